@@ -18,6 +18,7 @@ const UNDER_WAY = { approve: "Approving", reject: "Rejecting" };
 const STOPPERS = [undefined, "unauthenticated", "rate_limited", "busy"];
 const SAVE_EVERY_MS = 1000;
 const LISTED_PER_REASON = 200;
+const UNFOLDED = 5;
 
 export const useBulk = (workspace) => useStore(workspace.own(Bulk));
 
@@ -58,6 +59,7 @@ class Bulk extends Store {
       body: () => html`
         ${breakdown(entries)}
         ${destructive > 0 && html`<p class="notice warn">${number(destructive)} of them can delete or overwrite things.</p>`}
+        ${warnings(entries)}
         <p class="muted">They run oldest first. Any whose preview has changed is skipped, and listed for you.</p>`,
       submit: () =>
         start(({ id, digest }) => approveAsRead(this.workspace, id, digest, choicesOf(id))),
@@ -120,6 +122,18 @@ function breakdown(entries) {
   const spelt = (facet) =>
     [...facet.values()].map((each) => `${each.name} (${number(each.count)})`).join(", ");
   return html`<dl><dt>Tools</dt><dd>${spelt(tools)}</dd><dt>Agents</dt><dd>${spelt(agents)}</dd></dl>`;
+}
+
+/** What their cards would have warned of, had each been opened. */
+function warnings(entries) {
+  const warned = entries.filter((each) => each.warning);
+  const group = ([warning, alike]) => html`
+    <p class="notice warn">${number(alike.length)} with a warning: ${warning}</p>
+    <details open=${alike.length <= UNFOLDED}>
+      <summary>Which</summary>
+      <ul class="values">${alike.map(({ summary }) => html`<li>${summary}</li>`)}</ul>
+    </details>`;
+  return [...Map.groupBy(warned, (each) => each.warning)].map(group);
 }
 
 function tally({ verdict, done, total, short }) {

@@ -66,6 +66,8 @@ class Headline(Model):
     expires_at: datetime
     digest: str
     destructive: bool
+    # The preview's own, for whoever approves many proposals without opening each.
+    warning: str | None
     text: str
     approvals: list[Approval]
     approvals_needed: int
@@ -76,8 +78,10 @@ class Headline(Model):
     def of(cls, state: State, proposal: Proposal, *, destructive: bool) -> "Headline":
         sent = " ".join(_values(proposal.arguments))[:SEARCHED_CHARACTERS]
         named = proposal.summary, proposal.token_name, proposal.tool, proposal.id, sent
+        warning = proposal.proposal_data.get("warning")
         return cls(
             **dict(proposal),
+            warning=warning if isinstance(warning, str) else None,
             seq=proposal.decisions[0].place,
             digest=proposal.shown.digest,
             destructive=destructive,
