@@ -19,10 +19,14 @@ class PostOffice:
         self.port = port
         self.inbox = []
         self.recipients = []
+        self.greetings = []
+        # The reply to every login, in place of checking it.
+        self.login_refusal = None
         # Replies for the next messages. "hang up" keeps the message and gives no reply.
         self.script = []
 
     async def handle_DATA(self, server, session, envelope):
+        self.greetings.append(session.host_name)
         reply = self.script.pop(0) if self.script else "250 OK"
         if reply in ("250 OK", "hang up"):
             self.inbox.append(message_from_bytes(envelope.content, policy=policy.default))
@@ -33,6 +37,8 @@ class PostOffice:
 
 
 def check_login(server, session, envelope, mechanism, login):
+    if refusal := server.event_handler.login_refusal:
+        return AuthResult(success=False, handled=False, message=refusal)
     known = [(USER.encode(), each.encode()) for each in (PASSWORD, ACCENTED_PASSWORD)]
     return AuthResult(success=login in known, handled=False)
 

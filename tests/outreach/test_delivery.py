@@ -205,7 +205,7 @@ def test_connecting_checks_the_login_and_keeps_the_password_in_ssm_only(brand, o
 def test_gmail_needs_only_an_address_and_the_password_as_google_shows_it():
     given = mailbox.Connection(provider="gmail", address="a@example.com", password="abcd efgh")
     assert given.smtp_login() == mailbox.Smtp(
-        "smtp.gmail.com", 587, "starttls", "a@example.com", "abcdefgh"
+        "smtp.gmail.com", 587, "starttls", "a@example.com", "abcdefgh", "a@example.com"
     )
 
 

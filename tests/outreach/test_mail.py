@@ -1,4 +1,7 @@
+import socket
+import ssl
 from base64 import b64decode
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import UTC, datetime
 from email import message_from_bytes, policy
@@ -8,11 +11,20 @@ import pytest
 from greenroom.aws.clients import Aws
 from greenroom.clock import Clock
 from greenroom.config import Config
+from greenroom.packs.outreach.mail.imap import Imap, NotRead
 from greenroom.packs.outreach.mail.letter import Letter, MaybeSent, NotSent
 from greenroom.packs.outreach.mail.ses import Ses
 from greenroom.packs.outreach.mail.smtp import Smtp
 from tests.model.stand_in import stand_in
-from tests.outreach.post_office import ACCENTED_PASSWORD, PASSWORD, USER, free_port, post_office
+from tests.outreach.post_office import (
+    ACCENTED_PASSWORD,
+    AUTHORITY,
+    PASSWORD,
+    USER,
+    PostOffice,
+    free_port,
+    post_office,
+)
 
 LETTER = Letter(
     sender=USER,
@@ -26,7 +38,7 @@ LETTER = Letter(
 
 
 def account(office, security="starttls"):
-    return Smtp("127.0.0.1", office.port, security, USER, PASSWORD)
+    return Smtp("127.0.0.1", office.port, security, USER, PASSWORD, USER)
 
 
 @pytest.mark.parametrize("security", ["starttls", "tls"])
@@ -95,7 +107,7 @@ def test_a_server_that_cannot_prove_itself_gets_no_password(server, cause):
 
 def test_a_server_that_is_down_is_worth_another_try():
     with pytest.raises(NotSent) as refusal:
-        Smtp("127.0.0.1", free_port(), "starttls", USER, PASSWORD).send(LETTER)
+        Smtp("127.0.0.1", free_port(), "starttls", USER, PASSWORD, USER).send(LETTER)
     assert refusal.value.temporary
 
 
@@ -105,6 +117,83 @@ def test_a_refused_message_was_certainly_not_sent(office, reply, temporary):
     with pytest.raises(NotSent, match=reply[:3]) as refusal:
         account(office).send(LETTER)
     assert refusal.value.temporary is temporary
+
+
+@pytest.mark.parametrize("security", ["starttls", "tls"])
+def test_the_greeting_names_the_senders_domain(security):
+    with post_office(security) as office:
+        replace(account(office, security), address="b@bücher.example").send(LETTER)
+    assert office.greetings == ["xn--bcher-kva.example"]
+
+
+def test_a_refusal_has_the_servers_words_but_names_no_recipient(office):
+    office.script = ["550-5.1.1 <Hiker@example.com>: no user hiker\r\n550 at \x1bexample.com."]
+    with pytest.raises(NotSent) as refusal:
+        account(office).send(LETTER)
+    assert str(refusal.value) == (
+        f"127.0.0.1:{office.port} refused the message (SMTP 550). "
+        "It said: «5.1.1 <[recipient]>: no user [recipient] at [recipient].»"
+    )
+
+
+def test_a_password_that_the_server_echoes_is_not_quoted(office):
+    office.login_refusal = f"535 Not {PASSWORD}, nor YWJjZC1hcHAtcGFzc3dvcmQ="
+    with pytest.raises(NotSent, match=r"«Not \[password], nor \[password]»"):
+        account(office).check()
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "535 5.7.139 Authentication unsuccessful, SmtpClientAuthentication is disabled",
+        "550 5.7.30 Basic authentication is not supported for Client Submission",
+    ],
+)
+def test_microsofts_refusal_of_passwords_is_not_blamed_on_the_password(office, reply):
+    office.login_refusal = reply
+    with pytest.raises(NotSent, match="Microsoft 365 refuses even the right password") as refusal:
+        account(office).check()
+    assert reply[4:] in str(refusal.value)
+    assert "Check the user name" not in str(refusal.value)
+
+
+def test_a_server_that_offers_no_password_login_is_not_tried_again(monkeypatch):
+    async def by_token(*_):
+        raise AssertionError
+
+    monkeypatch.setattr(PostOffice, "auth_XOAUTH2", by_token, raising=False)
+    with (
+        post_office(auth_exclude_mechanism=["PLAIN", "LOGIN"]) as office,
+        pytest.raises(NotSent, match="takes no password") as refusal,
+    ):
+        account(office).check()
+    assert not refusal.value.temporary
+
+
+@pytest.mark.parametrize("password", [PASSWORD, ACCENTED_PASSWORD])
+@pytest.mark.parametrize(
+    ("greeting", "advice"),
+    [
+        ("The Microsoft Exchange IMAP4 service is ready.", "takes no password over IMAP"),
+        ("Ready.", "Check the user name and app password"),
+    ],
+)
+def test_a_refused_imap_login_is_explained_by_who_refused_it(greeting, advice, password):
+    def refuse(listener):
+        with listener.accept()[0] as client, client.makefile("rw", 1, newline="") as lines:
+            lines.write(f"* OK {greeting}\r\n")
+            tag = lines.readline().split()[0]
+            lines.write(f"* CAPABILITY IMAP4rev1 AUTH=PLAIN\r\n{tag} OK Done.\r\n")
+            lines.write(f"{lines.readline().split()[0]} NO LOGIN failed.\r\n")
+
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    AUTHORITY.issue_cert("127.0.0.1").configure_cert(tls)
+    listener = tls.wrap_socket(socket.create_server(("127.0.0.1", 0)), server_side=True)
+    with listener, ThreadPoolExecutor() as pool:
+        pool.submit(refuse, listener)
+        login = Imap("127.0.0.1", listener.getsockname()[1], "tls", USER, password)
+        with pytest.raises(NotRead, match=f"{advice}.*«LOGIN failed.»"), login.inbox():
+            pass
 
 
 def test_a_lost_reply_may_have_been_sent(office):

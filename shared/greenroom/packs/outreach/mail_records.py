@@ -6,6 +6,7 @@ from typing import Literal, Self
 from pydantic import Field
 
 from greenroom import Record, State
+from greenroom.packs.outreach.profile import address_key
 
 
 class Mailbox(Record):
@@ -26,6 +27,9 @@ class Mailbox(Record):
     sender_name: str = Field("", alias="senderName")
     signature: str = ""
     daily_limit: int = Field(100, alias="dailyLimit")
+
+    def has_address(self, address: str) -> bool:
+        return address_key(address) == address_key(self.address)
 
 
 class SendRate(Record):

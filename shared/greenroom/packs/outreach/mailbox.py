@@ -65,7 +65,8 @@ class Connection(MailSettings):
 
     def smtp_login(self) -> Smtp:
         security = self.security or ("tls" if self.port == PORTS["tls"] else "starttls")
-        return Smtp(self.host or GMAIL, self.port or PORTS[security], security, *self._account())
+        server = self.host or GMAIL, self.port or PORTS[security], security
+        return Smtp(*server, *self._account(), self.address)
 
     def imap_login(self, earlier: Mailbox | None) -> Imap | None:
         if self.reads:
@@ -163,7 +164,11 @@ def mail_service(state: State, mailbox: Mailbox) -> Smtp | Ses:
         return Ses(state.store.aws, mailbox.address)
     if (login := Parameters(state.store.aws).get(_secret(state.caller, "mailbox"))) is None:
         raise Refusal("conflict", "Not sent. The mailbox has no password here; connect it again.")
-    return Smtp(**json.loads(login))
+    smtp = Smtp(**{"address": mailbox.address} | json.loads(login))
+    # The login is stored before the mailbox is, and a server may send as whoever signs in.
+    if not mailbox.has_address(smtp.address):
+        raise Refusal("conflict", "Not sent. The password is another mailbox's; connect it again.")
+    return smtp
 
 
 def imap_login(state: State) -> Imap:

@@ -20,10 +20,16 @@ from imap_tools import (
 )
 
 from greenroom.packs.outreach.mail.bounded import BoundedMessage
-from greenroom.packs.outreach.mail.letter import TIMEOUT_SECONDS
+from greenroom.packs.outreach.mail.letter import TIMEOUT_SECONDS, quoted
 
 # Of a larger message, only the headers are read.
 LARGEST_BYTES = 10 * 2**20
+# Microsoft 365 may refuse the right password as it would a wrong one, so its greeting has to tell.
+_MICROSOFT_GREETING = b"Microsoft Exchange"
+_MICROSOFT_ADVICE = (
+    "Microsoft 365 takes no password over IMAP, not even the right one. If the mailbox is there, "
+    "connect it without reading replies."
+)
 
 
 class NotRead(Exception):
@@ -101,4 +107,8 @@ class Imap:
         except imaplib.IMAP4.abort:
             raise
         except (MailboxLoginError, imaplib.IMAP4.error) as error:
-            raise NotRead(f"{self._where} refused the user name or app password.") from error
+            microsoft = _MICROSOFT_GREETING in server.client.welcome
+            advice = _MICROSOFT_ADVICE if microsoft else "Check the user name and app password."
+            said = error.command_result[1] if isinstance(error, MailboxLoginError) else error.args
+            words = quoted(said[-1], self.password)
+            raise NotRead(f"{self._where} refused the IMAP login. {advice}{words}") from error

@@ -1,5 +1,6 @@
 """One outgoing message, and the two ways in which handing it over can fail."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from email import policy
@@ -10,6 +11,7 @@ from urllib.parse import quote
 from greenroom.packs.outreach.profile import ascii_address
 
 TIMEOUT_SECONDS = 8
+QUOTED_CHARACTERS = 400
 # Seven-bit encodings pass through every server unchanged.
 WIRE = policy.SMTP.clone(cte_type="7bit")
 
@@ -24,6 +26,23 @@ class NotSent(Exception):
 
 class MaybeSent(Exception):
     """The message was handed over and no answer came back."""
+
+
+def quoted(said: str | bytes, *passwords: str, recipient: str | None = None) -> str:
+    """A server's words, as a sentence for a failure's text.
+
+    That text reaches the audit log, which outlives an erased person, so it names no recipient.
+    """
+    words = said if isinstance(said, str) else said.decode(errors="replace")
+    for password in filter(None, passwords):
+        words = words.replace(password, "[password]")
+    if recipient:
+        address = ascii_address(recipient)
+        names = "|".join(map(re.escape, (address, *address.split("@"))))
+        words = re.sub(rf"(?<![\w-])(?:{names})(?![\w-])", "[recipient]", words, flags=re.I)
+    words = " ".join("".join(each if each.isprintable() else " " for each in words).split())
+    cut = "…" if len(words) > QUOTED_CHARACTERS else ""
+    return words and f" It said: «{words[:QUOTED_CHARACTERS]}{cut}»"
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from greenroom.extension import Aws, AwsError, NoAnswer, Unreachable
-from greenroom.packs.outreach.mail.letter import TIMEOUT_SECONDS, Letter, MaybeSent, NotSent
+from greenroom.packs.outreach.mail.letter import TIMEOUT_SECONDS, Letter, MaybeSent, NotSent, quoted
 from greenroom.packs.outreach.profile import ascii_address
 
 
@@ -44,7 +44,8 @@ class Ses:
                 raise MaybeSent from error
             raise NotSent(
                 "Amazon SES refused the message. Check its sending quota and that the sender is "
-                "verified; in the SES sandbox the recipient must be too.",
+                "verified; in the SES sandbox the recipient must be too."
+                + quoted(str(error), recipient=letter.to),
                 temporary=error.status == 429,
             ) from error
         return str(reply["MessageId"]).partition("@")[0]
