@@ -145,10 +145,7 @@ def test_a_patch_depends_only_on_the_fields_that_it_sets(ops, orders):
 
     assert ops.ending(pending) == "executed"
     [sent] = orders.written
-    assert (sent.headers["if-match"], sent.headers["idempotency-key"]) == (
-        '"9"',
-        pending["proposal_id"],
-    )
+    assert sent.json == {"city": "Rome"}
 
 
 def test_a_delete_depends_on_all_that_it_would_remove(ops, orders):

@@ -44,10 +44,10 @@ class Orders:
         mishap = self.dice.roll(("job connection.send", "the upstream"), list(MISHAPS))
         acts, answer = MISHAPS.get(mishap, (True, fine))
         self.written[order] += acts
-        self.effects[request.headers["idempotency-key"]] += acts
-        self.requests[request.headers["idempotency-key"]].append(
-            {"id": order, "body": request.json}
-        )
+        # A person's retry has a key of its own, and its effect counts for the same proposal.
+        proposal_id = request.headers["idempotency-key"].partition("-")[0]
+        self.effects[proposal_id] += acts
+        self.requests[proposal_id].append({"id": order, "body": request.json})
         return answer
 
 

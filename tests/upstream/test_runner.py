@@ -189,7 +189,8 @@ def test_a_write_under_way_is_finished_and_reported_before_it_stops(gate, server
         assert gate.outcome(gate.offer(gate.call("note", True)))["outcome"] == "delivered"
 
 
-def test_a_claim_carries_the_preview_and_the_credential_stays_here(gate, api, tmp_path):
+@pytest.mark.parametrize("if_match", [True, False])
+def test_a_claim_carries_the_preview_and_the_credential_stays_here(gate, api, tmp_path, if_match):
     file = tmp_path / "api.json"
     paths = {"/a": {"get": {}, "put": {}}}
     file.write_text(json.dumps(document(paths, servers=[{"url": api.url}])))
@@ -197,14 +198,14 @@ def test_a_claim_carries_the_preview_and_the_credential_stays_here(gate, api, tm
     system = {"target": Target(kind="openapi", credential="runner"), "description": file}
 
     with runner(gate, headers={"X-Api-Key": "made-up-key"}, **system):
-        gate.outcome(gate.offer(gate.call("put_a", True), preview=gate.call("get_a")))
+        write = gate.offer(gate.call("put_a", True), preview=gate.call("get_a"), if_match=if_match)
+        gate.outcome(write)
         file.write_text(json.dumps(document({"/b": {"get": {}}}, servers=[{"url": api.url}])))
         refreshed = gate.outcome(gate.offer({"action": "discover"}))
 
     assert gate.asked("claim")[0]["preview"]["result"]["body"] == {"now": "[credential]"}
-    assert {"if-match": '"v2"', "x-api-key": "made-up-key"}.items() <= api.received[
-        1
-    ].headers.items()
+    assert api.received[1].headers["x-api-key"] == "made-up-key"
+    assert api.received[1].headers.get("if-match") == ('"v2"' if if_match else None)
     assert [tool["name"] for tool in refreshed["tools"]] == ["get_b"]
     assert not any(b"made-up-key" in each.body for each in gate.received)
 

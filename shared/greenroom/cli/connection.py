@@ -142,11 +142,22 @@ def tool(
         str | None, typer.Option(help="From the read's result to what must not change.")
     ] = None,
     no_preview: Annotated[bool, typer.Option("--no-preview", help="Remove its preview.")] = False,
+    if_match: Annotated[
+        bool | None,
+        typer.Option(
+            "--if-match/--no-if-match",
+            help="Send its preview's ETag. By default, only if the operation declares that.",
+        ),
+    ] = None,
+    fails_when: Annotated[
+        str | None, typer.Option(help="JMESPath that is true of a refusal's body. '' removes it.")
+    ] = None,
 ) -> None:
-    """Set a tool's access, timeout or preview."""
+    """Set a tool's access, timeout or preview, or how it is sent."""
     app, owner = as_owner(workspace)
     rule = {"preview": preview, "arguments": arguments, "after": after, "basis": basis}
     given = {"access": access, "timeout": timeout, "no_preview": no_preview, **rule}
+    given |= {"if_match": if_match, "fails_when": fails_when}
     wanted = validate(tool_settings.ToolChange, given)
     shown = describing.tool(tool_settings.set_tool(app.gate, owner, name, tool, wanted))
     report(shown, fields(shown))
@@ -225,7 +236,8 @@ def _report(
     rows = [
         each | {"preview": each["preview"] and each["preview"]["tool"]} for each in shown["tools"]
     ]
-    extras = [name for name in ("preview", "timeout", "reason") if any(row[name] for row in rows)]
+    settings = "preview", "timeout", "if_match", "fails_when", "reason"
+    extras = [name for name in settings if any(row[name] is not None for row in rows)]
     tools = table(rows, "name", "upstream", "access", "state", *extras, empty="")
     lines = list(_differences(shown["tools"]))
     if lines:

@@ -52,6 +52,8 @@ def show(workspace: WorkspaceId, id: ProposalId) -> None:
     facts = proposal.model_dump(exclude={"summary", "proposal_data", "decisions", "difference"})
     facts["approvals"] = [each.by for each in proposal.approvals]
     facts["comments"] = "\n".join(f"{each.by}: {each.text}" for each in proposal.comments) or None
+    if proposal.unconfirmed:
+        facts["status"] = "executed: accepted, and not yet confirmed"
     facts["attempt"] = proposal.attempt if proposal.in_doubt else None
     facts["agent's justification"] = facts.pop("justification")
     facts["routing"] = proposal.routing and proposal.routing.model_dump(exclude_none=True)
@@ -191,6 +193,7 @@ def _earlier_edit(proposal: StoredProposal) -> list[str]:
 
 def _outcome(verdict: str, proposal: Proposal) -> None:
     outcome = proposal.error.error if proposal.error else f"It is now {proposal.status}."
+    outcome = proposal.unconfirmed or outcome
     if proposal.status in APPROVALS:
         outcome = "It is approved, and has not finished yet."
     if proposal.status == "pending":

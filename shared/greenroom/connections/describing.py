@@ -32,7 +32,7 @@ def in_full(state: State, connection: Connection) -> dict[str, Any]:
 
 
 def tool(entry: Entry) -> dict[str, Any]:
-    return entry.model_dump(exclude={"pinned", "found"})
+    return entry.model_dump(exclude={"pinned", "found", "accepted_as"})
 
 
 def _summary(state: State, connection: Connection) -> dict[str, Any]:

@@ -1,9 +1,13 @@
 """What an upstream offers now, set against what was accepted. These functions are pure."""
 
 from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from pydantic import BaseModel
 
 from greenroom.connections.naming import tool_names
 from greenroom.connections.records import Connection, Entry
+from greenroom.gate.values.canonical import canonical
 from greenroom.upstream.messages import Definition
 
 # Withheld from agents until the owner accepts them.
@@ -11,9 +15,15 @@ WAITING = ("new", "changed", "gone")
 
 
 def compared(
-    connection: Connection, found: Mapping[str, Definition], taken: Collection[str]
+    connection: Connection,
+    found: Mapping[str, Definition],
+    pinned: Mapping[str, Definition],
+    taken: Collection[str],
 ) -> list[Entry]:
-    """`found` has each definition under its id. A connection's first list is pinned as it is."""
+    """A connection's first list is pinned as it is.
+
+    `found` has each definition under its id, and `pinned` the accepted ones that it lacks.
+    """
     known = {entry.upstream: entry for entry in connection.tools}
     newcomers = [each.name for each in found.values() if each.name not in known]
     names = tool_names(connection.name, newcomers, [*taken, *(e.name for e in connection.tools)])
@@ -26,10 +36,25 @@ def compared(
             state="new",
             pinned=None if connection.listed or definition.unsupported else id,
         )
+        if (stored := pinned.get(entry.pinned or "")) and _only_adds(stored, definition):
+            entry = entry.model_copy(update={"pinned": id, "accepted_as": entry.version})
         entries.append(_seen(entry, id, definition))
     gone = {"state": "gone", "found": None, "reason": None}
     entries += [entry.model_copy(update=gone) for entry in known.values() if entry.pinned]
     return sorted(entries, key=lambda entry: entry.name)
+
+
+def _only_adds(stored: Any, found: Any) -> bool:
+    """Whether they differ only in fields that Greenroom did not keep when it stored the first.
+
+    A later release may learn more from the same description, and that is no change upstream.
+    """
+    if isinstance(stored, BaseModel) and isinstance(found, BaseModel):
+        kept = stored.model_fields_set
+        return all(_only_adds(getattr(stored, name), getattr(found, name)) for name in kept)
+    if isinstance(stored, tuple) and isinstance(found, tuple):
+        return len(stored) == len(found) and all(map(_only_adds, stored, found))
+    return canonical(stored) == canonical(found)
 
 
 def _seen(entry: Entry, id: str, definition: Definition) -> Entry:
@@ -53,4 +78,4 @@ def accepted(entry: Entry, definitions: Mapping[str, Definition]) -> Sequence[En
     if access == "read" and was_read and definitions[entry.found].access == "write":
         access = "write"
     update = {"state": "pinned", "pinned": entry.found, "found": None, "access": access}
-    return [entry.model_copy(update=update)]
+    return [entry.model_copy(update=update | {"accepted_as": None})]

@@ -58,8 +58,19 @@ class Entry(Model):
     # Ids of stored definitions: the accepted one, and the upstream's while that differs.
     pinned: str | None = None
     found: str | None = None
+    # The id that `pinned` had when it was accepted, if an upgrade has since added facts to it.
+    accepted_as: str | None = None
     preview: PreviewRule | None = None
     timeout: int | None = None
+    # Whether a write carries its preview's ETag. Without it, the operation's description decides.
+    if_match: bool | None = None
+    # JMESPath that is true of a reply with which the system refuses a write.
+    fails_when: str | None = None
+
+    @property
+    def version(self) -> str:
+        """What an approval is bound to. It changes only when an admin accepts a change."""
+        return str(self.accepted_as or self.pinned)
 
 
 class LoginKind(Model):

@@ -9,7 +9,7 @@ from typing import cast
 from greenroom.connections import health, relay
 from greenroom.connections.pinning import WAITING, compared
 from greenroom.connections.records import Connection, Entry, StoredDefinition, store_definitions
-from greenroom.connections.saving import change, load
+from greenroom.connections.saving import change, definitions_of, load
 from greenroom.connections.upkeep import Refresh, TellOwner
 from greenroom.errors import Refusal
 from greenroom.gate.authorize import authorize
@@ -84,7 +84,8 @@ def stored(
 def pin(state: State, connection: Connection, found: dict[str, Definition]) -> None:
     # Every pack's, because a workspace can take on another pack later.
     taken = [tool.name for tool in state.catalogue.tools(state.catalogue.names)]
-    connection.tools, connection.listed = compared(connection, found, taken), True
+    pinned = definitions_of(state, (each for each in connection.tools if each.pinned not in found))
+    connection.tools, connection.listed = compared(connection, found, pinned, taken), True
 
 
 def counted(entries: Sequence[Entry]) -> str:

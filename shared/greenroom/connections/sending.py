@@ -3,14 +3,15 @@
 from datetime import timedelta
 from http import HTTPStatus
 
-from greenroom.connections import previews, queue, relay
+from greenroom.connections import failure_signs, previews, queue, relay
 from greenroom.connections.binding import Binding, problem, words
 from greenroom.connections.jobs import Send
 from greenroom.connections.previews import Unreadable
 from greenroom.connections.records import Connection
+from greenroom.connections.saving import current
 from greenroom.connections.tools import ConnectedTool
 from greenroom.gate.proposals.jobs import StoredJob
-from greenroom.gate.proposals.proposal import Failure
+from greenroom.gate.proposals.proposal import UNCONFIRMED, Failure, StoredProposal
 from greenroom.gate.proposals.running.final_check import Failed, Parked
 from greenroom.gate.proposals.running.http_request import not_delivered, quoting
 from greenroom.gate.proposals.running.job_runner import open_job, settle
@@ -27,6 +28,7 @@ _REPORTING = timedelta(seconds=40)
 # The worker lives for a minute, which must hold the preview, the call and the last commit.
 _WORKER_SECONDS = 54
 _STALE = "Not sent. What the system holds has changed since this was approved."
+_ACCEPTED = "The system accepted this (HTTP 202), and has not yet confirmed that it is done."
 
 
 def send(work: Work, job: Send) -> None:
@@ -35,13 +37,13 @@ def send(work: Work, job: Send) -> None:
     if tool.connection.kind == "runner":
         raise Parked(relay.offline_since(state, tool.connection))
     queue.wait_for_turn(state, job.connection, work.stored)
-    preview = _preview(tool, job)
+    call, preview = _call(state, tool, job, work.stored), _preview(tool, job)
     seen = tool.upstream.send(preview) if preview else None
     _claim(work, job, seen)
     left = _WORKER_SECONDS - (state.clock.now() - state.now).total_seconds()
-    call = _call(tool, job, work.stored)
-    changes = {"if_match": seen and seen.etag, "timeout": max(1, min(call.timeout, left))}
-    _record(work, job, tool.upstream.send(call.model_copy(update=changes)))
+    etag = seen.etag if seen and _takes_if_match(tool) else None
+    changes = {"if_match": etag, "timeout": max(1, min(call.timeout, left))}
+    _record(work, job, tool.upstream.send(call.model_copy(update=changes)), tool.entry.fails_when)
 
 
 def offers(state: State, connection: Connection) -> list[Task]:
@@ -51,8 +53,13 @@ def offers(state: State, connection: Connection) -> list[Task]:
     def offer(work: Work) -> None:
         job = work.stored.opened(Send)
         tool = _tool(state, job)
-        request = _call(tool, job, work.stored)
-        tasks.append(Task(id=_attempt(work.stored), request=request, preview=_preview(tool, job)))
+        task = Task(
+            id=_attempt(work.stored),
+            request=_call(state, tool, job, work.stored),
+            preview=_preview(tool, job),
+            if_match=_takes_if_match(tool),
+        )
+        tasks.append(task)
 
     # A runner takes one write at a time, and asks again as soon as that is done.
     for stored in [] if state.workspace.frozen else queue.ready(state, connection.name)[:2]:
@@ -83,7 +90,10 @@ def report(store: Store, caller: Principal, connection: str, told: Report) -> No
     stored = _job(store, caller, connection, told.task)
     if stored and stored.claimed and stored.holder == _holder(told):
         job = stored.opened(Send)
-        settle(open_job(store, caller, stored), lambda work: _record(work, job, told.reply))
+        # The write has been sent, so its outcome counts even if its tool has since been changed.
+        now = current(store.view(caller), connection)
+        rule = next((e.fails_when for e in (now.tools if now else ()) if e.name == job.tool), None)
+        settle(open_job(store, caller, stored), lambda work: _record(work, job, told.reply, rule))
 
 
 def _job(store: Store, caller: Principal, connection: str, task: str) -> StoredJob | None:
@@ -104,7 +114,11 @@ def _tool(state: State, job: Send) -> Binding:
     tool = state.tool(job.tool)
     if isinstance(tool, ConnectedTool) and tool.writes:
         connection, entry = tool.binding.connection, tool.binding.entry
-        if (connection.id, entry.pinned, entry.state) == (job.connection_id, job.pinned, "pinned"):
+        approved = connection.id == job.connection_id and job.pinned in (
+            entry.pinned,
+            entry.version,
+        )
+        if approved and entry.state == "pinned":
             return tool.binding
     raise Failed("stale", f"Not sent. {job.tool} was changed or removed since this was approved.")
 
@@ -116,8 +130,22 @@ def _preview(tool: Binding, job: Send) -> Call | None:
         return None  # Its rule has changed, and the claim finds that nothing was read.
 
 
-def _call(tool: Binding, job: Send, stored: StoredJob) -> Call:
-    key = stored.proposal_id or f"{job.connection_id}.{stored.id}"
+def _takes_if_match(tool: Binding) -> bool:
+    if tool.entry.if_match is not None:
+        return tool.entry.if_match
+    return bool(tool.definition.operation and tool.definition.operation.takes_if_match)
+
+
+def _idempotency_key(state: State, job: Send, stored: StoredJob) -> str:
+    """One for each approval. Under the old key, a server would replay its error to a retry."""
+    proposal = state.get(StoredProposal.key(id=stored.proposal_id)) if stored.proposal_id else None
+    if proposal is None:
+        return f"{job.connection_id}.{stored.id}"
+    return f"{proposal.id}-{proposal.attempt}" if proposal.attempt > 1 else proposal.id
+
+
+def _call(state: State, tool: Binding, job: Send, stored: StoredJob) -> Call:
+    key = _idempotency_key(state, job, stored)
     timeout = tool.entry.timeout or DIRECT_SECONDS
     return tool.call(
         tool.definition, job.arguments, write=True, timeout=timeout, idempotency_key=key
@@ -143,9 +171,15 @@ def _claim(work: Work, job: Send, seen: Reply | None, holder: str | None = None)
     work.claim(check, within=timedelta(seconds=timeout) + _REPORTING, holder=holder)
 
 
-def _record(work: Work, job: Send, reply: Reply) -> None:
+def _record(work: Work, job: Send, reply: Reply, fails_when: str | None) -> None:
+    reply = failure_signs.judged(reply, fails_when)
     if reply.outcome == "delivered":
-        work.finish(lambda s: Plan(result=reply.result, reschedule=queue.wake(s, job.connection)))
+        result, note = reply.result, None
+        if result and result.get("status") == HTTPStatus.ACCEPTED:
+            result, note = {UNCONFIRMED: _ACCEPTED, **result}, _ACCEPTED
+        work.finish(
+            lambda now: Plan(result=result, reschedule=queue.wake(now, job.connection)), note=note
+        )
         return
     state = work.state()
     why = problem(state, job.connection, reply)
@@ -157,4 +191,5 @@ def _record(work: Work, job: Send, reply: Reply) -> None:
         raise Failed(Failure.NOT_DELIVERED, f"Not sent. {why}")
     if job.basis and (reply.result or {}).get("status") == HTTPStatus.PRECONDITION_FAILED:
         raise Failed("stale", "The system refused this, as it has changed since it was approved.")
-    raise Failed(reply.outcome, quoting(reply.outcome, why, words(reply.result)))
+    said = words(reply.result) or words({"body": (reply.result or {}).get("structuredContent")})
+    raise Failed(reply.outcome, quoting(reply.outcome, why, said))

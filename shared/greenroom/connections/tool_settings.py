@@ -33,6 +33,9 @@ class ToolChange(Input):
     after: Expression | None = None
     basis: Expression | None = None
     no_preview: bool = False
+    if_match: bool | None = None
+    # An empty one removes it.
+    fails_when: Annotated[str, Field(max_length=300)] | None = None
 
 
 def accept(
@@ -67,8 +70,14 @@ def set_tool(gate: Gate, principal: Principal, name: str, tool: str, wanted: Too
         if wanted.timeout is not None:
             entry.timeout = _timeout(connection, wanted.timeout)
         entry.preview = _preview(connection, entry, wanted)
+        if wanted.if_match is not None:
+            entry.if_match = _if_match(state, entry, wanted.if_match)
+        if wanted.fails_when is not None:
+            entry.fails_when = _fails_when(entry, wanted.fails_when)
         changed = {key: it for key, it in entry.model_dump().items() if it != before[key]}
-        settings = ", ".join(f"{key} to {it or 'none'}" for key, it in changed.items())
+        settings = ", ".join(
+            f"{key} to {'none' if it is None else it}" for key, it in changed.items()
+        )
         return Plan(summary=settings and shortened(f"Set {entry.name}'s {settings}."))
 
     return find_tool(change(gate, principal, name, "connection.tool", edit), tool)
@@ -85,6 +94,30 @@ def _timeout(connection: Connection, seconds: int) -> int | None:
     return seconds or None
 
 
+def _if_match(state: State, entry: Entry, wanted: bool) -> bool:
+    is_http = any(each.operation for each in definitions_of(state, [entry]).values())
+    if wanted and (entry.access == "read" or not is_http):
+        message = f"{entry.name} is not a write of an HTTP API, and only those carry If-Match."
+        raise Refusal("invalid_input", message)
+    return wanted
+
+
+def _fails_when(entry: Entry, expression: str) -> str | None:
+    if not expression:
+        return None
+    if entry.access == "read":
+        raise Refusal("invalid_input", f"{entry.name} is a read, and --fails-when is for writes.")
+    _check_expression(expression)
+    return expression
+
+
+def _check_expression(expression: str) -> None:
+    try:
+        jmespath.compile(expression)
+    except (JMESPathError, RecursionError):
+        raise Refusal("invalid_input", f"{expression!r} is not valid JMESPath.") from None
+
+
 def _preview(connection: Connection, entry: Entry, wanted: ToolChange) -> PreviewRule | None:
     """Naming the read starts a new rule. Otherwise the expressions change the present one."""
     expressions = wanted.model_dump(include={"arguments", "after", "basis"}, exclude_none=True)
@@ -93,10 +126,7 @@ def _preview(connection: Connection, entry: Entry, wanted: ToolChange) -> Previe
     if entry.access == "read":
         raise Refusal("invalid_input", f"{entry.name} is a read, and only a write has a preview.")
     for expression in expressions.values():
-        try:
-            jmespath.compile(expression)
-        except (JMESPathError, RecursionError):
-            raise Refusal("invalid_input", f"{expression!r} is not valid JMESPath.") from None
+        _check_expression(expression)
     if wanted.preview:
         return PreviewRule(tool=find_tool(connection, wanted.preview).upstream, **expressions)
     if not entry.preview:

@@ -77,7 +77,7 @@ def shop_api(shop: Shop, file: Path) -> FastAPI:
         response.headers["ETag"] = f'"{find(order_id).version}"'
         return find(order_id)
 
-    @api.patch("/orders/{order_id}")
+    @api.patch("/orders/{order_id}", responses={412: {"description": "The order has changed."}})
     async def update_order(
         order_id: int,
         delivery: Delivery,

@@ -25,6 +25,7 @@ class Exchange:
     ended: bool = False
     unsent: Unsent | None = None
     status: int | None = None
+    rate_limited: bool = False
     retry_after: float | None = None
     location: str | None = None
     # The start of an HTTP error's body, and an MCP result before the client has read it.
@@ -57,7 +58,7 @@ class Exchange:
     def answered(self, result: Json, etag: str | None = None) -> Reply:
         """The reply for an HTTP status."""
         assert self.status
-        outcome = outcome_of(self.status)
+        outcome = outcome_of(self.status, rate_limited=self.rate_limited)
         if outcome == "delivered":
             return Reply(result=result, etag=etag)
         return Reply(
@@ -74,7 +75,7 @@ class Exchange:
             return self.unsent
         if not self.status or self.status < 300:
             return Unsent("unavailable", problem)
-        if self.status in (401, 403):
+        if self.status in (401, 403) and not self.rate_limited:
             return Unsent("credential", self._status_problem())
         if self.status < 400:
             return Unsent("misconfigured", self._status_problem())
@@ -83,6 +84,8 @@ class Exchange:
     def _status_problem(self) -> str:
         if self.location:
             return f"It redirects to {self.location}, and redirects are not followed."
+        if self.rate_limited:
+            return f"It answered HTTP {self.status}: its rate limit has been reached."
         if self.status in (401, 403):
             return f"It answered HTTP {self.status}: the credential is missing or was refused."
         return f"It answered HTTP {self.status}."

@@ -53,6 +53,14 @@ class Operation(Message):
     # The media type of the argument `body`, and the fields of a form that have their own style.
     body: str | None = None
     fields: tuple[Parameter, ...] = ()
+    # Whether 412 is among its responses. It is stored only if so, which keeps the others' digests.
+    declares_412: bool = Field(default=False, exclude_if=lambda declared: not declared)
+
+    @property
+    def takes_if_match(self) -> bool:
+        """Some APIs, such as GitHub's, answer 400 to an `If-Match` that they did not ask for."""
+        headers = (each.name.lower() for each in self.parameters if each.location == "header")
+        return self.declares_412 or "if-match" in headers
 
 
 class Definition(Message):

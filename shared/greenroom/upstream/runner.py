@@ -124,7 +124,7 @@ class Runner:
         if not protocol.Grant.model_validate(await self._link.insist("claim", claim)).granted:
             return
         self._written.append(task.id)
-        if (seen := claims[-1].preview) and seen.etag:
+        if task.if_match and (seen := claims[-1].preview):
             call = call.model_copy(update={"if_match": seen.etag})
         reply = await self._call(call)
         self._say(f"{call.tool.name} ({call.idempotency_key or task.id}): {reply.outcome}")

@@ -53,6 +53,8 @@ class Task(Message):
     request: Discover | Call = Field(discriminator="action")
     # Read just before a write is claimed, so that the claim can be checked against it.
     preview: Call | None = None
+    # Whether the write carries that read's ETag.
+    if_match: bool = False
 
 
 class Tasks(Message):

@@ -11,7 +11,7 @@ import httpcore2
 import httpx2
 
 from greenroom.config import VERSION
-from greenroom.delivery import retry_after
+from greenroom.delivery import is_rate_limit, retry_after
 from greenroom.upstream.addresses import GuardedNetwork, Reach, check_address
 from greenroom.upstream.exchange import Exchange
 from greenroom.upstream.failures import Unsent
@@ -83,7 +83,8 @@ class Transport(httpx2.AsyncBaseTransport):
             # Any other kind of error would end the MCP client's whole session.
             raise httpx2.ConnectError(str(exchange.unsent)) from None
         exchange.status = response.status_code
-        exchange.retry_after = retry_after(response.headers.get("retry-after"), datetime.now(UTC))
+        exchange.rate_limited = is_rate_limit(exchange.status, response.headers)
+        exchange.retry_after = retry_after(exchange.status, response.headers, datetime.now(UTC))
         # Without its Location, no client can follow a redirect.
         if 300 <= response.status_code < 400 and (moved := response.headers.pop("location", "")):
             exchange.location = moved.partition("?")[0][:200]

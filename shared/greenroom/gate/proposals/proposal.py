@@ -28,6 +28,8 @@ ROUTINE, _ROUTINE_SHELVES = "routine", ("all", "auto_approved", "executed")
 OVERDUE = "Nobody reviewed it in time."
 WITHDRAWN = "Withdrawn by the agent."
 POLICY = "policy"
+# The key of a result that says that the other system has only promised to do what it was asked.
+UNCONFIRMED = "unconfirmed"
 REVOKED = "The token that proposed it was revoked."
 # Every other actor may have typed its reason.
 AUTOMATIC = (POLICY, "timer")
@@ -176,6 +178,12 @@ class Proposal(Model):
     @property
     def is_erased(self) -> bool:
         return self.summary == ERASED
+
+    @property
+    def unconfirmed(self) -> str | None:
+        """Why it is not certain to be done, although it is executed."""
+        why = (self.result or {}).get(UNCONFIRMED)
+        return why if self.status == "executed" and isinstance(why, str) else None
 
     @property
     def in_doubt(self) -> bool:

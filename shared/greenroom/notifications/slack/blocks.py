@@ -145,6 +145,8 @@ class _Preview:
 
 
 def _standing(proposal: Proposal) -> str:
+    if proposal.unconfirmed:
+        return "accepted, not yet confirmed"
     words = {"pending": "waiting", "executed": "done", "edited": "approved"}
     return words.get(proposal.status, proposal.status.replace("auto_", ""))
 
@@ -168,7 +170,7 @@ def _ending(proposal: Proposal) -> list[Block]:
     rejected = proposal.decision == "rejected"
     who = proposal.decided_by if rejected else _approvers(proposal)
     verdict = proposal.decision and f"{'Rejected' if rejected else 'Approved'} by {who}."
-    why = proposal.error.error if proposal.error else proposal.reason
+    why = proposal.error.error if proposal.error else proposal.unconfirmed or proposal.reason
     lines = [_line(_text(verdict))] if verdict else []
     if why:
         lines.append({"type": "rich_text_quote", "elements": [_text(why[:REASON_LENGTH])]})

@@ -104,7 +104,10 @@ class Operations:
         }
         if required := [name for name, each in arguments.items() if each.required]:
             schema["required"] = required
-        operation = self._operation(entry, parameters, body=media_type, fields=fields)
+        declares_412 = tool.access == "write" and "412" in (entry.described.get("responses") or {})
+        operation = self._operation(
+            entry, parameters, body=media_type, fields=fields, declares_412=declares_412
+        )
         calling = {"operation": operation, "preview": self._preview(entry, parameters, required)}
         return with_schema(tool.model_copy(update=calling), schema, self._document)
 
@@ -120,14 +123,14 @@ class Operations:
         given = [*entry.item.get("parameters", ()), *entry.described.get("parameters", ())]
         return parameters_of(self._document, entry.path, given, self._supplied)
 
-    def _operation(self, entry: _Entry, parameters: Sequence[Parameter], **body: Any) -> Operation:
+    def _operation(self, entry: _Entry, parameters: Sequence[Parameter], **more: Any) -> Operation:
         return Operation(
             method=entry.method.upper(),
             # Some descriptions tell two operations of one path apart by a fragment.
             path=entry.path.partition("#")[0],
             parameters=tuple(parameters),
             accept=self._accept(entry),
-            **body,
+            **more,
         )
 
     def _accept(self, entry: _Entry) -> str:

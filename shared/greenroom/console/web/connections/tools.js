@@ -52,18 +52,25 @@ export function Tools({ workspace, connection: { name, kind, tools } }) {
       after: expression("New value", "JMESPath from the write's arguments, such as content."),
       basis: expression("What must not change", "JMESPath from the read's result. All, if empty."),
     };
+    const sending = tool.access === "write" && {
+      fails_when: expression("It refused when", "JMESPath from its reply, such as ok == `false`."),
+    };
     const maximum = kind === "runner" ? 840 : 50;
     const timeout = { type: "integer", minimum: 1, maximum, title: "Timeout in seconds" };
     const { tool: preview, ...expressions } = tool.preview ?? {};
     openForm({
       title: tool.name,
       action: "Save",
-      schema: { properties: { timeout, ...previewing } },
-      initial: { timeout: tool.timeout, ...(previewing && { preview, ...expressions }) },
+      schema: { properties: { timeout, ...previewing, ...sending } },
+      initial: {
+        timeout: tool.timeout,
+        ...(previewing && { preview, ...expressions, fails_when: tool.fails_when }),
+      },
       submit(form) {
         const values = form.values();
         const no_preview = Boolean(previewing && !values.preview);
-        return set(tool, { ...values, timeout: values.timeout ?? 0, no_preview });
+        const fails_when = sending ? (values.fails_when ?? "") : null;
+        return set(tool, { ...values, timeout: values.timeout ?? 0, no_preview, fails_when });
       },
     });
   }

@@ -17,8 +17,14 @@ export const approvalsOf = ({ decisions }) =>
 
 export const timeLeft = (proposal) => `${duration(until(proposal.expires_at))} left`;
 
+/** Why it is not certain to be done, although it is executed. */
+const unconfirmed = ({ status, result }) =>
+  status === "executed" && typeof result?.unconfirmed === "string" && result.unconfirmed;
+
 /** `executed` says less than how it came to be. */
-export function outcome({ status, decision, decided_by, error }) {
+export function outcome(proposal) {
+  const { status, decision, decided_by, error } = proposal;
+  if (unconfirmed(proposal)) return badge("pending", "Accepted, not confirmed");
   if (error?.code === "delivery_unknown") return badge("pending", "Outcome unknown");
   if (status === "rejected" && decided_by === "policy") return badge("deny", "Denied");
   if (status === decision && status !== "rejected") return badge("pending", "Not finished");
@@ -95,6 +101,7 @@ export function Notices({ proposal }) {
   const next = delay?.until ? ` The next try is at ${moment(delay.until)}.` : "";
   return [
     notice("bad", error?.error),
+    notice("warn", unconfirmed(proposal)),
     notice("warn", delay && `${delay.reason}${next}`),
     notice("warn", status === "expired" && `It expired and did not run. ${reason}`),
     pending && notice("bad", blocked && `It cannot be approved now. ${blocked}`),

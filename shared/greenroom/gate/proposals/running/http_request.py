@@ -69,11 +69,13 @@ class Request:
                 body = reply.read(REPLY_BYTES)
             except (OSError, HTTPException):
                 body = b""  # The status has already said what happened.
-        outcome, answered = delivery.outcome_of(reply.status), f"It answered {reply.status}."
+        limited = delivery.is_rate_limit(reply.status, headers)
+        outcome = delivery.outcome_of(reply.status, rate_limited=limited)
+        answered = f"It answered {reply.status}."
         if outcome == "delivered":
             return Response(reply.status, headers, body)
         if outcome == "not_delivered":
-            asked = delivery.retry_after(headers.get("retry-after"), now)
+            asked = delivery.retry_after(reply.status, headers, now)
             raise not_delivered(answered, job, now, asked)
         raise Failed(outcome, quoting(outcome, answered, body.decode(errors="replace")))
 
