@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from greenroom import Refusal
 from greenroom.aws.model import Model
 from tests.board.show import Show, refused
 from tests.world import World
@@ -78,3 +79,23 @@ def test_with_titles_off_nothing_names_the_round(show):
     assert (closed["roundName"], closed["namingStatus"]) == (None, None)
     with refused("conflict", "aiTitles"):
         show.generate_round_name()
+
+
+def test_a_person_gets_the_suggested_name_that_they_saw_and_pays_for_it_once(show, answers):
+    show.lineup()
+    answers += [{"name": "Passed Over"}, {"name": "Stunt Double"}]
+    show.gate.preview(show.owner, "generate_round_name", {})
+    shown = show.gate.preview(show.owner, "generate_round_name", {})
+    assert shown["summary"] == "Name the round “Stunt Double”"
+
+    show.set_round_name(name="Just typed")
+    with pytest.raises(Refusal) as changed:
+        show.gate.act(show.owner, "generate_round_name", {}, shown["digest"])
+    assert show.session("name") == ("Just typed",)
+    now = changed.value.details["preview"]
+    assert now["changes"] == [
+        {"label": "Round name", "before": "Just typed", "after": "Stunt Double"}
+    ]
+
+    show.gate.act(show.owner, "generate_round_name", {}, now["digest"])
+    assert show.session("name") == ("Stunt Double",)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import Request, Response
+from fastapi import Depends, Request, Response
 
 from greenroom.console.proposals import Reader
 from greenroom.dependencies import (
@@ -45,13 +45,29 @@ def live(app: CurrentApp, principal: Reader, request: Request) -> Response:
     return polled(request, state, read)
 
 
+def _caller(
+    app: CurrentApp, principal: Annotated[Principal, requires("tools.call")], tool: str
+) -> Principal:
+    """The inbox's tools are not for those who only read proposals."""
+    authorize(principal, "tools.call", app.catalogue.admit(principal, tool))
+    return principal
+
+
+Caller = Annotated[Principal, Depends(_caller)]
+
+
+@router.post("/actions/{tool}/preview")
+def preview(
+    app: CurrentApp, principal: Caller, tool: str, arguments: JsonBody, digest: str | None = None
+) -> dict[str, Any]:
+    return app.gate.preview(principal, tool, arguments, digest)
+
+
 @router.post("/actions/{tool}")
 def act(
-    app: CurrentApp,
-    principal: Annotated[Principal, requires("tools.call")],
-    tool: str,
-    arguments: JsonBody,
+    app: CurrentApp, principal: Caller, tool: str, arguments: JsonBody, digest: str | None = None
 ) -> Any:
-    """Call a tool as the person. The inbox's tools are not for those who only read proposals."""
-    authorize(principal, "tools.call", app.catalogue.admit(principal, tool))
+    """Call a tool as the person. A write carries the digest of its preview."""
+    if digest:
+        return app.gate.act(principal, tool, arguments, digest)
     return app.gate.call(principal, tool, arguments)

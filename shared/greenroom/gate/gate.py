@@ -23,6 +23,7 @@ from greenroom.gate.values.schemas import input_schema
 from greenroom.gate.values.tidying import tidy
 
 if TYPE_CHECKING:
+    from greenroom.gate.proposals.calls.binding import Binding
     from greenroom.gate.proposals.proposal import Proposal
     from greenroom.gate.proposals.review.previews import OpenProposal
     from greenroom.gate.tools.plans import Plan
@@ -33,13 +34,45 @@ T = TypeVar("T")
 class Gate(Store):
     def call(self, caller: Principal, name: str, sent: Any = None, key: str | None = None) -> Any:
         """Call a tool, and return its result as JSON values. `key` is the header's, if any."""
+        return self._call(caller, name, sent, key)
+
+    def preview(
+        self, caller: Principal, name: str, sent: Any, earlier: str | None = None
+    ) -> dict[str, Any]:
+        """What a person's own write would do now, and the digest to `act` with.
+
+        Given the digest of an `earlier` preview, it returns the same one if nothing has changed.
+        """
+        from greenroom.gate.proposals.calls.binding import Binding
+
+        if not self.catalogue.admit(caller, name).writes:
+            raise Refusal("invalid_input", f"{name} changes nothing, so it has no preview.")
+        self._call(caller, name, sent, binding=(binding := Binding(earlier, runs=False)))
+        return binding.preview
+
+    def act(self, caller: Principal, name: str, sent: Any, digest: str) -> Any:
+        """Run a person's own write, if it would still do what the preview with this digest said."""
+        from greenroom.gate.proposals.calls.binding import Binding
+
+        return self._call(caller, name, sent, binding=Binding(digest, runs=True))
+
+    def _call(
+        self,
+        caller: Principal,
+        name: str,
+        sent: Any,
+        key: str | None = None,
+        binding: Binding | None = None,
+    ) -> Any:
         with self.aws.clock.deadline():
             for _ in self.aws.clock.attempts(pause=0):
                 with suppress(Outdated):
-                    return self._call(caller, self.catalogue.admit(caller, name), sent, key)
+                    return self._run(caller, self.catalogue.admit(caller, name), sent, key, binding)
         raise Busy
 
-    def _call(self, caller: Principal, tool: Tool, sent: Any, key: str | None) -> Any:
+    def _run(
+        self, caller: Principal, tool: Tool, sent: Any, key: str | None, binding: Binding | None
+    ) -> Any:
         fields = _fields(sent)
         # A person who empties a field means it.
         if fields and caller.role == "agent" and not tool.relayed:
@@ -49,7 +82,9 @@ class Gate(Store):
         from greenroom.gate.proposals.calls.writes import WriteCall
 
         options = _take_options(tool, fields, key)
-        return WriteCall(self, caller, tool, validate(tool.input, fields), options).run()
+        if binding and not binding.runs:
+            options = options.model_copy(update={"dry_run": True})
+        return WriteCall(self, caller, tool, validate(tool.input, fields), options, binding).run()
 
     def look(self, caller: Principal, proposal_id: str, *, keep: bool = False) -> OpenProposal:
         """A proposal as it would run now. With `keep`, that counts as the preview last shown."""

@@ -11,6 +11,7 @@ from greenroom.gate.policy.rules import Facts, Verdict
 from greenroom.gate.proposals import daily_limits, judging, quorum, spending
 from greenroom.gate.proposals.autonomy import Evidence, draw
 from greenroom.gate.proposals.calls import results
+from greenroom.gate.proposals.calls.binding import Binding
 from greenroom.gate.proposals.calls.results import Result
 from greenroom.gate.proposals.execution import Unfinished, execute
 from greenroom.gate.proposals.idempotency import (
@@ -47,7 +48,13 @@ class WriteCall:
     """Holds what must stay the same each time the call is planned."""
 
     def __init__(
-        self, store: Store, caller: Principal, tool: Tool, arguments: Input, options: CallOptions
+        self,
+        store: Store,
+        caller: Principal,
+        tool: Tool,
+        arguments: Input,
+        options: CallOptions,
+        binding: Binding | None = None,
     ) -> None:
         self.store, self.caller, self.tool, self.arguments = store, caller, tool, arguments
         self.dry_run, self.justification = options.dry_run, options.justification or None
@@ -68,10 +75,14 @@ class WriteCall:
         self.lane = lane_for(str(tool.lane(arguments))) if self.gated and tool.lane else 0
         lease = digest([self.call_id, key])
         self.model_call = ModelCall(None if self.dry_run else lease)
+        self.binding = binding
+        if binding:
+            self.model_call = ModelCall(digest([lease, binding.ticket]), keep=True)
 
     def run(self) -> Result:
         with self.model_call:
             outcome = transact(self.store, self.caller, self._steps, self._preload, lane=self.lane)
+            self.model_call.keep &= self.dry_run
         if isinstance(outcome, Refusal):
             raise outcome
         return self._finish(outcome) if isinstance(outcome, Unfinished) else outcome
@@ -105,6 +116,8 @@ class WriteCall:
             return self._steps(tx)
         self._hold_basis(plan)
         self._spend_if_allowed(tx, plan)
+        if self.binding and not self.dry_run:
+            self.binding.check()
         verdict = self._judge(state, plan)
         if self.dry_run:
             return results.previewed(self.tool, plan.proposal_data, verdict)
@@ -146,6 +159,8 @@ class WriteCall:
     def _plan(self, state: State) -> Plan | Repeat | Refusal:
         proposal_id = self.id if self.gated and not self.dry_run else None
         answer = self.model_call.answer
+        if self.binding:
+            self.binding.look(state, self.tool, self.arguments, answer)
         state.begin(self.id, proposal_id=proposal_id, answer=answer, dry_run=self.dry_run)
         return attempt(state, self.tool, self.arguments)
 
