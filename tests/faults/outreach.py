@@ -98,3 +98,7 @@ def _play(run):
     assert person(cyd)["suppressed"] == "imported"
     done("allow_address", influencerId=cyd["influencerId"])
     assert person(cyd)["suppressed"] is None
+    done("import_influencers", rows=[{"handle": "cyd", "notes": "Not before May"}])
+    assert person(cyd)["needs_check"]
+    done("answer_check", influencerId=cyd["influencerId"], notes="Not before May", mayContact=True)
+    assert not person(cyd)["needs_check"]

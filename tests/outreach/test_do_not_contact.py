@@ -60,6 +60,7 @@ def test_an_x_holds_for_a_former_handle_and_address(brand):
     id = brand.add("old", email="old@example.com", grade="X")
     brand.add("old", email="new@example.com")
     brand.by_owner("update_influencer", influencerId=id, handle="new")
+    brand.by_owner("add_influencer", handle="old")
     assert cause(brand, brand.enrolled("old")) == "graded"
     assert brand.handles(grade="X") == ["new", "old"]
 

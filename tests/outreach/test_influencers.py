@@ -29,6 +29,8 @@ def test_an_upsert_finds_the_handle_in_any_case_and_keeps_what_is_left_out(brand
         "grade": "A",
         "category": None,
         "bio": None,
+        "notes": None,
+        "needs_check": False,
     }
     again = brand.by_agent("upsert_influencer", handle="hiker", grade="A")
     assert (again["replayed"], again["proposal_id"], again["influencer"]) == (True, None, saved)
@@ -117,7 +119,7 @@ def test_an_edit_lifts_an_x_only_when_it_says_so(brand):
     assert brand.handles(grade="B") == ["hiker"]
 
 
-def test_a_corrected_handle_keeps_the_person_and_frees_the_old_one(brand):
+def test_a_corrected_handle_keeps_the_person_and_the_old_one_still_leads_to_them(brand):
     pair = brand.enrolled("hikre")
     id = pair["influencerId"]
     brand.approved(pair)
@@ -129,8 +131,24 @@ def test_a_corrected_handle_keeps_the_person_and_frees_the_old_one(brand):
 
     assert [each["link"] for each in brand.deliveries("ready")] == ["https://ig.me/m/hiker"]
     assert brand.add("HIKER", name="Same") == id
-    assert brand.add("hikre") != id
-    assert brand.handles() == ["hiker", "hikre", "taken"]
+    assert brand.add("hikre") == id
+    assert brand.handles() == ["hiker", "taken"]
+    other = brand.by_owner("add_influencer", handle="hikre")["influencer"]["id"]
+    assert brand.add("hikre") == other != id
+
+
+def test_a_list_with_former_handles_adds_nobody_twice(brand):
+    id = brand.add("first")
+    for handle in ("second", "third"):
+        brand.by_owner("update_influencer", influencerId=id, handle=handle)
+    rows = [{"handle": "First", "name": "One"}, {"handle": "second", "grade": "X"}]
+    done = brand.by_owner("import_influencers", rows=rows)
+    assert (done["created"], done["updated"], done["corrected"]) == (0, 1, ["third"])
+    assert brand.handles() == brand.handles(search="One", grade="X") == ["third"]
+
+    brand.by_owner("delete_influencer", influencerId=id)
+    brand.by_owner("import_influencers", rows=[{"handle": "first"}])
+    assert brand.handles(grade="X") == ["first"]
 
 
 def test_every_page_is_that_slice_of_the_sorted_list():

@@ -185,6 +185,10 @@ GENERATORS = {
         lambda s: {"influencerId": s.people[0]["id"], "email": f"{s.fresh('moved')}@example.com"},
     ),
     "allow_address": Generator("campaigning", lambda s: {"influencerId": s.people[0]["id"]}),
+    "answer_check": Generator(
+        "campaigning",
+        lambda s: {"influencerId": s.people[0]["id"], "notes": None, "mayContact": True},
+    ),
     "check_replies": Generator("campaigning"),
     "unmark_dm_sent": Generator("campaigning", lambda s: s.pair()),
     "send_message_now": Generator("campaigning", lambda s: s.pair()),

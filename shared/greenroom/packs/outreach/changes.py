@@ -51,6 +51,7 @@ class ChangeSet:
     def put_influencer(self, influencer: Influencer) -> None:
         before = self.state.get(influencer.ref)
         self.roster.influencers += before is None
+        self.roster.needing_check += influencer.needs_check - bool(before and before.needs_check)
         if self.roster.influencers > MAX_INFLUENCERS:
             message = f"A workspace holds up to {MAX_INFLUENCERS:,} influencers. Delete some first."
             raise Refusal("conflict", message)
@@ -71,6 +72,7 @@ class ChangeSet:
 
     def drop_influencer(self, influencer: Influencer) -> None:
         self.roster.influencers -= 1
+        self.roster.needing_check -= influencer.needs_check
         self.delete.append(influencer.ref)
         self._entries[str(influencer.id)] = None
         # Earlier segments still hold their name and handle.
@@ -82,6 +84,10 @@ class ChangeSet:
             )
         if influencer.grade == DO_NOT_CONTACT:
             self.suppressions.add_graded(influencer)
+            # The list that they came from still has their first handle, whose hash is their id.
+            first = self.state.get(HandleRecord.key(hash=influencer.id))
+            if first and first.hash != handle.hash:
+                self.put_handles(first.model_copy(update={"do_not_contact": True}))
 
     def put_handles(self, *handles: HandleRecord) -> None:
         self.roster.has_handle_records = True
@@ -121,6 +127,6 @@ class ChangeSet:
 
 
 def changes_between(before: Record | None, after: Record) -> list[Change]:
-    old = dict(before or {})
+    old = dict(before or {"needs_check": False})
     new = ((field, value) for field, value in after if field != "id")
     return [Change(field, old.get(field), value) for field, value in new if value != old.get(field)]

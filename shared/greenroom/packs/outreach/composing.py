@@ -121,8 +121,10 @@ def _question(
     lessons = Feedback.of(state, campaign.id).lessons
     data = {
         "campaign": campaign.model_dump(exclude={"id"}, exclude_none=True),
-        # Neither the address nor the brand's private grade belongs in a message.
-        "influencer": influencer.model_dump(exclude={"id", "email", "grade"}, exclude_none=True),
+        # Neither the address nor the brand's private grade and notes belong in a message.
+        "influencer": influencer.model_dump(
+            exclude={"id", "email", "grade", "notes", "needs_check"}, exclude_none=True
+        ),
         "style_wishes": request.instructions,
         "reviewer_feedback": [
             lesson.model_dump(exclude={"influencer_id"}, exclude_none=True) for lesson in lessons

@@ -10,7 +10,7 @@ from greenroom import Input, Model, Pack
 # Those that declare tools or jobs. The most used come first, since a call imports them in turn.
 _MODULES = (
     *("search", "campaigns", "drafting", "influencers", "deliveries", "delivery_actions"),
-    *("importing", "erasure", "mail_settings"),
+    *("importing", "checks", "erasure", "mail_settings"),
     *("sending", "replies", "compaction", "reindexing", "mentions"),
 )
 

@@ -6,6 +6,7 @@ from uuid import UUID
 from pydantic import Field
 
 from greenroom import Model, State
+from greenroom.packs.outreach.checks import OWN_NOTE, SHARED_ADDRESS
 from greenroom.packs.outreach.declaration import Arguments, pack
 from greenroom.packs.outreach.records import (
     Campaign,
@@ -34,6 +35,8 @@ class Delivery(Model):
     campaign_id: UUID = Field(serialization_alias="campaignId")
     handle: str
     name: str | None
+    notes: str | None
+    needs_check: bool
     campaign: str
     channel: Channel
     to: str | None
@@ -55,7 +58,7 @@ class Delivery(Model):
 
 class Deliveries(Model):
     deliveries: list[Delivery]
-    held: int = Field(description="Ready DMs left off this page: X, frozen, or no longer enrolled")
+    held: int = Field(description="Ready DMs left off this page: X, a note, frozen, not enrolled")
     next: str | None
 
 
@@ -92,6 +95,8 @@ def _delivery(
         campaign_id=campaign.id,
         handle=influencer.handle,
         name=influencer.name,
+        notes=influencer.notes,
+        needs_check=influencer.needs_check,
         campaign=campaign.name,
         to=draft.email if by_email else None,
         link=None if by_email else f"https://ig.me/m/{influencer.handle}",
@@ -103,6 +108,9 @@ def _delivery(
     )
     if draft.status == "failed" and by_email:
         delivery.resend_to = influencer.email
+    elif draft.delivery_state == "queued" and delivery.obstacle in (OWN_NOTE, SHARED_ADDRESS):
+        # The answer decides whether it will be sent.
+        delivery.waiting, delivery.obstacle = delivery.obstacle, None
     elif draft.delivery_state == "queued" and state.workspace.frozen:
         delivery.waiting = "The workspace is frozen. This waits until it is not."
     elif draft.delivery_state == "queued":

@@ -7,7 +7,7 @@ merges old ones into a snapshot in place. A reader asks only for the segments af
 from bisect import bisect_left
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from heapq import nsmallest
 from typing import Annotated, NamedTuple
 
@@ -18,7 +18,9 @@ from greenroom.packs.outreach.profile import Grade, address_key, search_form
 from greenroom.packs.outreach.records import Enrollment, Influencer
 
 # Handle, name, followers, grade, category, address. Version 0.1 stored no address.
-Listing = tuple[str, str | None, int | None, Grade | None, str | None, str]
+_Listing = tuple[str, str | None, int | None, Grade | None, str | None, str]
+# The few who need a check have a seventh part, which says so.
+Listing = _Listing | tuple[str, str | None, int | None, Grade | None, str | None, str, bool]
 _OldListing = tuple[str, str | None, int | None, Grade | None, str | None]
 # An influencer's id gives a listing, "campaign/influencer" a progress. None removes either.
 Entries = dict[
@@ -31,7 +33,8 @@ CACHED_WORKSPACES = 3
 
 def listing(person: Influencer) -> Listing:
     address = address_key(person.email) if person.email else ""
-    return person.handle, person.name, person.followers, person.grade, person.category, address
+    listed = person.handle, person.name, person.followers, person.grade, person.category, address
+    return (*listed, True) if person.needs_check else listed
 
 
 def progress(enrollment: Enrollment) -> str | None:
@@ -77,6 +80,7 @@ class Row(NamedTuple):
     category: str
     # None until a listing stored by version 0.1 is indexed again.
     address: str | None = None
+    needs_check: bool = False
 
 
 @dataclass(frozen=True)
@@ -87,6 +91,10 @@ class Directory:
     # In the order in which they lie in memory, which scans several times faster than a sorted one.
     rows: dict[str, Row] = field(default_factory=dict)
     drafts: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def held_addresses(self) -> set[str | None]:
+        return {row.address for row in self.rows.values() if row.needs_check}
 
     def with_segments(self, segments: Iterable[Segment]) -> "Directory":
         version, rows, drafts = self.version, self.rows, self.drafts
@@ -102,7 +110,7 @@ class Directory:
                     drafts[key] = entry
                 else:
                     rows[key] = _row(key, entry)
-        return Directory(version, rows, drafts)
+        return self if version == self.version else Directory(version, rows, drafts)
 
 
 # Few categories are shared by many rows, which then share one string.
@@ -110,9 +118,9 @@ _category = lru_cache(maxsize=1024)(search_form)
 
 
 def _row(id: str, entry: Listing | _OldListing) -> Row:
-    handle, name, followers, grade, category, *address = entry
+    handle, name, followers, grade, category = entry[:5]
     name, category = search_form(name or ""), _category(category or "")
-    return Row(-(followers or 0), handle.lower(), id, name, followers, grade, category, *address)
+    return Row(-(followers or 0), handle.lower(), id, name, followers, grade, category, *entry[5:])
 
 
 def page_of(rows: Collection[Row], start: int, size: int) -> list[Row]:

@@ -22,6 +22,7 @@ from greenroom import (
     State,
 )
 from greenroom.packs.outreach.changes import ChangeSet
+from greenroom.packs.outreach.checks import unanswered
 from greenroom.packs.outreach.composing import DraftRequest, Subject, Text, check_length, compose
 from greenroom.packs.outreach.declaration import pack
 from greenroom.packs.outreach.mail_queue import enqueue, record_outcome
@@ -154,6 +155,8 @@ def generate_dm(state: State, request: DraftRequest) -> Plan | Repeat:
         return Repeat(Drafted.of(standing, influencer), standing.proposal_id)
     else:
         channel = _channel(state, request.channel, influencer, campaign)
+        if why := unanswered(state, influencer, channel):
+            raise Refusal("conflict", f"{why} Skip them for now.")
         texts, generator = compose(state, request, influencer, campaign, channel)
         made = Drafted(
             draft_id=None, channel=channel, grade=None, generator=generator, **dict(texts)
@@ -255,12 +258,16 @@ def _approval(
         envelope |= {"address": draft.email, "from": sender, "subject": draft.subject}
     elif (cause := suppressed(state, influencer.email)) is not None:
         envelope["note"] = preview["note"] = f"They also have an email address. {REASONS[cause]}"
-    shown = envelope | {"text": draft.text, "signature": draft.signature}
+    about = {"notes": influencer.notes, "held": unanswered(state, influencer, draft.channel)}
+    preview |= {label: text for label, text in about.items() if text}
+    shown = envelope | about | {"text": draft.text, "signature": draft.signature}
     preview |= {
         "draft_id": None if state.dry_run else draft.id,
         "influencer": influencer.model_dump(include={"id", "handle", "name", "followers", "tier"}),
         "campaign": campaign.model_dump(include={"id", "name"}),
     }
+    if influencer.needs_check:
+        preview["influencer"]["needs_check"] = True
     _supersede(change_set, enrollment, draft)
     send = enqueue(change_set, enrollment, draft)
     action = "Email" if send else "Send an Instagram DM to"

@@ -9,16 +9,16 @@ from greenroom import Model, Plan, State
 from greenroom.packs.outreach.changes import ChangeSet
 from greenroom.packs.outreach.declaration import Arguments, pack
 from greenroom.packs.outreach.merging import merged
-from greenroom.packs.outreach.profile import DO_NOT_CONTACT, Email, Profile
+from greenroom.packs.outreach.profile import DO_NOT_CONTACT, Email, ListRow
 from greenroom.packs.outreach.records import Influencer
 
 # With the commit's own items, a chunk fits one transaction.
 CHUNK_ROWS = 80
-EXPORT_ROWS = 500
+EXPORT_ROWS = 250
 
 
 class Chunk(Arguments):
-    rows: Annotated[list[Profile], Field(max_length=CHUNK_ROWS)] = Field(default_factory=list)
+    rows: Annotated[list[ListRow], Field(max_length=CHUNK_ROWS)] = Field(default_factory=list)
     opt_outs: Annotated[list[Email], Field(max_length=CHUNK_ROWS)] = Field(
         default_factory=list, description="Addresses that must get no email, listed or not"
     )
@@ -37,19 +37,27 @@ class Imported(Model):
     updated: int = 0
     unchanged: int = 0
     kept_x: list[str] = Field(default_factory=list)
+    needs_check: list[str] = Field(default_factory=list, description="Held until a person answers")
+    corrected: list[str] = Field(default_factory=list, description="Matched by a former handle")
 
 
 @pack.write(Chunk, Imported, idempotent=True, previews=list(Imported.model_fields))
 def import_influencers(state: State, chunk: Chunk) -> Plan:
-    """Add or update one chunk of a spreadsheet's rows, by handle. It never lifts grade X."""
+    """Add or update one chunk of a spreadsheet's rows, by handle. It never lifts grade X,
+    and never frees someone who needs a check."""
     change_set, tally = ChangeSet(state), Imported()
     for address in chunk.opt_outs:
         change_set.suppressions.add(change_set.roster.address_hash(address), "imported")
-    merges = merged(change_set, chunk.rows)
+    merges = merged(state, chunk.rows)
+    given = {row.handle.lower() for row in chunk.rows}
     for before, after, lifts_x in merges:
         if lifts_x:
             after.grade = DO_NOT_CONTACT
             tally.kept_x.append(after.handle)
+        if after.needs_check:
+            tally.needs_check.append(after.handle)
+        if after.handle.lower() not in given:
+            tally.corrected.append(after.handle)
         if before == after:
             tally.unchanged += 1
             continue

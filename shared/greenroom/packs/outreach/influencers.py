@@ -8,8 +8,8 @@ from greenroom import Model, Plan, Refusal, Repeat, State
 from greenroom.packs.outreach.changes import ChangeSet, changes_between
 from greenroom.packs.outreach.declaration import Done, OneInfluencer, pack
 from greenroom.packs.outreach.mentions import note_upsert
-from greenroom.packs.outreach.merging import merged, with_details
-from greenroom.packs.outreach.profile import DO_NOT_CONTACT, Handle, Profile
+from greenroom.packs.outreach.merging import merged, with_details, with_notes
+from greenroom.packs.outreach.profile import DO_NOT_CONTACT, Handle, NotedProfile, Profile
 from greenroom.packs.outreach.records import (
     Campaign,
     Draft,
@@ -80,7 +80,7 @@ def upsert_influencer(state: State, profile: Profile) -> Plan | Repeat:
     """Add an influencer, or update the one with this handle. Fields left out are kept. Grade X
     means do not contact: you may set it, but only a person can lift it."""
     change_set = ChangeSet(state)
-    [merge] = merged(change_set, [profile])
+    [merge] = merged(state, [profile])
     by_person = state.caller.role == "person" and state.proposal_id is None
     if merge.lifts_x and not by_person:
         message = "This influencer is graded X, which only a person can lift. Leave out grade."
@@ -101,14 +101,25 @@ def upsert_influencer(state: State, profile: Profile) -> Plan | Repeat:
     )
 
 
-@pack.write(Profile, Saved)
-def add_influencer(state: State, profile: Profile) -> Plan | Repeat:
+@pack.write(NotedProfile, Saved)
+def add_influencer(state: State, profile: NotedProfile) -> Plan:
     """Add someone who is not on the list. Unlike upsert_influencer, it never changes anyone."""
-    _check_unlisted(state, Roster.of(state).handles(state, [profile.handle])[0])
-    return upsert_influencer(state, profile)
+    change_set = ChangeSet(state)
+    [handle] = change_set.roster.handles(state, [profile.handle])
+    _check_unlisted(state, handle)
+    added = with_details(handle.newcomer(profile.handle), profile)
+    if handle.do_not_contact:
+        added.grade = DO_NOT_CONTACT
+    change_set.put_influencer(added := with_notes(added, profile.notes))
+    return Plan(
+        result=Saved(influencer=added),
+        summary=f"Add the influencer @{added.handle}",
+        changes=changes_between(None, added),
+        **change_set.effects(),
+    )
 
 
-class Update(OneInfluencer, Profile):
+class Update(OneInfluencer, NotedProfile):
     handle: Handle | None = Field(None, description="A corrected handle")  # type: ignore[assignment]
     lift_x: bool = Field(False, description="Needed to change a grade X")
 
@@ -119,6 +130,8 @@ def update_influencer(state: State, given: Update) -> Plan:
     stay theirs."""
     change_set, before = ChangeSet(state), Influencer.find(state, given.influencer_id)
     after = with_details(before, given).model_copy(update={"handle": given.handle or before.handle})
+    if "notes" in given.model_fields_set:
+        after = with_notes(after, given.notes)
     # They may have unsubscribed while someone had the form open.
     if before.grade == DO_NOT_CONTACT != after.grade and not given.lift_x:
         message = f"@{before.handle} is now graded X, do not contact. Nothing was changed."
@@ -128,8 +141,8 @@ def update_influencer(state: State, given: Update) -> Plan:
         _check_unlisted(state, new)
         if new.do_not_contact:
             after.grade = DO_NOT_CONTACT
-        # Whoever is added under the old handle is someone else, but an X holds for both.
-        old.influencer_id = UUID(state.new_id())
+        # The old handle still leads to them, until a person adds someone else under it.
+        old.influencer_id, old.former_id = UUID(state.new_id()), before.id
         old.do_not_contact = before.grade == DO_NOT_CONTACT
         change_set.put_handles(old, HandleRecord(hash=new.hash, influencer_id=before.id))
     change_set.put_influencer(after)

@@ -5,7 +5,8 @@ from uuid import UUID
 
 from greenroom import Effects, Job, Proposal, State, Work
 from greenroom.packs.outreach.declaration import pack
-from greenroom.packs.outreach.records import Influencer, Mention, Roster
+from greenroom.packs.outreach.merging import starting_points
+from greenroom.packs.outreach.records import Influencer, Mention
 
 
 class NoteMentions(Job):
@@ -20,8 +21,8 @@ class NoteMentions(Job):
 def note_upsert(state: State, proposal: Proposal) -> Effects | None:
     if not (handle := _newly_asked(proposal).get("handle")):
         return None
-    [known] = Roster.of(state).handles(state, [handle])
-    return Effects(save=[Mention(influencer_id=known.influencer_id, proposal_id=proposal.id)])
+    [known] = starting_points(state, [handle])
+    return Effects(save=[Mention(influencer_id=known.id, proposal_id=proposal.id)])
 
 
 def note_enrolment(_: State, proposal: Proposal) -> Effects | None:

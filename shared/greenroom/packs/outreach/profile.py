@@ -14,6 +14,7 @@ Tier = Literal["nano", "micro", "mid", "macro", "mega"]
 Grade = Literal["A++", "A+", "A", "B", "C", "X"]
 
 MAX_INFLUENCERS = 100_000
+NOTES_LENGTH = 2000
 DO_NOT_CONTACT: Grade = "X"
 TIERS: dict[Tier, range] = {
     "nano": range(10_000),
@@ -145,6 +146,7 @@ Email = Annotated[str, Field(max_length=254), AS_LINE, AfterValidator(_address)]
 Name = Annotated[str, Field(max_length=100), AS_LINE]
 Category = Annotated[str, Field(max_length=60), AS_LINE]
 Bio = Annotated[str, Field(max_length=2000), AS_PARAGRAPHS]
+Notes = Annotated[str, Field(max_length=NOTES_LENGTH), AS_PARAGRAPHS]
 Followers = Annotated[int, Field(ge=0, le=TIERS["mega"][-1])]
 
 
@@ -158,3 +160,17 @@ class Profile(Input):
     grade: Clearable[Grade] = Field(None, description="X means do not contact")
     category: Clearable[Category] = None
     bio: Clearable[Bio] = None
+
+
+class NotedProfile(Profile):
+    """Only people write notes, so that no agent can remove what someone asked for."""
+
+    notes: Clearable[Notes] = Field(None, description="Shown with every message to them")
+
+
+class ListRow(NotedProfile):
+    """A spreadsheet's row. Its notes are added to those that are stored."""
+
+    needs_check: bool | None = Field(
+        None, description="True holds them. False says that a new person's notes are answered."
+    )

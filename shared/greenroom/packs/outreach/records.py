@@ -9,7 +9,7 @@ from uuid import NAMESPACE_URL, UUID, uuid5
 from pydantic import Field, computed_field
 
 from greenroom import Failure, Model, Record, Refusal, State
-from greenroom.packs.outreach.profile import Grade, Tier, address_key, tier_of
+from greenroom.packs.outreach.profile import DO_NOT_CONTACT, Grade, Tier, address_key, tier_of
 
 Channel = Literal["dm", "email"]
 Generator = Literal["model", "template", "agent"]
@@ -26,6 +26,7 @@ class Roster(Record):
     namespace: UUID
     influencers: int = 0
     campaigns: int = 0
+    needing_check: int = 0
     directory_version: int = 0
     # While there is no `HandleRecord`, nobody needs to look for one.
     has_handle_records: bool = False
@@ -68,6 +69,17 @@ class HandleRecord(Record):
     hash: UUID
     influencer_id: UUID
     do_not_contact: bool = False
+    # Who had this handle until it was corrected.
+    former_id: UUID | None = None
+
+    @property
+    def holders(self) -> list[UUID]:
+        """Who may have it now, and then who may have had it. The first to have it took its hash."""
+        return [self.influencer_id, self.former_id or self.hash]
+
+    def newcomer(self, handle: str) -> "Influencer":
+        grade = DO_NOT_CONTACT if self.do_not_contact else None
+        return Influencer(id=self.influencer_id, handle=handle, grade=grade)
 
 
 class Influencer(Record):
@@ -83,6 +95,8 @@ class Influencer(Record):
     grade: Grade | None = None
     category: str | None = None
     bio: str | None = None
+    notes: str | None = None
+    needs_check: bool = Field(False, description="Nothing is sent until a person answers the notes")
 
     @computed_field  # type: ignore[prop-decorator]
     @property

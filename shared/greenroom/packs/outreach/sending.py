@@ -5,6 +5,7 @@ from functools import partial
 
 from greenroom import Effects, Failure, Later, Refusal, State, Work
 from greenroom.packs.outreach.changes import ChangeSet
+from greenroom.packs.outreach.checks import unanswered
 from greenroom.packs.outreach.declaration import pack
 from greenroom.packs.outreach.mail_queue import GAP, Send, record_outcome, wait_for_limit
 from greenroom.packs.outreach.mail_records import Mailbox, SendRate
@@ -17,10 +18,18 @@ from greenroom.packs.outreach.tracking import SentEmail
 RETRIES = (timedelta(seconds=5), timedelta(seconds=20), timedelta(seconds=60))
 # Mail that waits for the daily limit wakes over this long, instead of all at midnight.
 SPREAD_SECONDS = 600
+# An answer wakes the mail that its note held. This is for mail to a shared address.
+LOOK_AGAIN = timedelta(hours=1)
 
 
 def obstacle(state: State, influencer: Influencer, enrollment: Enrollment) -> str | None:
-    """Why an approved message must not go out to them."""
+    """Why an approved message must not go out to them as things stand."""
+    channel = enrollment.draft.channel if enrollment.draft else None
+    return _bar(state, influencer, enrollment) or unanswered(state, influencer, channel)
+
+
+def _bar(state: State, influencer: Influencer, enrollment: Enrollment) -> str | None:
+    """An obstacle that fails a queued email. An unanswered note only makes it wait."""
     if influencer.grade == DO_NOT_CONTACT:
         return "The influencer is graded X, do not contact."
     if not enrollment.enrolled:
@@ -84,7 +93,7 @@ def _cleared(state: State, job: Send) -> tuple[Enrollment, Draft, Mailbox]:
         raise Refusal("not_found", "Not sent. It was cancelled or replaced.")
     if not (influencer and enrollment and enrollment.draft):
         raise Refusal("not_found", "Not sent. The influencer was deleted.")
-    mailbox, why = state.get(Mailbox.key()), obstacle(state, influencer, enrollment)
+    mailbox, why = state.get(Mailbox.key()), _bar(state, influencer, enrollment)
     if why or mailbox is None:
         changed = mailbox is None or influencer.email != enrollment.draft.email
         raise Refusal("conflict" if changed else "denied", f"Not sent. {why}")
@@ -94,6 +103,10 @@ def _cleared(state: State, job: Send) -> tuple[Enrollment, Draft, Mailbox]:
 def _take_turn(state: State, job: Send) -> Effects:
     """Checks again inside the claim's commit, which no new X can slip past."""
     enrollment, draft, mailbox = _cleared(state, job)
+    if why := unanswered(state, Influencer.find(state, job.influencer_id), "email"):
+        # It looks once more before it sleeps, for the same reason as below.
+        until = state.now + (LOOK_AGAIN if draft.wait and draft.wait.cause == why else GAP)
+        raise _later(job, Wait(cause=why, until=until), until)
     if wait := wait_for_limit(state, mailbox, draft):
         # It takes its place in line and looks once more before it sleeps. Otherwise it could miss
         # a wake-up that came between this check and the commit that puts it off.

@@ -56,7 +56,7 @@ export function Proposal({ workspace, proposal, choosing, opened }) {
       This may repeat <a href=${workspace.href(`history/${twin}`)}>an earlier proposal</a>.
     </p>`
     }
-    ${Preview ? html`<${Preview} proposal=${proposal} ...${choosing} />` : changes.length > 0 && beforeAndAfter(changes)}
+    ${Preview ? html`<${Preview} workspace=${workspace} proposal=${proposal} ...${choosing} />` : changes.length > 0 && beforeAndAfter(changes)}
     <${Outdated} proposal=${proposal} />
     <${Edits} proposal=${proposal} />
     <${Justification} proposal=${proposal} />

@@ -1,5 +1,6 @@
 """`greenroom influencers`."""
 
+import itertools
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,8 +12,11 @@ from rich.table import Table
 from greenroom import Refusal
 from greenroom.commands import WorkspaceId, as_owner, fields, options, report, table
 from greenroom.extension import validate
+from greenroom.packs.outreach.profile import Profile
 
-commands = typer.Typer(help="Import and export a brand's influencers.", no_args_is_help=True)
+commands = typer.Typer(
+    help="Import and export influencers, and answer notes.", no_args_is_help=True
+)
 
 PREVIEW_ROWS = 10
 
@@ -82,6 +86,50 @@ def _with_columns(refusal: Refusal) -> Refusal:
     columns = ", ".join(f"{c['letter']} {c['title']!r}" for c in refusal.details["columns"])
     message = f"{refusal.message} Choose with --column LETTER=handle. The columns: {columns}."
     return Refusal(refusal.code, message, details=refusal.details)
+
+
+@commands.command()
+def checks(workspace: WorkspaceId) -> None:
+    """List the people who get nothing until someone answers their notes."""
+    app, owner = as_owner(workspace)
+    people: list[dict[str, Any]] = []
+    for page in itertools.count(1):
+        search = {"needsCheck": True, "perPage": 100, "page": page}
+        if not (found := app.gate.call(owner, "list_influencers", search)["influencers"]):
+            break
+        people += found
+    report(people, table(people, "handle", "name", "notes", empty="No note needs an answer."))
+
+
+@commands.command()
+def answer(
+    workspace: WorkspaceId,
+    handles: Annotated[list[str], typer.Argument(metavar="HANDLE...")],
+    may_contact: Annotated[
+        bool, typer.Option("--may-contact/--do-not-contact", help="Free them, or grade them X.")
+    ],
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+) -> None:
+    """Answer the notes that hold messages to these people."""
+    app, owner = as_owner(workspace)
+    people = []
+    for handle in handles:
+        # A search for a profile URL finds that handle and no other.
+        search = {"search": f"instagram.com/{validate(Profile, {'handle': handle}).handle}"}
+        if not (found := app.gate.call(owner, "list_influencers", search)["influencers"]):
+            raise Refusal("not_found", f"{handle} is not on the list. Nothing was changed.")
+        people += found
+    notes = table(people, "handle", "notes")
+    if may_contact and not yes:
+        Console(stderr=True).print(notes)
+        if not typer.confirm("Allow contact, and send any email that is approved?", err=True):
+            raise Refusal("conflict", "Nothing was changed. Answer yes, or pass --yes.")
+    for each in people:
+        given = {"influencerId": each["id"], "notes": each["notes"], "mayContact": may_contact}
+        app.gate.call(owner, "answer_check", given)
+    answered = [each["handle"] for each in people]
+    outcome = "May be contacted" if may_contact else "Graded X"
+    report({"handles": answered, "may_contact": may_contact}, fields({outcome: answered}))
 
 
 @commands.command()

@@ -1,6 +1,7 @@
 // A list of approved messages in one state.
 
 import { card, count, html, useEffect, usePager, useRemote } from "greenroom";
+import { personNotes } from "./notes.js";
 
 /** `actions(delivery, ids)` draws each one's buttons, and `none` stands in for an empty list. */
 export function useDeliveries(workspace, state, { intro, none, actions }) {
@@ -25,7 +26,8 @@ export function useDeliveries(workspace, state, { intro, none, actions }) {
       html`
       <div class="stack">
         ${error && html`<p class="notice bad">${error}</p>`}
-        ${waiting && html`<p class="notice warn">${waiting}</p>`}
+        ${waiting && !delivery.needs_check && html`<p class="notice warn">${waiting}</p>`}
+        ${state !== "sent" && personNotes(workspace, { ...delivery, id: influencerId })}
         <p class="option"><span>${subject && html`<small>${subject}</small>`}${text}</span></p>
       </div>
       <footer>${actions(delivery, { influencerId, campaignId })}</footer>`,
@@ -36,7 +38,7 @@ export function useDeliveries(workspace, state, { intro, none, actions }) {
     const holding =
       held > 0 &&
       html`<p class="notice warn">
-        Held back by grade X, a freeze or leaving the campaign: ${count(held, "message")}.
+        Held back by grade X, an unanswered note, a freeze or leaving the campaign: ${count(held, "message")}.
       </p>`;
     if (!deliveries.length && !next) return [holding, none, pager.view(null)];
     return html`<div class="stack narrow">

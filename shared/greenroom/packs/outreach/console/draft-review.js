@@ -1,6 +1,7 @@
 // Reviewing a drafted message: who it goes to, and which of its variants.
 
 import { badge, html, number, only, readable } from "greenroom";
+import { personNotes } from "./notes.js";
 
 const WRITERS = { model: "the model", template: "a template, not a model", agent: "the agent" };
 
@@ -35,9 +36,10 @@ const chosenVariant = ({ proposal_data, result }) =>
   proposal_data.variants.indexOf(result?.text) + 1;
 
 /** `choose` is given while the proposal can be decided. */
-function Draft({ proposal, choices, choose }) {
+function Draft({ workspace, proposal, choices, choose }) {
   const { influencer, campaign, to, subject, variants, grade, generator } = proposal.proposal_data;
-  const { from, signature, note } = proposal.proposal_data;
+  const { from, signature, note, notes, held } = proposal.proposal_data;
+  const asks = Boolean(choose) && influencer.needs_check;
   const chosen = chosenVariant(proposal);
   const fate = proposal.status === "executed" ? "Sent" : "Approved";
   const followers = influencer.followers !== null && `${number(influencer.followers)} followers`;
@@ -52,6 +54,8 @@ function Draft({ proposal, choices, choose }) {
   </label>`;
   return html`
     ${note && html`<p class="notice warn">${note}</p>`}
+    ${choose && held && !asks && html`<p class="notice warn">${held}</p>`}
+    ${personNotes(workspace, { ...influencer, notes, needs_check: asks })}
     ${readable({
       to: about.filter(Boolean).join(" · "),
       by: to ? `Email to ${to}` : "Instagram DM, which you send by hand",

@@ -6,6 +6,7 @@ const NAMES = [
   "search",
   "tier",
   "grade",
+  "needsCheck",
   "category",
   "campaignId",
   "draftStatus",

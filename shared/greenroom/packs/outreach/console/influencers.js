@@ -19,6 +19,7 @@ import { allCampaigns } from "./campaigns.js";
 import { openEnrolment } from "./enrolling.js";
 import { useFilters } from "./filters.js";
 import { openImport } from "./importing.js";
+import { openAllow } from "./notes.js";
 import { openProfile } from "./profile.js";
 import { openProfileForm } from "./profile-form.js";
 
@@ -40,12 +41,16 @@ export function Influencers({ workspace, item }) {
   const { page, ...narrowing } = filters;
   const given = Object.fromEntries(Object.entries(narrowing).filter(([, value]) => value));
   const [options, placeholder] = useRemote(workspace, () =>
-    Promise.all([allCampaigns(workspace), workspace.read("list_categories")]),
+    Promise.all([
+      allCampaigns(workspace),
+      workspace.read("list_categories"),
+      workspace.read("list_influencers", { needsCheck: true, perPage: 1 }),
+    ]),
   );
   const [matches, noMatchesYet] = useRemote(
     workspace,
     async (query) => ({ ...(await workspace.read("list_influencers", query)), page: query.page }),
-    { ...given, page, perPage: PAGE },
+    { ...given, needsCheck: Boolean(given.needsCheck), page, perPage: PAGE },
   );
   const narrow = (name) => (value) => change({ [name]: value });
 
@@ -78,6 +83,7 @@ export function Influencers({ workspace, item }) {
       <button class="lines" onClick=${() => openProfile(workspace, each, () => ticked.remove(each.id))}>
         <b>@${each.handle}</b>
         <small>${[each.name, each.email].filter(Boolean).join(" · ")}</small>
+        ${each.needs_check && html`<small>${badge("pending", "Needs a check")} ${each.notes}</small>`}
       </button>
     </div>`,
     Followers: (each) => number(each.followers),
@@ -105,7 +111,22 @@ export function Influencers({ workspace, item }) {
     return empty("send", "No influencers yet", "Import a spreadsheet, or let an agent add them.");
   }
 
-  function draw([{ campaigns }, { categories }]) {
+  function checks(total) {
+    const toggle = (title, value) =>
+      html`<button class="small" onClick=${() => change({ needsCheck: value })}>${title}</button>`;
+    const read = matches?.influencers.filter((each) => each.needs_check && ticked.has(each.id));
+    const allow = () => openAllow(workspace, read, ticked.clear);
+    if (!total && !filters.needsCheck) return null;
+    return html`<div class="notice row lead ${total ? "warn" : ""}">
+      <span>
+        ${total ? `Nothing goes to ${count(total, "influencer")} until someone answers a note.` : "Every note is answered."}
+      </span>
+      ${read?.length > 0 && html`<button class="small" onClick=${allow}>Allow contact with ${read.length}</button>`}
+      ${filters.needsCheck ? toggle("Show everyone", "") : toggle("Show them", "yes")}
+    </div>`;
+  }
+
+  function draw([{ campaigns }, { categories }, unanswered]) {
     const names = Object.fromEntries(campaigns.map(({ id, name }) => [id, name]));
     const kinds = [...categories, filters.category].filter(Boolean).map((each) => [each, each]);
     const actions = html`
@@ -120,7 +141,7 @@ export function Influencers({ workspace, item }) {
       <button class=${!ticked.ids.length && "primary"} onClick=${() => openImport(workspace)}>
         Import
       </button>`;
-    return card(
+    const list = card(
       { title: "Influencers", about: "Tick people to enrol them in a campaign.", actions },
       html`
       <div class="row filters">
@@ -134,6 +155,7 @@ export function Influencers({ workspace, item }) {
       </div>
       ${noMatchesYet ?? results(matches)}`,
     );
+    return html`<div class="stack">${checks(unanswered.total)}${list}</div>`;
   }
 
   return placeholder ?? draw(options);

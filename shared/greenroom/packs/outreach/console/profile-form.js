@@ -2,7 +2,7 @@
 
 import { only, openForm } from "greenroom";
 
-const FIELDS = ["handle", "name", "email", "followers", "grade", "category", "bio"];
+const FIELDS = ["handle", "name", "email", "followers", "grade", "category", "bio", "notes"];
 
 /** With `person` it edits them, and sends only what changed, so that no newer edit is undone. */
 export async function openProfileForm(workspace, person) {

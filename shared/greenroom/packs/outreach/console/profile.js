@@ -12,6 +12,7 @@ import {
   twoLines,
   useRemote,
 } from "greenroom";
+import { personNotes } from "./notes.js";
 import { openProfileForm } from "./profile-form.js";
 
 const SUPPRESSED = {
@@ -88,6 +89,7 @@ export function openProfile(workspace, { id: influencerId, handle }, erased) {
           }
         </div>`
       }
+      ${personNotes(workspace, person)}
       ${readable({ name, email, followers: number(followers), grade, category, bio })}
       <div class="row">
         <button type="button" onClick=${() => edit(person)}>Edit</button>

@@ -24,6 +24,6 @@ export function Waiting({ workspace }) {
     actions: (delivery, ids) => html`
       ${delivery.obstacle ? html`<small>It will not be sent. ${delivery.obstacle}</small>` : nextTry(delivery)}
       <button onClick=${() => cancel(delivery, ids)}>Cancel</button>
-      <button disabled=${Boolean(delivery.obstacle)} onClick=${() => sendNow(delivery, ids)}>Send now</button>`,
+      <button disabled=${Boolean(delivery.obstacle || delivery.needs_check)} onClick=${() => sendNow(delivery, ids)}>Send now</button>`,
   });
 }
