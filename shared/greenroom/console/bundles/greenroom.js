@@ -125,7 +125,7 @@ var Et,F,Io,fi,Se,Eo,No,Lo,Tn,kt,ut,Do,En,Cn,On,hi,Tt={},Ct=[],gi=/acit|ex(?:s|g
     ${i&&l`<p class="notice warn">
       This may repeat <a href=${t.href(`history/${i}`)}>an earlier proposal</a>.
     </p>`}
-    ${r?l`<${r} proposal=${e} ...${n} />`:s.length>0&&fe(s)}
+    ${r?l`<${r} workspace=${t} proposal=${e} ...${n} />`:s.length>0&&fe(s)}
     <${Sa} proposal=${e} />
     <${xa} proposal=${e} />
     <${Or} proposal=${e} />
