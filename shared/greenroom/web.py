@@ -91,8 +91,8 @@ def call_tool(
     """An admitted tool's result, and whether it reports a proposal that waits for a person."""
     telemetry.note(tool=tool.name)
     telemetry.count("ToolCalls")
-    result = app.gate.call(caller, tool.name, arguments, request.headers.get("idempotency-key"))
-    if not tool.writes:
+    ran, result = app.gate.run(caller, tool.name, arguments, request.headers.get("idempotency-key"))
+    if not ran.writes:
         return result, False
     status = result["proposal_status"]
     telemetry.note(proposal_id=result["proposal_id"], proposal_status=status)

@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.browser.stage import MARKUP
+
 ANA = "ana@example.com"
 
 
@@ -30,6 +32,20 @@ def test_a_person_is_added_signs_in_and_follows_their_role(space, visit):
     owner.click(f"Remove {ANA}")
     owner.submit("Remove")
     ana.sees("Sign in to Greenroom")
+
+
+def test_removing_an_admin_lists_their_tokens_first(app, space, visit):
+    show, owner = space(), visit(viewport={"width": 390, "height": 800})
+    app.members.add(show.owner, ANA, "admin")
+    app.tokens.issue(app.members.principal(show.owner.workspace, ANA, "test"), name=MARKUP)
+    owner.go(show, "moderators")
+
+    owner.click(f"Remove {ANA}")
+    expect(owner.front.get_by_role("listitem")).to_have_text([f"{MARKUP} token"])
+    assert owner.serious_findings() == []
+    owner.submit("Remove and revoke 1")
+
+    assert [bool(each.revoked_at) for each in app.tokens.list(show.owner)] == [True]
 
 
 def test_a_person_ends_their_session_on_another_device(app, space, visit):

@@ -7,10 +7,14 @@ from uuid import uuid4
 
 import pytest
 
+from greenroom.access.token_changes import rotate
 from greenroom.aws.account import Account, TableSettings
 from greenroom.aws.parameters import Parameters
 from greenroom.cli import main
 from greenroom.local.template import properties
+from tests.console.visitors import SESSION, Browser, member
+from tests.http import Client
+from tests.oauth.application import Application
 from tests.outreach.brand import Brand
 from tests.world import World
 
@@ -114,6 +118,51 @@ def test_adopting_a_restored_table_turns_its_settings_on_and_sends_nothing_twice
     assert f"ExistingTable={table.name} ExistingTableStreamArn={table.stream()}" in printed
     assert (table.expires_items(), table.is_recoverable()) == (True, True)
     assert brand.proposal(approved)["error"]["code"] == "delivery_unknown"
+
+
+@pytest.fixture
+def restored(aws, stack):
+    return World(replace(aws.config, table=restored_table(aws, stack)))
+
+
+def test_adopting_a_restored_table_ends_its_sessions_links_grants_and_runner_tokens(
+    restored, stack, greenroom, capsys
+):
+    owner, application = restored.workspace("ops"), Application(restored)
+    ana = member(restored, owner, "ana@example.com", "admin")
+    link, grant = restored.app.people.owner_link(), application.connect(ana)
+    added = ana.post("/api/console/workspaces/ops/connections", {"name": "files", "runner": True})
+    runner = Client(restored.app, added.json["token"])
+    token, first = restored.app.tokens.issue(owner)
+    _, latest = rotate(restored.app.tokens, owner, token.id)
+    capsys.readouterr()
+
+    done = greenroom.json("adopt", stack, "--stack", stack)
+
+    assert (done["ended_sessions"], done["ended_grants"]) == (2, 1)
+    assert done["ended_runner_tokens"] == ["ops files"]
+    assert (ana.get(SESSION).status, Browser(restored).open(link).status) == (401, 401)
+    assert (application.works(grant), application.refresh(grant).status) == (False, 400)
+    assert runner.post("/api/v1/runner/hello", {"runner": "0" * 32}).status == 401
+    deployed = World(restored.app.config).app
+    listings = [Client(deployed, text).get("/api/v1/tools") for text in (first, latest)]
+    assert [each.status for each in listings] == [401, 200]
+
+
+def test_adopting_a_restored_table_flags_what_may_have_been_done_since(restored, stack, greenroom):
+    brand = Brand(restored)
+    brand.connect()
+    pending, rejected = (brand.propose(brand.enrolled(name)) for name in ("hiker", "diver"))
+    approved = brand.approved(brand.enrolled("rower"))
+    brand.reject(rejected)
+
+    done = greenroom.json("adopt", stack, "--stack", stack)
+
+    assert sorted(done["possibly_done"]) == sorted(f"brand {id}" for id in (pending, approved))
+    card = restored.gate.look(brand.owner, pending)
+    assert (card.status, "possibly done already" in card.possibly_done) == ("pending", True)
+    assert brand.proposal(approved)["possibly_done"] == card.possibly_done
+    assert "possibly_done" not in brand.proposal(rejected)
 
 
 def test_adopting_prints_the_stream_before_dynamodb_describes_it(

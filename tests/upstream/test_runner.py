@@ -15,6 +15,7 @@ from threading import Event, Thread
 import pytest
 
 from greenroom.cli import main
+from greenroom.upstream import runner_process
 from greenroom.upstream.messages import Target
 from greenroom.upstream.runner import pause
 from greenroom.upstream.runner_process import Settings, run
@@ -127,15 +128,19 @@ def test_a_server_that_exits_during_a_write_leaves_it_unknown(gate):
         assert about(gate)
 
 
-def test_a_server_gets_the_environment_but_not_the_runners_token(gate, monkeypatch):
-    monkeypatch.setenv("GREENROOM_RUNNER_TOKEN", "made-up-token")
-    monkeypatch.setenv("SHOP_API_KEY", "made-up")
+def test_a_server_gets_no_variable_of_the_shells_but_those_that_are_named(gate, monkeypatch):
+    secrets = {"GREENROOM_RUNNER_TOKEN", "AWS_SECRET_ACCESS_KEY", "SHOP_API_KEY"}
+    for name in secrets:
+        monkeypatch.setenv(name, "made-up")
+    started = []
+    monkeypatch.setattr(runner_process, "run_until_signalled", lambda it, _: started.append(it))
+    assert main(["runner", "--url", gate.url, "--env", "SHOP_API_KEY", "--", *STDIO]) == 0
 
-    with runner(gate, command=STDIO):
-        variables = about(gate)["variables"]
+    with runner(gate, command=STDIO, environment=started[0].environment):
+        variables = set(about(gate)["variables"])
 
-    assert "SHOP_API_KEY" in variables
-    assert "GREENROOM_RUNNER_TOKEN" not in variables
+    assert variables & secrets == {"SHOP_API_KEY"}
+    assert "PATH" in variables
 
 
 def test_a_write_runs_once_through_lost_answers_at_every_step(gate, server):
@@ -234,6 +239,11 @@ def fails(monkeypatch, capsys):
         ([], "Name one system"),
         (["--", "no-such-program", "--json"], "no-such-program cannot be started: No such file"),
         (["--", sys.executable, "-Sc", "pass"], "The server stopped during the MCP handshake."),
+        (["--", sys.executable, "-Sc", "pass"], "pass that with --env NAME"),
+        (["--env", "NOT_SET_HERE", "--", *STDIO], "NOT_SET_HERE, which is not set"),
+        (["--env", "KEY=made-up", "--", *STDIO], "--env takes a name alone"),
+        (["--env", "GREENROOM_RUNNER_TOKEN", "--", *STDIO], "the runner's own token"),
+        (["--env", "PATH", "--mcp", "nonsense"], "--env is for a command"),
         (["--openapi", "no-such-file.yaml"], "no-such-file.yaml: No such file"),
         (["--openapi", __file__], "The description is neither JSON nor YAML"),
         (["--mcp", "nonsense"], "The address must look like"),

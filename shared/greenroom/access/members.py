@@ -7,10 +7,12 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
+from greenroom.access import departures
+from greenroom.access.departures import Departure, standing
 from greenroom.access.staffing import shortfalls
-from greenroom.access.tokens import Token, revocation
+from greenroom.access.tokens import Token
 from greenroom.errors import Refusal
-from greenroom.gate.authorize import allows
+from greenroom.gate.authorize import allows, authorize
 from greenroom.gate.gate import Gate
 from greenroom.gate.storage.people import Person, Role, email_address, find_person
 from greenroom.gate.storage.principal import Address, Principal
@@ -18,8 +20,7 @@ from greenroom.gate.storage.state import State
 from greenroom.gate.tools.plans import Plan
 from greenroom.gate.values.arguments import Input, validate
 
-# Each takes three of the hundred items that one transaction can hold.
-# A removal is one transaction, with three items for each grant and every lane's head.
+# Of one person, in one workspace.
 MOST_GRANTS = 25
 
 # A rule tells a group from an address by the @. Commas and spaces separate typed groups.
@@ -54,21 +55,24 @@ class Members:
             )
             if person == known:
                 return Plan(result=person)
-            was = f"Changed {address} from {_in_words(known)} to" if known else None
-            summary = f"{was or f'Added {address} as'} {_in_words(person)}."
+            was = f"Changed {address} from {standing(known)} to" if known else None
+            summary = f"{was or f'Added {address} as'} {standing(person)}."
             return Plan(result=person, summary=summary, save=[person])
 
         person: Person = self.gate.commit(admin, "person.add", plan)
         return person
 
-    def remove(self, admin: Principal, address: str) -> Person:
+    def departure(self, admin: Principal, address: str) -> Departure:
+        """What `remove` would do."""
+        authorize(admin, "workspace.manage")
+        state = self.gate.view(admin)
+        return departures.departure(state, _find(state, email_address(address)))
+
+    def remove(self, admin: Principal, address: str) -> Departure:
         address = email_address(address)
-
-        def plan(state: State) -> Plan:
-            return removal(state, _find(state, address))
-
-        person: Person = self.gate.commit(admin, "person.remove", plan)
-        return person
+        left = departures.remove(self.gate, admin, "person.remove", lambda s: _find(s, address))
+        assert left
+        return left
 
     def warnings(self, admin: Principal) -> list[str]:
         """For after a change: rules left with too few people, and grants of former admins."""
@@ -101,24 +105,6 @@ def is_admin(state: State, name: str) -> bool:
     return person is not None and allows(person, "workspace.manage")
 
 
-def removal(state: State, person: Person) -> Plan:
-    """It ends the OAuth grants that they consented to. Other tokens that they sponsor stay."""
-    theirs = [each for each in live_grants(state) if each.sponsor == person.address]
-    ended = [revocation(state, each) for each in theirs]
-    if len(ended) > MOST_GRANTS:
-        message = (
-            f"{person.address} has {len(ended)} OAuth grants, and a removal ends {MOST_GRANTS}."
-        )
-        raise Refusal("conflict", f"{message} Revoke some of them first.")
-    summary = f"Removed {person.address}, who was {_in_words(person)}."
-    return Plan(
-        result=person,
-        summary=" ".join([summary, *(each.summary for each in ended)]),
-        save=[record for each in ended for record in each.save],
-        delete=[person.ref, *(ref for each in ended for ref in each.delete)],
-    )
-
-
 def _find(state: State, address: str) -> Person:
     if (person := state.get(Person.key(address=address))) is None:
         raise not_a_member(address, state.caller.workspace)
@@ -127,7 +113,3 @@ def _find(state: State, address: str) -> Person:
 
 def not_a_member(address: str, workspace: Address) -> Refusal:
     return Refusal("not_found", f"{address} has not been added to the workspace {workspace.id}.")
-
-
-def _in_words(person: Person) -> str:
-    return f"{person.role} in {', '.join(person.groups)}" if person.groups else person.role

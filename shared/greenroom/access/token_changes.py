@@ -10,6 +10,7 @@ from greenroom.access.tokens import (
     Token,
     TokenRequest,
     Tokens,
+    check_present,
     hash_of,
     hash_parameter,
     new_secret,
@@ -49,6 +50,7 @@ def rotate(tokens: Tokens, admin: Principal, token_id: str, **fields: Any) -> tu
     text = new_secret(token_id)
 
     def plan(state: State) -> Plan:
+        check_present(state)
         token, grant = _live(state, token_id)
         if token.client:
             message = f"{token.name} is connected by OAuth, and renews its own secret."
@@ -63,8 +65,10 @@ def rotate(tokens: Tokens, admin: Principal, token_id: str, **fields: Any) -> tu
         if len(grant.hashes) >= MOST_SECRETS:
             message = f"{token.name} already has {MOST_SECRETS} working secrets."
             raise Refusal("conflict", f"{message} Wait for one to end, or rotate with no overlap.")
+        holders = {h: grant.shown_to.get(h) if earlier[h] else token.shown_to for h in grant.hashes}
+        grant.shown_to = {each: holder for each, holder in holders.items() if holder}
         grant.hashes[hash_of(text)] = None
-        token.last_four, token.rotated_at = text[-4:], state.now
+        token.last_four, token.rotated_at, token.shown_to = text[-4:], state.now, admin.name
         summary = f"Rotated {token.name} ({token_id}), with an overlap of {minutes} minutes."
         return _saving(token, grant, summary)
 

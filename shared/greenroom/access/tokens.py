@@ -69,6 +69,19 @@ class Token(Record):
     sponsor: str | None = None
     # The OAuth client that it was granted to, if it was.
     client: str | None = None
+    # Who was shown its present secret, if that is known.
+    shown_to: str | None = None
+
+
+class RunnerKey(Record):
+    """The hash of the token with which a connection's runners authenticate."""
+
+    partition = "runner-keys"
+    sort = "{name}"
+
+    name: str
+    hash: str
+    shown_to: str | None = None
 
 
 class Grant(Record):
@@ -83,6 +96,8 @@ class Grant(Record):
     # The hash of each secret, and when it stops working. None until the first rotation, while the
     # only hash is the one in SSM.
     hashes: dict[str, datetime | None] | None = None
+    # Who was shown each secret that a rotation replaced, by its hash.
+    shown_to: dict[str, str] = Field(default_factory=dict, exclude_if=lambda each: not each)
 
     @staticmethod
     def last_use(item: Item | None) -> datetime | None:
@@ -94,6 +109,11 @@ class Grant(Record):
         ends = [self.token.expires_at]
         ends += [] if self.hashes is None else [self.hashes.get(hashed, now)]
         return all(end is None or now < end for end in ends)
+
+    def earlier_secrets(self, person: str, now: datetime) -> set[str]:
+        """The hashes of the replaced secrets that this person was shown, and that still work."""
+        ends = self.hashes or {}
+        return {h for h, to in self.shown_to.items() if to == person and now < (ends.get(h) or now)}
 
     def caller(self) -> Principal:
         token, types = self.token, self.token.allowed_agent_types
@@ -162,13 +182,20 @@ class Tokens:
             created_at=now,
             expires_at=request.expires_at(now),
             sponsor=request.sponsor,
+            shown_to=caller.name,
         )
         # The hash goes first: without its grant, it opens nothing.
         self._parameters.put(hash_parameter(token_id), hash_of(text))
         grant = Grant(id=token_id, token=token, workspace=caller.workspace)
         sponsored = f", sponsored by {token.sponsor}" if token.sponsor else ""
-        plan = Plan(summary=f"Issued {token.name} ({token_id}){sponsored}.", save=[token, grant])
-        self.gate.commit(caller, "token.issue", lambda _: plan)
+
+        def plan(state: State) -> Plan:
+            check_present(state)
+            return Plan(
+                summary=f"Issued {token.name} ({token_id}){sponsored}.", save=[token, grant]
+            )
+
+        self.gate.commit(caller, "token.issue", plan)
         return token, text
 
     def list(self, caller: Principal) -> list[Token]:
@@ -267,6 +294,14 @@ class Tokens:
         meter = Meter(self._table, key, grant.token.rate_limit, must_exist=True)
         meter.notice(item)
         return self._known.setdefault(label, _Known(hashed, meter))
+
+
+def check_present(state: State) -> None:
+    """For a commit that shows its caller a secret, which must not slip in after their removal."""
+    from greenroom.gate.storage.people import find_person  # No agent's call needs it.
+
+    if find_person(state, state.caller.name)[0] is None:
+        raise Refusal("forbidden", "You have been removed from this workspace.")
 
 
 def revocation(state: State, token: Token) -> Plan:

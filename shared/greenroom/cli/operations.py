@@ -34,9 +34,17 @@ def adopt(name: Annotated[str, typer.Argument(metavar="TABLE")]) -> None:
     if not (stack := options.deployed_stack()):
         raise Refusal("invalid_input", "Name the stack that will use the table with --stack.")
     adoption = stacks.adopt(App(account_config(stack, name)))
+    facts = {
+        "workspaces": adoption.workspaces,
+        "unsent jobs failed": adoption.failed_jobs,
+        "sessions and links ended": adoption.ended_sessions,
+        "OAuth grants ended": adoption.ended_grants,
+        "runner tokens ended": "\n".join(adoption.ended_runner_tokens) or None,
+        "possibly done since": "\n".join(adoption.possibly_done) or None,
+    }
     report(
         adoption,
-        fields({"workspaces": adoption.workspaces, "unsent jobs failed": adoption.failed_jobs}),
+        fields(facts),
         f"Now run:\nsam deploy --stack-name {stack} --parameter-overrides "
         f"ExistingTable={name} ExistingTableStreamArn={adoption.stream_arn}",
     )

@@ -1,17 +1,23 @@
 """`greenroom person`."""
 
+import sys
 from typing import Annotated
 
 import typer
 
-from greenroom.cli.output import report, table
-from greenroom.cli.session import WorkspaceId, as_owner
+from greenroom.access.departures import Departure, Secret
+from greenroom.cli.output import printable, report, table
+from greenroom.cli.session import WorkspaceId, as_owner, confirm
 from greenroom.cli.workspace import split
 from greenroom.gate.storage.people import Person, Role
 
 commands = typer.Typer(help="Add, list and remove a workspace's people.", no_args_is_help=True)
 
 EmailAddress = Annotated[str, typer.Argument(metavar="ADDRESS", help="Their email address.")]
+_KEEPING = (
+    "To keep a token, first run `greenroom token rotate {workspace} ID`, or for a runner "
+    "`greenroom connection credential {workspace} NAME`."
+)
 
 
 @commands.command()
@@ -44,13 +50,52 @@ def list_people(workspace: WorkspaceId) -> None:
 
 
 @commands.command()
-def remove(workspace: WorkspaceId, address: EmailAddress) -> None:
-    """Remove a person. Their next request is refused, and their approvals no longer count."""
+def remove(
+    workspace: WorkspaceId,
+    address: EmailAddress,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list their tokens.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask at a terminal.")] = False,
+) -> None:
+    """Remove a person, and revoke the tokens whose secret they were shown."""
     app, owner = as_owner(workspace)
-    person = app.members.remove(owner, address)
-    _report(person, app.members.warnings(owner), f"Removed {person.address} from {workspace}.")
+    leaving = app.members.departure(owner, address)
+    name = leaving.person.address
+    coming = _listed(f"Removing {name} revokes:", leaving.revokes)
+    keeping = [_KEEPING.format(workspace=workspace)] if coming else []
+    if dry_run:
+        view = [*coming, *keeping, *_unknown(leaving)] or [f"{name} was shown no token."]
+        report(leaving.model_dump(exclude={"person"}), *view)
+        return
+    if coming and not yes and sys.stdin.isatty():
+        print(printable("\n".join([*coming, *keeping])), file=sys.stderr)
+        confirm(f"Remove {name}?")
+    left = app.members.remove(owner, address)
+    _report(
+        left.person,
+        app.members.warnings(owner),
+        *_listed("Revoked:", left.revokes),
+        f"Removed {name} from {workspace}.",
+        *_unknown(left),
+        revoked=left.revokes,
+        unknown=left.unknown,
+    )
 
 
-def _report(person: Person, warnings: list[str], *lines: str) -> None:
-    data = person.public() | {"warnings": warnings}
+def _unknown(leaving: Departure) -> list[str]:
+    heading = (
+        "It is not known who was shown these, and they keep working. Rotate any that they saw:"
+    )
+    return _listed(heading, leaving.unknown)
+
+
+def _listed(heading: str, secrets: list[Secret]) -> list[str]:
+    lines = [
+        f"  {each.kind}: {each.name}" + (f" ({each.id})" if each.id != each.name else "")
+        for each in secrets
+    ]
+    return [heading, *lines] if lines else []
+
+
+def _report(person: Person, warnings: list[str], *lines: str, **more: list[Secret]) -> None:
+    data = person.public() | more | {"warnings": warnings}
     report(data, *lines, *(f"Warning: {each}" for each in warnings))

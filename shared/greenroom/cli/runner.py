@@ -28,6 +28,10 @@ def runner(
         list[str] | None,
         typer.Option(help="A header to send. Its value comes from a prompt or standard input."),
     ] = None,
+    env: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="An environment variable to pass to the command."),
+    ] = None,
 ) -> None:
     """Serve a connection from beside its system. The token is in GREENROOM_RUNNER_TOKEN."""
     if sum(map(bool, [command, mcp, openapi])) != 1:
@@ -36,6 +40,9 @@ def runner(
         raise Refusal(
             "invalid_input", "--base-url is for --openapi, and a command has no --header."
         )
+    if env and not command:
+        raise Refusal("invalid_input", "--env is for a command. Give a URL's server a --header.")
+    environment = _environment(env or ())
     if not (token := os.environ.get("GREENROOM_RUNNER_TOKEN", "").strip()):
         problem = "Set GREENROOM_RUNNER_TOKEN to the token that `connection add --runner` printed."
         raise Refusal("invalid_input", problem)
@@ -52,8 +59,21 @@ def runner(
     )
     file = Path(openapi) if openapi and not is_url else None
     headers = read_headers(header or ())
-    settings = Settings(url, token, command or (), None if command else target, file, headers)
+    system = None if command else target
+    settings = Settings(url, token, command or (), system, file, headers, environment)
     run_until_signalled(settings, lambda line: print(printable(line), flush=True))
+
+
+def _environment(names: Sequence[str]) -> dict[str, str]:
+    for name in names:
+        if "=" in name:
+            problem = "--env takes a name alone. Its value comes from the runner's environment."
+            raise Refusal("invalid_input", problem)
+        if name == "GREENROOM_RUNNER_TOKEN":
+            raise Refusal("invalid_input", "--env cannot give a server the runner's own token.")
+        if name not in os.environ:
+            raise Refusal("invalid_input", f"--env names {name[:60]}, which is not set.")
+    return {name: os.environ[name] for name in names}
 
 
 def read_headers(names: Sequence[str]) -> dict[str, str]:

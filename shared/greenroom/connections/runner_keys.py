@@ -4,15 +4,14 @@ import hmac
 import re
 import secrets
 
-from greenroom.access.tokens import hash_of
+from greenroom.access.tokens import RunnerKey, hash_of
 from greenroom.aws.table import Table
 from greenroom.connections.naming import NAME
 from greenroom.connections.records import Connection
 from greenroom.connections.saving import current
 from greenroom.errors import Refusal
 from greenroom.gate.gate import Gate
-from greenroom.gate.storage.principal import Address, Principal
-from greenroom.gate.storage.records import Record
+from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.state import State
 from greenroom.gate.storage.workspace import Workspace
 
@@ -21,18 +20,10 @@ _BEARER = re.compile(
 )
 
 
-class RunnerKey(Record):
-    partition = "runner-keys"
-    sort = "{name}"
-
-    name: str
-    hash: str
-
-
-def new_key(workspace: Address, name: str) -> tuple[RunnerKey, str]:
+def new_key(admin: Principal, name: str) -> tuple[RunnerKey, str]:
     """The token says where its own hash is, so checking it takes one read."""
-    text = f"grr_{workspace.scope}_{name}_{secrets.token_hex(32)}"
-    return RunnerKey(name=name, hash=hash_of(text)), text
+    text = f"grr_{admin.workspace.scope}_{name}_{secrets.token_hex(32)}"
+    return RunnerKey(name=name, hash=hash_of(text), shown_to=admin.name), text
 
 
 def authenticate(gate: Gate, authorization: str | None) -> tuple[State, Connection]:

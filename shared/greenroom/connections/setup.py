@@ -7,12 +7,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from greenroom.access.tokens import Tokens
+from greenroom.access.tokens import RunnerKey, Tokens, check_present
 from greenroom.connections import health, refreshing
 from greenroom.connections.logins import Login, Logins
 from greenroom.connections.naming import check_name
 from greenroom.connections.records import Connection
-from greenroom.connections.runner_keys import RunnerKey, new_key
+from greenroom.connections.runner_keys import new_key
 from greenroom.connections.saving import change, load, revised
 from greenroom.errors import Refusal
 from greenroom.gate.authorize import authorize
@@ -85,7 +85,7 @@ class Setup:
             added_at=state.now,
         )
         if not target:
-            key, token = new_key(principal.workspace, wanted.name)
+            key, token = new_key(principal, wanted.name)
             return self._create(principal, connection, None, [key]), token
         with self.logins.trying(state, wanted.name, target, wanted.login) as target:
             asked = Discover(target=target, only=tuple(wanted.only), description=wanted.description)
@@ -123,11 +123,7 @@ class Setup:
         if not old.target:
             if login:
                 raise Refusal("invalid_input", "A runner's credentials stay with it.")
-            key, token = new_key(principal.workspace, name)
-            plan = Plan(summary=f"Replaced the runner token of {name}.", save=[key])
-            return change(
-                self.gate, principal, name, "connection.credential", lambda *_: plan
-            ), token
+            return self._replace_runner_token(principal, name)
         if not login:
             raise Refusal("invalid_input", "Say which credential: --header NAME or --oauth.")
         with self.logins.trying(state, name, old.target, login) as target:
@@ -146,6 +142,15 @@ class Setup:
         health.note(state, changed, tried)
         self.logins.forget(state, old.target)
         return changed, None
+
+    def _replace_runner_token(self, principal: Principal, name: str) -> tuple[Connection, str]:
+        key, token = new_key(principal, name)
+
+        def edit(state: State, _: Connection) -> Plan:
+            check_present(state)
+            return Plan(summary=f"Replaced the runner token of {name}.", save=[key])
+
+        return change(self.gate, principal, name, "connection.credential", edit), token
 
     def remove(self, principal: Principal, name: str) -> None:
         def plan(state: State) -> Plan:
@@ -174,6 +179,7 @@ class Setup:
         keys: list[RunnerKey],
     ) -> Connection:
         def plan(state: State) -> Plan:
+            check_present(state)
             check_room(state, blank.name)
             connection = blank.model_copy()
             if found is not None:

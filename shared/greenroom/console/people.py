@@ -27,10 +27,19 @@ def add_person(app: CurrentApp, principal: Admin, wanted: FromBody[Membership]) 
     return person.public() | {"warnings": app.members.warnings(principal)}
 
 
+@router.post("/people/departure")
+def departure(app: CurrentApp, principal: Admin, whom: FromBody[Whom]) -> dict[str, Any]:
+    """It changes nothing. It is a POST so that the address stays out of access logs."""
+    return app.members.departure(principal, whom.address).model_dump(exclude={"person"})
+
+
 @router.post("/people/remove")
 def remove_person(app: CurrentApp, principal: Admin, whom: FromBody[Whom]) -> dict[str, Any]:
-    person = app.members.remove(principal, whom.address)
-    return person.public() | {"warnings": app.members.warnings(principal)}
+    left = app.members.remove(principal, whom.address)
+    return left.person.public() | {
+        "revoked": left.revokes,
+        "warnings": app.members.warnings(principal),
+    }
 
 
 @router.post("/people/link")

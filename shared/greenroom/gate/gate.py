@@ -34,7 +34,7 @@ T = TypeVar("T")
 class Gate(Store):
     def call(self, caller: Principal, name: str, sent: Any = None, key: str | None = None) -> Any:
         """Call a tool, and return its result as JSON values. `key` is the header's, if any."""
-        return self._call(caller, name, sent, key)
+        return self.run(caller, name, sent, key)[1]
 
     def preview(
         self, caller: Principal, name: str, sent: Any, earlier: str | None = None
@@ -47,27 +47,29 @@ class Gate(Store):
 
         if not self.catalogue.admit(caller, name).writes:
             raise Refusal("invalid_input", f"{name} changes nothing, so it has no preview.")
-        self._call(caller, name, sent, binding=(binding := Binding(earlier, runs=False)))
+        self.run(caller, name, sent, binding=(binding := Binding(earlier, runs=False)))
         return binding.preview
 
     def act(self, caller: Principal, name: str, sent: Any, digest: str) -> Any:
         """Run a person's own write, if it would still do what the preview with this digest said."""
         from greenroom.gate.proposals.calls.binding import Binding
 
-        return self._call(caller, name, sent, binding=Binding(digest, runs=True))
+        return self.run(caller, name, sent, binding=Binding(digest, runs=True))[1]
 
-    def _call(
+    def run(
         self,
         caller: Principal,
         name: str,
         sent: Any,
         key: str | None = None,
         binding: Binding | None = None,
-    ) -> Any:
+    ) -> tuple[Tool, Any]:
+        """As `call`, with the tool that ran. A connected one may have changed since `admit`."""
         with self.aws.clock.deadline():
             for _ in self.aws.clock.attempts(pause=0):
                 with suppress(Outdated):
-                    return self._run(caller, self.catalogue.admit(caller, name), sent, key, binding)
+                    tool = self.catalogue.admit(caller, name)
+                    return tool, self._run(caller, tool, sent, key, binding)
         raise Busy
 
     def _run(

@@ -1,6 +1,6 @@
 """What outlives a stack: finding and removing it, or making its table ready for another."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from greenroom.app import App
 from greenroom.aws.account import Account, TableSettings
@@ -8,6 +8,7 @@ from greenroom.aws.clients import Aws
 from greenroom.aws.parameters import Parameters
 from greenroom.errors import Refusal
 from greenroom.gate.storage.principal import Principal
+from greenroom.operations import restores
 from greenroom.operations.importing import fail_unsent
 
 
@@ -47,12 +48,17 @@ def local_leftovers(aws: Aws) -> Leftovers:
     return Leftovers(Parameters(aws).names(), [aws.config.schedule_group], [aws.config.table])
 
 
-@dataclass(frozen=True)
+@dataclass
 class Adoption:
     table: str
-    stream_arn: str
     workspaces: list[str]
-    failed_jobs: int
+    stream_arn: str = ""
+    failed_jobs: int = 0
+    ended_sessions: int = 0
+    ended_grants: int = 0
+    # Each is a workspace's id, a space, and a connection's name or a proposal's id.
+    ended_runner_tokens: list[str] = field(default_factory=list)
+    possibly_done: list[str] = field(default_factory=list)
 
 
 def adopt(app: App) -> Adoption:
@@ -60,11 +66,21 @@ def adopt(app: App) -> Adoption:
     table = TableSettings(app.aws, app.config.table)
     table.check_ours()
     _check_unused(Account(app.aws).stacks(), table.name)
-    addresses = app.workspaces.addresses()
-    # A table with no stream was restored, and its mail may have gone out since that moment.
-    restored = [] if table.stream() else addresses
-    failed = sum(fail_unsent(app.gate, Principal.owner(address)) for address in restored)
-    return Adoption(table.name, table.turn_on(), [address.id for address in addresses], failed)
+    addresses, gate = app.workspaces.addresses(), app.gate
+    done = Adoption(table.name, [address.id for address in addresses])
+    # Only a restored table has no stream. That is turned on last, so a second run finishes a first.
+    if not table.stream():
+        done.ended_sessions = app.people.sign_out_everyone()
+        for address in addresses:
+            owner, id = Principal.owner(address), address.id
+            done.ended_grants += restores.end_grants(app, owner)
+            runners = restores.end_runner_tokens(gate, owner)
+            done.ended_runner_tokens += [f"{id} {each}" for each in runners]
+            restores.forget_rotations(gate, owner)
+            done.possibly_done += [f"{id} {p}" for p in restores.flag_open_proposals(gate, owner)]
+            done.failed_jobs += fail_unsent(gate, owner)
+    done.stream_arn = table.turn_on()
+    return done
 
 
 def _check_unused(stacks: dict[str, dict[str, str]], table: str) -> None:

@@ -18,6 +18,7 @@ from greenroom.upstream.service import Service
 QUICK_SECONDS = 0.1
 # The first start of `npx` or `uvx` downloads the server.
 START_SECONDS = 180
+_ENV_ADVICE = "If it needs an environment variable, pass that with --env NAME."
 
 
 def pause(idle_seconds: float) -> float:
@@ -32,12 +33,15 @@ class Runner:
         service: Service,
         discover: Callable[[], Discover],
         say: Callable[[str], object],
+        *,
+        is_stdio: bool,
     ) -> None:
         """`discover` names this runner's system, reading its description afresh if it has one."""
         self._link = link
         self._service = service
         self._discover = discover
         self._say = say
+        self._is_stdio = is_stdio
         self._id = uuid4().hex
         self._has_started = False
         self._target: Target | None = None
@@ -54,7 +58,8 @@ class Runner:
         asked = Discover(only=assigned.only, must_match=assigned.must_match, timeout=START_SECONDS)
         found = await self._find_tools(asked)
         if found.problem:
-            raise Refusal("invalid_input", found.problem)
+            advice = f" {_ENV_ADVICE}" if self._is_stdio else ""
+            raise Refusal("invalid_input", f"{found.problem}{advice}")
         self._target = self._discover().target
         if self._target and found.url:
             self._target = self._target.model_copy(update={"url": found.url})

@@ -1,7 +1,6 @@
 """A runner put together, and run until a signal says to stop."""
 
 import asyncio
-import os
 import signal
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack, suppress
@@ -29,6 +28,8 @@ class Settings:
     target: Target | None = None
     description: Path | None = None
     headers: dict[str, str] = field(default_factory=dict, repr=False)
+    # What the command gets beside the MCP client's small default environment.
+    environment: dict[str, str] = field(default_factory=dict, repr=False)
 
     def discover(self) -> Discover:
         file = packed(self.description.read_bytes()) if self.description else None
@@ -71,13 +72,13 @@ async def run(settings: Settings, say: Callable[[str], object]) -> None:
     async with AsyncExitStack() as held:
         link = GateLink(settings.url, settings.token, say)
         held.push_async_callback(link.close)
-        service = Service(MemoryVault(), "any", on_fault, _stdio_server(settings.command))
+        service = Service(MemoryVault(), "any", on_fault, _stdio_server(settings))
         held.push_async_callback(service.close)
         if settings.target and settings.headers:
             keep = KeepCredential(target=settings.target, headers=settings.headers)
             if problem := (await service.answer(keep)).problem:
                 raise Refusal("invalid_input", problem)
-        runner = Runner(link, service, settings.discover, say)
+        runner = Runner(link, service, settings.discover, say, is_stdio=bool(settings.command))
         held.push_async_callback(runner.finish)
         try:
             await runner.start()
@@ -89,10 +90,10 @@ async def run(settings: Settings, say: Callable[[str], object]) -> None:
             raise Refusal("conflict", problem) from None
 
 
-def _stdio_server(command: Sequence[str]) -> McpServer | None:
-    if not command:
+def _stdio_server(settings: Settings) -> McpServer | None:
+    if not settings.command:
         return None
-    # A server finds its own credentials in the environment. It has no business with ours.
-    theirs = {name: it for name, it in os.environ.items() if not name.startswith("GREENROOM_")}
-    program, *arguments = command
-    return McpServer.over_stdio(StdioServerParameters(command=program, args=arguments, env=theirs))
+    program, *arguments = settings.command
+    return McpServer.over_stdio(
+        StdioServerParameters(command=program, args=arguments, env=settings.environment)
+    )

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from greenroom.access.members import Group, removal
+from greenroom.access import departures
+from greenroom.access.members import Group
 from greenroom.errors import Refusal
 from greenroom.gate.authorize import authorize
 from greenroom.gate.gate import Gate
@@ -74,13 +75,19 @@ def remove(gate: Gate, admin: Principal, provider_group: str) -> None:
 def apply(gate: Gate, actor: Principal, address: str, provider_groups: Sequence[str]) -> None:
     """Add, change or remove this person as their groups say, unless they were added by hand."""
 
+    def mapped(state: State) -> list[Mapping]:
+        return [m for m in state.query(Mapping.within()) if m.provider_group in provider_groups]
+
+    def unmapped(state: State) -> Person | None:
+        known = state.get(Person.key(address=address))
+        return known if known and known.provider_groups is not None and not mapped(state) else None
+
     def plan(state: State) -> Plan:
         known = state.get(Person.key(address=address))
         if known and known.provider_groups is None:
             return Plan()
-        found = [m for m in state.query(Mapping.within()) if m.provider_group in provider_groups]
-        if not found:
-            return removal(state, known) if known else Plan()
+        if not (found := mapped(state)):
+            return Plan(result=known)
         names = [each.provider_group for each in found]
         person = Person(
             address=address,
@@ -94,7 +101,8 @@ def apply(gate: Gate, actor: Principal, address: str, provider_groups: Sequence[
         summary = f"{address} is {person.role}{within}, as a member of {', '.join(names)}."
         return Plan() if person == known else Plan(summary=summary, save=[person])
 
-    gate.commit(actor, "person.mapped", plan)
+    if gate.commit(actor, "person.mapped", plan):
+        departures.remove(gate, actor, "person.mapped", unmapped)
 
 
 def _reapply(gate: Gate, admin: Principal, provider_group: str) -> None:

@@ -129,6 +129,8 @@ class Proposal(Model):
     # The preview of the agent's own version, if a reviewer changed it.
     original: Preview | None = None
     held_because: str | None = None
+    # A warning on one that was open in a restored table, since it may have run after the backup.
+    possibly_done: str | None = Field(None, exclude_if=lambda warning: warning is None)
     # Why the agent says that it wants this. Nothing has checked it.
     justification: str | None = None
     routing: Routing | None = None

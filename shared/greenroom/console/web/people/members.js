@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { html } from "../core/html.js";
 import { label, moment, number } from "../core/words.js";
 import { card, empty, searchBox, table, twoLines } from "../parts/blocks.js";
-import { confirmDanger, openDialog } from "../parts/dialog.js";
+import { openDialog } from "../parts/dialog.js";
 import { openForm } from "../parts/form.js";
 import { useRemote } from "../parts/remote.js";
 import { showLink } from "./link.js";
@@ -29,6 +29,11 @@ export function warn({ warnings }) {
   if (!warnings?.length) return;
   const body = () => warnings.map((each) => html`<p class="notice warn">${each}</p>`);
   openDialog({ title: "Done, with a warning", body });
+}
+
+function listed(heading, secrets) {
+  const item = ({ kind, name }) => html`<li><b>${name}</b> <span class="muted">${kind}</span></li>`;
+  return secrets.length > 0 && html`<div><p>${heading}</p><ul>${secrets.map(item)}</ul></div>`;
 }
 
 export function Members({ workspace, person }) {
@@ -69,15 +74,27 @@ export function Members({ workspace, person }) {
       submit: (form) => save(address, form.values()),
     });
 
-  const remove = ({ address }) =>
-    confirmDanger({
+  async function remove({ address }) {
+    const { revokes, unknown } = await workspace.request("POST", "people/departure", { address });
+    const keeping = html`<p class="muted">
+      To keep a token, first rotate it under <a href=${workspace.href("tokens")}>API / MCP</a>. To keep
+      a runner, give it a new token.
+    </p>`;
+    openDialog({
       title: address === person.name ? "Remove yourself?" : `Remove ${address}?`,
-      text:
-        "They lose this workspace at once. Their approvals of pending proposals no longer count, " +
-        "and the clients that they connected by OAuth are disconnected.",
-      action: "Remove",
+      danger: true,
+      body: () => [
+        html`<p>
+          They lose this workspace at once, and their approvals of pending proposals no longer count.
+        </p>`,
+        listed("They were shown these secrets, which stop working:", revokes),
+        revokes.length > 0 && keeping,
+        listed("It is not known who was shown these, and they keep working:", unknown),
+      ],
+      action: revokes.length ? `Remove and revoke ${number(revokes.length)}` : "Remove",
       submit: async () => warn(await workspace.send("POST", "people/remove", { address })),
     });
+  }
 
   const link = async ({ address }) =>
     showLink(address, await workspace.send("POST", "people/link", { address }));

@@ -101,6 +101,7 @@ export function Notices({ proposal }) {
   const next = delay?.until ? ` The next try is at ${moment(delay.until)}.` : "";
   return [
     notice("bad", error?.error),
+    status !== "executed" && notice("warn", proposal.possibly_done),
     notice("warn", unconfirmed(proposal)),
     notice("warn", delay && `${delay.reason}${next}`),
     notice("warn", status === "expired" && `It expired and did not run. ${reason}`),
