@@ -1,10 +1,11 @@
 """Cancel, resolve and retry, with packs that are less careful than the guide's."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 import pytest
 
-from greenroom import Change, Effects, Failure, Plan
+from greenroom import Change, Effects, Failure, Later, Plan
 from tests.board.show import refused
 from tests.gate import notes
 
@@ -192,3 +193,45 @@ def test_a_proposal_is_accepted_only_with_room_to_end(pack, size):
     pack.gate.resolve(pack.owner, id, happened=False, note="가" * 500)
 
     assert pack.gate.dismiss(pack.owner, id, "가" * 500).error.code == "not_delivered"
+
+
+@pytest.mark.parametrize("how", ["cancel", "withdraw"])
+def test_a_job_that_never_claims_cannot_be_cancelled_while_it_acts(pack, how):
+    def post(work, job):
+        pack.posted.append(job.name)
+        with refused("conflict", "too late to cancel"):
+            if how == "cancel":
+                pack.gate.cancel(pack.owner, id)
+            else:
+                pack.world.call(pack.agent, "withdraw_proposal", proposal_id=id)
+
+    pack.job(post)
+    id = pack.propose()
+    pack.world.run_jobs(minutes=10)
+    assert (pack.look(id).status, pack.posted) == ("executed", ["first"])
+
+
+def test_a_job_that_has_put_itself_off_can_be_cancelled_again(pack):
+    def wait(work, _):
+        raise Later(work.state().now + timedelta(hours=1))
+
+    pack.job(wait)
+    id = pack.propose()
+    pack.world.run_jobs(minutes=1)
+    assert pack.gate.cancel(pack.owner, id).error.code == "cancelled"
+
+
+def test_a_job_that_kills_every_worker_before_it_claims_still_ends(pack):
+    class Killed(BaseException):
+        pass
+
+    def die(*_):
+        pack.posted.append("run")
+        raise Killed
+
+    pack.job(die)
+    id = pack.propose()
+    for _ in range(12):
+        with suppress(Killed):
+            pack.world.run_jobs(hours=1)
+    assert (pack.look(id).error.code, len(pack.posted)) == ("not_delivered", 5)

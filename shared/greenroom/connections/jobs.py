@@ -15,6 +15,7 @@ pack = Pack()
 class Send(Job):
     kind = "connection.send"
     external = True
+    marks_start = False
     awaited = True
 
     # What was approved: this definition, of this very connection, with these arguments.

@@ -16,6 +16,7 @@ class Refresh(Job):
 class TellOwner(Job):
     kind = "connection.tell"
     external = True
+    marks_start = False
 
     name: str
 

@@ -30,6 +30,8 @@ class StoredJob(Record):
     due: datetime
     # Without a timer of its own, it waits for the sweeper.
     timer: bool = True
+    # Set while a worker runs a job that may act unclaimed. Unlike a claim, it allows a rerun.
+    running: bool | None = None
     claimed: bool = False
     # Who claimed it, if that was not a worker.
     holder: str | None = None
@@ -52,6 +54,10 @@ class StoredJob(Record):
     def of(cls, job: Job, id: str, now: datetime, **links: Any) -> Self:
         payload = job.model_dump(mode="json", by_alias=False, exclude={"due", "job_id"})
         return cls(id=id, kind=job.kind, payload=payload, due=job.due or now, **links)
+
+    @property
+    def may_be_acting(self) -> bool:
+        return self.claimed or bool(self.running)
 
     def opened(self, kind: type[J]) -> J:
         return kind.model_validate(self.payload | {"due": self.due}, by_name=True)
@@ -143,3 +149,4 @@ class Announcement(Job):
 
     kind = "announcement"
     external = True
+    marks_start = False

@@ -56,10 +56,10 @@ class Transaction:
         for job in effects.jobs:
             self.schedule(job, origin_id=origin_id)
         for waiting in self.state.get_many(StoredJob.key(id=each) for each in effects.reschedule):
-            if not waiting.claimed:
+            if not waiting.may_be_acting:
                 self.save(waiting.model_copy(update={"due": effects.reschedule[waiting.id]}))
         for waiting in self.state.get_many(StoredJob.key(id=each) for each in effects.cancel):
-            if waiting.claimed:
+            if waiting.may_be_acting:
                 raise Refusal("conflict", _CLAIMED)
             self.fail_job(waiting, Failure(code=Failure.CANCELLED, error="Cancelled."))
         ids = [*(move.proposal_id for move in effects.moves), *effects.erase]
@@ -204,7 +204,7 @@ class Transaction:
                 proposal, failure = self._find(proposal.id), undo.failure
                 proposal.undone = bool(proposal.undone) or undo.effects.changes_data
         elif proposal.status in APPROVALS and (job := job_of(self.state, proposal)):
-            if job.claimed:
+            if job.may_be_acting:
                 raise Refusal("conflict", _CLAIMED, proposal_id=proposal.id)
             self.fail_job(job, failure)
             return

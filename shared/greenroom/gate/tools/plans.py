@@ -21,6 +21,9 @@ class Job(Model):
     awaited: ClassVar[bool] = False
     # Whether it acts outside Greenroom. An imported or restored workspace fails such a job.
     external: ClassVar[bool] = False
+    # Whether a commit marks it as running first, so that it cannot be cancelled while it acts.
+    # A job that always claims before it acts, or that nothing cancels, can spare that commit.
+    marks_start: ClassVar[bool] = True
 
     due: datetime | None = None
     # A job replaces any earlier one with the same id.

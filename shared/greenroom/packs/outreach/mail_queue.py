@@ -14,6 +14,7 @@ GAP = timedelta(seconds=1)
 class Send(Job):
     kind = "send_email"
     external = True
+    marks_start = False
 
     influencer_id: UUID
     campaign_id: UUID

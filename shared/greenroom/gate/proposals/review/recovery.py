@@ -169,7 +169,8 @@ def _run_job_again(
         if tx.state.get(job.ref):
             raise _cannot_retry(proposal, "A later job has taken its place.")
         # One that was stopped before its time still waits for that time.
-        due = tx.state.now if job.tries or job.failures else max(job.due, tx.state.now)
+        began = job.tries or job.failures or job.running
+        due = tx.state.now if began else max(job.due, tx.state.now)
         # Under the same id, by which its pack may reschedule or cancel it.
         kept = job.model_dump(include={"id", "kind", "payload", "basis", "proposal_id"})
         proposal.job_id = job.id

@@ -52,16 +52,17 @@ def run_job(store: Store, caller: Principal, stored: StoredJob, *, crashed: bool
         if stored.claimed:
             message = "The worker stopped midway, so this may or may not have happened."
             raise Failed(Failure.UNKNOWN, message)
-        if crashed:
+        if crashed or stored.running:
             raise TimeoutError
         if (found := store.catalogue.runner(caller.workspace.packs, stored.kind)) is None:
             raise LookupError(f"No pack in this deployment runs jobs of kind {stored.kind}")
         kind = found[1].job
+        may_act = kind.external or (stored.proposal_id and not kind.inline)
         # Here as well as in the claim, so that a job which forgets to claim is stopped too.
-        if (kind.external and stored.origin_id) or (
-            stored.proposal_id and (kind.external or not kind.inline)
-        ):
+        if may_act and (stored.proposal_id or stored.origin_id):
             final_check.check_allowed(work.state(), stored)
+        if may_act and kind.marks_start:
+            work.start()
         found[1].run(work, stored.opened(kind))
         if not work.ended:
             work.finish()

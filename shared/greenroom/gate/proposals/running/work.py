@@ -152,6 +152,15 @@ class Work:
         failure = Failure(code=code, error=message)
         self._commit(lambda tx: tx.fail_job(self.stored, failure, undo=undo))
 
+    def start(self) -> None:
+        """For the gate: mark the job as running, after which it is too late to cancel it."""
+
+        def steps(tx: Transaction) -> StoredJob:
+            # The later due time keeps other workers away, and wakes one if this one dies.
+            return self._changed(running=True, due=tx.state.now + CLAIM)
+
+        self._commit(steps)
+
     def escalate(self, proposal_id: str) -> None:
         """For the gate: end the job with the audit row from which more people are told."""
 
@@ -207,7 +216,7 @@ class Work:
         self._commit(steps)
 
     def _changed(self, **changes: Any) -> StoredJob:
-        return self.stored.model_copy(update={"held": None} | changes)
+        return self.stored.model_copy(update={"held": None, "running": None} | changes)
 
     def _explain(self, tx: Transaction, delay: Delay | None) -> None:
         proposal_id = self.stored.proposal_id
