@@ -33,7 +33,7 @@ def test_each_way_forward_is_audited_with_its_note(inbox, shop, payments):
     assert shop.ending(id, minutes=5) == "delivery_unknown"
     assert [each["id"] for each in inbox("list", "--status", "attention")] == [id]
 
-    inbox("resolve", id, "--did-not-happen", "--note", "Not there.")
+    inbox("resolve", id, "--did-not-happen", "--attempt", "2", "--note", "Not there.")
     assert inbox("dismiss", id, "--note", "Paid by hand.")["ways_forward"] == ["retry"]
 
     assert inbox("list", "--status", "attention") == []

@@ -161,7 +161,7 @@ def resolve(
         bool, typer.Option("--did-not-happen", help="It fails, and can be retried.")
     ] = False,
     attempt: Annotated[
-        int | None, typer.Option(help="Refuse if it was retried since `show` printed this number.")
+        int | None, typer.Option(help="The number that `show` printed. Needed after a retry.")
     ] = None,
     note: Note = None,
     person: AsPerson = None,

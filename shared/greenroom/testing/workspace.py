@@ -99,7 +99,8 @@ class Workspace:
 
     def resolve(self, proposal: Outcome | str, *, happened: bool) -> Outcome:
         """Settle a proposal that failed as `delivery_unknown`."""
-        self._app.gate.resolve(self._owner, _id(proposal), happened=happened)
+        gate, id = self._app.gate, _id(proposal)
+        gate.resolve(self._owner, id, happened=happened, attempt=gate.look(self._owner, id).attempt)
         return self.outcome(proposal)
 
     def retry(self, proposal: Outcome | str) -> Outcome:

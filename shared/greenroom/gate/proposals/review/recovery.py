@@ -9,7 +9,7 @@ from greenroom.errors import Refusal
 from greenroom.gate.proposals import judging, listing, lost_jobs, quorum, replanning
 from greenroom.gate.proposals.execution import execute
 from greenroom.gate.proposals.jobs import FailedJob, StoredJob
-from greenroom.gate.proposals.proposal import Failure, Proposal, StoredProposal, Way
+from greenroom.gate.proposals.proposal import APPROVALS, Failure, Proposal, StoredProposal, Way
 from greenroom.gate.proposals.review.differences import changed_since_shown
 from greenroom.gate.proposals.review.verdicts import Outcome, decide
 from greenroom.gate.proposals.transaction import Transaction
@@ -50,12 +50,16 @@ def resolve(
     attempt: int | None,
 ) -> Proposal:
     def step(tx: Transaction, proposal: StoredProposal, said: str) -> None:
-        if attempt not in (None, proposal.attempt):
+        # An answer that names no attempt is unambiguous only while there has been one.
+        if (1 if attempt is None else attempt) != proposal.attempt:
+            last = [row for row in proposal.decisions if row.transition in APPROVALS][-1]
+            named = "names no attempt" if attempt is None else f"is about attempt {attempt}"
             message = (
-                f"Your answer is about attempt {attempt}, and the one in doubt is attempt "
-                f"{proposal.attempt}. Look in the other system again."
+                f"Your answer {named}, and the one in doubt is attempt {proposal.attempt}, which "
+                f"{last.actor} began at {last.at:%Y-%m-%d %H:%M:%S} UTC. Look in the other system "
+                f"again, then answer for attempt {proposal.attempt}."
             )
-            details = {"status": proposal.status}
+            details = {"status": proposal.status, "attempt": proposal.attempt}
             raise Refusal("conflict", message, proposal_id=proposal.id, details=details)
         reason = f"{caller.actor} found that it {'happened' if happened else 'did not happen'}."
         to: Literal["executed", "failed"] = "executed" if happened else "failed"

@@ -52,7 +52,10 @@ def run_job(store: Store, caller: Principal, stored: StoredJob, *, crashed: bool
         if stored.claimed:
             message = "The worker stopped midway, so this may or may not have happened."
             raise Failed(Failure.UNKNOWN, message)
-        if crashed or stored.running:
+        if stored.running:
+            _try_again(work, "The worker stopped before the job had ended.")
+            return
+        if crashed:
             raise TimeoutError
         if (found := store.catalogue.runner(caller.workspace.packs, stored.kind)) is None:
             raise LookupError(f"No pack in this deployment runs jobs of kind {stored.kind}")
