@@ -96,6 +96,8 @@ def _play(run):
     done("import_influencers", optOuts=["c@example.com"])
     run.settle()
     assert person(cyd)["suppressed"] == "imported"
+    done("release_dm", **cyd, block="imported")
+    assert draft(cyd)["released_from"] == "imported"
     done("allow_address", influencerId=cyd["influencerId"])
     assert person(cyd)["suppressed"] is None
     done("import_influencers", rows=[{"handle": "cyd", "notes": "Not before May"}])

@@ -208,4 +208,9 @@ def test_the_ready_list_holds_back_for_x_and_for_frozen(brand, workspace):
     brand.add("quiet", grade="X")
     assert [each["handle"] for each in brand.deliveries("ready")] == ["hiker"]
     workspace.set_policy("frozen")
-    assert brand.by_owner("list_deliveries") == {"deliveries": [], "held": 2, "next": None}
+    listed = brand.by_owner("list_deliveries")
+    assert (listed["deliveries"], listed["held"]) == ([], 2)
+    assert {each["handle"]: each["obstacle"] for each in listed["held_back"]} == {
+        "hiker": "The workspace is frozen.",
+        "quiet": "The influencer is graded X, do not contact.",
+    }

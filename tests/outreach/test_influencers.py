@@ -88,6 +88,13 @@ def test_filters_combine_and_the_most_followed_come_first(brand):
         ("https://www.instagram.com/Ana/?igsh=x", ["ana"]),
         ("@ana.b", ["ana.b"]),
         ("example", []),
+        ("Example.com", ["ana"]),
+        ("bücher.example", ["ana.b"]),
+        ("Pérez Ana", ["ana"]),
+        ("Pérez, Ana", ["ana"]),
+        ("Ana  Pérez", ["ana"]),
+        ("perez example.com", ["ana"]),
+        ("Pérez Søren", []),
     ],
 )
 def test_search_finds_addresses_profile_urls_and_names_without_accents(brand, search, found):

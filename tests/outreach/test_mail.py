@@ -132,7 +132,7 @@ def test_a_refusal_has_the_servers_words_but_names_no_recipient(office):
         account(office).send(LETTER)
     assert str(refusal.value) == (
         f"127.0.0.1:{office.port} refused the message (SMTP 550). "
-        "It said: «5.1.1 <[recipient]>: no user [recipient] at [recipient].»"
+        "The server said: «5.1.1 <[recipient]>: no user [recipient] at [recipient].»"
     )
 
 

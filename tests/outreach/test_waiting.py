@@ -4,7 +4,11 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from greenroom.packs.outreach import mailbox
+from greenroom.packs.outreach.mail_records import Mailbox
+from greenroom.packs.outreach.records import Enrollment
 from tests.outreach.brand import refused
+from tests.outreach.post_office import USER
 from tests.outreach.test_delivery import outcome
 
 OWN = ["One", "Two", "Three"]
@@ -295,3 +299,103 @@ def test_neither_retry_passes_an_x(mailing, channel):
     with refused("conflict", "graded X"):
         mailing.by_owner("resend_message", **pair)
     assert lists(mailing) == ["failed"]
+
+
+OTHER = {"address": "other@brand.example", "username": USER}
+
+
+def test_mail_leaves_only_from_a_sender_that_someone_approved(mailing, office, way):
+    pair = mailing.enrolled()
+    approved(mailing, pair, way)
+    mailbox.disconnect(mailing.world.gate, mailing.owner)
+    mailing.connect(office, **OTHER)
+    [waiting] = mailing.deliveries("queued")
+    assert waiting["obstacle"] == (
+        f"It was approved to go from {USER}, and the mailbox is other@brand.example."
+    )
+    with refused("conflict", "approved to go from"):
+        mailing.by_owner("send_message_now", **pair)
+    mailing.world.run_jobs(minutes=1)
+    [failed] = mailing.deliveries("failed")
+    assert (office.inbox, failed["sender"]) == ([], USER)
+
+    if way == "inbox":
+        with refused("conflict"):
+            mailing.world.gate.retry(mailing.owner, failed["proposal_id"])
+        mailing.world.gate.retry(mailing.owner, failed["proposal_id"])
+    else:
+        for unseen in ({}, {"sender": USER}):
+            with refused("conflict", "would go from other@brand.example"):
+                mailing.by_owner("resend_message", **pair, **unseen)
+        mailing.by_owner("resend_message", **pair, sender=failed["resend_from"])
+    mailing.world.run_jobs(minutes=1)
+    assert [mail["From"] for mail in office.inbox] == ["other@brand.example"]
+
+
+def test_mail_keeps_its_approved_name_when_its_mailbox_is_connected_again(mailing, office):
+    mailing.by_owner("update_mailbox", senderName="Approved")
+    mailing.approved(mailing.enrolled())
+    mailbox.disconnect(mailing.world.gate, mailing.owner)
+    mailing.connect(office, senderName="Later")
+    mailing.world.run_jobs(minutes=1)
+    assert [mail["From"] for mail in office.inbox] == [f"Approved <{USER}>"]
+
+
+@pytest.mark.parametrize(("login", "state"), [({}, "sent"), (OTHER, "failed")])
+def test_mail_stored_without_a_sender_goes_only_from_the_mailbox_of_its_time(
+    mailing, office, login, state
+):
+    pair = mailing.enrolled()
+    mailing.approved(pair)
+    view = mailing.world.gate.view(mailing.owner)
+    [enrollment] = view.query(Enrollment.within(influencer_id=pair["influencerId"]))
+    enrollment.draft.sender = None
+    mailing.store(enrollment)
+    mailing.store(view.get(Mailbox.key()).model_copy(update={"connected_at": None}))
+    mailing.connect(office, **login)
+    mailing.world.run_jobs(minutes=1)
+    assert lists(mailing) == [state]
+
+
+def test_a_connection_that_broke_off_sends_nothing_through_the_new_login(mailing, office):
+    before = mailing.world.gate.view(mailing.owner).get(Mailbox.key())
+    mailing.approved(mailing.enrolled())
+    mailing.connect(office, **OTHER)
+    mailing.store(before)
+    mailing.world.run_jobs(minutes=1)
+    assert (office.inbox, lists(mailing)) == ([], ["failed"])
+
+
+@pytest.mark.parametrize("blocked", ["before the approval", "after it"])
+def test_a_dm_to_a_blocked_address_is_held_until_a_person_releases_it(brand, blocked):
+    def block():
+        brand.by_owner("import_influencers", optOuts=["hiker@example.com"])
+
+    pair = brand.enrolled()
+    if blocked == "before the approval":
+        block()
+    id = brand.propose(pair, channel="dm")
+    warning = brand.proposal(id)["proposal_data"].get("warning", "")
+    assert ("opted out" in warning) == (blocked == "before the approval")
+    brand.approve(id)
+    block()
+    [held] = brand.by_owner("list_deliveries")["held_back"]
+    assert (held["handle"], held["block"], brand.deliveries("ready")) == ("hiker", "imported", [])
+    with refused("conflict", "opted out"):
+        brand.by_owner("mark_dm_sent", **pair)
+
+    brand.by_owner("release_dm", **pair, block="imported")
+    assert lists(brand) == ["ready"]
+    person = brand.by_owner("get_influencer", influencerId=pair["influencerId"])
+    assert person["suppressed"] == "imported"
+
+
+def test_a_release_covers_only_the_block_that_was_shown(brand):
+    pair = brand.enrolled()
+    brand.approved(pair)
+    brand.add("twin", email="hiker@example.com", grade="X")
+    brand.by_owner("release_dm", **pair, block="graded")
+    brand.by_owner("import_influencers", optOuts=["hiker@example.com"])
+    with refused("conflict", "not what holds"):
+        brand.by_owner("release_dm", **pair, block="graded")
+    assert brand.deliveries("ready") == []

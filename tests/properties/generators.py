@@ -196,6 +196,7 @@ GENERATORS = {
     "resolve_message": Generator(
         "campaigning", lambda s: s.pair() | {"happened": s.pick(True, False)}
     ),
+    "release_dm": Generator("campaigning", lambda s: s.pair() | {"block": "imported"}),
     "mark_dm_sent": Generator("campaigning", lambda s: s.pair()),
     "resend_message": Generator("campaigning", lambda s: s.pair()),
     "update_mailbox": Generator("campaigning", lambda s: {"signature": s.fresh("Team ")}),

@@ -8,6 +8,7 @@ from pydantic import Field
 from greenroom import Model, State
 from greenroom.packs.outreach.checks import OWN_NOTE, SHARED_ADDRESS
 from greenroom.packs.outreach.declaration import Arguments, pack
+from greenroom.packs.outreach.mail_records import Mailbox
 from greenroom.packs.outreach.records import (
     Campaign,
     Channel,
@@ -19,8 +20,8 @@ from greenroom.packs.outreach.records import (
     Outcome,
     Roster,
 )
-from greenroom.packs.outreach.sending import obstacle
-from greenroom.packs.outreach.suppression import Suppression
+from greenroom.packs.outreach.sending import dm_block, obstacle
+from greenroom.packs.outreach.suppression import Cause, Suppression
 
 PAGE = 50
 
@@ -53,12 +54,16 @@ class Delivery(Model):
     waiting: str | None = Field(None, description="Why a queued email has not left")
     next_try: datetime | None = None
     resend_to: str | None = Field(None, description="Where resend_message would send a failed one")
+    sender: str | None = Field(None, description="Whom an email was approved to go from")
+    resend_from: str | None = Field(None, description="Whom resend_message would send it from")
+    block: Cause | None = Field(None, description="For release_dm, if a blocked address holds it")
     obstacle: str | None = Field(None, description="Why it cannot go out as things stand")
 
 
 class Deliveries(Model):
     deliveries: list[Delivery]
-    held: int = Field(description="Ready DMs left off this page: X, a note, frozen, not enrolled")
+    held: int = Field(description="How many are in held_back")
+    held_back: list[Delivery] = Field(description="This page's DMs that have an obstacle")
     next: str | None
 
 
@@ -72,17 +77,16 @@ def list_deliveries(state: State, page: DeliveryQuery) -> Deliveries:
     people = {e.id: e for e in state.get_many(Influencer.key(id=e.influencer_id) for e in listed)}
     hashes = [Roster.of(state).address_hash(each.email) for each in people.values() if each.email]
     campaigns = [Campaign.key(id=each.campaign_id) for each in listed]
-    state.load([*campaigns, *(Suppression.key(hash=each) for each in hashes)])
+    state.load([Mailbox.key(), *campaigns, *(Suppression.key(hash=each) for each in hashes)])
     found = Deliveries(
-        deliveries=[], held=0, next=listed[-1].place if len(listed) == PAGE else None
+        deliveries=[], held=0, held_back=[], next=listed[-1].place if len(listed) == PAGE else None
     )
     for enrollment in enrollments:
         if (influencer := people.get(enrollment.influencer_id)) and enrollment.draft:
             delivery = _delivery(state, influencer, enrollment, enrollment.draft)
-            if page.state == "ready" and (delivery.obstacle or state.workspace.frozen):
-                found.held += 1
-            else:
-                found.deliveries.append(delivery)
+            held = page.state == "ready" and delivery.obstacle
+            (found.held_back if held else found.deliveries).append(delivery)
+    found.held = len(found.held_back)
     return found
 
 
@@ -104,10 +108,16 @@ def _delivery(
         error_code=draft.error.code if draft.error else None,
         outcomes=enrollment.outcomes,
         obstacle=None if draft.status == "sent" else obstacle(state, influencer, enrollment),
-        **draft.model_dump(exclude={"error"}),
+        sender=str(draft.sender) if draft.sender else None,
+        block=dm_block(state, influencer, draft),
+        **draft.model_dump(exclude={"error", "sender"}),
     )
     if draft.status == "failed" and by_email:
+        mailbox = state.get(Mailbox.key())
         delivery.resend_to = influencer.email
+        delivery.resend_from = str(mailbox.sender_of(draft)) if mailbox else None
+    elif draft.delivery_state == "ready" and state.workspace.frozen:
+        delivery.obstacle = delivery.obstacle or "The workspace is frozen."
     elif draft.delivery_state == "queued" and delivery.obstacle in (OWN_NOTE, SHARED_ADDRESS):
         # The answer decides whether it will be sent.
         delivery.waiting, delivery.obstacle = delivery.obstacle, None

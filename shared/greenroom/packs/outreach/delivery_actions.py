@@ -13,9 +13,11 @@ from greenroom.packs.outreach.changes import ChangeSet
 from greenroom.packs.outreach.declaration import Done, OneDraft, pack
 from greenroom.packs.outreach.drafting import Drafted
 from greenroom.packs.outreach.mail_queue import enqueue, record_outcome
+from greenroom.packs.outreach.mail_records import Mailbox
 from greenroom.packs.outreach.profile import Email
 from greenroom.packs.outreach.records import Addressee, DeliveryState, Draft, Enrollment, Influencer
-from greenroom.packs.outreach.sending import obstacle
+from greenroom.packs.outreach.sending import dm_block, obstacle
+from greenroom.packs.outreach.suppression import Cause
 from greenroom.packs.outreach.tracking import BOUNCED
 
 
@@ -72,6 +74,22 @@ def unmark_dm_sent(state: State, one: OneDraft) -> Plan:
     if proposal_id := message.draft.proposal_id:
         message.change_set.moves.append(Move(proposal_id, "approved", "Marked as not sent."))
     return message.plan("Mark the DM to {} as not sent")
+
+
+class Release(OneDraft):
+    block: Cause = Field(description="As list_deliveries gave it")
+
+
+@pack.write(Release, Done, title="Release a held DM")
+def release_dm(state: State, given: Release) -> Plan:
+    """Let a DM go although the influencer's email address is blocked, as when the wish was that of
+    someone else who shares it. The address stays blocked for email."""
+    message = _Message(state, given, "ready")
+    if dm_block(state, message.influencer, message.draft) != given.block:
+        raise Refusal("conflict", "That is not what holds this DM now. Look at it again.")
+    message.draft.released_from = given.block
+    message.change_set.put_enrollment(message.enrollment)
+    return message.plan("Release the DM to {}, whose address is blocked")
 
 
 @pack.write(OneDraft, Done, external=True)
@@ -138,6 +156,9 @@ def resolve_message(state: State, given: Resolution) -> Plan:
 
 class Resending(OneAttempt):
     to: Email | None = Field(None, description="Refuse if this is no longer their address")
+    sender: str | None = Field(
+        None, max_length=400, description="The listed resend_from. Needed for another mailbox."
+    )
 
 
 @pack.write(Resending, Done, external=True)
@@ -150,9 +171,16 @@ def resend_message(state: State, given: Resending) -> Plan:
     message.check_attempt(given.approved_at)
     if given.to not in (None, influencer.email):
         raise Refusal("conflict", f"Their address is now {influencer.email}. Nothing was sent.")
-    if draft.channel == "email":
+    reason = "Sent again."
+    if draft.channel == "email" and (mailbox := state.get(Mailbox.key())):
+        sender = mailbox.sender_of(draft)
+        if given.sender != str(sender) and (given.sender or not mailbox.is_approved_for(draft)):
+            why = f"It would go from {sender}, which is not the sender that you gave or approved."
+            raise Refusal("conflict", f"{why} Nothing was sent.", details={"sender": str(sender)})
         Addressee.check_free(state, given.campaign_id, influencer)
+        reason = reason if sender == draft.sender else f"Sent again, from {sender}."
         draft.readdress(influencer.email)
+        draft.sender = sender
     # The proposal of an email that bounced has been executed, and stays so.
     if draft.error and draft.error.code == BOUNCED:
         draft.proposal_id = None
@@ -160,7 +188,7 @@ def resend_message(state: State, given: Resending) -> Plan:
     if draft.proposal_id:
         result = Drafted.of(draft, influencer)
         change_set.moves.append(
-            Move(draft.proposal_id, "approved", "Sent again.", result=result, finish=send)
+            Move(draft.proposal_id, "approved", reason, result=result, finish=send)
         )
     elif send:
         change_set.jobs.append(send)

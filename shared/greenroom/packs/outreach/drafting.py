@@ -253,11 +253,13 @@ def _approval(
     envelope = {"to": f"@{influencer.handle}", "grade": influencer.grade}
     if draft.channel == "email" and mailbox:
         draft.signature = mailbox.signature if draft.signature is None else draft.signature
-        sender = f"{name} <{mailbox.address}>" if (name := mailbox.sender_name) else mailbox.address
+        draft.sender, sender = mailbox.sender, str(mailbox.sender)
         preview |= {"to": draft.email, "from": sender, "signature": draft.signature}
         envelope |= {"address": draft.email, "from": sender, "subject": draft.subject}
     elif (cause := suppressed(state, influencer.email)) is not None:
-        envelope["note"] = preview["note"] = f"They also have an email address. {REASONS[cause]}"
+        envelope["note"] = note = f"They also have an email address. {REASONS[cause]}"
+        held = f"{note} If approved, this DM is held until someone releases it."
+        preview |= {"note": note} if cause == "bounced" else {"warning": held}
     about = {"notes": influencer.notes, "held": unanswered(state, influencer, draft.channel)}
     preview |= {label: text for label, text in about.items() if text}
     shown = envelope | about | {"text": draft.text, "signature": draft.signature}

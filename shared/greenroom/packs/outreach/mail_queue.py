@@ -25,7 +25,7 @@ def enqueue(change_set: ChangeSet, enrollment: Enrollment, draft: Draft) -> Send
     """Store a draft as approved now. An email's job is due a gap after the one before it."""
     now, send = change_set.state.now, None
     draft.status, draft.approved_at, draft.error = "approved", now, None
-    draft.sent_at = None
+    draft.sent_at = draft.released_from = None
     if draft.channel == "email":
         rate = SendRate.of(change_set.state)
         rate.booked_at = max(now, rate.booked_at + GAP) if rate.booked_at else now

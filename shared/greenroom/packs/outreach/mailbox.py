@@ -104,6 +104,8 @@ def connect(gate: Gate, owner: Principal, connection: Connection) -> Mailbox:
         earlier = state.get(Mailbox.key())
         kept = earlier.model_dump(include=set(MailSettings.model_fields)) if earlier else {}
         mailbox = Mailbox(provider=connection.provider, address=connection.address)
+        same = earlier and earlier.has_address(connection.address)
+        mailbox.connected_at = earlier.connected_at if earlier and same else state.now
         return connection.applied_to(mailbox.model_copy(update=servers | kept))
 
     def plan(state: State) -> Plan:
@@ -151,7 +153,7 @@ def _try_out(
 
 
 def disconnect(gate: Gate, owner: Principal) -> None:
-    """Email that is still queued will fail, and can be resent later."""
+    """Queued email fails at its turn, unless the same address is connected again by then."""
     gate.catalogue.admit(owner, "update_mailbox")
     plan = Plan(summary="Disconnected the mailbox.", delete=[Mailbox.key(), InboxState.key()])
     gate.commit(owner, "mail.disconnect", lambda _: plan)
@@ -182,7 +184,7 @@ def letter(state: State, mailbox: Mailbox, draft: Draft) -> Letter:
     signature = mailbox.signature if draft.signature is None else draft.signature
     return Letter(
         sender=mailbox.address,
-        sender_name=mailbox.sender_name,
+        sender_name=mailbox.sender_of(draft).name,
         to=str(draft.email),
         subject=str(draft.subject),
         body=f"{draft.text}\n\n{signature}".strip(),

@@ -134,6 +134,14 @@ class Wait(Model):
     for_limit: bool = False
 
 
+class Sender(Model):
+    address: str
+    name: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.name} <{self.address}>" if self.name else self.address
+
+
 class Draft(Model):
     """One first message, from its proposal to its delivery."""
 
@@ -156,6 +164,10 @@ class Draft(Model):
     error: Failure | None = None
     # As it was approved. Version 0.1 kept none, and its drafts take the mailbox's.
     signature: str | None = None
+    # As it was approved. For an email that was stored without one, see `Mailbox.is_approved_for`.
+    sender: Sender | None = None
+    # The block on their address in spite of which a person has let this DM go.
+    released_from: str | None = None
     # The address that was proposed, once it has been sent again to another.
     proposed_email: str | None = None
     # An email's place in the queue, and why it has not left.

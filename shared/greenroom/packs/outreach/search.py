@@ -29,7 +29,9 @@ CATEGORIES_LISTED = 200
 
 class Search(Arguments):
     search: str | None = Field(
-        None, max_length=500, description="Part of a name or handle, an email or a profile URL"
+        None,
+        max_length=500,
+        description="Words of a name or handle, an email, domain or profile URL",
     )
     tier: Tier | None = None
     grade: Grade | None = None
@@ -82,14 +84,19 @@ class Search(Arguments):
 
 
 def _with_text(state: State, rows: Collection[Row], written: str) -> Collection[Row]:
-    if handle := handle_in_url(written):
+    if handle := handle_in_url(written.strip()):
         handle = handle.lower()
         return [row for row in rows if row.handle == handle]
-    if not (text := search_form(written).removeprefix("@")):
-        return rows
-    if "@" not in text and not (written.startswith("@") and "." in text):
+    for word in dict.fromkeys(written.replace(",", " ").split()):
+        rows = _with_word(state, rows, word)
+    return rows
+
+
+def _with_word(state: State, rows: Collection[Row], written: str) -> Collection[Row]:
+    text = search_form(written).removeprefix("@")
+    if "@" not in text and "." not in text.rstrip("."):
         return [row for row in rows if text in row.handle or text in row.name]
-    # Part of an address, or "@example.com", which could be a handle or a domain.
+    # Part of an address, or "example.com", which could be a handle or a domain.
     part = written.lower().removeprefix("mailto:")
     with suppress(ValueError):
         part = address_key(part)

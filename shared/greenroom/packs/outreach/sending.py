@@ -11,7 +11,7 @@ from greenroom.packs.outreach.mail_queue import GAP, Send, record_outcome, wait_
 from greenroom.packs.outreach.mail_records import Mailbox, SendRate
 from greenroom.packs.outreach.profile import DO_NOT_CONTACT
 from greenroom.packs.outreach.records import Draft, Enrollment, Influencer, Roster, Wait
-from greenroom.packs.outreach.suppression import REASONS, suppressed
+from greenroom.packs.outreach.suppression import REASONS, Cause, suppressed
 from greenroom.packs.outreach.tracking import SentEmail
 
 # The waits after failures that certainly came before the server accepted the message.
@@ -34,15 +34,35 @@ def _bar(state: State, influencer: Influencer, enrollment: Enrollment) -> str | 
         return "The influencer is graded X, do not contact."
     if not enrollment.enrolled:
         return "The influencer was taken out of the campaign."
-    if not (enrollment.draft and enrollment.draft.channel == "email"):
+    if (draft := enrollment.draft) is None:
         return None
-    if enrollment.draft.status == "approved" and influencer.email != enrollment.draft.email:
+    if draft.channel == "dm":
+        block = dm_block(state, influencer, draft)
+        return f"They also have an email address. {REASONS[block]}" if block else None
+    if draft.status == "approved" and influencer.email != draft.email:
         return "The address changed after the approval."
     if not influencer.email:
         return "The influencer has no email address."
     if cause := suppressed(state, influencer.email):
         return REASONS[cause]
-    return None if state.get(Mailbox.key()) else "No mailbox is connected."
+    if (mailbox := state.get(Mailbox.key())) is None:
+        return "No mailbox is connected."
+    if draft.status == "approved" and not mailbox.is_approved_for(draft):
+        approved = draft.sender.address if draft.sender else "an earlier mailbox"
+        return f"It was approved to go from {approved}, and the mailbox is {mailbox.address}."
+    return None
+
+
+def dm_block(state: State, influencer: Influencer, draft: Draft) -> Cause | None:
+    """The block on their address that holds an approved DM until a person releases it.
+
+    The wish may be theirs, or that of someone who shares the address. A bounce is nobody's wish,
+    and their own X cannot be released.
+    """
+    if draft.delivery_state != "ready" or influencer.grade == DO_NOT_CONTACT:
+        return None
+    cause = suppressed(state, influencer.email)
+    return None if cause in ("bounced", draft.released_from) else cause
 
 
 def _record_failure(state: State, job: Send, failure: Failure) -> Effects:
@@ -95,8 +115,9 @@ def _cleared(state: State, job: Send) -> tuple[Enrollment, Draft, Mailbox]:
         raise Refusal("not_found", "Not sent. The influencer was deleted.")
     mailbox, why = state.get(Mailbox.key()), _bar(state, influencer, enrollment)
     if why or mailbox is None:
-        changed = mailbox is None or influencer.email != enrollment.draft.email
-        raise Refusal("conflict" if changed else "denied", f"Not sent. {why}")
+        draft = enrollment.draft
+        same = mailbox and mailbox.is_approved_for(draft) and influencer.email == draft.email
+        raise Refusal("denied" if same else "conflict", f"Not sent. {why}")
     return enrollment, enrollment.draft, mailbox
 
 

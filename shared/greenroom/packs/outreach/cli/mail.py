@@ -99,10 +99,12 @@ def list_deliveries(
     found = app.gate.call(owner, "list_deliveries", {"state": state, "after": after})
     own = {
         "ready": ("link", "text", "influencerId", "campaignId"),
-        "queued": ("to", "waiting", "next_try", "influencerId", "campaignId"),
+        "queued": ("to", "waiting", "obstacle", "next_try", "influencerId", "campaignId"),
         "sent": ("channel", "sent_at", "captured", "outcomes", "text"),
-        "failed": ("error_code", "error", "resend_to", "influencerId", "campaignId"),
+        "failed": ("error_code", "error", "resend_to", "resend_from", "influencerId", "campaignId"),
     }[state]
-    notes = [f"{found['held']} held back: X, frozen or not enrolled."] if found["held"] else []
+    why = "obstacle", "block", "influencerId", "campaignId"
+    held = table(found["held_back"], "handle", "campaign", *why)
+    notes = ["", "Held back. Do not send these:", held] if found["held"] else []
     notes += [f"There is more: add --after {found['next']}"] if found["next"] else []
     report(found, table(found["deliveries"], "handle", "campaign", *own), *notes)

@@ -3,6 +3,8 @@
 import { card, count, html, useEffect, usePager, useRemote } from "greenroom";
 import { personNotes } from "./notes.js";
 
+const isEmpty = ({ deliveries, held, next }) => !deliveries.length && !held && !next;
+
 /** `actions(delivery, ids)` draws each one's buttons, and `none` stands in for an empty list. */
 export function useDeliveries(workspace, state, { intro, none, actions }) {
   const pager = usePager();
@@ -11,22 +13,25 @@ export function useDeliveries(workspace, state, { intro, none, actions }) {
 
   // Dealing with a later page's last message leaves that page empty.
   useEffect(() => {
-    if (pager.cursor && listing && !listing.deliveries.length && !listing.next) pager.reset();
+    if (pager.cursor && listing && isEmpty(listing)) pager.reset();
   }, [listing]);
 
   function message(delivery) {
     const { influencerId, campaignId, handle, name, campaign, to, subject, text } = delivery;
-    const { error, waiting } = delivery;
+    const { error, obstacle, sender } = delivery;
+    const delay = state !== "failed" && (obstacle ?? delivery.waiting);
+    // An unanswered note of their own explains itself below.
+    const asksNote = delivery.needs_check && (state === "ready" ? !delivery.block : !obstacle);
     const heading = {
       title: name ? `${name} (@${handle})` : `@${handle}`,
-      about: [campaign, to].filter(Boolean).join(" · "),
+      about: [campaign, to, sender && `from ${sender}`].filter(Boolean).join(" · "),
     };
     return html`<div key="${influencerId}/${campaignId}">${card(
       heading,
       html`
       <div class="stack">
         ${error && html`<p class="notice bad">${error}</p>`}
-        ${waiting && !delivery.needs_check && html`<p class="notice warn">${waiting}</p>`}
+        ${delay && !asksNote && html`<p class="notice warn">${delay}</p>`}
         ${state !== "sent" && personNotes(workspace, { ...delivery, id: influencerId })}
         <p class="option"><span>${subject && html`<small>${subject}</small>`}${text}</span></p>
       </div>
@@ -34,17 +39,18 @@ export function useDeliveries(workspace, state, { intro, none, actions }) {
     )}</div>`;
   }
 
-  function draw({ deliveries, held, next }) {
-    const holding =
-      held > 0 &&
-      html`<p class="notice warn">
-        Held back by grade X, an unanswered note, a freeze or leaving the campaign: ${count(held, "message")}.
-      </p>`;
-    if (!deliveries.length && !next) return [holding, none, pager.view(null)];
+  function draw({ deliveries, held, held_back, next }) {
+    if (isEmpty(listing)) return [none, pager.view(null)];
     return html`<div class="stack narrow">
       <p class="muted">${intro}</p>
-      ${holding}
       ${deliveries.map(message)}
+      ${
+        held > 0 &&
+        html`<section class="stack" aria-label="Held back">
+          <h2>Held back: ${count(held, "message")}</h2>
+          ${held_back.map(message)}
+        </section>`
+      }
       ${pager.view(next)}
     </div>`;
   }

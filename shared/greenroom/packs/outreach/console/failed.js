@@ -9,9 +9,11 @@ const lookFirst = (approvedAt) =>
   `It was last approved at ${moment(approvedAt)}. Look in your sent mail from then on.`;
 
 export function Failed({ workspace }) {
-  function resend({ handle, error_code, resend_to: to, approved_at: approvedAt }, ids) {
+  function resend(delivery, ids) {
+    const { handle, error_code, approved_at: approvedAt } = delivery;
+    const { resend_to: to, resend_from: sender } = delivery;
     async function submit() {
-      await workspace.act("resend_message", { ...ids, to, approvedAt });
+      await workspace.act("resend_message", { ...ids, to, sender, approvedAt });
       toast(
         to
           ? `The email to @${handle} is queued again.`
@@ -33,6 +35,7 @@ export function Failed({ workspace }) {
 
   function actions(delivery, ids) {
     const { influencerId: id, handle, error_code, resend_to, obstacle } = delivery;
+    const from = delivery.resend_from === delivery.sender ? "" : ` from ${delivery.resend_from}`;
     return html`
       ${obstacle && html`<small>It cannot be sent again. ${obstacle}</small>`}
       ${
@@ -44,7 +47,7 @@ export function Failed({ workspace }) {
         obstacle
           ? html`<button onClick=${() => openProfile(workspace, { id, handle })}>Open @${handle}</button>`
           : html`<button class="wraps" onClick=${() => resend(delivery, ids)}>
-              ${resend_to ? `Send again to ${resend_to}` : "Move to Ready to send"}
+              ${resend_to ? `Send again to ${resend_to}${from}` : "Move to Ready to send"}
             </button>`
       }`;
   }

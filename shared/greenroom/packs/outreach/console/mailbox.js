@@ -63,7 +63,9 @@ export function Mailbox({ workspace }) {
     openForm({
       title: `Connect ${name}`,
       intro: `The connection is checked before anything is saved. ${
-        mailbox ? "The sender name, signature and daily limit stay as they are." : ""
+        mailbox
+          ? "The sender name, signature and daily limit stay as they are. Email that was approved for this address does not go from another."
+          : ""
       }`,
       action: "Connect",
       schema: only(CONNECTION, fields),
@@ -78,7 +80,7 @@ export function Mailbox({ workspace }) {
   const disconnect = () =>
     confirmDanger({
       title: "Disconnect the mailbox?",
-      text: "Email that is still queued will fail, and new drafts will be Instagram DMs.",
+      text: "Queued email fails at its turn, unless this address is connected again by then. New drafts will be Instagram DMs.",
       action: "Disconnect",
       submit: () => workspace.send("DELETE", "mailbox"),
     });

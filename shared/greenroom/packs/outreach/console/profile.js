@@ -9,7 +9,6 @@ import {
   number,
   openDialog,
   readable,
-  twoLines,
   useRemote,
 } from "greenroom";
 import { personNotes } from "./notes.js";
@@ -27,6 +26,22 @@ const KINDS = {
   bounce: ["Bounce", "bad"],
   unsubscribe: ["Unsubscribed", "bad"],
 };
+
+function standing(draft) {
+  if (!draft) return badge("none", "No draft");
+  if (draft.error?.code === "delivery_unknown") return badge("pending", "Outcome unknown");
+  if (draft.error?.code === "cancelled") return badge("cancelled");
+  return badge(draft.status, draft.captured ? "Captured locally" : undefined);
+}
+
+/** How and when the message went, or why it did not. */
+function journey({ channel, email, sender, sent_at, approved_at, error }) {
+  const how = channel === "dm" ? "Instagram DM" : `Email to ${email}`;
+  const when = sent_at
+    ? `sent ${moment(sent_at)}`
+    : approved_at && `approved ${moment(approved_at)}`;
+  return [how, sender && `from ${sender.address}`, when, error?.error].filter(Boolean).join(" · ");
+}
 
 /** `erased` is called once they are deleted. */
 export function openProfile(workspace, { id: influencerId, handle }, erased) {
@@ -60,9 +75,12 @@ export function openProfile(workspace, { id: influencerId, handle }, erased) {
   const enrol = (campaignId, enrolled) =>
     workspace.act("enroll_influencer", { influencerId, campaignId, enrolled });
 
-  const enrolment = ({ campaignId, campaignName, enrolled, draftStatus, draft }) => html`<li>
-    ${twoLines(campaignName, draft?.text)}
-    ${badge(draftStatus, draft?.captured ? "Captured locally" : draft ? undefined : "No draft")}
+  const enrolment = ({ campaignId, campaignName, enrolled, draft }) => html`<li>
+    <div class="lines">
+      <b>${campaignName}</b>
+      ${draft && html`<small>${journey(draft)}</small><small>${draft.text}</small>`}
+    </div>
+    ${standing(draft)}
     <button type="button" class="small" onClick=${() => enrol(campaignId, !enrolled)}>
       ${enrolled ? "Take out" : "Enrol again"}
     </button>

@@ -22,7 +22,7 @@ export function Waiting({ workspace }) {
     intro: "Approved email that has not left yet. Send now also goes past the daily limit.",
     none: empty("check", "No email is waiting", "Approved email waits here until it is sent."),
     actions: (delivery, ids) => html`
-      ${delivery.obstacle ? html`<small>It will not be sent. ${delivery.obstacle}</small>` : nextTry(delivery)}
+      ${delivery.obstacle ? html`<small>If that is still so at its turn, it moves to Failed.</small>` : nextTry(delivery)}
       <button onClick=${() => cancel(delivery, ids)}>Cancel</button>
       <button disabled=${Boolean(delivery.obstacle || delivery.needs_check)} onClick=${() => sendNow(delivery, ids)}>Send now</button>`,
   });

@@ -42,7 +42,7 @@ def quoted(said: str | bytes, *passwords: str, recipient: str | None = None) -> 
         words = re.sub(rf"(?<![\w-])(?:{names})(?![\w-])", "[recipient]", words, flags=re.I)
     words = " ".join("".join(each if each.isprintable() else " " for each in words).split())
     cut = "…" if len(words) > QUOTED_CHARACTERS else ""
-    return words and f" It said: «{words[:QUOTED_CHARACTERS]}{cut}»"
+    return words and f" The server said: «{words[:QUOTED_CHARACTERS]}{cut}»"
 
 
 @dataclass(frozen=True)
