@@ -31,7 +31,7 @@ class Search(Arguments):
     search: str | None = Field(
         None,
         max_length=500,
-        description="Words of a name or handle, an email, domain or profile URL",
+        description="Words of a name, handle or email, or a profile URL",
     )
     tier: Tier | None = None
     grade: Grade | None = None
