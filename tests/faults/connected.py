@@ -45,7 +45,7 @@ class Orders:
         acts, answer = MISHAPS.get(mishap, (True, fine))
         self.written[order] += acts
         # A person's retry has a key of its own, and its effect counts for the same proposal.
-        proposal_id = request.headers["idempotency-key"].partition("-")[0]
+        proposal_id = request.headers["idempotency-key"][:36]
         self.effects[proposal_id] += acts
         self.requests[proposal_id].append({"id": order, "body": request.json})
         return answer
@@ -100,7 +100,7 @@ class Process:
         self.run, self.token = run, token
         target = Target(kind="openapi", url=api.url)
         found = Discover(target=target, description=DESCRIPTION)
-        self.runner = Runner(self, self, lambda: found, lambda _: None)
+        self.runner = Runner(self, self, lambda: found, lambda _: None, is_stdio=False)
         complete(self.runner.start())
 
     def poll(self):
