@@ -1,182 +1,191 @@
-import{card as Fe,empty as Ue,html as j,label as Xe,number as Be,openToolForm as ee,readable as qe,useRemote as Ge}from"../greenroom.js";var He={enrolled:"",sent:"&draftStatus=sent",replied:"&outcome=replied",bounced:"&outcome=bounced",unsubscribed:"&outcome=unsubscribed"};async function L(e,n){let{campaigns:o,next_cursor:a}=await e.read("list_campaigns",n&&{cursor:n}),t=a?(await L(e,a)).campaigns:[];return{campaigns:[...o,...t]}}function te({workspace:e}){let[n,o]=Ge(e,()=>Promise.all([L(e),e.read("get_campaign_results")])),t=j`<button class="primary" onClick=${()=>ee(e,"create_campaign",{title:"New campaign",action:"Create campaign"})}>New campaign</button>`;function s({id:l,...c},i){let{name:r,...f}=c,p=j`
-      <button class="small" onClick=${()=>ee(e,"update_campaign",{title:"Edit campaign",fields:Object.keys(c),editing:c,fixed:{campaignId:l}})}>Edit</button>`,h=([g,b])=>j`
-      <a href=${e.href(`influencers?campaignId=${l}${b}`)}>
-        <b>${Be(i?.[g]??0)}</b><small>${Xe(g)}</small>
-      </a>`;return Fe({title:r,actions:p},j`<div class="stack">
-        <div class="campaign-results">${Object.entries(He).map(h)}</div>
-        ${qe(f)}
-      </div>`)}function m([{campaigns:l},{results:c}]){let i=({id:r})=>c.find(f=>f.campaignId===r);return l.length?j`<div class="stack narrow">
+import{card as qe,empty as He,html as P,label as Ge,number as We,openToolForm as ae,readable as Ve,useRemote as Ke}from"../greenroom.js";var Ye={enrolled:"",sent:"&draftStatus=sent",replied:"&outcome=replied",bounced:"&outcome=bounced",unsubscribed:"&outcome=unsubscribed"};async function B(e,t){let{campaigns:o,next_cursor:s}=await e.read("list_campaigns",t&&{cursor:t}),n=s?(await B(e,s)).campaigns:[];return{campaigns:[...o,...n]}}function se({workspace:e}){let[t,o]=Ke(e,()=>Promise.all([B(e),e.read("get_campaign_results")])),n=P`<button class="primary" onClick=${()=>ae(e,"create_campaign",{title:"New campaign",action:"Create campaign"})}>New campaign</button>`;function i({id:a,...d},r){let{name:c,...p}=d,h=P`
+      <button class="small" onClick=${()=>ae(e,"update_campaign",{title:"Edit campaign",fields:Object.keys(d),editing:d,fixed:{campaignId:a}})}>Edit</button>`,f=([g,b])=>P`
+      <a href=${e.href(`influencers?campaignId=${a}${b}`)}>
+        <b>${We(r?.[g]??0)}</b><small>${Ge(g)}</small>
+      </a>`;return qe({title:c,actions:h},P`<div class="stack">
+        <div class="campaign-results">${Object.entries(Ye).map(f)}</div>
+        ${Ve(p)}
+      </div>`)}function l([{campaigns:a},{results:d}]){let r=({id:c})=>d.find(p=>p.campaignId===c);return a.length?P`<div class="stack narrow">
       <div class="row lead">
         <p class="muted">A campaign's brief tells the agent what to write.</p>
-        ${t}
+        ${n}
       </div>
-      ${l.map(r=>s(r,i(r)))}
-    </div>`:Ue("send","No campaigns yet","A campaign's brief tells the agent what to write.",t)}return o??m(n)}import{badge as ae,html as I,number as ze,only as Je,readable as Qe}from"../greenroom.js";import{confirmDanger as We,count as Ve,html as W,openDialog as Ke,toast as Ye}from"../greenroom.js";var ne=(e,{id:n,notes:o},a,t)=>e.act("answer_check",{influencerId:n,notes:o,mayContact:a},t),oe=({handle:e,notes:n})=>W`<p class="option"><span><small>Notes on @${e}</small>${n}</span></p>`;function V(e,n,o){let a=[...n],t=n.length>1?Ve(n.length,"influencer"):`@${n[0].handle}`;async function s(){for(;a.length;a.shift())await ne(e,a[0],!0,{wait:a.length===1});Ye(`${t} may be contacted.`),o?.()}Ke({title:`May ${t} be contacted?`,action:"Allow contact",deliberate:!0,submit:s,body:()=>W`${n.map(oe)}<p>Email that is already approved will be sent.</p>`})}function D(e,n){if(!n.needs_check)return n.notes&&oe(n);let o=()=>We({title:`Do not contact @${n.handle}?`,text:"They are graded X, and nothing that is waiting for them is sent.",action:"Grade X",submit:()=>ne(e,n,!1)});return W`<div class="notice warn stack check">
-    <b>Nothing goes to @${n.handle} until someone answers this note.</b>
-    <q>${n.notes??"The note has been removed."}</q>
+      ${a.map(c=>i(c,r(c)))}
+    </div>`:He("send","No campaigns yet","A campaign's brief tells the agent what to write.",n)}return o??l(t)}import{badge as le,html as O,number as et,only as tt,readable as nt}from"../greenroom.js";import{confirmDanger as Je,count as Qe,html as K,openDialog as ze,toast as Ze}from"../greenroom.js";var re=(e,{id:t,notes:o},s,n)=>e.act("answer_check",{influencerId:t,notes:o,mayContact:s},n),ie=({handle:e,notes:t})=>K`<p class="option"><span><small>Notes on @${e}</small>${t}</span></p>`;function Y(e,t,o){let s=[...t],n=t.length>1?Qe(t.length,"influencer"):`@${t[0].handle}`;async function i(){for(;s.length;s.shift())await re(e,s[0],!0,{wait:s.length===1});Ze(`${n} may be contacted.`),o?.()}ze({title:`May ${n} be contacted?`,action:"Allow contact",deliberate:!0,submit:i,body:()=>K`${t.map(ie)}<p>Email that is already approved will be sent.</p>`})}function T(e,t){if(!t.needs_check)return t.notes&&ie(t);let o=()=>Je({title:`Do not contact @${t.handle}?`,text:"They are graded X, and nothing that is waiting for them is sent.",action:"Grade X",submit:()=>re(e,t,!1)});return K`<div class="notice warn stack check">
+    <b>Nothing goes to @${t.handle} until someone answers this note.</b>
+    <q>${t.notes??"The note has been removed."}</q>
     <div class="row">
-      <button type="button" onClick=${()=>V(e,[n])}>May be contacted</button>
+      <button type="button" onClick=${()=>Y(e,[t])}>May be contacted</button>
       <button type="button" class="danger" onClick=${o}>Do not contact</button>
     </div>
-  </div>`}var Ze={model:"the model",template:"a template, not a model",agent:"the agent"},se={matches:({proposal_data:e})=>Array.isArray(e.variants)&&"influencer"in e,choices:()=>({variant:1}),keys:({proposal:e,choose:n})=>Object.fromEntries(e.proposal_data.variants.map((o,a)=>[a+1,()=>n({variant:a+1})])),preview:tt,editor({proposal:e,schema:n,choices:o}){let{variants:a,subject:t}=e.proposal_data,s=t===null?["text"]:["subject","text"];return{schema:{...Je(n,s),required:s},initial:{subject:t,text:a[o.variant-1]}}}},et=({proposal_data:e,result:n})=>e.variants.indexOf(n?.text)+1;function tt({workspace:e,proposal:n,choices:o,choose:a}){let{influencer:t,campaign:s,to:m,subject:l,variants:c,grade:i,generator:r}=n.proposal_data,{from:f,signature:d,note:p,notes:h,held:g}=n.proposal_data,b=!!a&&t.needs_check,y=et(n),v=n.status==="executed"?"Sent":"Approved",u=t.followers!==null&&`${ze(t.followers)} followers`,$=[t.name,`@${t.handle}`,u,i&&`grade ${i}`],w=(k,C)=>I`<label class="option">
-    ${a&&I`<input type="radio" name="variant" checked=${o.variant===C+1}
-        onInput=${()=>a({variant:C+1})} />`}
-    <span><small>Variant ${C+1} ${y===C+1&&ae("sent",v)}</small>${k}</span>
-  </label>`;return I`
-    ${p&&I`<p class="notice warn">${p}</p>`}
-    ${a&&g&&!b&&I`<p class="notice warn">${g}</p>`}
-    ${D(e,{...t,notes:h,needs_check:b})}
-    ${Qe({to:$.filter(Boolean).join(" · "),by:m?`Email to ${m}`:"Instagram DM, which you send by hand",...f&&{from:f},campaign:s.name,...l&&{subject:l}})}
+  </div>`}var ot={model:"the model",template:"a template, not a model",agent:"the agent"},ce={matches:({proposal_data:e})=>Array.isArray(e.variants)&&"influencer"in e,choices:()=>({variant:1}),keys:({proposal:e,choose:t})=>Object.fromEntries(e.proposal_data.variants.map((o,s)=>[s+1,()=>t({variant:s+1})])),preview:st,editor({proposal:e,schema:t,choices:o}){let{variants:s,subject:n}=e.proposal_data,i=n===null?["text"]:["subject","text"];return{schema:{...tt(t,i),required:i},initial:{subject:n,text:s[o.variant-1]}}}},at=({proposal_data:e,result:t})=>e.variants.indexOf(t?.text)+1;function st({workspace:e,proposal:t,choices:o,choose:s}){let{influencer:n,campaign:i,to:l,subject:a,variants:d,grade:r,generator:c}=t.proposal_data,{from:p,signature:m,note:h,notes:f,held:g}=t.proposal_data,b=!!s&&n.needs_check,y=at(t),C=t.status==="executed"?"Sent":"Approved",u=n.followers!==null&&`${et(n.followers)} followers`,$=[n.name,`@${n.handle}`,u,r&&`grade ${r}`],w=(_,v)=>O`<label class="option">
+    ${s&&O`<input type="radio" name="variant" checked=${o.variant===v+1}
+        onInput=${()=>s({variant:v+1})} />`}
+    <span><small>Variant ${v+1} ${y===v+1&&le("sent",C)}</small>${_}</span>
+  </label>`;return O`
+    ${h&&O`<p class="notice warn">${h}</p>`}
+    ${s&&g&&!b&&O`<p class="notice warn">${g}</p>`}
+    ${T(e,{...n,notes:f,needs_check:b})}
+    ${nt({to:$.filter(Boolean).join(" · "),by:l?`Email to ${l}`:"Instagram DM, which you send by hand",...p&&{from:p},campaign:i.name,...a&&{subject:a}})}
     <fieldset class="variants">
-      <legend>Written by ${Ze[r]}</legend>
-      ${c.map(w)}
+      <legend>Written by ${ot[c]}</legend>
+      ${d.map(w)}
     </fieldset>
-    ${d&&I`<p class="option"><span><small>Signature</small>${d}</span></p>`}
-    ${n.result?.text&&!y&&I`<p class="option">
-        <span><small>The reviewer's text ${ae("sent",v)}</small>${n.result.text}</span>
-      </p>`}`}import{confirmDanger as $t,empty as bt,html as N,moment as wt,openDialog as yt,toast as vt}from"../greenroom.js";import{card as nt,count as ot,html as O,useEffect as at,usePager as st,useRemote as it}from"../greenroom.js";function _(e,n,{intro:o,none:a,actions:t}){let s=st(),m=f=>e.read("list_deliveries",f),[l,c]=it(e,m,{state:n,after:s.cursor});at(()=>{s.cursor&&l&&!l.deliveries.length&&!l.next&&s.reset()},[l]);function i(f){let{influencerId:d,campaignId:p,handle:h,name:g,campaign:b,to:y,subject:v,text:u}=f,{error:$,waiting:w}=f,k={title:g?`${g} (@${h})`:`@${h}`,about:[b,y].filter(Boolean).join(" · ")};return O`<div key="${d}/${p}">${nt(k,O`
+    ${m&&O`<p class="option"><span><small>Signature</small>${m}</span></p>`}
+    ${t.result?.text&&!y&&O`<p class="option">
+        <span><small>The reviewer's text ${le("sent",C)}</small>${t.result.text}</span>
+      </p>`}`}import{confirmDanger as vt,empty as Ct,html as R,moment as kt,openDialog as _t,toast as St}from"../greenroom.js";import{card as rt,count as it,html as D,useEffect as lt,usePager as ct,useRemote as dt}from"../greenroom.js";var de=({deliveries:e,held:t,next:o})=>!e.length&&!t&&!o;function S(e,t,{intro:o,none:s,actions:n}){let i=ct(),l=p=>e.read("list_deliveries",p),[a,d]=dt(e,l,{state:t,after:i.cursor});lt(()=>{i.cursor&&a&&de(a)&&i.reset()},[a]);function r(p){let{influencerId:m,campaignId:h,handle:f,name:g,campaign:b,to:y,subject:C,text:u}=p,{error:$,obstacle:w,sender:_}=p,v=t!=="failed"&&(w??p.waiting),M=p.needs_check&&(t==="ready"?!p.block:!w),V={title:g?`${g} (@${f})`:`@${f}`,about:[b,y,_&&`from ${_}`].filter(Boolean).join(" · ")};return D`<div key="${m}/${h}">${rt(V,D`
       <div class="stack">
-        ${$&&O`<p class="notice bad">${$}</p>`}
-        ${w&&!f.needs_check&&O`<p class="notice warn">${w}</p>`}
-        ${n!=="sent"&&D(e,{...f,id:d})}
-        <p class="option"><span>${v&&O`<small>${v}</small>`}${u}</span></p>
+        ${$&&D`<p class="notice bad">${$}</p>`}
+        ${v&&!M&&D`<p class="notice warn">${v}</p>`}
+        ${t!=="sent"&&T(e,{...p,id:m})}
+        <p class="option"><span>${C&&D`<small>${C}</small>`}${u}</span></p>
       </div>
-      <footer>${t(f,{influencerId:d,campaignId:p})}</footer>`)}</div>`}function r({deliveries:f,held:d,next:p}){let h=d>0&&O`<p class="notice warn">
-        Held back by grade X, an unanswered note, a freeze or leaving the campaign: ${ot(d,"message")}.
-      </p>`;return!f.length&&!p?[h,a,s.view(null)]:O`<div class="stack narrow">
+      <footer>${n(p,{influencerId:m,campaignId:h})}</footer>`)}</div>`}function c({deliveries:p,held:m,held_back:h,next:f}){return de(a)?[s,i.view(null)]:D`<div class="stack narrow">
       <p class="muted">${o}</p>
-      ${h}
-      ${f.map(i)}
-      ${s.view(p)}
-    </div>`}return c??r(l)}import{badge as ie,closeDialogs as re,confirmDanger as le,html as T,moment as dt,number as mt,openDialog as ut,readable as pt,twoLines as ht,useRemote as ft}from"../greenroom.js";import{only as rt,openForm as lt}from"../greenroom.js";var ct=["handle","name","email","followers","grade","category","bio","notes"];async function F(e,n){let{input:o}=await e.get("forms/add_influencer");for(let t of["handle","email"])o.properties[t].format="text";let a=t=>e.act("update_influencer",{...t,influencerId:n.id,liftX:n.grade==="X"});lt({title:n?`Edit @${n.handle}`:"Add an influencer",action:"Save",schema:rt(o,ct),initial:n,submit:t=>n?a(t.changes()):e.act("add_influencer",t.values())})}var ce={unsubscribed:"This address has unsubscribed",imported:"This address opted out in an imported list",graded:"This address belongs to someone graded X",bounced:"Mail to this address bounced"},gt={reply:["Reply","good"],auto_reply:["Automatic reply",null],bounce:["Bounce","bad"],unsubscribe:["Unsubscribed","bad"]};function U(e,{id:n,handle:o},a){function t(d){return re(),F(e,d)}function s({handle:d,grade:p}){re();let h=p==="X"?"They stay on the do-not-contact list.":"A later import could add them again. To prevent all contact, grade them X first.";le({title:`Delete @${d}?`,text:`Their details, drafts and replies are erased for good. ${h}`,action:"Delete",submit:()=>e.act("delete_influencer",{influencerId:n}).then(a)})}let m=({email:d,suppressed:p})=>le({title:`Allow email to ${d}?`,text:`${ce[p]}. Allow it only if they asked you to, or the fault is mended.`,action:"Allow email",submit:()=>e.act("allow_address",{influencerId:n})}),l=(d,p)=>e.act("enroll_influencer",{influencerId:n,campaignId:d,enrolled:p}),c=({campaignId:d,campaignName:p,enrolled:h,draftStatus:g,draft:b})=>T`<li>
-    ${ht(p,b?.text)}
-    ${ie(g,b?.captured?"Captured locally":b?void 0:"No draft")}
-    <button type="button" class="small" onClick=${()=>l(d,!h)}>
-      ${h?"Take out":"Enrol again"}
+      ${p.map(r)}
+      ${m>0&&D`<section class="stack" aria-label="Held back">
+          <h2>Held back: ${it(m,"message")}</h2>
+          ${h.map(r)}
+        </section>`}
+      ${i.view(f)}
+    </div>`}return d??c(a)}import{badge as L,closeDialogs as me,confirmDanger as ue,html as E,moment as J,number as ht,openDialog as ft,readable as gt,useRemote as $t}from"../greenroom.js";import{only as mt,openForm as ut}from"../greenroom.js";var pt=["handle","name","email","followers","grade","category","bio","notes"];async function X(e,t){let{input:o}=await e.get("forms/add_influencer");for(let n of["handle","email"])o.properties[n].format="text";let s=n=>e.act("update_influencer",{...n,influencerId:t.id,liftX:t.grade==="X"});ut({title:t?`Edit @${t.handle}`:"Add an influencer",action:"Save",schema:mt(o,pt),initial:t,submit:n=>t?s(n.changes()):e.act("add_influencer",n.values())})}var pe={unsubscribed:"This address has unsubscribed",imported:"This address opted out in an imported list",graded:"This address belongs to someone graded X",bounced:"Mail to this address bounced"},bt={reply:["Reply","good"],auto_reply:["Automatic reply",null],bounce:["Bounce","bad"],unsubscribe:["Unsubscribed","bad"]};function wt(e){return e?e.error?.code==="delivery_unknown"?L("pending","Outcome unknown"):e.error?.code==="cancelled"?L("cancelled"):L(e.status,e.captured?"Captured locally":void 0):L("none","No draft")}function yt({channel:e,email:t,sender:o,sent_at:s,approved_at:n,error:i}){let l=e==="dm"?"Instagram DM":`Email to ${t}`,a=s?`sent ${J(s)}`:n&&`approved ${J(n)}`;return[l,o&&`from ${o.address}`,a,i?.error].filter(Boolean).join(" · ")}function N(e,{id:t,handle:o},s){function n(m){return me(),X(e,m)}function i({handle:m,grade:h}){me();let f=h==="X"?"They stay on the do-not-contact list.":"A later import could add them again. To prevent all contact, grade them X first.";ue({title:`Delete @${m}?`,text:`Their details, drafts and replies are erased for good. ${f}`,action:"Delete",submit:()=>e.act("delete_influencer",{influencerId:t}).then(s)})}let l=({email:m,suppressed:h})=>ue({title:`Allow email to ${m}?`,text:`${pe[h]}. Allow it only if they asked you to, or the fault is mended.`,action:"Allow email",submit:()=>e.act("allow_address",{influencerId:t})}),a=(m,h)=>e.act("enroll_influencer",{influencerId:t,campaignId:m,enrolled:h}),d=({campaignId:m,campaignName:h,enrolled:f,draft:g})=>E`<li>
+    <div class="lines">
+      <b>${h}</b>
+      ${g&&E`<small>${yt(g)}</small><small>${g.text}</small>`}
+    </div>
+    ${wt(g)}
+    <button type="button" class="small" onClick=${()=>a(m,!f)}>
+      ${f?"Take out":"Enrol again"}
     </button>
-  </li>`,i=({id:d,kind:p,sender:h,subject:g,text:b,received_at:y})=>T`
-    <div class="option" key=${d}>
+  </li>`,r=({id:m,kind:h,sender:f,subject:g,text:b,received_at:y})=>E`
+    <div class="option" key=${m}>
       <span>
-        <small>${ie(null,...gt[p])} ${h} · ${dt(y)} · ${g}</small>
+        <small>${L(null,...bt[h])} ${f} · ${J(y)} · ${g}</small>
         ${b}
       </span>
-    </div>`;function r(d){let{name:p,email:h,followers:g,grade:b,category:y,bio:v,enrollments:u,replies:$}=d;return T`
-      ${d.suppressed&&T`<div class="notice warn row lead">
-          <span>${ce[d.suppressed]}, so it gets no email.</span>
-          ${b!=="X"&&T`<button type="button" class="small" onClick=${()=>m(d)}>Allow again</button>`}
+    </div>`;function c(m){let{name:h,email:f,followers:g,grade:b,category:y,bio:C,enrollments:u,replies:$}=m;return E`
+      ${m.suppressed&&E`<div class="notice warn row lead">
+          <span>${pe[m.suppressed]}, so it gets no email.</span>
+          ${b!=="X"&&E`<button type="button" class="small" onClick=${()=>l(m)}>Allow again</button>`}
         </div>`}
-      ${D(e,d)}
-      ${pt({name:p,email:h,followers:mt(g),grade:b,category:y,bio:v})}
+      ${T(e,m)}
+      ${gt({name:h,email:f,followers:ht(g),grade:b,category:y,bio:C})}
       <div class="row">
-        <button type="button" onClick=${()=>t(d)}>Edit</button>
-        <button type="button" class="danger" onClick=${()=>s(d)}>Delete</button>
+        <button type="button" onClick=${()=>n(m)}>Edit</button>
+        <button type="button" class="danger" onClick=${()=>i(m)}>Delete</button>
       </div>
-      ${$.length>0&&T`<h3>Replies</h3>${$.map(i)}`}
-      ${u.length>0&&T`<h3>Campaigns</h3><ul class="rows card sample">${u.map(c)}</ul>`}`}function f(){let d=()=>e.read("get_influencer",{influencerId:n}),[p,h]=ft(e,d);return h??r(p)}ut({title:`@${o}`,body:f})}var de="delivery_unknown",me=e=>`It was last approved at ${wt(e)}. Look in your sent mail from then on.`;function ue({workspace:e}){function n({handle:t,error_code:s,resend_to:m,approved_at:l},c){async function i(){await e.act("resend_message",{...c,to:m,approvedAt:l}),vt(m?`The email to @${t} is queued again.`:`The DM to @${t} is under Ready to send again.`)}if(s!==de)return i();let r=`It may have reached @${t}. ${me(l)} Otherwise they could get it twice.`;return $t({title:`Send it again, to ${m}?`,text:r,action:"Send again",submit:i})}let o=({to:t,approved_at:s},m,l)=>yt({title:`Record the email to ${t} as ${l?"sent":"not sent"}?`,body:()=>N`<p>${me(s)} This cannot be changed later.</p>`,action:l?"It was sent":"It was not sent",submit:()=>e.act("resolve_message",{...m,happened:l,approvedAt:s})});function a(t,s){let{influencerId:m,handle:l,error_code:c,resend_to:i,obstacle:r}=t;return N`
-      ${r&&N`<small>It cannot be sent again. ${r}</small>`}
-      ${c===de&&N`<button onClick=${()=>o(t,s,!0)}>It was sent</button>
-          <button onClick=${()=>o(t,s,!1)}>It was not sent</button>`}
-      ${r?N`<button onClick=${()=>U(e,{id:m,handle:l})}>Open @${l}</button>`:N`<button class="wraps" onClick=${()=>n(t,s)}>
-              ${i?`Send again to ${i}`:"Move to Ready to send"}
-            </button>`}`}return _(e,"failed",{intro:"Sending one again is logged as a new approval by you.",none:bt("check","No failed deliveries","An approved message that was cancelled or could not be sent appears here, with the reason."),actions:a})}import{badge as Se,card as Bt,count as ke,empty as _e,html as S,label as qt,labelled as z,number as Ee,searchBox as Gt,select as A,table as Ht,tickBox as Wt,useEffect as Vt,useRemote as xe,useSelection as Kt}from"../greenroom.js";import{count as pe,openForm as Ct,toast as St}from"../greenroom.js";var K=50;function he(e,n,o){async function a(s){let[m,l]=[[...o.ids],s.values().campaign],c=0;for(;m.length;)try{let r={campaignId:l,influencerIds:m.slice(0,K)};await e.act("enroll_influencer",r,{wait:m.length<=K}),m.splice(0,K)}catch(r){let f=m.indexOf(r.details?.influencerId);if(f<0)throw r;m.splice(f,1),c+=1}let i=c?` Left out ${pe(c,"influencer")} that had been deleted.`:"";St(`Enrolled in ${n[l]}.${i}`),o.clear()}let t=Object.keys(n);Ct({title:`Enrol ${pe(o.ids.length,"influencer")}`,intro:!t.length&&"There is no campaign yet. Create one under Campaigns first.",action:"Enrol",schema:{properties:{campaign:{enum:t,names:n}},required:["campaign"]},submit:a})}import{useEffect as kt,useState as _t}from"../greenroom.js";var Et=["search","tier","grade","needsCheck","category","campaignId","draftStatus","outcome","page"];function fe(e){let n=new URLSearchParams(location.hash.split("?")[1]),o=Object.fromEntries(Et.map(t=>[t,n.get(t)??""])),a=Math.max(1,Number.parseInt(o.page,10)||1);return{...o,page:a,campaignId:n.get("campaignId")??e??""}}function ge(e){let[n,o]=_t(()=>fe(e));kt(()=>{let t=()=>o(fe(e));return addEventListener("hashchange",t),()=>removeEventListener("hashchange",t)},[]);function a(t){let s={...n,page:1,...t};s.campaignId||Object.assign(s,{draftStatus:"",outcome:""});let m=Object.entries(s).filter(([c,i])=>c==="page"?i>1:i||c==="campaignId"&&e),l=m.length?`?${new URLSearchParams(m)}`:"";history.replaceState(null,"",location.hash.split("?")[0]+l),o(s)}return[n,a]}import{bar as jt,count as ye,html as G,loading as Pt,number as P,openDialog as Mt,Store as Lt,toast as Ft,useStore as Ut}from"../greenroom.js";import{count as X,html as E,label as xt,labelled as $e,number as q,select as B,table as It}from"../greenroom.js";var Ot=5,Y=500,Tt={"":"Detect the encoding","utf-8":"UTF-8","utf-16":"UTF-16",cp949:"Korean (CP949)",cp1252:"Western (CP1252)"},Dt={ignore:"Not imported",handle:"Instagram handle",link:"Profile URL",...$e(["name","first_name","last_name","email","followers","grade","category"]),...$e(["bio","platform"]),opt_out:"Do not contact",opt_in:"May be contacted"},we=(e,n)=>[e.sheet&&Nt(e.sheet),At(e,n),e.sheet?.rows.length>0&&Rt(e.sheet.rows)];function Nt({source:e,rows:n,opt_outs:o,refused:a,warnings:t,layout:s}){let m=n.filter(i=>i.grade==="X").length,l=o.length,c=[`Read as ${e}.`,s.sheets.length>1&&`The file has ${X(s.sheets.length,"sheet")}.`,m>0&&`${q(m)} will be graded X, do not contact.`,l>0&&`${q(l)} more ${l>1?"addresses":"address"} opted out.`];return E`
+      ${$.length>0&&E`<h3>Replies</h3>${$.map(r)}`}
+      ${u.length>0&&E`<h3>Campaigns</h3><ul class="rows card sample">${u.map(d)}</ul>`}`}function p(){let m=()=>e.read("get_influencer",{influencerId:t}),[h,f]=$t(e,m);return f??c(h)}ft({title:`@${o}`,body:p})}var he="delivery_unknown",fe=e=>`It was last approved at ${kt(e)}. Look in your sent mail from then on.`;function ge({workspace:e}){function t(n,i){let{handle:l,error_code:a,approved_at:d}=n,{resend_to:r,resend_from:c}=n;async function p(){await e.act("resend_message",{...i,to:r,sender:c,approvedAt:d}),St(r?`The email to @${l} is queued again.`:`The DM to @${l} is under Ready to send again.`)}if(a!==he)return p();let m=`It may have reached @${l}. ${fe(d)} Otherwise they could get it twice.`;return vt({title:`Send it again, to ${r}?`,text:m,action:"Send again",submit:p})}let o=({to:n,approved_at:i},l,a)=>_t({title:`Record the email to ${n} as ${a?"sent":"not sent"}?`,body:()=>R`<p>${fe(i)} This cannot be changed later.</p>`,action:a?"It was sent":"It was not sent",submit:()=>e.act("resolve_message",{...l,happened:a,approvedAt:i})});function s(n,i){let{influencerId:l,handle:a,error_code:d,resend_to:r,obstacle:c}=n,p=n.resend_from===n.sender?"":` from ${n.resend_from}`;return R`
+      ${c&&R`<small>It cannot be sent again. ${c}</small>`}
+      ${d===he&&R`<button onClick=${()=>o(n,i,!0)}>It was sent</button>
+          <button onClick=${()=>o(n,i,!1)}>It was not sent</button>`}
+      ${c?R`<button onClick=${()=>N(e,{id:l,handle:a})}>Open @${a}</button>`:R`<button class="wraps" onClick=${()=>t(n,i)}>
+              ${r?`Send again to ${r}${p}`:"Move to Ready to send"}
+            </button>`}`}return S(e,"failed",{intro:"Sending one again is logged as a new approval by you.",none:Ct("check","No failed deliveries","An approved message that was cancelled or could not be sent appears here, with the reason."),actions:s})}import{badge as xe,card as Wt,count as Ie,empty as Oe,html as k,label as Vt,labelled as Z,number as De,searchBox as Kt,select as A,table as Yt,tickBox as Jt,useEffect as Qt,useRemote as Te,useSelection as zt}from"../greenroom.js";import{count as $e,openForm as Et,toast as xt}from"../greenroom.js";var Q=50;function be(e,t,o){async function s(i){let[l,a]=[[...o.ids],i.values().campaign],d=0;for(;l.length;)try{let c={campaignId:a,influencerIds:l.slice(0,Q)};await e.act("enroll_influencer",c,{wait:l.length<=Q}),l.splice(0,Q)}catch(c){let p=l.indexOf(c.details?.influencerId);if(p<0)throw c;l.splice(p,1),d+=1}let r=d?` Left out ${$e(d,"influencer")} that had been deleted.`:"";xt(`Enrolled in ${t[a]}.${r}`),o.clear()}let n=Object.keys(t);Et({title:`Enrol ${$e(o.ids.length,"influencer")}`,intro:!n.length&&"There is no campaign yet. Create one under Campaigns first.",action:"Enrol",schema:{properties:{campaign:{enum:n,names:t}},required:["campaign"]},submit:s})}import{useEffect as It,useState as Ot}from"../greenroom.js";var Dt=["search","tier","grade","needsCheck","category","campaignId","draftStatus","outcome","page"];function we(e){let t=new URLSearchParams(location.hash.split("?")[1]),o=Object.fromEntries(Dt.map(n=>[n,t.get(n)??""])),s=Math.max(1,Number.parseInt(o.page,10)||1);return{...o,page:s,campaignId:t.get("campaignId")??e??""}}function ye(e){let[t,o]=Ot(()=>we(e));It(()=>{let n=()=>o(we(e));return addEventListener("hashchange",n),()=>removeEventListener("hashchange",n)},[]);function s(n){let i={...t,page:1,...n};i.campaignId||Object.assign(i,{draftStatus:"",outcome:""});let l=Object.entries(i).filter(([d,r])=>d==="page"?r>1:r||d==="campaignId"&&e),a=l.length?`?${new URLSearchParams(l)}`:"";history.replaceState(null,"",location.hash.split("?")[0]+a),o(i)}return[t,s]}import{bar as Ft,count as _e,html as W,loading as Ut,number as F,openDialog as Bt,Store as Xt,toast as qt,useStore as Ht}from"../greenroom.js";import{count as q,html as x,label as Tt,labelled as ve,number as G,select as H,table as Nt}from"../greenroom.js";var Rt=5,z=500,At={"":"Detect the encoding","utf-8":"UTF-8","utf-16":"UTF-16",cp949:"Korean (CP949)",cp1252:"Western (CP1252)"},jt={ignore:"Not imported",handle:"Instagram handle",link:"Profile URL",...ve(["name","first_name","last_name","email","followers","grade","category"]),...ve(["bio","platform"]),opt_out:"Do not contact",opt_in:"May be contacted"},ke=(e,t)=>[e.sheet&&Mt(e.sheet),Pt(e,t),e.sheet?.rows.length>0&&Lt(e.sheet.rows)];function Mt({source:e,rows:t,opt_outs:o,refused:s,warnings:n,layout:i}){let l=t.filter(r=>r.grade==="X").length,a=o.length,d=[`Read as ${e}.`,i.sheets.length>1&&`The file has ${q(i.sheets.length,"sheet")}.`,l>0&&`${G(l)} will be graded X, do not contact.`,a>0&&`${G(a)} more ${a>1?"addresses":"address"} opted out.`];return x`
     <div>
-      <h3>${X(n.length,"row")} ready to import</h3>
-      <p class="muted">${c.filter(Boolean).join(" ")}</p>
+      <h3>${q(t.length,"row")} ready to import</h3>
+      <p class="muted">${d.filter(Boolean).join(" ")}</p>
     </div>
-    ${be(a,`${X(a.length,"row")} will be left out`)}
-    ${be(t,`${X(t.length,"cell")} to check, in rows that will be imported`)}`}function be(e,n){return e.length?E`<div class="notice warn row-notes">
-    <b>${n}</b>
-    <ul tabindex="0" aria-label=${n}>
-      ${e.slice(0,Y).map(({row:o,cause:a})=>E`<li>Row ${o}: ${a}</li>`)}
-      ${e.length>Y&&E`<li>…and ${q(e.length-Y)} more.</li>`}
+    ${Ce(s,`${q(s.length,"row")} will be left out`)}
+    ${Ce(n,`${q(n.length,"cell")} to check, in rows that will be imported`)}`}function Ce(e,t){return e.length?x`<div class="notice warn row-notes">
+    <b>${t}</b>
+    <ul tabindex="0" aria-label=${t}>
+      ${e.slice(0,z).map(({row:o,cause:s})=>x`<li>Row ${o}: ${s}</li>`)}
+      ${e.length>z&&x`<li>…and ${G(e.length-z)} more.</li>`}
     </ul>
-  </div>`:null}function At({layout:e,choices:n,encoding:o},a){let t=Object.fromEntries((e?.sheets??[]).map(i=>[i,i])),s=Array.from({length:Math.max(10,(e?.header_row??0)+1)},(i,r)=>r?`Titles in row ${r}`:"No row of titles"),m=()=>({sheet:e.sheet,header_row:e.header_row});function l(i,r){let f=Object.entries(n.columns??{}).filter(([,p])=>p!==r),d=r==="ignore"?n.columns:Object.fromEntries(f);return a({choices:{...m(),columns:{...d,[i]:r}}})}let c=({letter:i,title:r,field:f,example:d})=>{let p=r||`Column ${i}`;return E`<div key=${i}>
-      <b>${p}</b>
-      <small>${d||"Empty"}</small>
-      ${B(`Read ${p} as`,f??"ignore",Dt,h=>l(i,h))}
-    </div>`};return E`
+  </div>`:null}function Pt({layout:e,choices:t,encoding:o},s){let n=Object.fromEntries((e?.sheets??[]).map(r=>[r,r])),i=Array.from({length:Math.max(10,(e?.header_row??0)+1)},(r,c)=>c?`Titles in row ${c}`:"No row of titles"),l=()=>({sheet:e.sheet,header_row:e.header_row});function a(r,c){let p=Object.entries(t.columns??{}).filter(([,h])=>h!==c),m=c==="ignore"?t.columns:Object.fromEntries(p);return s({choices:{...l(),columns:{...m,[r]:c}}})}let d=({letter:r,title:c,field:p,example:m})=>{let h=c||`Column ${r}`;return x`<div key=${r}>
+      <b>${h}</b>
+      <small>${m||"Empty"}</small>
+      ${H(`Read ${h} as`,p??"ignore",jt,f=>a(r,f))}
+    </div>`};return x`
     <div class="row">
-      ${e?.sheets.length>1&&B("Sheet",e.sheet,t,i=>a({choices:{sheet:i}}))}
-      ${e&&B("Header",e.header_row,s,i=>a({choices:{...m(),header_row:Number(i)}}))}
-      ${!e?.sheet&&B("Encoding",o,Tt,i=>a({encoding:i}))}
+      ${e?.sheets.length>1&&H("Sheet",e.sheet,n,r=>s({choices:{sheet:r}}))}
+      ${e&&H("Header",e.header_row,i,r=>s({choices:{...l(),header_row:Number(r)}}))}
+      ${!e?.sheet&&H("Encoding",o,At,r=>s({encoding:r}))}
     </div>
-    ${e&&E`<div class="column-map">${e.columns.map(c)}</div>`}`}function Rt(e){let n=["handle","name","email","followers","grade"].filter(t=>e.some(s=>t in s)),o=t=>s=>t==="followers"?q(s[t]):s[t],a=Object.fromEntries(n.map(t=>[xt(t),o(t)]));return E`<div class="card sample">${It(e.slice(0,Ot),a)}</div>`}var ve=4;function Xt({rows:e,opt_outs:n,chunk_rows:o}){let a=(m,l)=>Array.from({length:Math.ceil(m.length/l)},(c,i)=>m.slice(i*l,(i+1)*l)),t=m=>e.filter(l=>l.grade==="X"===m),s=[...a(t(!0),o/2),...a(t(!1),o)];return[...a(n,o).map(m=>({optOuts:m})),...s.map(m=>({rows:m}))]}function Ce(e){let n=Object.assign(new Lt,{file:null,encoding:"",choices:{}}),o;async function a(l){let c=Symbol();o=c,n.update({...l,sheet:null,problem:null,progress:null});let{file:i,encoding:r,choices:f}=n;if(!i)return;if(i.size>ve*2**20){let h=`The file is over ${ve} MB. Split it, or use greenroom influencers import.`;return n.update({problem:h})}let d=new URLSearchParams({encoding:r,choices:JSON.stringify(f)}),p=await e.request("POST",`sheets?${d}`,i).then(h=>({sheet:h,layout:h.layout}),({message:h,details:g})=>({problem:h,...g?.columns&&{layout:g}}));o===c&&n.update(p)}async function t({target:l}){let c=n.sheet?Xt(n.sheet):[];if(n.file&&!n.sheet&&!n.problem)throw new Error("The file is still being read. Look over the preview, then import it.");if(!c.length)throw new Error("Choose a file that has at least one row to import.");let i={chunks:0,rows:0,created:0,updated:0,unchanged:0,kept:0},r=n.progress??i;for(;r.chunks<c.length&&l.isConnected;){let v=c[r.chunks],u=v===c.at(-1),$=await e.act("import_influencers",v,{wait:u});for(let w of["created","updated","unchanged"])r[w]+=$[w];r.kept+=$.kept_x.length,r.rows+=v.rows?.length??0,r.chunks+=1,n.update({progress:r})}let{rows:f,created:d,updated:p,unchanged:h,kept:g}=r,b=g?` ${P(g)} stay graded X.`:"",y=`${P(d)} new, ${P(p)} updated, ${P(h)} unchanged`;Ft(`Imported ${ye(f,"row")}: ${y}.${b}`)}let s=()=>G`
+    ${e&&x`<div class="column-map">${e.columns.map(d)}</div>`}`}function Lt(e){let t=["handle","name","email","followers","grade"].filter(n=>e.some(i=>n in i)),o=n=>i=>n==="followers"?G(i[n]):i[n],s=Object.fromEntries(t.map(n=>[Tt(n),o(n)]));return x`<div class="card sample">${Nt(e.slice(0,Rt),s)}</div>`}var Se=4;function Gt({rows:e,opt_outs:t,chunk_rows:o}){let s=(l,a)=>Array.from({length:Math.ceil(l.length/a)},(d,r)=>l.slice(r*a,(r+1)*a)),n=l=>e.filter(a=>a.grade==="X"===l),i=[...s(n(!0),o/2),...s(n(!1),o)];return[...s(t,o).map(l=>({optOuts:l})),...i.map(l=>({rows:l}))]}function Ee(e){let t=Object.assign(new Xt,{file:null,encoding:"",choices:{}}),o;async function s(a){let d=Symbol();o=d,t.update({...a,sheet:null,problem:null,progress:null});let{file:r,encoding:c,choices:p}=t;if(!r)return;if(r.size>Se*2**20){let f=`The file is over ${Se} MB. Split it, or use greenroom influencers import.`;return t.update({problem:f})}let m=new URLSearchParams({encoding:c,choices:JSON.stringify(p)}),h=await e.request("POST",`sheets?${m}`,r).then(f=>({sheet:f,layout:f.layout}),({message:f,details:g})=>({problem:f,...g?.columns&&{layout:g}}));o===d&&t.update(h)}async function n({target:a}){let d=t.sheet?Gt(t.sheet):[];if(t.file&&!t.sheet&&!t.problem)throw new Error("The file is still being read. Look over the preview, then import it.");if(!d.length)throw new Error("Choose a file that has at least one row to import.");let r={chunks:0,rows:0,created:0,updated:0,unchanged:0,kept:0},c=t.progress??r;for(;c.chunks<d.length&&a.isConnected;){let C=d[c.chunks],u=C===d.at(-1),$=await e.act("import_influencers",C,{wait:u});for(let w of["created","updated","unchanged"])c[w]+=$[w];c.kept+=$.kept_x.length,c.rows+=C.rows?.length??0,c.chunks+=1,t.update({progress:c})}let{rows:p,created:m,updated:h,unchanged:f,kept:g}=c,b=g?` ${F(g)} stay graded X.`:"",y=`${F(m)} new, ${F(h)} updated, ${F(f)} unchanged`;qt(`Imported ${_e(p,"row")}: ${y}.${b}`)}let i=()=>W`
     <label class="field">
       <span>Spreadsheet</span>
       <input type="file" accept=".csv,.tsv,.txt,.xlsx"
-        onChange=${({target:l})=>a({file:l.files[0],choices:{},layout:null})} />
-      ${!n.file&&G`<small>
+        onChange=${({target:a})=>s({file:a.files[0],choices:{},layout:null})} />
+      ${!t.file&&W`<small>
           CSV or XLSX with a column of handles. Rows are matched by handle, so importing twice is
           safe.
         </small>`}
-    </label>`;function m(){let{file:l,sheet:c,problem:i,progress:r}=Ut(n);return r?G`<p role="status">
-          ${P(r.rows)} of ${ye(c.rows.length,"row")} imported.
+    </label>`;function l(){let{file:a,sheet:d,problem:r,progress:c}=Ht(t);return c?W`<p role="status">
+          ${F(c.rows)} of ${_e(d.rows.length,"row")} imported.
         </p>
-        ${jt(r.rows/c.rows.length)}`:[s(),i&&G`<p class="notice bad" role="alert">${i}</p>`,l&&!c&&!i&&Pt(),l&&we(n,a)]}Mt({title:"Import influencers",action:"Import",wide:!0,submit:t,body:m})}var Ie=25,Yt={"":"Any tier",...z(["nano","micro","mid","macro","mega"])},zt={"":"Any grade",...Object.fromEntries(["A++","A+","A","B","C","X"].map(e=>[e,e]))},Jt={"":"Any draft",none:"No draft",...z(["pending","approved","sent","rejected","failed"])},Qt={"":"Any outcome",...z(["replied","bounced","unsubscribed"])};function Oe({workspace:e,item:n}){let[[o,a],t]=[ge(n),Kt()],{page:s,...m}=o,l=Object.fromEntries(Object.entries(m).filter(([,u])=>u)),[c,i]=xe(e,()=>Promise.all([L(e),e.read("list_categories"),e.read("list_influencers",{needsCheck:!0,perPage:1})])),[r,f]=xe(e,async u=>({...await e.read("list_influencers",u),page:u.page}),{...l,needsCheck:!!l.needsCheck,page:s,perPage:Ie}),d=u=>$=>a({[u]:$}),p=Math.max(1,Math.ceil((r?.total??0)/Ie));Vt(()=>{r?.page===s&&s>p&&a({page:p})},[r]);async function h(){let u=[];do u.push(await e.read("export_influencers",{after:u.at(-1)?.next}));while(u.at(-1).next);let $=URL.createObjectURL(new Blob(u.map(w=>w.csv),{type:"text/csv"}));Object.assign(document.createElement("a"),{href:$,download:`${e.id}-influencers.csv`}).click(),URL.revokeObjectURL($)}let g={Influencer:u=>S`<div class="person">
-      ${Wt(`Select @${u.handle}`,t,u.id)}
-      <button class="lines" onClick=${()=>U(e,u,()=>t.remove(u.id))}>
+        ${Ft(c.rows/d.rows.length)}`:[i(),r&&W`<p class="notice bad" role="alert">${r}</p>`,a&&!d&&!r&&Ut(),a&&ke(t,s)]}Bt({title:"Import influencers",action:"Import",wide:!0,submit:n,body:l})}var Ne=25,Zt={"":"Any tier",...Z(["nano","micro","mid","macro","mega"])},en={"":"Any grade",...Object.fromEntries(["A++","A+","A","B","C","X"].map(e=>[e,e]))},tn={"":"Any draft",none:"No draft",...Z(["pending","approved","sent","rejected","failed"])},nn={"":"Any outcome",...Z(["replied","bounced","unsubscribed"])};function Re({workspace:e,item:t}){let[[o,s],n]=[ye(t),zt()],{page:i,...l}=o,a=Object.fromEntries(Object.entries(l).filter(([,u])=>u)),[d,r]=Te(e,()=>Promise.all([B(e),e.read("list_categories"),e.read("list_influencers",{needsCheck:!0,perPage:1})])),[c,p]=Te(e,async u=>({...await e.read("list_influencers",u),page:u.page}),{...a,needsCheck:!!a.needsCheck,page:i,perPage:Ne}),m=u=>$=>s({[u]:$}),h=Math.max(1,Math.ceil((c?.total??0)/Ne));Qt(()=>{c?.page===i&&i>h&&s({page:h})},[c]);async function f(){let u=[];do u.push(await e.read("export_influencers",{after:u.at(-1)?.next}));while(u.at(-1).next);let $=URL.createObjectURL(new Blob(u.map(w=>w.csv),{type:"text/csv"}));Object.assign(document.createElement("a"),{href:$,download:`${e.id}-influencers.csv`}).click(),URL.revokeObjectURL($)}let g={Influencer:u=>k`<div class="person">
+      ${Jt(`Select @${u.handle}`,n,u.id)}
+      <button class="lines" onClick=${()=>N(e,u,()=>n.remove(u.id))}>
         <b>@${u.handle}</b>
         <small>${[u.name,u.email].filter(Boolean).join(" · ")}</small>
-        ${u.needs_check&&S`<small>${Se("pending","Needs a check")} ${u.notes}</small>`}
+        ${u.needs_check&&k`<small>${xe("pending","Needs a check")} ${u.notes}</small>`}
       </button>
-    </div>`,Followers:u=>Ee(u.followers),Tier:u=>u.tier&&qt(u.tier),Grade:u=>u.grade==="X"?Se("rejected","Do not contact"):u.grade,Category:u=>u.category};function b({influencers:u,total:$}){return $?S`${Ht(u,g)}
+    </div>`,Followers:u=>De(u.followers),Tier:u=>u.tier&&Vt(u.tier),Grade:u=>u.grade==="X"?xe("rejected","Do not contact"):u.grade,Category:u=>u.category};function b({influencers:u,total:$}){return $?k`${Yt(u,g)}
         <footer class="pager">
           <span class="muted">
-            ${ke($,"influencer")}${p>1&&`, page ${s} of ${Ee(p)}`}
+            ${Ie($,"influencer")}${h>1&&`, page ${i} of ${De(h)}`}
           </span>
-          <button class="small" disabled=${s===1} onClick=${()=>a({page:s-1})}>
+          <button class="small" disabled=${i===1} onClick=${()=>s({page:i-1})}>
             Previous
           </button>
-          <button class="small" disabled=${s>=p} onClick=${()=>a({page:s+1})}>
+          <button class="small" disabled=${i>=h} onClick=${()=>s({page:i+1})}>
             Next
           </button>
-        </footer>`:Object.keys(l).length?_e("send","Nobody matches","Try a shorter search, or fewer filters."):_e("send","No influencers yet","Import a spreadsheet, or let an agent add them.")}function y(u){let $=(C,H)=>S`<button class="small" onClick=${()=>a({needsCheck:H})}>${C}</button>`,w=r?.influencers.filter(C=>C.needs_check&&t.has(C.id)),k=()=>V(e,w,t.clear);return!u&&!o.needsCheck?null:S`<div class="notice row lead ${u?"warn":""}">
+        </footer>`:Object.keys(a).length?Oe("send","Nobody matches","Try a shorter search, or fewer filters."):Oe("send","No influencers yet","Import a spreadsheet, or let an agent add them.")}function y(u){let $=(v,M)=>k`<button class="small" onClick=${()=>s({needsCheck:M})}>${v}</button>`,w=c?.influencers.filter(v=>v.needs_check&&n.has(v.id)),_=()=>Y(e,w,n.clear);return!u&&!o.needsCheck?null:k`<div class="notice row lead ${u?"warn":""}">
       <span>
-        ${u?`Nothing goes to ${ke(u,"influencer")} until someone answers a note.`:"Every note is answered."}
+        ${u?`Nothing goes to ${Ie(u,"influencer")} until someone answers a note.`:"Every note is answered."}
       </span>
-      ${w?.length>0&&S`<button class="small" onClick=${k}>Allow contact with ${w.length}</button>`}
+      ${w?.length>0&&k`<button class="small" onClick=${_}>Allow contact with ${w.length}</button>`}
       ${o.needsCheck?$("Show everyone",""):$("Show them","yes")}
-    </div>`}function v([{campaigns:u},{categories:$},w]){let k=Object.fromEntries(u.map(({id:M,name:Le})=>[M,Le])),C=[...$,o.category].filter(Boolean).map(M=>[M,M]),H=S`
-      ${t.ids.length>0&&S`<button class="primary" onClick=${()=>he(e,k,t)}>
-          Enrol ${t.ids.length} in a campaign
+    </div>`}function C([{campaigns:u},{categories:$},w]){let _=Object.fromEntries(u.map(({id:U,name:Xe})=>[U,Xe])),v=[...$,o.category].filter(Boolean).map(U=>[U,U]),M=k`
+      ${n.ids.length>0&&k`<button class="primary" onClick=${()=>be(e,_,n)}>
+          Enrol ${n.ids.length} in a campaign
         </button>`}
-      <button onClick=${h}>Export</button>
-      <button onClick=${()=>F(e)}>Add</button>
-      <button class=${!t.ids.length&&"primary"} onClick=${()=>Ce(e)}>
+      <button onClick=${f}>Export</button>
+      <button onClick=${()=>X(e)}>Add</button>
+      <button class=${!n.ids.length&&"primary"} onClick=${()=>Ee(e)}>
         Import
-      </button>`,Me=Bt({title:"Influencers",about:"Tick people to enrol them in a campaign.",actions:H},S`
+      </button>`,V=Wt({title:"Influencers",about:"Tick people to enrol them in a campaign.",actions:M},k`
       <div class="row filters">
-        ${Gt("Search by name, handle, email or URL",o.search,d("search"))}
-        ${A("Tier",o.tier,Yt,d("tier"))}
-        ${A("Grade",o.grade,zt,d("grade"))}
-        ${A("Category",o.category,{"":"Any category",...Object.fromEntries(C)},d("category"))}
-        ${A("Campaign",o.campaignId,{"":"Any campaign",...k},d("campaignId"))}
-        ${o.campaignId&&A("Draft",o.draftStatus,Jt,d("draftStatus"))}
-        ${o.campaignId&&A("Outcome",o.outcome,Qt,d("outcome"))}
+        ${Kt("Search by name, handle, email or URL",o.search,m("search"))}
+        ${A("Tier",o.tier,Zt,m("tier"))}
+        ${A("Grade",o.grade,en,m("grade"))}
+        ${A("Category",o.category,{"":"Any category",...Object.fromEntries(v)},m("category"))}
+        ${A("Campaign",o.campaignId,{"":"Any campaign",..._},m("campaignId"))}
+        ${o.campaignId&&A("Draft",o.draftStatus,tn,m("draftStatus"))}
+        ${o.campaignId&&A("Outcome",o.outcome,nn,m("outcome"))}
       </div>
-      ${f??b(r)}`);return S`<div class="stack">${y(w.total)}${Me}</div>`}return i??v(c)}import{ago as Zt,card as en,confirmDanger as tn,empty as nn,html as x,number as Te,only as on,openForm as an,readable as sn,SettingsCard as rn,useRemote as ln}from"../greenroom.js";var De={required:["address","host","password"],properties:{address:{format:"text",title:"Send from",maxLength:254},host:{},port:{type:"integer",description:"Empty means 587, or 465 for TLS."},security:{enum:["starttls","tls"]},username:{description:"Empty means the address."},password:{format:"password",title:"App password",maxLength:500,description:"It is stored encrypted and never shown."},testTo:{format:"text",title:"Send a test to",maxLength:254,description:"Optional."},imap:{type:"boolean",title:"Read replies and bounces",description:"Only answers to mail that was sent from here are stored. Nothing is marked read."},imapHost:{title:"IMAP server",description:"Empty means the same server."},imapPort:{type:"integer",title:"IMAP port",description:"Empty means 993."}}},J={gmail:{name:"Gmail",fields:["address","password","testTo","imap"]},smtp:{name:"an SMTP server",fields:Object.keys(De.properties)},ses:{name:"Amazon SES",fields:["address","testTo"]}};function Ne({workspace:e}){let[n,o]=ln(e,()=>Promise.all([e.read("get_mailbox"),e.get("forms/update_mailbox")])),a=c=>e.act("update_mailbox",Object.fromEntries(Object.entries(c).map(([i,r])=>[i,r??""])));function t(c,i){let{name:r,fields:f}=J[c],d={...i,imap:!!i?.imapHost},p=f.filter(h=>(d[h]??null)!==null);an({title:`Connect ${r}`,intro:`The connection is checked before anything is saved. ${i?"The sender name, signature and daily limit stay as they are.":""}`,action:"Connect",schema:on(De,f),initial:Object.fromEntries(p.map(h=>[h,d[h]])),submit:h=>e.send("PUT","mailbox",{provider:c,...h.values()})})}let s=([c,{name:i}])=>x`<button onClick=${()=>t(c)}>Connect ${i}</button>`,m=()=>tn({title:"Disconnect the mailbox?",text:"Email that is still queued will fail, and new drafts will be Instagram DMs.",action:"Disconnect",submit:()=>e.send("DELETE","mailbox")});function l([{mailbox:c,sentToday:i,inbox:r},f]){if(!c)return nn("send","No mailbox is connected","Connect one to send approved drafts by email. Until then, every draft is an Instagram DM.",x`<div class="row">${Object.entries(J).map(s)}</div>`);let{address:d,provider:p,host:h,port:g,captured:b,dailyLimit:y}=c;return x`<div class="stack narrow">
-      ${en({title:"Mailbox",actions:x`
-            ${c.imapHost&&x`<button onClick=${()=>e.act("check_replies")}>Check for replies</button>`}
-            <button onClick=${()=>t(p,c)}>
-              ${h?"Change password or server":"Change address"}
+      ${p??b(c)}`);return k`<div class="stack">${y(w.total)}${V}</div>`}return r??C(d)}import{ago as on,card as an,confirmDanger as sn,empty as rn,html as I,number as Ae,only as ln,openForm as cn,readable as dn,SettingsCard as mn,useRemote as un}from"../greenroom.js";var je={required:["address","host","password"],properties:{address:{format:"text",title:"Send from",maxLength:254},host:{},port:{type:"integer",description:"Empty means 587, or 465 for TLS."},security:{enum:["starttls","tls"]},username:{description:"Empty means the address."},password:{format:"password",title:"App password",maxLength:500,description:"It is stored encrypted and never shown."},testTo:{format:"text",title:"Send a test to",maxLength:254,description:"Optional."},imap:{type:"boolean",title:"Read replies and bounces",description:"Only answers to mail that was sent from here are stored. Nothing is marked read."},imapHost:{title:"IMAP server",description:"Empty means the same server."},imapPort:{type:"integer",title:"IMAP port",description:"Empty means 993."}}},ee={gmail:{name:"Gmail",fields:["address","password","testTo","imap"]},smtp:{name:"an SMTP server",fields:Object.keys(je.properties)},ses:{name:"Amazon SES",fields:["address","testTo"]}};function Me({workspace:e}){let[t,o]=un(e,()=>Promise.all([e.read("get_mailbox"),e.get("forms/update_mailbox")])),s=d=>e.act("update_mailbox",Object.fromEntries(Object.entries(d).map(([r,c])=>[r,c??""])));function n(d,r){let{name:c,fields:p}=ee[d],m={...r,imap:!!r?.imapHost},h=p.filter(f=>(m[f]??null)!==null);cn({title:`Connect ${c}`,intro:`The connection is checked before anything is saved. ${r?"The sender name, signature and daily limit stay as they are. Email that was approved for this address does not go from another.":""}`,action:"Connect",schema:ln(je,p),initial:Object.fromEntries(h.map(f=>[f,m[f]])),submit:f=>e.send("PUT","mailbox",{provider:d,...f.values()})})}let i=([d,{name:r}])=>I`<button onClick=${()=>n(d)}>Connect ${r}</button>`,l=()=>sn({title:"Disconnect the mailbox?",text:"Queued email fails at its turn, unless this address is connected again by then. New drafts will be Instagram DMs.",action:"Disconnect",submit:()=>e.send("DELETE","mailbox")});function a([{mailbox:d,sentToday:r,inbox:c},p]){if(!d)return rn("send","No mailbox is connected","Connect one to send approved drafts by email. Until then, every draft is an Instagram DM.",I`<div class="row">${Object.entries(ee).map(i)}</div>`);let{address:m,provider:h,host:f,port:g,captured:b,dailyLimit:y}=d;return I`<div class="stack narrow">
+      ${an({title:"Mailbox",actions:I`
+            ${d.imapHost&&I`<button onClick=${()=>e.act("check_replies")}>Check for replies</button>`}
+            <button onClick=${()=>n(h,d)}>
+              ${f?"Change password or server":"Change address"}
             </button>
-            <button class="danger" onClick=${m}>Disconnect</button>`},x`<div class="stack">
-        ${b&&x`<p class="notice warn">
+            <button class="danger" onClick=${l}>Disconnect</button>`},I`<div class="stack">
+        ${b&&I`<p class="notice warn">
             This is a local run, so SES mail is captured and reaches nobody.
           </p>`}
-        ${r?.error&&x`<p class="notice bad">Replies are not being read. ${r.error}</p>`}
-        ${sn({from:d,through:h?`${h}:${g}`:J[p].name,sentToday:`${Te(i)} of ${Te(y)}`,replies:c.imapHost?`From ${c.imapHost}, ${r?.checked_at?`read ${Zt(r.checked_at)}`:"not read yet"}`:"Not read"})}
+        ${c?.error&&I`<p class="notice bad">Replies are not being read. ${c.error}</p>`}
+        ${dn({from:m,through:f?`${f}:${g}`:ee[h].name,sentToday:`${Ae(r)} of ${Ae(y)}`,replies:d.imapHost?`From ${d.imapHost}, ${c?.checked_at?`read ${on(c.checked_at)}`:"not read yet"}`:"Not read"})}
       </div>`)}
-      <${rn} title="Sending" about="Mail past the daily limit waits for the next day, or until you raise the limit."
-        schema=${f.input} values=${c} save=${a} />
-    </div>`}return o??l(n)}import{copy as cn,empty as dn,html as mn,toast as un}from"../greenroom.js";function Ae({workspace:e}){async function n(o,a){await e.act("mark_dm_sent",a),un(`The DM to @${o} is marked as sent. You can undo that under Sent.`)}return _(e,"ready",{intro:"Instagram does not let a business start a conversation through its API, so you send these yourself.",none:dn("send","Nothing to send","Instagram DMs that you approve in Review wait here for you to send them."),actions:({handle:o,text:a,link:t},s)=>mn`
-    <button onClick=${()=>cn(a)}>Copy text</button>
-    <a class="button" href=${t} target="_blank" rel="noreferrer">Open conversation</a>
-    <button class="primary" onClick=${()=>n(o,s)}>Mark as sent</button>`})}import{badge as Q,empty as pn,html as Re,moment as hn,toast as fn}from"../greenroom.js";var gn={replied:"good",bounced:"bad",unsubscribed:"bad"};function je({workspace:e}){async function n({handle:o},a){await e.act("unmark_dm_sent",a),fn(`The DM to @${o} is back under Ready to send.`)}return _(e,"sent",{intro:"Email that the mail server accepted, and DMs that you marked as sent.",none:pn("send","Nothing sent yet","Approve a draft in Review, and it appears here once it has gone out."),actions:(o,a)=>Re`
-      ${o.captured?Q("pending","Captured locally, not delivered"):Q("sent")}
-      ${o.outcomes.map(t=>Q(t,void 0,gn[t]))}
-      <small>${hn(o.sent_at)}</small>
-      ${o.channel==="dm"&&Re`<button class="small" onClick=${()=>n(o,a)}>Mark as not sent</button>`}`})}import{confirmDanger as $n,empty as bn,html as Z,moment as wn,toast as yn,until as vn}from"../greenroom.js";function Pe({workspace:e}){async function n({handle:t},s){await e.act("send_message_now",s),yn(`The email to @${t} is on its way.`)}let o=({handle:t,to:s},m)=>$n({title:`Stop the email to @${t}?`,text:`Nothing goes to ${s}. It moves to Failed, from where you can send it after all.`,action:"Do not send",submit:()=>e.act("cancel_message",m)}),a=({next_try:t})=>t&&Z`<small>Next try: ${vn(t)>0?wn(t):"now"}</small>`;return _(e,"queued",{intro:"Approved email that has not left yet. Send now also goes past the daily limit.",none:bn("check","No email is waiting","Approved email waits here until it is sent."),actions:(t,s)=>Z`
-      ${t.obstacle?Z`<small>It will not be sent. ${t.obstacle}</small>`:a(t)}
-      <button onClick=${()=>o(t,s)}>Cancel</button>
-      <button disabled=${!!(t.obstacle||t.needs_check)} onClick=${()=>n(t,s)}>Send now</button>`})}var R={section:"Outreach",icon:"send"},Eo=[{...R,path:"influencers",title:"Influencers",view:Oe},{...R,path:"campaigns",title:"Campaigns",view:te},{...R,path:"ready",title:"Ready to send",view:Ae},{...R,path:"waiting",title:"Waiting",view:Pe},{...R,path:"sent",title:"Sent",view:je},{...R,path:"failed",title:"Failed",view:ue},{section:"Settings",path:"mailbox",title:"Mailbox",view:Ne}],xo=[se];export{Eo as pages,xo as reviews};
+      <${mn} title="Sending" about="Mail past the daily limit waits for the next day, or until you raise the limit."
+        schema=${p.input} values=${d} save=${s} />
+    </div>`}return o??a(t)}import{confirmDanger as pn,copy as hn,empty as fn,html as te,toast as Pe}from"../greenroom.js";function Le({workspace:e}){async function t(l,a){await e.act("mark_dm_sent",a),Pe(`The DM to @${l} is marked as sent. You can undo that under Sent.`)}let o=({handle:l,block:a,obstacle:d},r)=>pn({title:`Release the DM to @${l}?`,text:`${d} Release it only if that was not their own wish, as with a manager's address. The address still gets no email.`,action:"Release",submit:()=>e.act("release_dm",{...r,block:a})});async function s({handle:l},a){await e.act("cancel_message",a),Pe(`The DM to @${l} is cancelled. You can bring it back under Failed.`)}let n=(l,a)=>te`
+    <button onClick=${()=>N(e,{id:a.influencerId,handle:l.handle})}>
+      Open @${l.handle}
+    </button>
+    ${l.block&&te`<button onClick=${()=>o(l,a)}>Release</button>`}
+    <button onClick=${()=>s(l,a)}>Do not send</button>`,i=({handle:l,text:a,link:d},r)=>te`
+    <button onClick=${()=>hn(a)}>Copy text</button>
+    <a class="button" href=${d} target="_blank" rel="noreferrer">Open conversation</a>
+    <button class="primary" onClick=${()=>t(l,r)}>Mark as sent</button>`;return S(e,"ready",{intro:"Instagram does not let a business start a conversation through its API, so you send these yourself.",none:fn("send","Nothing to send","Instagram DMs that you approve in Review wait here for you to send them."),actions:(l,a)=>(l.obstacle?n:i)(l,a)})}import{badge as ne,empty as gn,html as Fe,moment as $n,toast as bn}from"../greenroom.js";var wn={replied:"good",bounced:"bad",unsubscribed:"bad"};function Ue({workspace:e}){async function t({handle:o},s){await e.act("unmark_dm_sent",s),bn(`The DM to @${o} is back under Ready to send.`)}return S(e,"sent",{intro:"Email that the mail server accepted, and DMs that you marked as sent.",none:gn("send","Nothing sent yet","Approve a draft in Review, and it appears here once it has gone out."),actions:(o,s)=>Fe`
+      ${o.captured?ne("pending","Captured locally, not delivered"):ne("sent")}
+      ${o.outcomes.map(n=>ne(n,void 0,wn[n]))}
+      <small>${$n(o.sent_at)}</small>
+      ${o.channel==="dm"&&Fe`<button class="small" onClick=${()=>t(o,s)}>Mark as not sent</button>`}`})}import{confirmDanger as yn,empty as vn,html as oe,moment as Cn,toast as kn,until as _n}from"../greenroom.js";function Be({workspace:e}){async function t({handle:n},i){await e.act("send_message_now",i),kn(`The email to @${n} is on its way.`)}let o=({handle:n,to:i},l)=>yn({title:`Stop the email to @${n}?`,text:`Nothing goes to ${i}. It moves to Failed, from where you can send it after all.`,action:"Do not send",submit:()=>e.act("cancel_message",l)}),s=({next_try:n})=>n&&oe`<small>Next try: ${_n(n)>0?Cn(n):"now"}</small>`;return S(e,"queued",{intro:"Approved email that has not left yet. Send now also goes past the daily limit.",none:vn("check","No email is waiting","Approved email waits here until it is sent."),actions:(n,i)=>oe`
+      ${n.obstacle?oe`<small>If that is still so at its turn, it moves to Failed.</small>`:s(n)}
+      <button onClick=${()=>o(n,i)}>Cancel</button>
+      <button disabled=${!!(n.obstacle||n.needs_check)} onClick=${()=>t(n,i)}>Send now</button>`})}var j={section:"Outreach",icon:"send"},Do=[{...j,path:"influencers",title:"Influencers",view:Re},{...j,path:"campaigns",title:"Campaigns",view:se},{...j,path:"ready",title:"Ready to send",view:Le},{...j,path:"waiting",title:"Waiting",view:Be},{...j,path:"sent",title:"Sent",view:Ue},{...j,path:"failed",title:"Failed",view:ge},{section:"Settings",path:"mailbox",title:"Mailbox",view:Me}],To=[ce];export{Do as pages,To as reviews};
