@@ -1,0 +1,53 @@
+"""Keeping a proposal's secrets from everyone but the agent that made it.
+
+`StoredProposal.as_of` masks the proposal itself. This covers what is said about one.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from greenroom.errors import Busy, Refusal
+from greenroom.gate.proposals.proposal import ID_LENGTH, StoredProposal
+from greenroom.gate.storage.principal import Principal
+from greenroom.gate.storage.state import State
+from greenroom.gate.storage.store import Store
+from greenroom.gate.tools.catalogue import MissingPack
+from greenroom.gate.values.masks import Secrets
+
+
+def note_paths(state: State, proposal: StoredProposal) -> None:
+    """Add what its tool now calls secret. The proposal keeps that, as it may outlive the tool."""
+    with suppress(MissingPack):
+        if (tool := state.tool(proposal.tool)) and tool.secret_paths:
+            proposal.secret_paths = sorted({*(proposal.secret_paths or ()), *tool.secret_paths})
+
+
+def secrets_of(state: State, proposal: StoredProposal) -> Secrets:
+    note_paths(state, proposal)
+    return proposal.secrets()
+
+
+def unmasked_edits(state: State, proposal: StoredProposal, edits: dict[str, Any]) -> dict[str, Any]:
+    """A reviewer edits what they were shown, so a mask that they left stands for its secret."""
+    if not edits:
+        return edits
+    secrets, was = secrets_of(state, proposal), proposal.approved_arguments
+    return {name: secrets.restored(name, each, was.get(name)) for name, each in edits.items()}
+
+
+@contextmanager
+def masked_refusals(store: Store, caller: Principal, proposal_id: str) -> Iterator[None]:
+    """A refusal to a reviewer can quote the arguments, a preview or another system's reply."""
+    try:
+        yield
+    except Refusal as refusal:
+        if isinstance(refusal, Busy) or len(proposal_id) != ID_LENGTH:
+            raise
+        state = store.view(caller)
+        proposal = state.get(StoredProposal.key(id=proposal_id))
+        secrets = secrets_of(state, proposal) if proposal else Secrets()
+        refusal.details = secrets.masked(refusal.details)
+        refusal.message = secrets.masked(refusal.message)
+        refusal.args = (refusal.message,)
+        raise

@@ -1,0 +1,248 @@
+"""Putting masks in the place of secrets, and secrets back in the place of their masks."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
+from urllib.parse import quote
+
+from pydantic import BaseModel
+
+from greenroom.errors import Refusal
+from greenroom.gate.values.canonical import canonical
+from greenroom.gate.values.secrets import is_secret_name, spans_in
+
+T = TypeVar("T")
+Span = tuple[int, int, str]
+
+_MASK = re.compile(r"\[(?:erased )?secret(?: \d+)?, \d+ characters?\]")
+_PART_OF_MASK = re.compile(r"\[(?:erased )?secret\b|\d characters?\]")
+# A model's fields that Greenroom fills in itself. No secret is looked for in these.
+_OWN_FIELDS = frozenset(
+    "id proposal_id tool agent_type token_id token_name status decision decided_by by actor via "
+    "code transition digest hash policy routing approvals ways_forward editable shown_digest "
+    "salt secret_paths bases job_id spent sponsor signatures printed rule".split()
+)
+# In `{"name": "API_KEY", "value": "…"}`, one field names the other.
+_NAMING = ("name", "key", "label")
+_LINE_VALUES = ("before", "after", "value")
+# The fields that hold a preview's lines, in a proposal and in a difference between two previews.
+_PREVIEWS = ("proposal_data", "was", "now")
+# Fields that tell one secret from another, or tell a card how to draw a line.
+_LABELS = (*_NAMING, "id", "type", "kind", "preview_kind", "path")
+# The shortest secret that is masked wherever it is quoted: as a word, inside one, and in a label.
+_AS_WORD, _IN_WORD, _IN_LABEL = 4, 8, 12
+# Every secret is masked where it stands. So many are also looked for in every other text.
+_MOST_QUOTED = 200
+_MOST_CUTS = 30
+
+
+class _Place(NamedTuple):
+    keys: tuple[str, ...] = ()
+    # Whether a schema or a path says that all here is secret, and the name that suggests so.
+    declared: bool = False
+    name: str | None = None
+    # Whether an object with a label is a line of a preview here.
+    has_lines: bool = False
+
+
+class Secrets:
+    """The secrets in some values. One that is found in one place is masked in every other.
+
+    A path is keys joined by dots, of which `*` stands for any. It passes through lists, and matches
+    wherever the keys end that way, so it covers a field in the arguments, a preview and a result.
+    """
+
+    def __init__(self, *values: Any, paths: Iterable[str] = ()) -> None:
+        # An OpenAPI tool's fields are under `body` in its arguments, but not in its preview.
+        self._paths = [tuple(re.sub(r"^body\.(?!\*)", "", path).split(".")) for path in paths]
+        self._masks: dict[str, str] = {}
+        self._lengths: Counter[int] = Counter()
+        self._spellings: dict[str, str] = {}
+        self._learn(values)
+
+    def __len__(self) -> int:
+        return len(self._masks)
+
+    def masked(self, value: T) -> T:
+        """A copy of a JSON value or a model, with a mask such as `[secret, 40 characters]`."""
+        return self._replaced(value, "secret")
+
+    def erased(self, value: T) -> T:
+        """The same, with masks which say that nothing is behind them."""
+        return self._replaced(value, "erased secret")
+
+    def restored(self, name: str, edited: Any, was: Any) -> Any:
+        """An edit of the argument `name`, with each mask that it kept turned back into its secret.
+
+        Any other mask is refused. It would be sent as it is, or move a secret to another field.
+        """
+        [seen] = self.masked({name: was}).values()
+        shown, own = canonical(seen), canonical(was)
+        behind = {f"[secret{mask}": secret for secret, mask in self._masks.items()}
+        behind = {mask: secret for mask, secret in behind.items() if mask in shown}
+
+        def restore(value: Any, before: Any, masked: Any) -> Any:
+            if canonical(value) == canonical(masked):
+                return before
+            if isinstance(value, dict | list):
+                olds, masks = (_entries(each) for each in (before, masked))
+                keys = dict(zip(masks, olds, strict=False))
+                new = {
+                    keys.get(key, key): restore(each, olds.get(keys.get(key)), masks.get(key))
+                    for key, each in _entries(value).items()
+                }
+                return new if isinstance(value, dict) else [*new.values()]
+            if not isinstance(value, str):
+                return value
+            rest = _MASK.sub(lambda mask: "" if mask[0] in behind else mask[0], value)
+            if _PART_OF_MASK.search(rest) and not _PART_OF_MASK.search(own):
+                advice = "Leave a mask exactly as it was to keep its secret, or type a new value."
+                raise Refusal("invalid_input", f"{name[:60]}: this holds a changed mask. {advice}")
+            return _MASK.sub(lambda mask: behind.get(mask[0], mask[0]), value)
+
+        return restore(edited, was, seen)
+
+    def _learn(self, value: Any) -> None:
+        self._word: str | None = None
+        self._walk(value, _Place())
+
+    def _replaced(self, value: T, word: str) -> T:
+        self._learn(value)
+        if not self._masks:
+            return value
+        self._word = word
+        replaced: T = self._walk(value, _Place())
+        return replaced
+
+    def _walk(self, value: Any, place: _Place) -> Any:
+        match value:
+            case None | bool() | "":
+                return value
+            case str() | int() | float():
+                return self._leaf(value, place)
+            case list() | tuple():
+                return [self._walk(each, place) for each in value]
+            case {"label": str()} if place.has_lines and len(place.keys) < 2:
+                return self._line(value)
+            case dict():
+                return self._fields(value, place)
+            case BaseModel():
+                walked = {
+                    name: self._walk(each, _Place(has_lines=True) if name in _PREVIEWS else place)
+                    for name, each in value
+                    if each and name not in _OWN_FIELDS
+                }
+                return value.model_copy(update=walked) if self._word else value
+        return value
+
+    def _fields(self, fields: dict[str, Any], place: _Place) -> dict[str, Any]:
+        names = [fields[key][:200] for key in _NAMING if isinstance(fields.get(key), str)]
+        walked = {}
+        for key, each in fields.items():
+            inner = self._inside(place, key)
+            if key == "value":
+                inner = inner._replace(name=next(filter(is_secret_name, names), inner.name))
+            walked[self._text(key, quoted_from=None)] = self._walk(each, inner)
+        return walked
+
+    def _line(self, line: dict[str, Any]) -> dict[str, Any]:
+        """Its values are judged by the field that the line is about."""
+        place, path = _Place(), line.get("path")
+        for key in path if path and isinstance(path, list) else [line["label"]]:
+            place = self._inside(place, key) if isinstance(key, str) else place
+        # What a secret replaces is a secret too, whatever the system calls it when it is read.
+        if isinstance(after := line.get("after"), str) and after in self._masks:
+            place = place._replace(declared=True)
+        return {
+            key: self._walk(each, place if key in _LINE_VALUES else _Place((key,)))
+            for key, each in line.items()
+        }
+
+    def _inside(self, place: _Place, key: str) -> _Place:
+        keys = (*place.keys, *key.split("."))
+        declared = place.declared or any(_ends_with(keys, path) for path in self._paths)
+        inherited = None if key in _LABELS else place.name
+        name = key if len(key) <= 200 and is_secret_name(key) else inherited
+        if key in _PREVIEWS and not place.keys:
+            return _Place((), declared, name, has_lines=True)
+        return _Place(keys, declared, name, place.has_lines and key != "before")
+
+    def _leaf(self, value: str | float, place: _Place) -> Any:
+        number = not isinstance(value, str)
+        if place.declared or (place.name and is_secret_name(place.name, number=number)):
+            return value if _MASK.fullmatch(str(value)) else self._mask(str(value))
+        if not isinstance(value, str):
+            return value
+        is_label = place.keys and place.keys[-1] in _LABELS
+        return self._text(value, quoted_from=_IN_LABEL if is_label else _AS_WORD)
+
+    def _text(self, text: str, *, quoted_from: int | None) -> str:
+        if len(text) < _AS_WORD:
+            return text
+        spans = [(start, end, text[start:end]) for start, end in spans_in(text)]
+        if self._word and quoted_from:
+            spans += self._quotations(text, quoted_from)
+        if not spans:
+            return text
+        spans += [(*mask.span(), "") for mask in _MASK.finditer(text)]
+        parts, done = [], 0
+        for start, end, secret in sorted(spans, key=lambda span: (span[0], -span[1], span[2])):
+            if end > done:
+                parts += [text[done:start], self._mask(secret) if secret else text[start:end]]
+                done = end
+        return "".join([*parts, text[done:]])
+
+    def _quotations(self, text: str, shortest: int) -> Iterator[Span]:
+        for spelling, secret in self._spellings.items():
+            if len(secret) >= shortest and spelling[:_IN_WORD] in text:
+                yield from ((start, end, secret) for start, end in _quoted(spelling, text))
+
+    def _mask(self, secret: str) -> str:
+        """Secrets of one length are numbered, so that a change from one to another shows."""
+        if secret not in self._masks:
+            self._lengths[size := len(secret)] += 1
+            number = f" {self._lengths[size]}" if self._lengths[size] > 1 else ""
+            self._masks[secret] = f"{number}, {size} character{'s' * (size != 1)}]"
+            if len(self._masks) <= _MOST_QUOTED:
+                # As an error may quote it: in JSON, in Python's own words, or in an address.
+                escaped = [json.dumps(secret, ensure_ascii=each)[1:-1] for each in (True, False)]
+                others = repr(secret)[1:-1], quote(secret, safe="", errors="replace")
+                self._spellings |= dict.fromkeys((secret, *escaped, *others), secret)
+        return f"[{self._word}{self._masks[secret]}"
+
+
+def masked(value: T) -> T:
+    """A value without the secrets that its own names and forms give away."""
+    return Secrets().masked(value)
+
+
+def holds_erased(value: Any) -> bool:
+    return any(mask.startswith("[erased") for mask in _MASK.findall(canonical(value)))
+
+
+def _quoted(spelling: str, text: str) -> Iterator[tuple[int, int]]:
+    end = 0
+    while (start := text.find(spelling, end)) >= 0:
+        end = start + len(spelling)
+        inside_word = text[max(0, start - 1) : start].isalnum() or text[end : end + 1].isalnum()
+        if len(spelling) >= _IN_WORD or not inside_word:
+            yield start, end
+    # A message may have been cut short in the middle of it.
+    for cut in islice(re.finditer("…", text), _MOST_CUTS):
+        start = text.rfind(spelling[:_IN_WORD], max(0, cut.start() - len(spelling)), cut.start())
+        if start >= 0 and spelling.startswith(text[start : cut.start()]):
+            yield start, cut.start()
+
+
+def _ends_with(keys: tuple[str, ...], path: tuple[str, ...]) -> bool:
+    last = keys[-len(path) :]
+    return len(last) == len(path) and all(b in ("*", a) for a, b in zip(last, path, strict=True))
+
+
+def _entries(value: Any) -> dict[Any, Any]:
+    if isinstance(value, list):
+        return dict(enumerate(value))
+    return value if isinstance(value, dict) else {}

@@ -1,0 +1,119 @@
+"""What counts as a secret: by its schema, by its name, or by its form."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import Any
+
+from greenroom.gate.values.schemas import Schema
+
+# A word that ends with one of these names a secret, as `PGPASSWORD` and `apikey` do.
+_SECRET_WORDS = (
+    *("password", "passwd", "passphrase", "secret", "token", "authorization", "credential"),
+    *("cookie", "apikey", "accesskey", "privatekey", "signingkey", "encryptionkey", "masterkey"),
+    *("licensekey", "connectionstring"),
+)
+# These do only as a name's last word: `db_pass`, but not `pass_rate`.
+_SECRET_ENDINGS = {"pass", "pwd", "otp", "totp", "auth", "bearer", "jwt"}
+# With one of these, a token marks a place in a list or a request, and opens nothing.
+_PLACE_WORDS = {"page", "pagination", "next", "previous", "continuation", "sync", "idempotency"}
+# A name that ends with one of these says something about a secret, and does not hold it.
+_ABOUT_WORDS = {
+    *("id", "ids", "name", "names", "type", "kind", "url", "uri", "endpoint", "path", "file"),
+    *("arn", "at", "date", "expires", "expiry", "length", "count", "scope", "scopes", "status"),
+    *("policy", "method", "description"),
+}
+
+_KEY_FORMS = (
+    r"(?:AKIA|ASIA)[A-Z0-9]{16}\b",  # AWS
+    r"gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}",  # GitHub and GitLab
+    r"xox[a-z]-[\w-]{10,}|xapp-[\w-]{10,}",  # Slack
+    r"[sr]k_(?:live|test)_\w{10,}|whsec_[\w+/=]{16,}",  # Stripe and Standard Webhooks
+    r"sk-(?=[\w-]{0,40}[A-Z0-9])[\w-]{32,}",  # OpenAI and Anthropic
+    r"AIza[\w-]{35}|ya29\.[\w-]{20,}",  # Google
+    r"(?:npm|hf)_[A-Za-z0-9]{30,}|pypi-[\w-]{50,}",  # npm, Hugging Face and PyPI
+    r"SG\.[\w-]{16,}\.[\w-]{16,}",  # SendGrid
+    r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",  # A JSON Web Token
+    r"gr[a-z]_[\w-]{1,120}_[0-9a-f]{64}",  # Greenroom's own
+)
+# The secret is the one group that takes part in a match.
+_FORMS = "|".join(
+    (
+        rf"(?<![\w-])({'|'.join(_KEY_FORMS)})",
+        r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s?((?:[^-]|-(?!----))*[^-\s])",
+        r"://[^\s/:@]{0,200}:([^\s/@]{1,200})@",
+        r"(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/([\w/-]{20,})",
+        r"\b(?:Bearer|Basic) ((?=[\w.~+/-]{0,40}[0-9=])[\w.~+/-]{16,}=*)",
+    )
+)
+# A name and its value inside a text: in a .env file, YAML, JSON, a header or an address's query.
+_NAME = r"""(?<![\w-])([\w-]{3,80}+)(?:\\?["'])?[ \t]*+[=:][ \t]*+"""
+_VALUE = r"""(?mx)
+    \\" ([^"\\\n]{4,4000}+) \\"
+  | " ((?:[^"\\\n]|\\.){4,4000}+) "
+  | ' ([^'\n]{4,4000}+) '
+  # Without quotes, a call such as `read_token(path)` or a reference such as `$TOKEN` is none.
+  | (?<==) ([^\s"'&\\(\[{$=][^\s"'&\\(]{3,4000}+) (?!\()
+  | (?:(?:Bearer|Basic|[Tt]oken)[ ])? ([^\s"'(\[{$=][^\s(\[]{5,4000}+) [ \t\r]*$
+"""
+
+
+@lru_cache(maxsize=4096)
+def is_secret_name(name: str, *, number: bool = False) -> bool:
+    """`number` says that the value is one. A number of tokens is a count."""
+    words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
+    if not words or words[-1] in _ABOUT_WORDS:
+        return False
+    pairs = [word + after for word, after in zip(words, words[1:], strict=False) if after == "key"]
+    pairs += ["".join(words[-2:])] if words[-1] in ("keys", "string") else []
+    # A phrase, such as a change's label, is about its last word: "New password", "Secret level".
+    among = [words[-1], *pairs] if " " in name else [*words, *pairs]
+    found = [word for word in among if word.removesuffix("s").endswith(_SECRET_WORDS)]
+    if number or _PLACE_WORDS.intersection(words):
+        found = [word for word in found if "token" not in word]
+    return bool(found) or (words[-1] in _SECRET_ENDINGS and " " not in name)
+
+
+def spans_in(text: str) -> Iterator[tuple[int, int]]:
+    """Where a text holds a well-known form of key, or a value under a secret's name."""
+    forms, names, values = _patterns()
+    for found in forms.finditer(text):
+        yield found.span(found.lastindex or 0)
+    end = 0
+    for name in names.finditer(text):
+        if name.end() > end and is_secret_name(name[1]) and (value := values.match(text, name.end())):
+            start, end = value.span(value.lastindex or 0)
+            if is_secret_name(name[1], number=text[start:end].rstrip(",").isdecimal()):
+                yield start, end
+
+
+@cache
+def _patterns() -> list[re.Pattern[str]]:
+    """Compiled on first use, which spares a read's cold start."""
+    return [re.compile(each) for each in (_FORMS, _NAME, _VALUE)]
+
+
+def declared_in(schema: Schema) -> set[str]:
+    """The names of the fields, at any depth, that have `format: password` or `writeOnly`."""
+    definitions = schema.get("$defs", {})
+
+    def is_marked(field: Any, followed: set[str]) -> bool:
+        if not isinstance(field, dict):
+            return False
+        if field.get("format") == "password" or field.get("writeOnly") is True:
+            return True
+        inner = [field.get("items"), field.get("additionalProperties")]
+        inner += [each for word in ("allOf", "anyOf", "oneOf") for each in field.get(word) or ()]
+        if (target := str(field.get("$ref", "")).rpartition("/")[2]) not in followed:
+            followed.add(target)
+            inner.append(definitions.get(target))
+        return any(is_marked(each, followed) for each in inner)
+
+    def names(node: Any) -> Iterator[str]:
+        if isinstance(node, dict) and isinstance(fields := node.get("properties"), dict):
+            yield from (name for name, field in fields.items() if is_marked(field, set()))
+        if isinstance(node, dict | list):
+            for each in node.values() if isinstance(node, dict) else node:
+                yield from names(each)
+
+    return set(names(schema))
