@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from greenroom.cli import main
+from greenroom.gate.audit import log
 from greenroom.local.folder import DataFolder
 from tests.approvals.conftest import guides_pack
 
@@ -37,7 +38,8 @@ def test_each_way_forward_is_audited_with_its_note(inbox, shop, payments):
     assert inbox("dismiss", id, "--note", "Paid by hand.")["ways_forward"] == ["retry"]
 
     assert inbox("list", "--status", "attention") == []
-    assert [row.reason for row in shop.world.audit(shop.owner) if row.actor == "owner"][-4:] == [
+    rows = reversed(log.latest(shop.world.gate.view(shop.owner), 100))
+    assert [row.reason for row in rows if row.actor == "owner"][-4:] == [
         "Cancelled by owner. Wait.",
         "Retried. Go on.",
         "owner found that it did not happen. Not there.",

@@ -15,9 +15,27 @@ VALUE = "correct-h0rs"
 
 @pytest.mark.parametrize(
     "name",
-    "password newPassword PGPASSWORD db_pass client_secret accessToken GITHUB_TOKEN_PROD api_key "
-    "X-Api-Key apikey APIKey aws_secret_access_key Authorization authorization_header private_key "
-    "credentials Cookie connectionString body.password".split(),
+    [
+        "password",
+        "newPassword",
+        "PGPASSWORD",
+        "db_pass",
+        "client_secret",
+        "accessToken",
+        "GITHUB_TOKEN_PROD",
+        "api_key",
+        "X-Api-Key",
+        "apikey",
+        "APIKey",
+        "aws_secret_access_key",
+        "Authorization",
+        "authorization_header",
+        "private_key",
+        "credentials",
+        "Cookie",
+        "connectionString",
+        "body.password",
+    ],
 )
 def test_a_name_gives_a_secret_away(name):
     assert masked({name: VALUE}) == {name: MASK}
@@ -25,9 +43,25 @@ def test_a_name_gives_a_secret_away(name):
 
 @pytest.mark.parametrize(
     "name",
-    "page_token nextPageToken NextToken continuation_token token_type token_id secret_name "
-    "secretname token_url password_changed_at key idempotency_key public_key pass_rate author "
-    "secretary tokenizer".split(),
+    [
+        "page_token",
+        "nextPageToken",
+        "NextToken",
+        "continuation_token",
+        "token_type",
+        "token_id",
+        "secret_name",
+        "secretname",
+        "token_url",
+        "password_changed_at",
+        "key",
+        "idempotency_key",
+        "public_key",
+        "pass_rate",
+        "author",
+        "secretary",
+        "tokenizer",
+    ],
 )
 def test_a_name_that_only_resembles_one_does_not(name):
     assert masked({name: VALUE}) == {name: VALUE}

@@ -35,7 +35,9 @@ def freeze(gate: Gate, caller: Principal, request: FreezeRequest) -> Workspace:
         )
         return Plan(result=saved, summary=summary.strip(), save=[saved])
 
-    workspace: Workspace = gate.commit(caller, "workspace.freeze", plan)
+    workspace: Workspace = gate.commit(
+        caller, "workspace.freeze", plan, sealed=bool(request.reason)
+    )
     return workspace
 
 

@@ -8,11 +8,12 @@ import typer
 from greenroom.cli.options import options
 from greenroom.cli.output import as_json, fields, report, table
 from greenroom.cli.previews import preview
-from greenroom.cli.session import AsPerson, WorkspaceId, as_owner, as_person
+from greenroom.cli.session import AsPerson, WorkspaceId, as_owner, as_person, confirm
 from greenroom.errors import Refusal
 from greenroom.gate.authorize import authorize
-from greenroom.gate.proposals import listing
+from greenroom.gate.proposals import disclosure, listing
 from greenroom.gate.proposals.proposal import APPROVALS, Proposal, StoredProposal
+from greenroom.gate.storage.state import State
 
 commands = typer.Typer(help="Review agents' proposals.", no_args_is_help=True)
 
@@ -45,11 +46,19 @@ def list_proposals(
 
 
 @commands.command()
-def show(workspace: WorkspaceId, id: ProposalId) -> None:
+def show(
+    workspace: WorkspaceId,
+    id: ProposalId,
+    reveal: Annotated[
+        bool, typer.Option("--reveal", help="Show its secrets. The audit log records that.")
+    ] = False,
+) -> None:
     """Show a proposal: what it asks, what it would change now, and its history."""
     app, owner = as_owner(workspace)
-    proposal = app.gate.look(owner, id, keep=True)
+    proposal = (app.gate.reveal if reveal else app.gate.look)(owner, id, keep=True)
     facts = proposal.model_dump(exclude={"summary", "proposal_data", "decisions", "difference"})
+    masked = proposal.secrets and not reveal
+    facts["secrets"] = f"{proposal.secrets} masked. To see them, add --reveal." if masked else None
     facts["approvals"] = [each.by for each in proposal.approvals]
     facts["comments"] = "\n".join(f"{each.by}: {each.text}" for each in proposal.comments) or None
     if proposal.unconfirmed:
@@ -84,7 +93,8 @@ def approve(
     """Approve a proposal, which runs it if it would still do what was shown."""
     app, reviewer = as_person(workspace, person)
     authorize(reviewer, "proposals.decide")
-    earlier = _earlier_edit(listing.find(app.gate.view(reviewer), id))
+    state = app.gate.view(reviewer)
+    earlier = _earlier_edit(state, listing.find(state, id))
     asks = (edit or earlier) and not (yes or digest or options.json) and sys.stdin.isatty()
     if dry_run or asks:
         plan = app.gate.preview_edit(reviewer, id, edit)
@@ -183,12 +193,29 @@ def dismiss(
     _outcome("Dismissed", app.gate.dismiss(reviewer, id, note))
 
 
-def _earlier_edit(proposal: StoredProposal) -> list[str]:
+@commands.command()
+def erase(
+    workspace: WorkspaceId,
+    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="Proposals that have ended.")],
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask at a terminal.")] = False,
+    person: AsPerson = None,
+) -> None:
+    """Erase proposals' arguments, previews, results, reasons and comments. Their rows stay."""
+    app, admin = as_person(workspace, person)
+    if not yes and sys.stdin.isatty():
+        confirm(f"Erase {'this proposal' if len(ids) == 1 else 'these proposals'} for good?")
+    erased = app.gate.erase(admin, ids)
+    lines = [f"Erased {id}." if id in erased else f"{id} was erased already." for id in ids]
+    report({"erased": erased}, *lines)
+
+
+def _earlier_edit(state: State, proposal: StoredProposal) -> list[str]:
     """A line on the edit that waits for more approvals, if there is one."""
     editors = [row.actor for row in proposal.decisions if row.transition == "revised"]
     if not (editors and proposal.status == "pending"):
         return []
-    return [f"{editors[-1]} has edited this: {as_json(proposal.overrides, indent=None)}\n"]
+    edit = disclosure.secrets_of(state, proposal).masked(proposal.overrides)
+    return [f"{editors[-1]} has edited this: {as_json(edit, indent=None)}\n"]
 
 
 def _outcome(verdict: str, proposal: Proposal) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import Request
 from pydantic import BaseModel
 
-from greenroom.dependencies import CurrentApp, FromBody, JsonBody, requires, workspace_router
+from greenroom.dependencies import Admin, CurrentApp, FromBody, JsonBody, requires, workspace_router
 from greenroom.errors import Refusal
 from greenroom.gate.proposals.proposal import Proposal
 from greenroom.gate.proposals.review.comments import NewComment
@@ -33,6 +33,17 @@ def proposals(app: CurrentApp, principal: Reader, request: Request) -> Any:
 
 @router.get("/proposals/{id}")
 def proposal(app: CurrentApp, principal: Reader, id: str) -> OpenProposal:
+    return app.gate.look(principal, id)
+
+
+@router.post("/proposals/{id}/reveal")
+def reveal(app: CurrentApp, principal: Reviewer, id: str) -> OpenProposal:
+    return app.gate.reveal(principal, id)
+
+
+@router.post("/proposals/{id}/erase")
+def erase(app: CurrentApp, principal: Admin, id: str) -> OpenProposal:
+    app.gate.erase(principal, [id])
     return app.gate.look(principal, id)
 
 

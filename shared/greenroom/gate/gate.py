@@ -5,7 +5,7 @@ Writing and reviewing are imported where they are used, so that a read's cold st
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -95,6 +95,20 @@ class Gate(Store):
         authorize(caller, "proposals.read")
         return previews.look(self, caller, proposal_id, keep=keep)
 
+    def reveal(self, caller: Principal, proposal_id: str, *, keep: bool = False) -> OpenProposal:
+        """The same with its secrets, for someone who may decide it. The log records that."""
+        from greenroom.gate.proposals.review import previews
+
+        authorize(caller, "proposals.decide")
+        return previews.look(self, caller, proposal_id, keep=keep, reveal=True)
+
+    def erase(self, caller: Principal, ids: Sequence[str]) -> list[str]:
+        """Erase what these ended proposals hold, and name those that still held something."""
+        from greenroom.gate.proposals import erasure
+
+        authorize(caller, "workspace.manage")
+        return erasure.erase(self, caller, ids)
+
     def expire_dead(self, caller: Principal, ids: Iterable[str]) -> set[str]:
         """For a list that a person is looking at: expire what can no longer run, and name it."""
         from greenroom.gate.proposals.review import previews
@@ -180,11 +194,12 @@ class Gate(Store):
         *,
         needs: Action = "workspace.manage",
         give_way: bool = False,
+        sealed: bool = False,
     ) -> Any:
         """Commit a change that is not a tool call, and return the plan's result.
 
         It is audited as `action`, with the plan's summary as the reason. A plan with no summary
-        and no effects commits nothing.
+        and no effects commits nothing. A summary that quotes what someone typed must be `sealed`.
         """
         from greenroom.gate.proposals.transaction import Transaction, transact
 
@@ -195,7 +210,9 @@ class Gate(Store):
             tx.state.begin(call_id)
             plan = planner(tx.state)
             tx.apply(plan)
-            if plan.summary:
+            if plan.summary and sealed:
+                tx.log_sealed(action, "executed", plan.summary)
+            elif plan.summary:
                 tx.log(action, reason=plan.summary)
             return plan.result
 

@@ -12,6 +12,7 @@ from greenroom.aws.parameters import Parameters
 from greenroom.clock import millis
 from greenroom.errors import Refusal
 from greenroom.gate.audit import log
+from greenroom.gate.proposals import disclosure
 from greenroom.gate.proposals.jobs import Announcement
 from greenroom.gate.proposals.proposal import ENDINGS, Listing, StoredProposal
 from greenroom.gate.proposals.running.work import Work
@@ -131,7 +132,10 @@ def _deliver(state: State, topic: Topic, batch: list[Item]) -> str | None:
     # One that was retried since its ending is announced when it ends again.
     if not (proposals := [p for p in proposals if topic != "ended" or p.status in ENDINGS]):
         return None
-    message = Message(state.store.aws.config.url, state.workspace.id, proposals, topic)
+    for proposal in proposals:
+        disclosure.note_paths(state, proposal)
+    seen = [proposal.as_of(state.now) for proposal in proposals]
+    message = Message(state.store.aws.config.url, state.workspace.id, seen, topic)
     body = json.dumps(message.body(secret.format)).encode()
     headers = {"Content-Type": "application/json"}
     if secret.signing_secret:

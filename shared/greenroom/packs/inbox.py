@@ -11,11 +11,13 @@ from greenroom.gate.proposals import listing, quorum
 from greenroom.gate.proposals.jobs import (
     Announcement,
     Checkpoint,
+    Erasure,
     Escalation,
     Expiry,
     Follow,
     Resume,
     StoredJob,
+    Sweep,
 )
 from greenroom.gate.proposals.metrics import MetricsRow, tallies
 from greenroom.gate.proposals.proposal import APPROVALS, ENDINGS, OVERDUE, WITHDRAWN, Failure, Shelf
@@ -135,6 +137,20 @@ def expire(work: Work, job: Expiry) -> None:
 @pack.job(Checkpoint)
 def checkpoint(work: Work, _: Checkpoint) -> None:
     work.record_lanes()
+
+
+@pack.job(Erasure)
+def erase(work: Work, job: Erasure) -> None:
+    from greenroom.gate.proposals import erasure  # Only the worker needs it.
+
+    erasure.run(work, job)
+
+
+@pack.job(Sweep)
+def sweep(work: Work, job: Sweep) -> None:
+    from greenroom.gate.proposals import erasure
+
+    erasure.sweep(work, job)
 
 
 @pack.job(Escalation)

@@ -21,6 +21,7 @@ from greenroom.gate.storage.unit_of_work import UnitOfWork
 from greenroom.gate.tools.plans import Event
 from greenroom.gate.values.arguments import Model
 from greenroom.gate.values.canonical import canonical, plain
+from greenroom.gate.values.masks import masked
 
 Transition = Literal[
     "proposed",
@@ -37,6 +38,8 @@ Transition = Literal[
     "executed",
     "failed",
     "dismissed",
+    "revealed",
+    "erased",
 ]
 
 
@@ -62,7 +65,7 @@ class Row(Model):
     via: str | None = Field(None, exclude_if=_absent)
     reason: str | None = None
     latency_ms: int | None = None
-    # Of the arguments or the edits. Their text stays out, so that it can be erased elsewhere.
+    # Of a salt and the arguments or the edits. Both stay out, so that they can be erased elsewhere.
     digest: str | None = None
     # Where the other lanes had got to, in the row that records that.
     checkpoint: str | None = Field(None, exclude_if=_absent)
@@ -191,9 +194,10 @@ def _merged(state: State, *, reverse: bool = False, **options: Any) -> Iterator[
 
 
 def _unsealed(state: State, found: list[Row]) -> list[Row]:
-    sealed = [row for row in found if row.proposal_id and sealing.is_seal(row.reason)]
-    keys = {sealing.SealedReasons.key(proposal_id=row.proposal_id) for row in sealed}
+    sealed = [row for row in found if sealing.is_seal(row.reason)]
+    keys = {sealing.key(row.proposal_id, row.at, row.place) for row in sealed}
     texts = sealing.texts(state.get_many(keys))
     for row in sealed:
         row.reason = texts.get(str(row.reason), sealing.ERASED)
-    return found
+    # Earlier releases logged an error as it came.
+    return [masked(row) for row in found]

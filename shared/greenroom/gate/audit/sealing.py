@@ -2,15 +2,20 @@
 
 import hashlib
 from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
 
 from pydantic import Field
 
-from greenroom.gate.storage.records import Record
+from greenroom.clock import millis
+from greenroom.gate.storage.records import Record, Ref
 from greenroom.gate.storage.state import State
 from greenroom.gate.values.arguments import Model
+from greenroom.gate.values.canonical import canonical
 
 ERASED = "(erased)"
 _PREFIX = "sealed:"
+_NOTE = "row."
 
 
 class SealedReason(Model):
@@ -24,22 +29,40 @@ class SealedReason(Model):
 
 
 class SealedReasons(Record):
-    """One proposal's, by the places of their rows."""
+    """One proposal's, by the places of their rows. A row with no proposal has its own."""
 
     partition = "sealed-reasons"
     sort = "{proposal_id}"
+    laned = True
 
     proposal_id: str
     reasons: dict[int, SealedReason] = Field(default_factory=dict)
 
 
-def seal(state: State, proposal_id: str, place: int, text: str) -> str:
+def new_salt(state: State) -> str:
+    return f"{state.store.random.getrandbits(128):032x}"
+
+
+def salted_digest(salt: str, value: Any) -> str:
+    return hashlib.sha256((salt + canonical(value)).encode()).hexdigest()
+
+
+def key(proposal_id: str | None, at: datetime, place: int) -> Ref[SealedReasons]:
+    """Where a row's text is kept. Those of rows with no proposal sort by time."""
+    return SealedReasons.key(proposal_id=proposal_id or f"{_NOTE}{millis(at):012x}.{place}")
+
+
+def notes_before(state: State, moment: datetime, limit: int) -> list[Ref[SealedReasons]]:
+    """The texts of rows with no proposal that are older than this."""
+    span, until = SealedReasons.within(proposal_id=_NOTE), key(None, moment, 0).key.sk
+    return [each.ref for each in state.query(span, until=until, limit=limit)]
+
+
+def seal(state: State, proposal_id: str | None, place: int, text: str) -> str:
     """Stage the text, and return what stands for it in the row at `place`."""
-    blank = SealedReasons(proposal_id=proposal_id)
+    blank = SealedReasons(proposal_id=key(proposal_id, state.now, place).key.sk)
     kept = state.get(blank.ref) or blank
-    kept.reasons[place] = SealedReason(
-        salt=f"{state.store.random.getrandbits(128):032x}", text=text
-    )
+    kept.reasons[place] = SealedReason(salt=new_salt(state), text=text)
     state.stage([kept])
     return kept.reasons[place].seal
 

@@ -5,12 +5,14 @@ from datetime import UTC, datetime, timedelta
 from greenroom.gate.audit import log as audit
 from greenroom.gate.proposals import autonomy
 from greenroom.gate.proposals.autonomy import Evidence
-from greenroom.gate.proposals.jobs import Checkpoint, Expiry, StoredJob
-from greenroom.gate.proposals.proposal import POLICY, StoredProposal
+from greenroom.gate.proposals.idempotency import IdempotencyRecord
+from greenroom.gate.proposals.jobs import Checkpoint, Erasure, Expiry, StoredJob
+from greenroom.gate.proposals.proposal import POLICY, SECRETS_KEPT, StoredProposal
 from greenroom.gate.storage.head import LANDING
 from greenroom.gate.storage.state import State
 from greenroom.gate.storage.unit_of_work import UnitOfWork
 from greenroom.gate.tools.declarations import Tool
+from greenroom.gate.values.masks import Secrets
 
 # The sweeper is five minutes late at worst, which only a short-lived proposal would notice.
 _TIMED_EXPIRY = timedelta(hours=1)
@@ -42,6 +44,24 @@ def time_expiry(state: State, proposal: StoredProposal, *, new: bool) -> None:
         state.stage([StoredJob.of(expiry, job_id, state.now, timer=timer)])
     elif not new:
         state.stage(delete=[StoredJob.key(id=job_id)])
+
+
+def time_erasure(state: State, proposal: StoredProposal) -> bool:
+    """Book the erasure of an ended proposal's secrets, and say whether it has any to erase."""
+    if not (proposal.salt is not None and proposal.ended_at and proposal.secrets()):
+        return False
+    kept = min(SECRETS_KEPT, timedelta(days=state.workspace.retention_days or SECRETS_KEPT.days))
+    due = proposal.ended_at + (SECRETS_KEPT if proposal.in_doubt else kept)
+    state.stage([Erasure(proposal_id=proposal.id, due=due).stored(state)])
+    return True
+
+
+def keep_receipt(state: State, receipt: IdempotencyRecord, secrets: Secrets) -> None:
+    """DynamoDB can be days late in dropping a record, which will not do for a secret."""
+    state.stage([receipt])
+    outcome = [receipt.result, receipt.error]
+    if secrets.masked(outcome) != outcome:
+        state.stage([Erasure(receipt_id=receipt.id, due=receipt.until).stored(state)])
 
 
 def update_evidence(

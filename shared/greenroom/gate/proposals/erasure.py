@@ -60,7 +60,9 @@ def sweep(work: Work, job: Sweep) -> None:
     if not (job.tool or oldest_kept):
         return
     until = id_at(oldest_kept) if oldest_kept and not job.tool else None
-    page = [*state.query(StoredProposal.within(), after=job.after, until=until, limit=_READ_AT_ONCE)]
+    page = [
+        *state.query(StoredProposal.within(), after=job.after, until=until, limit=_READ_AT_ONCE)
+    ]
     wanted = [each for each in page if job.tool in (None, each.tool) and not each.is_erased]
     notes = sealing.notes_before(state, oldest_kept, 3 * AT_ONCE) if oldest_kept else []
     done = wanted[:AT_ONCE] if len(wanted) > AT_ONCE else page
@@ -94,7 +96,9 @@ def job_without_secrets(job: StoredJob, secrets: Secrets) -> StoredJob:
 
 def reasons_without_secrets(kept: SealedReasons, secrets: Secrets) -> SealedReasons:
     """A sealed text cannot be changed, so one that holds a secret goes whole."""
-    clean = {at: each for at, each in kept.reasons.items() if secrets.masked(each.text) == each.text}
+    clean = {
+        at: each for at, each in kept.reasons.items() if secrets.masked(each.text) == each.text
+    }
     return kept.model_copy(update={"reasons": clean})
 
 
@@ -124,18 +128,19 @@ def _erase_what_is_due(tx: Transaction, proposal: StoredProposal) -> None:
         _erase(tx, proposal)
         return
     paths, secrets = proposal.secret_paths, disclosure.secrets_of(state, proposal)
+    booked = False
     if secrets and proposal.salt is not None and ended_at and ended_at + SECRETS_KEPT <= state.now:
-        tx.save(proposal := without_secrets(proposal, secrets))
+        tx.save(without_secrets(proposal, secrets))
         for failed in state.get_many([FailedJob.key(proposal_id=proposal.id)]):
             tx.save(failed.model_copy(update={"job": job_without_secrets(failed.job, secrets)}))
         for kept in state.get_many([SealedReasons.key(proposal_id=proposal.id)]):
             tx.save(reasons_without_secrets(kept, secrets))
-    elif paths != proposal.secret_paths:
-        tx.save(proposal)
-    if not bookkeeping.time_erasure(state, proposal) and oldest_kept and not proposal.is_erased:
-        settled = ended_at and not proposal.in_doubt
-        wait = ended_at - oldest_kept if ended_at and settled else _LOOK_AGAIN
-        state.stage([Erasure(proposal_id=proposal.id, due=state.now + wait).stored(state)])
+    else:
+        tx.save(*([proposal] if paths != proposal.secret_paths else []))
+        booked = bookkeeping.time_erasure(state, proposal)
+    if oldest_kept and not (booked or proposal.is_erased):
+        wait = ended_at - oldest_kept if ended_at and not proposal.in_doubt else _LOOK_AGAIN
+        tx.save(Erasure(proposal_id=proposal.id, due=state.now + wait).stored(state))
 
 
 def _oldest_kept(state: State) -> datetime | None:

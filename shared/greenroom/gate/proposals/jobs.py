@@ -10,6 +10,7 @@ from greenroom.gate.proposals.proposal import StoredProposal
 from greenroom.gate.storage.records import Record
 from greenroom.gate.storage.state import State
 from greenroom.gate.tools.plans import Job
+from greenroom.gate.values.masks import Secrets
 
 J = TypeVar("J", bound=Job)
 
@@ -49,6 +50,8 @@ class StoredJob(Record):
     receipt_id: str | None = None
     # The lane that scheduled it, in which its commits run too.
     lane: int | None = None
+    # What its tool calls secret, if it has no proposal to say so.
+    secret_paths: list[str] | None = None
 
     @classmethod
     def of(cls, job: Job, id: str, now: datetime, **links: Any) -> Self:
@@ -61,6 +64,9 @@ class StoredJob(Record):
 
     def opened(self, kind: type[J]) -> J:
         return kind.model_validate(self.payload | {"due": self.due}, by_name=True)
+
+    def secrets(self) -> Secrets:
+        return Secrets(self.payload, paths=self.secret_paths or ())
 
     def log_fault(self, error: Exception, state: State) -> None:
         from greenroom import telemetry  # Few calls get here.
@@ -128,6 +134,28 @@ class Expiry(Job):
     kind = "expiry"
 
     proposal_id: str
+
+
+class Erasure(Job):
+    """Erases what is due of one proposal, or the record of one call that made none."""
+
+    kind = "erasure"
+
+    proposal_id: str | None = None
+    receipt_id: str | None = None
+
+    def stored(self, state: State) -> StoredJob:
+        id = f"{self.kind}.{self.proposal_id or self.receipt_id}"
+        return StoredJob.of(self, id, state.now, timer=False)
+
+
+class Sweep(Job):
+    """Goes through proposals for what to erase: those past the retention period, or one tool's."""
+
+    kind = "erasure.sweep"
+
+    tool: str | None = None
+    after: str | None = None
 
 
 class Escalation(Job):

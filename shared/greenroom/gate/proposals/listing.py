@@ -6,14 +6,18 @@ from itertools import islice
 
 from greenroom.errors import Refusal
 from greenroom.gate.proposals import quorum
-from greenroom.gate.proposals.proposal import Listing, Proposal, StoredProposal, shelves_of
+from greenroom.gate.proposals.proposal import (
+    ID_LENGTH,
+    Listing,
+    Proposal,
+    StoredProposal,
+    shelves_of,
+)
 from greenroom.gate.storage.state import State
-
-_ID_LENGTH = 36
 
 
 def find(state: State, proposal_id: str) -> StoredProposal:
-    plausible = len(proposal_id) == _ID_LENGTH
+    plausible = len(proposal_id) == ID_LENGTH
     proposal = state.get(StoredProposal.key(id=proposal_id)) if plausible else None
     if proposal is None or not state.caller.has(proposal.agent_type):
         raise Refusal("not_found", f"There is no proposal {proposal_id[:60]!r} here.")

@@ -1,19 +1,22 @@
 """Proposals: what an agent asked for and what became of it."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from decimal import Decimal
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from greenroom.aws.items import Item
+from greenroom.clock import millis
 from greenroom.errors import Refusal
 from greenroom.gate.audit.log import Row
 from greenroom.gate.audit.sealing import ERASED
 from greenroom.gate.policy.routing import Routing
+from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record
 from greenroom.gate.values.arguments import Model
 from greenroom.gate.values.canonical import digest
+from greenroom.gate.values.masks import Secrets, holds_erased
 
 Decision = Literal["approved", "edited", "auto_approved", "rejected"]
 Status = Literal["pending", Decision, "executed", "failed", "expired"]
@@ -31,8 +34,24 @@ POLICY = "policy"
 # The key of a result that says that the other system has only promised to do what it was asked.
 UNCONFIRMED = "unconfirmed"
 REVOKED = "The token that proposed it was revoked."
-# Every other actor may have typed its reason.
-AUTOMATIC = (POLICY, "timer")
+# Any other reason may quote a person, an agent or another system.
+FIXED_REASONS = (OVERDUE, WITHDRAWN, REVOKED)
+ID_LENGTH = 36
+# How long after a proposal ends its secrets are erased. Until then a failed one can be retried.
+SECRETS_KEPT = timedelta(days=7)
+# What erasing a proposal leaves. A field that is not named here goes.
+_NOT_ERASED = {
+    *("id", "tool", "agent_type", "token_id", "token_name", "sponsor", "policy", "routing"),
+    *("status", "decision", "decided_by", "signatures", "error", "decisions"),
+    *("created_at", "decided_at", "expires_at"),
+    *("bases", "job_id", "undone", "spent", "attention", "escalated", "routine"),
+}
+
+
+def id_at(moment: datetime) -> str:
+    """How the ids of proposals made at this moment begin: with the time, in hexadecimal."""
+    time = f"{max(0, millis(moment)):012x}"
+    return f"{time[:8]}-{time[8:]}"
 
 
 def shelves_of(name: str) -> list[str]:
@@ -70,6 +89,10 @@ class Preview(Model):
     proposal_data: dict[str, Any]
     # Marks an edit that waits for more approvals, which need not show in the changes.
     revision: str | None = Field(None, exclude=True)
+    # Its proposal's, so that those who see the digest cannot test a guess at a secret against it.
+    salt: str | None = Field(None, exclude=True)
+    # Set on what callers see, which has no salt and may be masked. An approval covers true values.
+    true_digest: str | None = Field(None, exclude=True)
 
     @property
     def changes(self) -> list[dict[str, Any]]:
@@ -79,8 +102,9 @@ class Preview(Model):
     @property
     def digest(self) -> str:
         """What an approval is bound to. If a tool lists no changes, that is its summary."""
-        read = self.changes or self.summary
-        return digest([read, self.revision] if self.revision else read)[:32]
+        read: Any = self.changes or self.summary
+        read = [read, self.revision] if self.revision else read
+        return self.true_digest or digest([read, self.salt] if self.salt else read)[:32]
 
 
 class Delay(Model):
@@ -152,6 +176,7 @@ class Proposal(Model):
     decided_at: datetime | None = None
     expires_at: datetime
     decisions: list[Row] = Field(default_factory=list)
+    true_digest: str | None = Field(None, exclude=True)
 
     @property
     def reviewed(self) -> bool:
@@ -161,7 +186,10 @@ class Proposal(Model):
     @property
     def shown(self) -> Preview:
         return Preview.model_construct(
-            summary=self.summary, proposal_data=self.proposal_data, revision=self.revision
+            summary=self.summary,
+            proposal_data=self.proposal_data,
+            revision=self.revision,
+            true_digest=self.true_digest,
         )
 
     @property
@@ -176,6 +204,11 @@ class Proposal(Model):
     def attempt(self) -> int:
         """1 once it is approved, and one more for each retry."""
         return sum(row.transition in APPROVALS for row in self.decisions)
+
+    @property
+    def ended_at(self) -> datetime | None:
+        endings = [row.at for row in self.decisions if row.transition in ENDINGS]
+        return endings[-1] if endings and self.status in ENDINGS else None
 
     @property
     def is_erased(self) -> bool:
@@ -224,6 +257,10 @@ class StoredProposal(Proposal, Record):
     escalated: int | None = None
     # Whether a rule approved it and it ran, all in the commit that proposed it.
     routine: bool | None = None
+    # Of the digests in its audit rows. It is empty once erased, and None from before there was one.
+    salt: str | None = None
+    # What its tool's schema and settings call secret.
+    secret_paths: list[str] | None = None
     comments: list[Comment] = Field(default_factory=list, exclude_if=lambda each: not each)
     # These are worked out by `as_of`.
     approvals: list[Approval] = Field(default_factory=list, exclude=True)
@@ -239,27 +276,46 @@ class StoredProposal(Proposal, Record):
     def overdue(self, now: datetime) -> bool:
         return self.status == "pending" and now >= self.expires_at
 
-    def as_of(self, now: datetime) -> Proposal:
-        """As callers see it: past its time it is expired, however late the timer is."""
+    @property
+    def shown(self) -> Preview:
+        return super().shown.model_copy(update={"salt": self.salt})
+
+    @model_validator(mode="after")
+    def _salt_previews(self) -> Self:
+        for preview in filter(None, (self.original, self.approved_preview)):
+            preview.salt = self.salt
+        return self
+
+    def secrets(self) -> Secrets:
+        """The arguments' come first, so that their masks stay the same while a preview changes."""
+        return Secrets(self.arguments, self.edits, self, paths=self.secret_paths or ())
+
+    def as_of(self, now: datetime, reader: Principal | None = None) -> Proposal:
+        """As callers see it. Its secrets are masked, unless the reader's token made it."""
+        seen = self.unmasked(now)
+        if (reader and reader.token_id == self.token_id) or not (secrets := self.secrets()):
+            return seen
+        return secrets.masked(seen)
+
+    def unmasked(self, now: datetime) -> Proposal:
+        """Past its time it is expired, however late the timer is."""
         fields = {name: getattr(self, name) for name in Proposal.model_fields}
         fields["ways_forward"], fields["approvals"] = self._ways_forward(), self._approvals()
         needed = self.routing.approvals if self.routing else 1
         fields["approvals_needed"] = 0 if self.decided_by == POLICY else needed
+        fields["true_digest"] = self.shown.digest
         if self.overdue(now):
             fields |= {"status": "expired", "reason": OVERDUE, "decided_at": self.expires_at}
         return Proposal(**fields)
 
     def erased(self) -> "StoredProposal":
-        text: dict[str, Any] = {"arguments": {}, "proposal_data": {}, "summary": ERASED}
-        gone = "edits", "result", "answer", "reason", "original", "overrides", "delay"
-        text |= {"comments": [], "justification": None, "edit_answer": None}
-        text |= {"approved_preview": None}
-        erased = self.model_copy(update=text | dict.fromkeys(gone), deep=True)
+        kept = self.model_dump(include=_NOT_ERASED)
+        erased = StoredProposal(**kept, arguments={}, proposal_data={}, summary=ERASED)
         for row in erased.decisions:
-            if row.reason and row.actor not in AUTOMATIC:
-                if erased.error and erased.error.error == row.reason:
-                    erased.error.error = ERASED
+            if row.reason and row.reason not in FIXED_REASONS:
                 row.reason = ERASED
+        if erased.error and erased.error.error not in FIXED_REASONS:
+            erased.error.error = ERASED
         return erased
 
     def already_decided(self) -> Refusal:
@@ -306,7 +362,9 @@ class StoredProposal(Proposal, Record):
             return []
         if self.in_doubt:
             return ["resolve"]
-        ways: list[Way] = [] if self.is_erased else ["retry"]
+        ways: list[Way] = (
+            [] if self.is_erased or holds_erased(self.approved_arguments) else ["retry"]
+        )
         return [*ways, "dismiss"] if self.attention else ways
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from greenroom.errors import Refusal
 from greenroom.gate.authorize import Routed, allows, authorize, refusal
 from greenroom.gate.policy.routing import Routing
-from greenroom.gate.proposals import judging
+from greenroom.gate.proposals import disclosure, judging
 from greenroom.gate.proposals.proposal import Proposal, Signature, StoredProposal
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.state import State
@@ -41,7 +41,8 @@ def present(state: State, proposal: StoredProposal, now: datetime | None = None)
     """As callers see it, with the approvals that still count."""
     if proposal.status == "pending":
         refresh(state, proposal)
-    return proposal.as_of(now or state.now)
+    disclosure.note_paths(state, proposal)
+    return proposal.as_of(now or state.now, state.caller)
 
 
 def check_decider(state: State, proposal: StoredProposal, *, approving: bool) -> None:

@@ -31,11 +31,12 @@ class Replan(NamedTuple):
     arguments: dict[str, Any]
     plan: Plan
     revision: str | None = None
+    salt: str | None = None
 
     @property
     def preview(self) -> Preview:
         summary, data = self.plan.summary, self.plan.proposal_data
-        return Preview(summary=summary, proposal_data=data, revision=self.revision)
+        return Preview(summary=summary, proposal_data=data, revision=self.revision, salt=self.salt)
 
     def facts(self, proposal: StoredProposal) -> Facts:
         token = proposal.token_id, proposal.token_name
@@ -131,7 +132,9 @@ def replan(
     arguments, choices = edited(proposal, tool, edits)
     state.begin(proposal.id, proposal_id=proposal.id, answer=answer, choices=choices)
     outcome = attempt(state, tool, arguments)
-    return Replan(tool, as_sent(arguments), outcome) if isinstance(outcome, Plan) else outcome
+    if not isinstance(outcome, Plan):
+        return outcome
+    return Replan(tool, as_sent(arguments), outcome, salt=proposal.salt)
 
 
 def edited(

@@ -8,10 +8,18 @@ from greenroom.errors import Refusal
 from greenroom.gate.audit import log as audit
 from greenroom.gate.audit import sealing
 from greenroom.gate.audit.log import Transition
-from greenroom.gate.proposals import bookkeeping, escalation, metrics, spending, undoing
+from greenroom.gate.proposals import bookkeeping, disclosure, escalation, metrics, spending, undoing
 from greenroom.gate.proposals.idempotency import IdempotencyRecord
 from greenroom.gate.proposals.jobs import FailedJob, Follow, StoredJob, job_of
-from greenroom.gate.proposals.proposal import APPROVALS, AUTOMATIC, Failure, Status, StoredProposal
+from greenroom.gate.proposals.proposal import (
+    APPROVALS,
+    FIXED_REASONS,
+    OVERDUE,
+    POLICY,
+    Failure,
+    Status,
+    StoredProposal,
+)
 from greenroom.gate.storage.head import Reach
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record, Ref
@@ -20,7 +28,7 @@ from greenroom.gate.storage.store import Refs, Store
 from greenroom.gate.storage.unit_of_work import UnitOfWork
 from greenroom.gate.tools.catalogue import MissingPack
 from greenroom.gate.tools.plans import Effects, Job, Move
-from greenroom.gate.values.canonical import digest
+from greenroom.gate.values.masks import Secrets
 from greenroom.gate.values.sizes import ITEM_BYTES, OPEN_PROPOSAL_BYTES, fitted, shortened
 
 T = TypeVar("T")
@@ -67,7 +75,7 @@ class Transaction:
         for move in effects.moves:
             self.move(move)
         for proposal in self.state.get_many(StoredProposal.key(id=each) for each in effects.erase):
-            self._erase(proposal)
+            self._erase_for_pack(proposal)
 
     def schedule(self, job: Job, **links: Any) -> StoredJob:
         self._jobs += 1
@@ -83,11 +91,12 @@ class Transaction:
         effects, failure = undoing.plan(self.state, job, failure) if undo else (Effects(), failure)
         self.apply(effects)
         if job.proposal_id is None:
-            self.log(job.kind, "failed", reason=failure.error)
+            self.log_sealed(job.kind, "failed", job.secrets().masked(failure.error))
             if job.receipt_id and (
                 kept := self.state.get(IdempotencyRecord.key(id=job.receipt_id))
             ):
-                self.save(kept.model_copy(update={"error": failure}))
+                kept.error = failure
+                bookkeeping.keep_receipt(self.state, kept, job.secrets())
             return
         proposal = self._find(job.proposal_id)
         proposal.undone = bool(proposal.undone) or effects.changes_data
@@ -96,7 +105,8 @@ class Transaction:
         self._fail(proposal, failure)
 
     def propose(self, proposal: StoredProposal) -> None:
-        self.record(proposal, "proposed", digest=digest(proposal.arguments))
+        proposal.salt = sealing.new_salt(self.state)
+        self.record(proposal, "proposed", digest=proposal.arguments)
 
     def advance(
         self, proposal: StoredProposal, to: Status, reason: str | None = None, *, actor: str = ""
@@ -116,28 +126,40 @@ class Transaction:
         proposal.status = to
         proposal.error = proposal.delay = proposal.attention = proposal.approved_preview = None
         proposal.routine = None
-        edits = digest(proposal.edits) if to == "edited" else None
+        edits = proposal.edits if to == "edited" else None
         self.record(proposal, to, actor=actor, reason=reason, digest=edits)
 
     def record(self, proposal: StoredProposal, transition: Transition, **fields: Any) -> None:
-        """Add a row to the log and to the proposal's own history."""
+        """Add a row to the log and to the proposal's own history.
+
+        A row can never be erased, so what is given as its `digest` is salted and hashed here, and
+        its `reason` is sealed.
+        """
+        if fields.get("digest") is not None:
+            salt = proposal.salt or sealing.new_salt(self.state)
+            fields["digest"] = sealing.salted_digest(salt, fields["digest"])
         place = self.audit.next_place(proposal.decisions[-1].place if proposal.decisions else 0)
         if proposal.decisions:
             waited = millis(self.state.now) - millis(proposal.decisions[-1].at)
             fields["latency_ms"] = max(0, waited)
         fields |= {"proposal_id": proposal.id, "agent_type": proposal.agent_type}
         reason, actor = fields.get("reason"), fields.get("actor") or self.state.caller.actor
-        if reason and actor not in AUTOMATIC and self._may_be_personal(proposal):
-            fields["reason"] = sealing.seal(self.state, proposal.id, place, reason)
+        # A rule's denial names only the rule, but a freeze quotes the person who made it.
+        by_rule = actor == POLICY and not self.state.workspace.freeze
+        if reason and not (by_rule or reason in FIXED_REASONS):
+            fields["reason"] = self.seal(proposal, place, reason)
         row = self.log(proposal.tool, transition, **fields)
         proposal.decisions.append(row.model_copy(update={"reason": reason}))
 
-    def _may_be_personal(self, proposal: StoredProposal) -> bool:
-        try:
-            tool = self.state.tool(proposal.tool)
-        except MissingPack:
-            return True
-        return tool is not None and tool.pack.personal_data
+    def seal(self, proposal: StoredProposal, place: int, text: str) -> str:
+        """Whoever may read the log reads the text, so it is kept without the proposal's secrets."""
+        masked = disclosure.secrets_of(self.state, proposal).masked(text)
+        return sealing.seal(self.state, proposal.id, place, masked)
+
+    def log_sealed(self, action: str, transition: Transition, text: str) -> None:
+        """A row that is about no proposal, and whose reason quotes someone."""
+        seal = sealing.seal(self.state, None, self.audit.next_place(), Secrets().masked(text))
+        self.log(action, transition, reason=seal)
 
     def file(self, proposal: StoredProposal) -> None:
         """Store a proposal, and bring everything that depends on its status into line."""
@@ -150,8 +172,10 @@ class Transaction:
         escalation.set_timer(state, before, proposal)
         if proposal.status == "pending" or proposal.status in APPROVALS:
             check_room(proposal)
+        disclosure.note_paths(state, proposal)
         self.save(proposal)
         bookkeeping.move_listings(state, before, proposal)
+        bookkeeping.time_erasure(state, proposal)
         if before and (before.status, before.error) == (proposal.status, proposal.error):
             return
         try:
@@ -219,18 +243,25 @@ class Transaction:
             spending.give_back(self.state, proposal)
         self.file(proposal)
 
-    def _erase(self, proposal: StoredProposal) -> None:
+    def erase(self, proposal: StoredProposal, why_expired: str = OVERDUE) -> StoredProposal:
+        """Forget all that anyone wrote in a proposal, and return what is left."""
         if proposal.status == "pending":
-            self.advance(proposal, "expired", "What it was about was deleted.")
+            self.advance(proposal, "expired", why_expired)
             self.file(proposal)
         if proposal.status == "failed":
             self.delete(FailedJob.key(proposal_id=proposal.id))
         self.delete(sealing.SealedReasons.key(proposal_id=proposal.id))
-        erased, tool = proposal.erased(), self.state.tool(proposal.tool)
+        self.save(erased := proposal.erased())
+        return erased
+
+    def _erase_for_pack(self, proposal: StoredProposal) -> None:
+        erased = self.erase(proposal, "What it was about was deleted.")
+        tool = self.state.tool(proposal.tool)
         if tool and tool.redact and (kept := tool.redact(self.state, proposal)) is not None:
             erased.summary, erased.proposal_data = proposal.summary, kept
-            erased.arguments = proposal.arguments
-        self.save(erased)
+            erased.arguments, erased.secret_paths = proposal.arguments, proposal.secret_paths
+            erased.salt = proposal.salt and ""
+            self.save(erased)
 
     def _find(self, proposal_id: str) -> StoredProposal:
         if (proposal := self.state.get(StoredProposal.key(id=proposal_id))) is None:

@@ -36,6 +36,8 @@ class Workspace(Record):
     daily_model_calls: int = 1_000
     audit_reads: bool = False
     lanes: bool = False
+    # Proposals are erased so many days after they end. 0 keeps them.
+    retention_days: int = 0
     freeze: Freeze | None = None
     # False spares the worker a look for one after every commit. None is not known.
     has_webhook: bool | None = None

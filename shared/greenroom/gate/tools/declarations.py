@@ -16,7 +16,8 @@ from greenroom.gate.tools.on_demand import OnDemand
 from greenroom.gate.tools.outside_reads import with_secrets
 from greenroom.gate.tools.plans import Effects, Job, Plan, Repeat
 from greenroom.gate.values.arguments import Input
-from greenroom.gate.values.schemas import Schema, input_schema, portable
+from greenroom.gate.values.schemas import Schema, input_schema, output_schema, portable
+from greenroom.gate.values.secrets import declared_in
 
 if TYPE_CHECKING:
     from greenroom.gate.proposals.proposal import Failure, Proposal
@@ -125,6 +126,13 @@ class Tool:
         """Its own arguments, without the options that every write takes."""
         return input_schema(self.input)
 
+    @cached_property
+    def secret_paths(self) -> frozenset[str]:
+        """The fields that are secret whatever their names are."""
+        choices = [input_schema(self.review)] if self.review else []
+        schemas = self.arguments_schema, output_schema(self.output), *choices
+        return frozenset().union(*map(declared_in, schemas))
+
     @property
     def editable(self) -> list[str]:
         """The names that a reviewer could change, if no rule narrowed them."""
@@ -169,7 +177,7 @@ class Pack:
     settings: type[Settings] | None = None
     # Whether moderators may call its tools, other than those for people only.
     moderated: bool = False
-    # Whether `erase` must also take reviewers' reasons out of the audit log.
+    # It has no effect: every pack's reasons can be erased from the audit log.
     personal_data: bool = False
     # A sentence or two for the agents of a workspace that has this pack.
     guidance: str = ""

@@ -20,11 +20,12 @@ Span = tuple[int, int, str]
 _MASK = re.compile(r"\[(?:erased )?secret(?: \d+)?, \d+ characters?\]")
 _PART_OF_MASK = re.compile(r"\[(?:erased )?secret\b|\d characters?\]")
 # A model's fields that Greenroom fills in itself. No secret is looked for in these.
-_OWN_FIELDS = frozenset(
-    "id proposal_id tool agent_type token_id token_name status decision decided_by by actor via "
-    "code transition digest hash policy routing approvals ways_forward editable shown_digest "
-    "salt secret_paths bases job_id spent sponsor signatures printed rule".split()
-)
+_OWN_FIELDS = {
+    *("id", "proposal_id", "tool", "agent_type", "token_id", "token_name", "sponsor", "policy"),
+    *("status", "decision", "decided_by", "by", "actor", "via", "code", "transition", "hash"),
+    *("routing", "approvals", "signatures", "ways_forward", "editable", "job_id", "spent"),
+    *("digest", "true_digest", "printed", "bases", "salt", "secret_paths"),
+}
 # In `{"name": "API_KEY", "value": "…"}`, one field names the other.
 _NAMING = ("name", "key", "label")
 _LINE_VALUES = ("before", "after", "value")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import Any
 
 from greenroom.gate.values.schemas import Schema
@@ -64,7 +65,7 @@ def is_secret_name(name: str, *, number: bool = False) -> bool:
     words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
     if not words or words[-1] in _ABOUT_WORDS:
         return False
-    pairs = [word + after for word, after in zip(words, words[1:], strict=False) if after == "key"]
+    pairs = [word + after for word, after in pairwise(words) if after == "key"]
     pairs += ["".join(words[-2:])] if words[-1] in ("keys", "string") else []
     # A phrase, such as a change's label, is about its last word: "New password", "Secret level".
     among = [words[-1], *pairs] if " " in name else [*words, *pairs]
@@ -81,7 +82,11 @@ def spans_in(text: str) -> Iterator[tuple[int, int]]:
         yield found.span(found.lastindex or 0)
     end = 0
     for name in names.finditer(text):
-        if name.end() > end and is_secret_name(name[1]) and (value := values.match(text, name.end())):
+        if (
+            name.end() > end
+            and is_secret_name(name[1])
+            and (value := values.match(text, name.end()))
+        ):
             start, end = value.span(value.lastindex or 0)
             if is_secret_name(name[1], number=text[start:end].rstrip(",").isdecimal()):
                 yield start, end

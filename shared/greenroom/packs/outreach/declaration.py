@@ -15,7 +15,6 @@ _MODULES = (
 )
 
 pack = Pack(
-    personal_data=True,
     extension="greenroom.packs.outreach.extension",
     modules=[f"greenroom.packs.outreach.{name}" for name in _MODULES],
 )

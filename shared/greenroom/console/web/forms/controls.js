@@ -9,6 +9,7 @@ import { originalOf, plain, Typed } from "./draft.js";
 const LONG_LIMIT = 200;
 const LONG_VALUE = 80;
 const INPUT_TYPES = { password: "password", email: "email", uri: "url", date: "date" };
+const MASK = /^\[secret.*\]$/;
 const MOMENT = /^(\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d)?)(?:\.\d+)?(Z|[+-]\d\d:\d\d)?$/;
 
 const textOf = (draft) => (draft instanceof Typed ? draft.text : String(draft ?? ""));
@@ -31,7 +32,9 @@ export function isLong(schema, draft) {
 }
 
 export function Scalar(props) {
-  const { schema, draft, required } = props;
+  const { draft, required } = props;
+  // A secret's mask is not a number or an address, and must be readable to be left as it is.
+  const schema = MASK.test(originalOf(draft)) ? {} : props.schema;
   if (["integer", "number"].includes(schema.type)) return numberBox(props);
   if (schema.format === "date-time" && MOMENT.test(originalOf(draft) ?? "2000-01-01T00:00"))
     return momentBox(props);

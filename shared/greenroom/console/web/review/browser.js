@@ -8,6 +8,7 @@ import { empty, loading, select } from "../parts/blocks.js";
 import { Filters, facetsOf, focusSearch, isNarrowed, spanOf } from "./filters.js";
 import { useOpened, useProposal } from "./opened.js";
 import { neighbour, Panes, Row, usePlace } from "./panes.js";
+import { eraseButton } from "./privacy.js";
 import { outcome, Proposal } from "./proposal.js";
 import { waysForward } from "./ways-forward.js";
 
@@ -121,6 +122,7 @@ export function Browser({ page, statuses, none, ...props }) {
       proposal.status === "pending" &&
         html`<a class="button" href=${workspace.href(`review/${proposal.id}`)}>Open in Pending</a>`,
       ...waysForward(opened, proposal),
+      eraseButton(opened, proposal, again),
     ].filter(Boolean);
   const reading = proposal
     ? html`<${Proposal} workspace=${workspace} proposal=${proposal} />`

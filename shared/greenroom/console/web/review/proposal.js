@@ -6,6 +6,7 @@ import { badge } from "../parts/blocks.js";
 import { beforeAndAfter, editedFields, readable } from "../parts/readable.js";
 import { Comments, Justification } from "./comments.js";
 import { reviewOf } from "./extensions.js";
+import { useSecrets } from "./privacy.js";
 import { Approvals } from "./quorum.js";
 
 const SHOWN_ELSEWHERE = ["warning", "note", "fingerprint"];
@@ -39,7 +40,8 @@ export function decidedBy({ status, decision, decided_by }) {
 }
 
 /** `choosing` is given while the proposal can be decided, and `opened` where it takes comments. */
-export function Proposal({ workspace, proposal, choosing, opened }) {
+export function Proposal({ workspace, proposal: masked, choosing, opened }) {
+  const [proposal, secrets] = useSecrets(workspace, masked);
   const { preview: Preview } = reviewOf(workspace, proposal);
   const { changes = [], possible_duplicate_of: twin, ...data } = proposal.proposal_data;
   const preview = Object.fromEntries(
@@ -49,6 +51,7 @@ export function Proposal({ workspace, proposal, choosing, opened }) {
     <${Heading} proposal=${proposal} />
     <${Notices} proposal=${proposal} />
     <${Retried} proposal=${proposal} />
+    ${secrets}
     <${Approvals} workspace=${workspace} proposal=${proposal} />
     ${
       twin &&

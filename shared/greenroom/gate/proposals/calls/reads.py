@@ -23,7 +23,7 @@ def read(store: Store, caller: Principal, tool: Tool, arguments: Input) -> Any:
             sent = as_sent(arguments)
             denial = _denial(state, Facts(tool, str(caller.token_id), caller.name, sent, {}))
             if state.workspace.audit_reads:
-                reads.record(state, read_id, tool.name, sent, denied=denial is not None)
+                reads.record(state, read_id, tool, sent, denied=denial is not None)
             if denial:
                 raise denial
         return tool.run(state, arguments)

@@ -8,7 +8,7 @@ from greenroom.aws.table import TRANSACTION_ITEMS, Conflict
 from greenroom.errors import Busy, Refusal
 from greenroom.gate.authorize import allows
 from greenroom.gate.policy.rules import Facts, Verdict
-from greenroom.gate.proposals import daily_limits, judging, quorum, spending
+from greenroom.gate.proposals import bookkeeping, daily_limits, judging, quorum, spending
 from greenroom.gate.proposals.autonomy import Evidence, draw
 from greenroom.gate.proposals.calls import results
 from greenroom.gate.proposals.calls.binding import Binding
@@ -38,6 +38,7 @@ from greenroom.gate.tools.declarations import CallOptions, Tool
 from greenroom.gate.tools.plans import Plan, Repeat
 from greenroom.gate.values.arguments import Input, as_sent
 from greenroom.gate.values.canonical import digest, plain
+from greenroom.gate.values.masks import Secrets
 from greenroom.gate.values.sizes import ITEM_BYTES, fitted
 
 # The gate's own items take the rest of a transaction.
@@ -180,7 +181,7 @@ class WriteCall:
             return results.direct(repeat.result, replayed=True)
         if (stored := state.get(StoredProposal.key(id=repeat.proposal_id))) is None:
             raise Conflict  # The commit that made it is only partly readable yet.
-        proposal = stored.as_of(state.now)
+        proposal = stored.as_of(state.now, self.caller)
         if repeat.result is not None:
             proposal.result = plain(repeat.result)
         return results.reported(self.tool, proposal, replayed=True)
@@ -191,7 +192,9 @@ class WriteCall:
         receipt = state.peek(IdempotencyRecord.key(id=self.call_id))
         proposal = receipt and state.peek(StoredProposal.key(id=receipt.proposal_id))
         if proposal and stands_for(proposal, self.tool, basis_of(plan), state.now):
-            return results.reported(self.tool, proposal.as_of(state.now), replayed=True)
+            return results.reported(
+                self.tool, proposal.as_of(state.now, self.caller), replayed=True
+            )
         return None
 
     def _needs_others(self, state: State, plan: Plan) -> bool:
@@ -265,7 +268,7 @@ class WriteCall:
             )
         tx.file(proposal)
         self._keep(tx, proposal_id=self.id)
-        self._committed = results.reported(self.tool, proposal.as_of(tx.state.now))
+        self._committed = results.reported(self.tool, proposal.as_of(tx.state.now, self.caller))
         return unfinished or self._committed
 
     def _deny(self, tx: Transaction, plan: Plan, verdict: Verdict) -> Refusal:
@@ -306,14 +309,17 @@ class WriteCall:
         """People make no proposal, but share the commit and the log."""
         tx.apply(plan)
         if self.caller.role != "agent":
-            tx.log(self.tool.name, digest=digest(self.sent))
+            tx.log(self.tool.name)
         waits = plan.finish is not None and (plan.finish.inline or plan.finish.awaited)
         kept = None if plan.result is None else fitted(plan.result, ITEM_BYTES)
         self._keep(tx, result=kept, always=waits)
         self._committed = results.direct(plan.result)
         if plan.finish:
             job = tx.schedule(
-                plan.finish, receipt_id=self.key_id if waits else None, basis=basis_of(plan)
+                plan.finish,
+                receipt_id=self.key_id if waits else None,
+                basis=basis_of(plan),
+                secret_paths=sorted(self.tool.secret_paths) or None,
             )
             if waits:
                 return Unfinished(job, plan.finish.inline)
@@ -322,7 +328,8 @@ class WriteCall:
     def _keep(self, tx: Transaction, *, always: bool = False, **outcome: Any) -> None:
         if self.keyed or always:
             until = tx.state.now + KEY_LIFETIME
-            tx.save(IdempotencyRecord(id=self.key_id, call=self.call, until=until, **outcome))
+            receipt = IdempotencyRecord(id=self.key_id, call=self.call, until=until, **outcome)
+            bookkeeping.keep_receipt(tx.state, receipt, Secrets(paths=self.tool.secret_paths))
 
     def _finish(self, unfinished: Unfinished) -> Result:
         # The worker may get there first, so the result is read back from where both leave it.

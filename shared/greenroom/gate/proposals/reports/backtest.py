@@ -6,11 +6,10 @@ from collections.abc import Iterable, Iterator
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 
-from greenroom.clock import millis
 from greenroom.gate.policy.budgets import Charge
 from greenroom.gate.policy.rules import Facts, Policy, Verdict
 from greenroom.gate.proposals import autonomy
-from greenroom.gate.proposals.proposal import POLICY, Proposal, StoredProposal
+from greenroom.gate.proposals.proposal import POLICY, Proposal, StoredProposal, id_at
 from greenroom.gate.storage.state import State
 from greenroom.gate.tools.declarations import Tool
 from greenroom.gate.values.arguments import Model
@@ -78,7 +77,7 @@ class Replay:
         self._day: date | None = None
         self.totals = Totals(rules=list(self._counts.values()))
 
-    def misses(self, history: Iterable[Proposal]) -> Iterator[Miss]:
+    def misses(self, history: Iterable[StoredProposal]) -> Iterator[Miss]:
         """Replay proposals, oldest first. The totals are final when this is exhausted."""
         for proposal in history:
             if proposal.tool not in self._tools or proposal.is_erased:
@@ -89,7 +88,10 @@ class Replay:
             overruled = proposal.reviewed and proposal.decision != "approved"
             if overruled and verdict.rule and verdict.effect == "auto_approve":
                 self.totals.missed += 1
-                yield Miss.model_validate(vars(proposal) | {"rule": verdict.rule.name})
+                paths = {*(proposal.secret_paths or ()), *self._tools[proposal.tool].secret_paths}
+                proposal.secret_paths = sorted(paths)
+                seen = proposal.as_of(proposal.created_at)
+                yield Miss.model_validate(vars(seen) | {"rule": verdict.rule.name})
 
     def _judge(self, proposal: Proposal) -> Verdict:
         while self._awaited and self._awaited[0][0] <= proposal.created_at:
@@ -144,17 +146,17 @@ class Replay:
         totals.reviews_added += proposal.decided_by == POLICY and held
 
 
-def history(state: State, days: int | None = None) -> Iterator[Proposal]:
-    """Proposals oldest first, a page at a time. Their ids begin with the time in hexadecimal."""
-    start = f"{max(0, millis(state.now) - days * 86_400_000):012x}" if days else None
-    return state.query(StoredProposal.within(), after=start and f"{start[:8]}-{start[8:]}")
+def history(state: State, days: int | None = None) -> Iterator[StoredProposal]:
+    """Proposals oldest first, a page at a time."""
+    start = id_at(state.now - timedelta(days=min(days, 36_500))) if days else None
+    return state.query(StoredProposal.within(), after=start)
 
 
 def backtest(state: State, policy: Policy, days: int | None = None) -> Backtest:
     """As much of the history as fits in one request, with the first of its misses."""
     replay = Replay(policy, state.tools())
 
-    def in_time() -> Iterator[Proposal]:
+    def in_time() -> Iterator[StoredProposal]:
         for proposal in history(state, days):
             if state.clock.now() >= state.now + BUDGET:
                 replay.totals.complete = False

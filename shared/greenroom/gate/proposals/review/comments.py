@@ -3,8 +3,7 @@
 from pydantic import Field
 
 from greenroom.errors import Refusal
-from greenroom.gate.audit import sealing
-from greenroom.gate.proposals import listing, quorum
+from greenroom.gate.proposals import bookkeeping, listing, quorum
 from greenroom.gate.proposals.proposal import Comment, Proposal
 from greenroom.gate.proposals.transaction import Transaction, check_room, transact
 from greenroom.gate.storage.principal import Principal
@@ -34,13 +33,11 @@ def add(store: Store, caller: Principal, proposal_id: str, text: str) -> Proposa
             raise Refusal("conflict", f"A proposal can have {MOST_COMMENTS} comments.")
         proposal.comments.append(Comment(by=caller.actor, at=tx.state.now, text=text))
         check_room(proposal)
-        # Sealed in every pack, so that erasing the proposal leaves no way to check a guess at it.
-        seal = sealing.seal(
-            tx.state, proposal.id, tx.audit.next_place(proposal.decisions[-1].place), text
-        )
+        seal = tx.seal(proposal, tx.audit.next_place(proposal.decisions[-1].place), text)
         about = {"proposal_id": proposal.id, "agent_type": proposal.agent_type}
         tx.log(proposal.tool, "commented", reason=seal, **about)
         tx.save(proposal)
+        bookkeeping.time_erasure(tx.state, proposal)
         return quorum.present(tx.state, proposal)
 
     return transact(store, caller, steps)

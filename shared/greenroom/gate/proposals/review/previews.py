@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from greenroom.errors import Busy, Refusal
-from greenroom.gate.proposals import judging, listing, quorum, replanning
+from greenroom.gate.proposals import disclosure, judging, listing, quorum, replanning
 from greenroom.gate.proposals.proposal import Proposal, StoredProposal
 from greenroom.gate.proposals.replanning import Replan, Revocation
 from greenroom.gate.proposals.review import verdicts
@@ -37,14 +37,29 @@ class OpenProposal(Proposal):
     # Why the person who is looking cannot approve it, or cannot reject it.
     cannot_approve: str | None = None
     cannot_reject: str | None = None
+    # How many secrets it holds.
+    secrets: int = 0
 
 
-def look(store: Store, caller: Principal, proposal_id: str, *, keep: bool) -> OpenProposal:
+def look(
+    store: Store, caller: Principal, proposal_id: str, *, keep: bool, reveal: bool = False
+) -> OpenProposal:
     """With `keep`, the present preview becomes the stored one: the one that was last shown."""
 
     def steps(tx: Transaction) -> OpenProposal:
+        opened = read(tx, proposal := listing.find(tx.state, proposal_id))
+        secrets = disclosure.secrets_of(tx.state, proposal)
+        masked = secrets.masked(opened)
+        if reveal:
+            quorum.check_decider(tx.state, proposal, approving=False)
+        if reveal and secrets:
+            about = {"proposal_id": proposal.id, "agent_type": proposal.agent_type}
+            tx.log(proposal.tool, "revealed", **about)
+        facts = {"secrets": len(secrets), "true_digest": opened.digest}
+        return (opened if reveal else masked).model_copy(update=facts)
+
+    def read(tx: Transaction, proposal: StoredProposal) -> OpenProposal:
         state = tx.state
-        proposal = listing.find(state, proposal_id)
         if proposal.status != "pending":
             return _opened(state, proposal)
         try:
@@ -79,7 +94,7 @@ def look(store: Store, caller: Principal, proposal_id: str, *, keep: bool) -> Op
 
 
 def preview_edit(
-    store: Store, caller: Principal, proposal_id: str, edits: dict[str, Any]
+    store: Store, caller: Principal, proposal_id: str, sent: dict[str, Any]
 ) -> dict[str, Any]:
     """What approving with these edits would do, and the digest to approve it with."""
 
@@ -87,19 +102,25 @@ def preview_edit(
         proposal = verdicts.pending(tx.state, proposal_id)
         if isinstance(found := replanning.versions(tx.state, proposal), str):
             return verdicts.expire(tx, proposal, found, _ACTOR)
+        edits = disclosure.unmasked_edits(tx.state, proposal, sent)
         chosen = verdicts.with_edits(tx.state, proposal, *found, edits, model_call)
         judging.check_allowed(tx.state, proposal, chosen.facts(proposal))
+        secrets = disclosure.secrets_of(tx.state, proposal)
         proposal.show(chosen.preview)
         proposal.edits = chosen.edits(proposal)
         needs = quorum.present(tx.state, proposal).model_dump(
             include={"approvals_needed", "routing"}
         )
-        return {**plain(chosen.preview), **plain(needs), "digest": chosen.preview.digest}
+        _, preview = secrets.masked([chosen.arguments, chosen.preview])
+        return {**plain(preview), **plain(needs), "digest": chosen.preview.digest}
 
-    with store.aws.clock.deadline(), verdicts.edit_model_call(proposal_id, edits) as model_call:
-        outcome = transact(store, caller, steps)
-    if isinstance(outcome, Refusal):
-        raise outcome
+    with (
+        store.aws.clock.deadline(),
+        disclosure.masked_refusals(store, caller, proposal_id),
+        verdicts.edit_model_call(proposal_id, sent) as model_call,
+    ):
+        if isinstance(outcome := transact(store, caller, steps), Refusal):
+            raise outcome
     return outcome
 
 
@@ -138,7 +159,10 @@ def _blocked(state: State, proposal: StoredProposal, proposed: Replan) -> str | 
 
 
 def _opened(state: State, proposal: StoredProposal, **facts: Any) -> OpenProposal:
-    seen = quorum.present(state, proposal)
+    """With its secrets, which `look` masks together with those in the `facts`."""
+    if proposal.status == "pending":
+        quorum.refresh(state, proposal)
+    seen = proposal.unmasked(state.now)
     fields = {**dict(seen), "editable": [], **facts}
     for name, approving in (("cannot_approve", True), ("cannot_reject", False)):
         barred = quorum.why_not(state, seen, approving=approving)

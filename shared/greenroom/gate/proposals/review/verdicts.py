@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from greenroom.errors import Refusal
-from greenroom.gate.proposals import judging, listing, quorum, replanning
+from greenroom.gate.proposals import disclosure, judging, listing, quorum, replanning
 from greenroom.gate.proposals.execution import Unfinished, execute
 from greenroom.gate.proposals.idempotency import basis_of
 from greenroom.gate.proposals.model_calls import ModelCall
@@ -47,7 +47,7 @@ def reject(store: Store, caller: Principal, proposal_id: str, reason: str) -> Pr
 
 
 def approve(
-    store: Store, caller: Principal, proposal_id: str, edits: dict[str, Any], shown: str | None
+    store: Store, caller: Principal, proposal_id: str, sent: dict[str, Any], shown: str | None
 ) -> Proposal:
     """`shown` is the digest of the preview that the reviewer read; by default, the stored one."""
 
@@ -57,6 +57,7 @@ def approve(
         if isinstance(found := replanning.versions(state, proposal), str):
             return expire(tx, proposal, found)
         proposed, current = found
+        edits = disclosure.unmasked_edits(state, proposal, sent)
         quorum.refresh(state, proposal)
         quorum.check_decider(state, proposal, approving=True)
         edited = replanning.differs(proposal, proposed.tool, edits)
@@ -75,7 +76,7 @@ def approve(
             return _run(tx, proposal, chosen)
         return _wait_for_others(tx, proposal, edited=edited)
 
-    with edit_model_call(proposal_id, edits) as model_call:
+    with edit_model_call(proposal_id, sent) as model_call:
         approved = decide(store, caller, proposal_id, steps)
         model_call.keep = False
         return approved
@@ -85,7 +86,7 @@ def decide(
     store: Store, caller: Principal, proposal_id: str, steps: Callable[[Transaction], Outcome]
 ) -> Proposal:
     """Commit a person's decision, and run any job that should end before they get an answer."""
-    with store.aws.clock.deadline():
+    with store.aws.clock.deadline(), disclosure.masked_refusals(store, caller, proposal_id):
         outcome = transact(store, caller, steps)
         if isinstance(outcome, Refusal):
             raise outcome
@@ -95,7 +96,7 @@ def decide(
         if outcome.inline:
             run_inline(store, caller, outcome.job)
         state = store.view(caller)
-        return listing.find(state, proposal_id).as_of(state.now)
+        return quorum.present(state, listing.find(state, proposal_id))
 
 
 def pending(state: State, proposal_id: str) -> StoredProposal:
@@ -210,7 +211,7 @@ def _wait_for_others(tx: Transaction, proposal: StoredProposal, *, edited: bool)
     waiting = proposal.as_of(tx.state.now)
     count = f"It has {len(waiting.approvals)} of the {waiting.approvals_needed} approvals it needs."
     if edited:
-        tx.record(proposal, "revised", reason=count, digest=digest(proposal.edits))
+        tx.record(proposal, "revised", reason=count, digest=proposal.edits)
     else:
         tx.record(proposal, "approval_added", reason=count, digest=proposal.shown.digest)
     tx.file(proposal)

@@ -12,6 +12,7 @@ from greenroom.gate.proposals.replanning import Revocation
 from greenroom.gate.storage.state import State
 from greenroom.gate.tools.plans import Effects, Plan
 from greenroom.gate.values.canonical import digest
+from greenroom.gate.values.masks import holds_erased
 
 Planner = Callable[[State], Effects | None]
 
@@ -60,6 +61,8 @@ def check_allowed(state: State, job: StoredJob) -> None:
         return
     if proposal.error and proposal.error.code == Failure.CANCELLED:
         raise Failed(Failure.CANCELLED, "Not sent. The proposal that it was part of was cancelled.")
+    if holds_erased(job.payload):
+        raise Failed(Failure.NOT_DELIVERED, "Not sent. A secret that it needs has been erased.")
     if state.get(Revocation.key(token_id=proposal.token_id)):
         raise Failed("denied", f"Not sent. {REVOKED}")
     tool = state.tool(proposal.tool)

@@ -9,6 +9,7 @@ from pydantic_core import to_json
 from greenroom.aws.parameters import Parameters
 from greenroom.errors import Busy, Refusal
 from greenroom.gate.audit import checkpoints
+from greenroom.gate.proposals import bookkeeping
 from greenroom.gate.proposals.idempotency import IdempotencyRecord
 from greenroom.gate.proposals.jobs import StoredJob
 from greenroom.gate.proposals.model_calls import ModelCall
@@ -138,10 +139,11 @@ class Work:
             if stored.proposal_id:
                 tx.move(Move(stored.proposal_id, "executed", note, result=result))
             elif note or isinstance(effects, Plan):
-                tx.log(stored.kind, digest=digest(stored.payload), reason=note)
+                tx.log(stored.kind, reason=stored.secrets().masked(note))
             if stored.receipt_id and result is not None:
                 for record in state.get_many([IdempotencyRecord.key(id=stored.receipt_id)]):
-                    tx.save(record.model_copy(update={"result": fitted(result, ITEM_BYTES)}))
+                    record.result = fitted(result, ITEM_BYTES)
+                    bookkeeping.keep_receipt(state, record, stored.secrets())
 
         call_id = digest([self._caller.workspace.scope, stored.id, stored.due])
         with ModelCall(call_id) as model_call:
@@ -159,6 +161,10 @@ class Work:
             # The later due time keeps other workers away, and wakes one if this one dies.
             return self._changed(running=True, due=tx.state.now + CLAIM)
 
+        self._commit(steps)
+
+    def end(self, steps: Callable[[Transaction], None]) -> None:
+        """For the gate: end the job, in one commit with what `steps` stages."""
         self._commit(steps)
 
     def escalate(self, proposal_id: str) -> None:
