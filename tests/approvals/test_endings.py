@@ -116,7 +116,7 @@ def test_a_late_answer_about_one_attempt_does_not_resolve_the_next(shop, payment
 
     with refused("conflict", "the one in doubt is attempt 2"):
         shop.gate.resolve(shop.owner, id, happened=False, attempt=1)
-    with refused("conflict", "names no attempt.* attempt 2, which owner began at"):
+    with refused("conflict", "names no attempt, and the one in doubt is attempt 2, which owner"):
         shop.gate.resolve(shop.owner, id, happened=False)
 
     assert shop.gate.resolve(shop.owner, id, happened=True, attempt=2).status == "executed"
