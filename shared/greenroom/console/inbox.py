@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import Request, Response
 from pydantic import Field
 
+from greenroom import exact_json
 from greenroom.console.proposals import Reader
 from greenroom.dependencies import CurrentApp, FromBody, FromQuery, compressed, workspace_router
 from greenroom.gate.proposals.reports.search import Found, Position, Search, changed_since, search
@@ -26,7 +27,7 @@ def find(
     app: CurrentApp, principal: Reader, request: Request, wanted: FromQuery[Search]
 ) -> Response:
     found = search(app.gate.view(principal), wanted)
-    return compressed(request, found.model_dump_json().encode(), "application/json")
+    return compressed(request, exact_json.dumps(found), "application/json")
 
 
 @router.get("/inbox/changes")

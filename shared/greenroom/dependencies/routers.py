@@ -8,7 +8,7 @@ from typing import Any
 
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.routing import APIRoute
-from pydantic_core import to_json
+from greenroom.exact_json import dumps
 
 from greenroom import web
 from greenroom.app import App
@@ -17,7 +17,7 @@ from greenroom.gate.storage.principal import Principal
 
 
 def json_response(value: Any, status: int = 200) -> Response:
-    return Response(to_json(value, by_alias=True), status, media_type="application/json")
+    return Response(dumps(value, by_alias=True), status, media_type="application/json")
 
 
 def compressed(request: Request, content: bytes, media_type: str) -> Response:

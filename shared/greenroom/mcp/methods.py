@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from pydantic_core import to_json
+from greenroom.exact_json import dumps
 
 from greenroom import telemetry, web
 from greenroom.app import App
@@ -19,7 +19,7 @@ from greenroom.mcp.versions import LEGACY, SUPPORTED, TASKS, Dialect
 
 SERVER = {"name": "greenroom", "title": "Greenroom", "version": VERSION}
 _MODERN_RESULT = {"resultType": "complete", "_meta": {"io.modelcontextprotocol/serverInfo": SERVER}}
-_MODERN_START = to_json(_MODERN_RESULT)[:-1]
+_MODERN_START = dumps(_MODERN_RESULT)[:-1]
 # Private, because what a token is offered depends on its scope.
 _CACHEABLE = {"ttlMs": 300_000, "cacheScope": "private"}
 
@@ -135,7 +135,7 @@ def _task_method(call: Call) -> Json:
 
 
 def _encode(result: Json, modern: bool) -> bytes:
-    return to_json(_MODERN_RESULT | result if modern else result)
+    return dumps(_MODERN_RESULT | result if modern else result)
 
 
 def _framed(encoded: bytes, modern: bool) -> bytes:

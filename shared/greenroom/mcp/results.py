@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from pydantic_core import to_json
-
 from greenroom.errors import Refusal
+from greenroom.exact_json import dumps
 from greenroom.gate.values.sizes import TRUNCATED
 from greenroom.mcp.jsonrpc import Json
 
@@ -19,9 +18,9 @@ def succeeded(result: Any) -> Json:
 
 def encoded(result: Any) -> bytes:
     """`succeeded` as JSON. Encoding is most of a large answer's cost, so both halves share it."""
-    text = to_json(result)
+    text = dumps(result)
     structured = text if isinstance(result, dict) else b'{"result":%b}' % text
-    return _SUCCEEDED % (to_json(text.decode()), structured)
+    return _SUCCEEDED % (dumps(text.decode()), structured)
 
 
 def relayed(result: Json) -> Json:
@@ -49,4 +48,4 @@ def failed(refusal: Refusal) -> Json:
 
 
 def _text(value: Any) -> list[Json]:
-    return [{"type": "text", "text": to_json(value).decode()}]
+    return [{"type": "text", "text": dumps(value).decode()}]

@@ -8,6 +8,7 @@ from typing import Any
 
 import httpx2
 
+from greenroom import exact_json
 from greenroom.config import VERSION
 from greenroom.errors import Refusal
 from greenroom.notifications.address import is_loopback
@@ -86,7 +87,7 @@ class GateLink:
             raise NoAnswer(f"The gate at {where} answered HTTP {status}.")
         with suppress(ValueError, LookupError, TypeError):
             if response.is_success:
-                return response.json() if response.content else None
+                return exact_json.loads(response.content) if response.content else None
             raise Refusal("forbidden", f"The gate refused this runner: {response.json()['error']}")
         problem = f"{where} answered HTTP {status}, and not as Greenroom does. Check --url."
         raise Refusal("invalid_input", problem)

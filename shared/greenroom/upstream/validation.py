@@ -1,11 +1,13 @@
 """Arguments checked against a tool's whole schema, and schemas checked before they are pinned."""
 
+import json
+from decimal import Decimal
 from functools import lru_cache
 from itertools import islice
 from typing import Any
 
 import jsonschema_rs
-from pydantic_core import to_json
+from greenroom.exact_json import dumps
 
 from greenroom.upstream.failures import Unsent, Unsupported
 from greenroom.upstream.messages import Definition, Json
@@ -17,9 +19,11 @@ _SAME_VALUE = {"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependen
 
 
 def check_arguments(tool: Definition, arguments: Json) -> None:
-    validator = _validator(to_json(tool.validated_by).decode())
+    validator = _validator(dumps(tool.validated_by).decode())
     try:
-        errors = list(islice(validator.iter_errors(arguments), 5))
+        # The validator compares a Decimal exactly.
+        exact = json.loads(dumps(arguments), parse_float=Decimal)
+        errors = list(islice(validator.iter_errors(exact), 5))
     except ValueError as error:
         raise Unsent("invalid_arguments", f"The arguments cannot be checked: {error}") from None
     if errors:
@@ -47,7 +51,7 @@ def check_schema(whole: Json) -> None:
     if max(map(checks, [whole, *whole.get("$defs", {}).values()])) > MOST_CHECKS:
         raise Unsupported("Its schema's references multiply past what can be checked.")
     try:
-        _validator(to_json(whole).decode())
+        _validator(dumps(whole).decode())
     except jsonschema_rs.ValidationError as error:
         raise Unsupported(f"Its schema is not valid: {_sentence(error)}.") from None
 

@@ -1,5 +1,6 @@
 """Budgets: how much a rule may approve by itself in an hour or a day."""
 
+import json
 from datetime import datetime
 from decimal import Decimal
 from typing import Annotated, Any, Literal, NamedTuple
@@ -46,17 +47,25 @@ class Budget(Input):
     def charge(self, rule: str, call: dict[str, Any], token_id: str, now: datetime) -> Charge | str:
         """What the call would take from the budget, or else why that cannot be known."""
         amount = _search(self.sum, call) if self.sum else 1
-        if type(amount) not in (int, float) or not 0 <= amount < float("inf"):
+        is_number = isinstance(amount, int | float) and not isinstance(amount, bool)
+        if not (is_number and 0 <= amount < float("inf")):
             return f"{self.sum} is missing, negative or not a number"
         group = token_id if self.by == BY_TOKEN else self.by and _search(self.by, call)
         if self.by and group is None:
             return f"{self.by} is missing"
+        group = json.loads(canonical(group), parse_float=_by_value)
         total = f"{self.identity(rule)}#{digest(group)[:16]}"
         shown = group if isinstance(group, str | None) else canonical(group)
         # Through text, so that ten times 0.1 is exactly 1.
         return Charge(
             self.window(now), total, shown and shown[:100], Decimal(str(amount)), self.limit
         )
+
+
+def _by_value(number: str) -> float:
+    """7, 7.0 and 7.00 name one thing, so they must not each get a total."""
+    exact = Decimal(number)
+    return int(exact) if exact == exact.to_integral_value() else float(number)
 
 
 def _search(expression: str, call: dict[str, Any]) -> Any:

@@ -11,7 +11,7 @@ from greenroom.gate.storage.state import State
 from greenroom.gate.tools.declarations import Tool
 from greenroom.gate.tools.plans import Plan, Repeat
 from greenroom.gate.values.arguments import Input, as_sent, validate
-from greenroom.gate.values.canonical import plain
+from greenroom.gate.values.canonical import canonical, plain
 from greenroom.gate.values.schemas import input_schema
 
 # A tool that refuses with one of these could not find out. It has not said no.
@@ -102,9 +102,9 @@ def versions(state: State, proposal: StoredProposal) -> tuple[Replan, Replan] | 
 def differs(proposal: StoredProposal, tool: Tool, edits: dict[str, Any]) -> bool:
     """Whether these edits make another call of it than the one that stands."""
 
-    def call(changes: dict[str, Any]) -> list[Any]:
+    def call(changes: dict[str, Any]) -> str:
         arguments, choices = edited(proposal, tool, changes)
-        return [as_sent(arguments), choices and choices.model_dump(exclude_none=True)]
+        return canonical([as_sent(arguments), choices and choices.model_dump(exclude_none=True)])
 
     earlier = proposal.overrides or {}
     return bool(edits) and call(earlier | edits) != call(earlier)
@@ -149,10 +149,12 @@ def edited(
 
 
 def changed_arguments(proposal: StoredProposal, sent: dict[str, Any]) -> dict[str, Edit]:
+    """Compared as text, because 1.1 and 1.10, or 1 and true, are equal only to Python."""
     return {
         name: Edit(before=proposal.arguments.get(name), after=sent.get(name))
         for name in {**proposal.arguments, **sent}
-        if proposal.arguments.get(name, ...) != sent.get(name, ...)
+        if (name in proposal.arguments) != (name in sent)
+        or canonical(proposal.arguments.get(name)) != canonical(sent.get(name))
     }
 
 

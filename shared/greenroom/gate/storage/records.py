@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from string import Formatter
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
+from greenroom import exact_json
 from greenroom.aws.items import Item, Key
 from greenroom.gate.values.arguments import Model
 
@@ -90,9 +91,11 @@ class Record(Model):
         return {}
 
     def to_item(self) -> Item:
-        data = self.model_dump_json(by_alias=False, exclude_none=self.sparse)
-        return {"data": data, **self.attributes()}
+        data, exact = exact_json.model_text(self, by_alias=False, exclude_none=self.sparse)
+        return {"data": data, **({"exact": True} if exact else {}), **self.attributes()}
 
     @classmethod
     def from_item(cls, item: Item) -> Self:
+        if item.get("exact"):
+            return cls.model_validate(exact_json.loads(item["data"]), by_alias=False, by_name=True)
         return cls.model_validate_json(item["data"], by_alias=False, by_name=True)

@@ -5,9 +5,11 @@ from contextlib import suppress
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
-from pydantic_core import ErrorDetails, from_json, to_json
+from pydantic_core import ErrorDetails
 
+from greenroom import exact_json
 from greenroom.errors import Refusal
+from greenroom.gate.values.canonical import plain
 from greenroom.gate.values.schemas import CLEARABLE, Schema, admits_null, input_schema, without_null
 from greenroom.nesting import is_deeper
 
@@ -40,7 +42,7 @@ def parse_json(body: bytes, limit: int = BODY_BYTES) -> Any:
     if len(body) > limit:
         raise Refusal("too_large", f"The body is larger than {limit // 1024} KB.")
     try:
-        value = from_json(body.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
+        value = exact_json.loads(body.removeprefix(b"\xef\xbb\xbf"))
         if not is_deeper(value, BODY_DEPTH):
             return value
     except ValueError as error:
@@ -53,12 +55,18 @@ def validate(model: type[M], sent: Any) -> M:
     """Convert what loses nothing by converting, then validate strictly."""
     converted = _convert(sent, input_schema(model)) if sent not in (None, {}) else {}
     try:
-        return model.model_validate_json(to_json(converted), strict=True, by_name=False)
+        validated = model.model_validate_json(
+            exact_json.dumps(converted), strict=True, by_name=False
+        )
     except ValidationError as error:
         found = error.errors(include_url=False, include_input=False)[:_PROBLEMS_SHOWN]
         details = [_explain(problem, input_schema(model)) for problem in found]
         sentence = " ".join(f"{each['field']}: {each['problem']}." for each in details)
         raise Refusal("invalid_input", sentence, details=details) from None
+    # Pydantic reads every fraction as a float. What it has no type for is kept as it was sent.
+    if extra := validated.model_extra:
+        extra.update({name: plain(converted[name]) for name in extra if name in converted})
+    return validated
 
 
 def as_sent(arguments: BaseModel) -> dict[str, Any]:
@@ -72,8 +80,8 @@ def as_sent(arguments: BaseModel) -> dict[str, Any]:
         return given
 
     merged: dict[str, Any] = merge(
-        arguments.model_dump(mode="json", by_alias=True, exclude_none=True),
-        arguments.model_dump(mode="json", by_alias=True, exclude_unset=True),
+        exact_json.model_fields(arguments, by_alias=True, exclude_none=True),
+        exact_json.model_fields(arguments, by_alias=True, exclude_unset=True),
     )
     return merged
 

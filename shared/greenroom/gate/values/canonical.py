@@ -1,11 +1,12 @@
 """One spelling for each JSON value, so that equal values have equal digests."""
 
 import hashlib
-import json
 from typing import Any
 
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
+
+from greenroom import exact_json
 
 
 def plain(value: Any) -> Any:
@@ -14,7 +15,7 @@ def plain(value: Any) -> Any:
         case None | str() | int() | float():
             return value
         case BaseModel():
-            return value.model_dump(mode="json", by_alias=True)
+            return exact_json.model_fields(value, by_alias=True)
         case dict():
             return {name: plain(each) for name, each in value.items()}
         case list() | tuple():
@@ -23,7 +24,10 @@ def plain(value: Any) -> Any:
 
 
 def canonical(value: Any) -> str:
-    return json.dumps(plain(value), sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    """A number is spelled as it was written, since that is how it will be sent."""
+    return exact_json.formatted(
+        plain(value), sort_keys=True, separators=(",", ":"), ensure_ascii=False
+    )
 
 
 def digest(value: Any) -> str:

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from pydantic_core import to_json
-
+from greenroom.exact_json import dumps
 from greenroom.gate.values.canonical import plain
 from greenroom.nesting import VALUE_DEPTH, is_deeper
 
@@ -25,12 +24,12 @@ def fitted(result: Any, room: int) -> dict[str, Any]:
     """A result as an object of at most `room` bytes. It keeps its shape for as long as it can."""
     value = plain(result)
     whole: dict[str, Any] = value if isinstance(value, dict) else {"value": value}
-    if len(to_json(whole)) <= room and not is_deeper(whole, VALUE_DEPTH + _WRAPPING):
+    if len(dumps(whole)) <= room and not is_deeper(whole, VALUE_DEPTH + _WRAPPING):
         return whole
     most = room
     while (most := most * 2 // 3) > 0:
         cut: dict[str, Any] = _cut(whole, most) | {TRUNCATED: True}
-        if len(to_json(cut)) <= room:
+        if len(dumps(cut)) <= room:
             return cut
     return {TRUNCATED: True}
 
@@ -38,7 +37,7 @@ def fitted(result: Any, room: int) -> dict[str, Any]:
 def _cut(value: Any, most: int, depth: int = VALUE_DEPTH) -> Any:
     match value:
         case list() | dict() if not depth:
-            return shortened(to_json(value).decode(), most)
+            return shortened(dumps(value).decode(), most)
         case str():
             return shortened(value, most)
         case list():

@@ -11,6 +11,7 @@ from typing import Any, TypedDict
 
 from pydantic import Field
 
+from greenroom import exact_json
 from greenroom.gate.proposals.proposal import Proposal
 from greenroom.gate.values.arguments import Model
 
@@ -129,7 +130,7 @@ class _Preview:
 
     def _labelled(self, label: str, value: Any) -> tuple[Block, Block]:
         literal = isinstance(value, str) and value.strip()
-        text = value if literal else json.dumps(value, ensure_ascii=False)
+        text = value if literal else exact_json.formatted(value, ensure_ascii=False)
         return _line(_text(label)), self._quoted("preformatted", text)
 
     def _quoted(self, style: str, text: str) -> Block:

@@ -1,9 +1,14 @@
-"""An MCP server's HTTP replies, labelled by what they hold and bounded in size."""
+"""An MCP server's HTTP replies, labelled by what they hold and bounded in size.
 
+The official client would round numbers, so they are marked on their way through it.
+"""
+
+import re
 from collections.abc import AsyncIterator
 
 import httpx2
 
+from greenroom.exact_json import marked_text, unmarked_text
 from greenroom.upstream.exchange import Exchange
 from greenroom.upstream.messages import count_values
 from greenroom.upstream.transport import Transport
@@ -13,6 +18,7 @@ REPLY_BYTES = 32_000_000
 # In memory, an empty list takes fifty times its size in a reply.
 REPLY_VALUES = 1_000_000
 _WORDS_BYTES = 4000
+_DATA = re.compile(r"(?<![^\r\n])data:[^\r\n]*")
 
 
 class McpTransport(Transport):
@@ -20,7 +26,7 @@ class McpTransport(Transport):
         if request.method == "GET" and "last-event-id" not in request.headers:
             # The stream for a server's own messages, none of which is passed on.
             return httpx2.Response(405)
-        response = await super().handle_async_request(request)
+        response = await super().handle_async_request(await _with_numbers(request))
         body = _Body(response)
         try:
             start = b"" if response.status_code == 202 else await body.start()
@@ -32,9 +38,18 @@ class McpTransport(Transport):
         headers = response.headers.copy()
         for name in "content-encoding", "content-length":
             headers.pop(name, None)
-        is_stream = start.startswith((b"event:", b"data:", b"id:", b"retry:", b":"))
-        headers["content-type"] = "text/event-stream" if is_stream else "application/json"
+        headers["content-type"] = "text/event-stream" if body.is_stream else "application/json"
         return httpx2.Response(response.status_code, headers=headers, stream=body)
+
+
+async def _with_numbers(request: httpx2.Request) -> httpx2.Request:
+    marked = (await request.aread()).decode()
+    if (text := unmarked_text(marked)) == marked:
+        return request
+    headers = {name: value for name, value in request.headers.items() if name != "content-length"}
+    return httpx2.Request(
+        request.method, request.url, headers=headers, content=text, extensions=request.extensions
+    )
 
 
 class _Body(httpx2.AsyncByteStream):
@@ -49,10 +64,28 @@ class _Body(httpx2.AsyncByteStream):
             self._start = (self._start + chunk).removeprefix(b"\xef\xbb\xbf").lstrip()
         return self._start
 
+    @property
+    def is_stream(self) -> bool:
+        return self._start.startswith((b"event:", b"data:", b"id:", b"retry:", b":"))
+
     async def __aiter__(self) -> AsyncIterator[bytes]:
-        yield self._start
-        async for chunk in self._chunks:
-            yield chunk
+        """Whole lines, since no number or string of JSON runs over the end of one."""
+        unfinished = bytearray()
+        chunk: bytes | None = self._start
+        while chunk is not None:
+            if end := max(chunk.rfind(b"\n"), chunk.rfind(b"\r")) + 1:
+                yield self._marked(bytes(unfinished) + chunk[:end])
+                unfinished.clear()
+            unfinished += chunk[end:]
+            chunk = await anext(self._chunks, None)
+        yield self._marked(bytes(unfinished))
+
+    def _marked(self, lines: bytes) -> bytes:
+        # Latin-1 gives every byte back as it was.
+        text = lines.decode("latin-1")
+        if self.is_stream:
+            return _DATA.sub(lambda line: marked_text(line[0]), text).encode("latin-1")
+        return marked_text(text).encode("latin-1")
 
     async def aclose(self) -> None:
         await self._response.aclose()

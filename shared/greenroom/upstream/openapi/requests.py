@@ -1,6 +1,5 @@
 """A tool's arguments as an HTTP request, by each parameter's `style` and `explode`."""
 
-import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from itertools import chain
 from typing import Any
 from urllib.parse import quote, unquote
 
+from greenroom import exact_json
 from greenroom.upstream.failures import Unsent
 from greenroom.upstream.messages import Json, Operation, Parameter
 from greenroom.upstream.openapi.inputs import FORM
@@ -33,7 +33,9 @@ def build(operation: Operation, arguments: Json) -> HttpRequest:
         if (value := arguments.get(parameter.argument)) is None:
             continue
         if parameter.style == "json":
-            value = json.dumps(value, separators=(",", ":"))
+            value = exact_json.formatted(value, separators=(",", ":"))
+        elif parameter.location != "header":
+            value = _without_point_zero(value)
         if parameter.location == "path":
             segments[parameter.name] = _in_path(parameter, value)
         elif parameter.location == "query":
@@ -46,6 +48,18 @@ def build(operation: Operation, arguments: Json) -> HttpRequest:
         body = arguments["body"]
         content = (_form(operation, body) if operation.body == FORM else _json(body)).encode()
     return HttpRequest(_path(template, segments), "&".join(query), headers, content)
+
+
+def _without_point_zero(value: Any) -> Any:
+    """Some clients write every number as a float, and no server has the route /orders/7.0."""
+    match value:
+        case float() if whole := re.fullmatch(r"(-?[0-9]+)\.0+", repr(value)):
+            return int(whole[1])
+        case list():
+            return list(map(_without_point_zero, value))
+        case dict():
+            return {name: _without_point_zero(each) for name, each in value.items()}
+    return value
 
 
 def _path(template: str, segments: dict[str, str]) -> str:
@@ -126,4 +140,4 @@ def _text(value: Any) -> str:
 
 
 def _json(value: Any) -> str:
-    return json.dumps(value, separators=(",", ":"), ensure_ascii=False, allow_nan=False)
+    return exact_json.formatted(value, separators=(",", ":"), ensure_ascii=False, allow_nan=False)

@@ -2,7 +2,7 @@
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { html } from "../core/html.js";
-import { parse, stringify } from "../core/json.js";
+import { isNumber, parseExactly, stringify } from "../core/json.js";
 import { label } from "../core/words.js";
 import { originalOf, plain, Typed } from "./draft.js";
 
@@ -10,6 +10,7 @@ const LONG_LIMIT = 200;
 const LONG_VALUE = 80;
 const INPUT_TYPES = { password: "password", email: "email", uri: "url", date: "date" };
 const MASK = /^\[secret.*\]$/;
+const JSON_NUMBER = /^-?\d+(\.\d+)?(e[-+]?\d+)?$/i;
 const MOMENT = /^(\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d)?)(?:\.\d+)?(Z|[+-]\d\d:\d\d)?$/;
 
 const textOf = (draft) => (draft instanceof Typed ? draft.text : String(draft ?? ""));
@@ -49,12 +50,17 @@ export function Scalar(props) {
     onInput=${typing(props)} />`;
 }
 
+/** With every digit. A box also takes spellings that JSON lacks, such as .5 and 007. */
+function typedNumber(text) {
+  const spelled = text.trim().replace(/^(-?)0*(?=\d)/, "$1").replace(/^(-?)\./, "$10.");
+  return JSON_NUMBER.test(spelled) ? parseExactly(spelled) : Number(text);
+}
+
 function numberBox(props) {
   const { schema, draft, required } = props;
-  const convert = (text) => (/^-?[1-9]\d*$/.test(text) ? parse(text) : Number(text));
   return html`<input type="number" value=${textOf(draft)} required=${required} autocomplete="off"
     min=${schema.minimum} max=${schema.maximum} step=${schema.type === "number" ? "any" : 1}
-    onInput=${typing(props, convert)} />`;
+    onInput=${typing(props, typedNumber)} />`;
 }
 
 /** A time keeps the zone that it came in. A new one is in this device's zone. */
@@ -72,8 +78,8 @@ function momentBox(props) {
 /** It is sent as text, so that 19.90 is never rounded, unless it came as a number. */
 export function Decimal(props) {
   const { draft, required } = props;
-  const numeric = typeof originalOf(draft) === "number";
-  const convert = (text) => (numeric && Number.isFinite(Number(text)) ? Number(text) : text);
+  const numeric = isNumber(originalOf(draft));
+  const convert = (text) => (numeric && Number.isFinite(Number(text)) ? typedNumber(text) : text);
   return html`<input autocomplete="off" value=${textOf(draft)} required=${required}
     onInput=${typing(props, convert)} />`;
 }
@@ -104,7 +110,7 @@ export function Json({ schema, draft, set, required, clears }) {
 
   function onInput({ target: { value: text } }) {
     try {
-      const value = text.trim() ? checked(schema, parse(text)) : clears ? null : undefined;
+      const value = text.trim() ? checked(schema, parseExactly(text)) : clears ? null : undefined;
       set(new Typed(text, value, originalOf(draft)));
     } catch (failure) {
       set(
@@ -120,7 +126,7 @@ export function Json({ schema, draft, set, required, clears }) {
 }
 
 function checked({ type, nullable }, value) {
-  const found = Array.isArray(value) ? "array" : value === null ? "null" : typeof value;
+  const found = Array.isArray(value) ? "array" : value === null ? "null" : isNumber(value) ? "number" : typeof value;
   if (["object", "array"].includes(type) && found !== type && !(nullable && value === null))
     throw new Error(`it must be an ${type}.`);
   return value;

@@ -1,5 +1,7 @@
 // What a form holds: JSON values, with these in the places that someone has touched.
 
+import { isNumber } from "../core/json.js";
+
 /** The `text` in a box, and the `value` that it stands for. `original` is what the box began with. */
 export class Typed {
   constructor(text, value, original, problem = "") {
@@ -19,7 +21,7 @@ export function plain(draft) {
   if (draft instanceof Typed) return draft.value;
   if (draft instanceof Chosen) return plain(draft.draft);
   if (Array.isArray(draft)) return draft.map(plain).filter((each) => each !== undefined);
-  if (typeof draft !== "object" || draft === null) return draft;
+  if (typeof draft !== "object" || draft === null || isNumber(draft)) return draft;
   return Object.fromEntries(Object.entries(draft).map(([name, each]) => [name, plain(each)]));
 }
 

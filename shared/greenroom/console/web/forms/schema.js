@@ -1,5 +1,6 @@
 // Reading a JSON Schema: which kind of field it needs.
 
+import { isNumber } from "../core/json.js";
 import { label } from "../core/words.js";
 
 const SCALARS = ["string", "integer", "number"];
@@ -45,8 +46,9 @@ const isDecimal = ([first, second, third]) =>
 
 /** Whether the field for `schema` can show `value` without losing any of it. */
 export function fits(schema, value) {
-  const isObject = typeof value === "object" && !Array.isArray(value);
-  const numeric = typeof value === "number" || typeof value === "bigint";
+  // A browser empties a number box whose value is past a float's range.
+  const numeric = isNumber(value) && Number.isFinite(Number(value));
+  const isObject = typeof value === "object" && !Array.isArray(value) && !isNumber(value);
   switch (kindOf(schema)) {
     case "constant":
       return value === schema.const;

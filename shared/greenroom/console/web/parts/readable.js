@@ -1,7 +1,7 @@
 // Any JSON value, laid out for a person.
 
 import { html } from "../core/html.js";
-import { same } from "../core/json.js";
+import { isNumber, same } from "../core/json.js";
 import { label } from "../core/words.js";
 import { Diff } from "./diff.js";
 import { icon } from "./icons.js";
@@ -10,7 +10,7 @@ const LONG_TEXT = 160;
 
 export function readable(value) {
   if (typeof value === "boolean") return value ? "Yes" : "No";
-  if (["number", "bigint", "string"].includes(typeof value) && value !== "") return String(value);
+  if (isNumber(value) || (typeof value === "string" && value !== "")) return String(value);
   const entries = Object.entries(value ?? {});
   if (!entries.length) return html`<span class="muted">None</span>`;
   if (Array.isArray(value))

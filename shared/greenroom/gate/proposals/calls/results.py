@@ -82,6 +82,8 @@ def _next_step(proposal: Proposal) -> str | None:
             f"wait_seconds {WAIT_SECONDS} for the verdict, and do not repeat the call. If it is "
             "still pending after three tries, stop and say that it awaits review."
         )
+    if proposal.unconfirmed:
+        return f"{proposal.unconfirmed} Do not repeat it, and check before you rely on it."
     if proposal.decision == "edited":
         edits = canonical({name: edit.after for name, edit in (proposal.edits or {}).items()})
         return f"A reviewer approved this with changes, {edits}, so do not repeat your version."
