@@ -119,10 +119,10 @@ def model_text(model: BaseModel, **options: Any) -> tuple[str, bool]:
     return unmarked_text(text) if marking.found else text, marking.found
 
 
-def model_fields(model: BaseModel, **options: Any) -> Any:
-    """A model in JSON's types alone, with its numbers kept."""
+def model_fields(model: BaseModel, *, marked: bool = False, **options: Any) -> Any:
+    """A model in JSON's types alone, with its numbers kept, or else marked."""
     simple = model.model_dump(mode="json", context=(marking := _Marking()), **options)
-    return unmarked(simple) if marking.found else simple
+    return unmarked(simple) if marking.found and not marked else simple
 
 
 def text_if_exact(value: Any, info: core_schema.SerializationInfo[Any]) -> Any:

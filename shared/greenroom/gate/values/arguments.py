@@ -63,9 +63,9 @@ def validate(model: type[M], sent: Any) -> M:
         details = [_explain(problem, input_schema(model)) for problem in found]
         sentence = " ".join(f"{each['field']}: {each['problem']}." for each in details)
         raise Refusal("invalid_input", sentence, details=details) from None
-    # Pydantic reads every fraction as a float. What it has no type for is kept as it was sent.
-    if extra := validated.model_extra:
-        extra.update({name: plain(converted[name]) for name in extra if name in converted})
+    # Pydantic reads every fraction as a float. A model with no fields keeps them as they were sent.
+    if validated.model_extra and not model.model_fields:
+        validated.model_extra.update(plain(converted))
     return validated
 
 
