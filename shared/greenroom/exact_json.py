@@ -95,9 +95,13 @@ class Number(float):
 Number.__name__ = "float"
 
 
-def _number(text: str) -> float:
+def _fits_a_float(text: str) -> bool:
     # Libraries disagree on how to write an exponent, so one is never left to them.
-    return value if repr(value := float(text)) == text and "e" not in text else Number(text)
+    return "e" not in text and repr(float(text)) == text
+
+
+def _number(text: str) -> float:
+    return float(text) if _fits_a_float(text) else Number(text)
 
 
 def loads(text: str | bytes) -> Any:
@@ -152,7 +156,7 @@ def marked_text(text: str) -> str:
 
     def mark(found: re.Match[str]) -> str:
         before, number = found.groups()
-        is_kept = number and not number.lstrip("-").isdecimal() and repr(float(number)) != number
+        is_kept = number and not (number.lstrip("-").isdecimal() or _fits_a_float(number))
         return f'{before}"{_MARK}{number}"' if is_kept else found[0]
 
     return _NEXT_FRACTION.sub(mark, text)

@@ -4,12 +4,12 @@ import json
 import os
 import sys
 
-TOOLS = [{"name": name, "inputSchema": {"type": "object"}} for name in ("about", "exit")]
+TOOLS = [{"name": name, "inputSchema": {"type": "object"}} for name in ("about", "exit", "echo")]
 ABOUT = {"capabilities": {}, "serverInfo": {"name": "stdio", "version": "1"}}
 
 print("A banner, which does not belong on standard output.", flush=True)
-for message in map(json.loads, sys.stdin):
-    match message:
+for line in sys.stdin:
+    match message := json.loads(line):
         case {"method": "initialize"}:
             answer = {"result": {"protocolVersion": "2025-06-18", **ABOUT}}
         case {"method": "tools/list"}:
@@ -19,6 +19,11 @@ for message in map(json.loads, sys.stdin):
             answer = {"result": {"content": [], "structuredContent": about}}
         case {"params": {"name": "exit"}}:
             sys.exit()
+        case {"params": {"name": "echo"}}:
+            # The request's own text, so that no number is rounded here.
+            result = f'{{"content":[],"structuredContent":{line.strip()}}}'
+            print(f'{{"jsonrpc":"2.0","id":{message["id"]},"result":{result}}}', flush=True)
+            continue
         case _:
             answer = {"error": {"code": -32601, "message": "No such method"}}
     if "id" in message:
