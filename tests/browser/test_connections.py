@@ -5,8 +5,9 @@ import json
 from playwright.sync_api import expect
 
 from tests.browser.stage import MARKUP
-from tests.upstream.connected import document
-from tests.upstream.fakes import Api, Mcp, serving, tool
+from tests.running import eventually
+from tests.upstream.connected import document, json_body
+from tests.upstream.fakes import JSON, Api, Mcp, serving, tool
 from tests.upstream.protected import Protected
 
 READ = {"annotations": {"readOnlyHint": True}}
@@ -82,3 +83,37 @@ def test_a_sign_in_leaves_for_the_server_and_comes_back_connected(visit, space):
 
         owner.sees("docs_note")
     assert server.grants == ["authorization_code"]
+
+
+def test_numbers_keep_their_digits_through_an_edit_and_a_202_is_unconfirmed(
+    visit, space, dev, tmp_path
+):
+    fields = {name: {"type": "number"} for name in ("rate", "fee", "big", "whole")}
+    post = {"operationId": "pay", **json_body({"type": "object", "properties": fields})}
+    (file := tmp_path / "api.json").write_text(json.dumps(document({"/pay": {"post": post}})))
+    body = '{"rate":0.123456789012345678,"fee":%s,"big":1e400,"whole":2.0,"more":[1.50]}'
+    team = space()
+    with serving(Api()) as api:
+        dev.cli("connection", "add", team.id, "bank", "--openapi", file, "--base-url", api.url)
+        api.script.append((202, JSON, b'{"quoted":3.140}'))
+        held = dev.http.post(
+            "/api/v1/tools/bank_pay",
+            content=f'{{"body":{body % "1.10"}}}',
+            headers={"Authorization": f"Bearer {team.token}", "Content-Type": "application/json"},
+        ).json()["proposal_id"]
+        owner = visit()
+        owner.go(team, "review")
+        for digits in "0.123456789012345678", "1e400", "1.10":
+            owner.sees(digits)
+
+        owner.click("Edit")
+        expect(owner.field("Fee")).to_have_value("1.10")
+        owner.page.screenshot(path="/tmp/sending_a.png")
+        owner.approve_edit(Fee="2.500000000000000000010")
+
+        eventually(lambda: team.proposal(held)["status"] == "executed")
+    assert api.received[-1].body.decode() == body % "2.500000000000000000010"
+    owner.go(team, f"history/{held}")
+    owner.sees("Accepted, not confirmed")
+    owner.sees("has not yet confirmed that it is done")
+    owner.page.screenshot(path="/tmp/sending_b.png")

@@ -18,4 +18,4 @@ def test_a_read_and_a_write_keep_their_digits_both_ways(dev):
         read = dev.run("call", team.id, "it_echo", sent)
 
     for printed in written, read:
-        assert sent in "".join(printed.split())
+        assert sent in "".join(printed.stdout.split())

@@ -8,11 +8,11 @@ from typing import Any
 
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.routing import APIRoute
-from greenroom.exact_json import dumps
 
 from greenroom import web
 from greenroom.app import App
 from greenroom.dependencies.principals import current_session
+from greenroom.exact_json import dumps
 from greenroom.gate.storage.principal import Principal
 
 

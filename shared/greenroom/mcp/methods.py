@@ -4,12 +4,11 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from greenroom.exact_json import dumps
-
 from greenroom import telemetry, web
 from greenroom.app import App
 from greenroom.config import VERSION
 from greenroom.errors import Refusal
+from greenroom.exact_json import dumps
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.tools.declarations import Tool
 from greenroom.guidance import entry, instructions, page

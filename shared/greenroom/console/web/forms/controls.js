@@ -52,7 +52,10 @@ export function Scalar(props) {
 
 /** With every digit. A box also takes spellings that JSON lacks, such as .5 and 007. */
 function typedNumber(text) {
-  const spelled = text.trim().replace(/^(-?)0*(?=\d)/, "$1").replace(/^(-?)\./, "$10.");
+  const spelled = text
+    .trim()
+    .replace(/^(-?)0*(?=\d)/, "$1")
+    .replace(/^(-?)\./, "$10.");
   return JSON_NUMBER.test(spelled) ? parseExactly(spelled) : Number(text);
 }
 
@@ -126,7 +129,13 @@ export function Json({ schema, draft, set, required, clears }) {
 }
 
 function checked({ type, nullable }, value) {
-  const found = Array.isArray(value) ? "array" : value === null ? "null" : isNumber(value) ? "number" : typeof value;
+  const found = Array.isArray(value)
+    ? "array"
+    : value === null
+      ? "null"
+      : isNumber(value)
+        ? "number"
+        : typeof value;
   if (["object", "array"].includes(type) && found !== type && !(nullable && value === null))
     throw new Error(`it must be an ${type}.`);
   return value;
