@@ -8,6 +8,7 @@ from urllib.parse import parse_qs, unquote
 
 from pydantic_core import to_json
 
+from greenroom import exact_json
 from greenroom import telemetry
 from greenroom.app import App
 from greenroom.errors import Refusal
@@ -113,7 +114,7 @@ def as_refusal(error: Exception) -> Refusal:
 
 
 def refused(refusal: Refusal, **headers: str) -> Event:
-    return reply(refusal.status, to_json(refusal.body), refusal.headers | headers)
+    return reply(refusal.status, exact_json.dumps(refusal.body), refusal.headers | headers)
 
 
 def reply(status: int, body: bytes = b"", headers: Mapping[str, str] | None = None) -> Event:

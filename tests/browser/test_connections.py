@@ -4,6 +4,8 @@ import json
 
 from playwright.sync_api import expect
 
+from greenroom.connections.setup import NewConnection, Setup
+from greenroom.upstream.messages import packed
 from tests.browser.stage import MARKUP
 from tests.running import eventually
 from tests.upstream.connected import document, json_body
@@ -85,16 +87,16 @@ def test_a_sign_in_leaves_for_the_server_and_comes_back_connected(visit, space):
     assert server.grants == ["authorization_code"]
 
 
-def test_numbers_keep_their_digits_through_an_edit_and_a_202_is_unconfirmed(
-    visit, space, dev, tmp_path
-):
+def test_numbers_keep_their_digits_through_an_edit_and_a_202_is_unconfirmed(visit, space, dev, app):
     fields = {name: {"type": "number"} for name in ("rate", "fee", "big", "whole")}
     post = {"operationId": "pay", **json_body({"type": "object", "properties": fields})}
-    (file := tmp_path / "api.json").write_text(json.dumps(document({"/pay": {"post": post}})))
+    described = json.dumps(document({"/pay": {"post": post}})).encode()
     body = '{"rate":0.123456789012345678,"fee":%s,"big":1e400,"whole":2.0,"more":[1.50]}'
     team = space()
     with serving(Api()) as api:
-        dev.cli("connection", "add", team.id, "bank", "--openapi", file, "--base-url", api.url)
+        wanted = NewConnection(name="bank", description=packed(described), base_url=api.url)
+        Setup(app.gate, app.tokens, app.upstream).add(team.owner, wanted)
+        team.owner = app.workspaces.owner(team.id)
         api.script.append((202, JSON, b'{"quoted":3.140}'))
         held = dev.http.post(
             "/api/v1/tools/bank_pay",
