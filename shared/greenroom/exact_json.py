@@ -23,7 +23,8 @@ MOST_DIGITS = 4300
 # Random in each process, so that nobody's text passes for a number.
 _MARK = os.urandom(16).hex()
 _MARKED = re.compile(rf'"{_MARK}([-+.0-9eE]+)"')
-_MAY_HAVE_FRACTIONS = re.compile(rb"[0-9][.eE][-+0-9]")
+# Digits that end a string, as in "jsonrpc": "2.0", are no number.
+_MAY_HAVE_FRACTIONS = re.compile(rb'[0-9][.eE][-+0-9eE]++(?!")')
 # All up to the next number with a fraction or an exponent that is outside a string, and that one.
 _NEXT_FRACTION = re.compile(
     r'((?:[^"0-9-]++|"(?:[^"\\]++|\\.)*+"?|-?[0-9]++(?![.eE]))*+)'
