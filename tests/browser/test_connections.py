@@ -110,12 +110,10 @@ def test_numbers_keep_their_digits_through_an_edit_and_a_202_is_unconfirmed(visi
 
         owner.click("Edit")
         expect(owner.field("Fee")).to_have_value("1.10")
-        owner.page.screenshot(path="/tmp/sending_a.png")
         owner.approve_edit(Fee="2.500000000000000000010")
 
         eventually(lambda: team.proposal(held)["status"] == "executed")
     assert api.received[-1].body.decode() == body % "2.500000000000000000010"
-    owner.go(team, f"history/{held}")
-    owner.sees("Accepted, not confirmed")
+    owner.go(team, "history")
+    owner.page.get_by_role("listitem").get_by_text("Accepted, not confirmed").click()
     owner.sees("has not yet confirmed that it is done")
-    owner.page.screenshot(path="/tmp/sending_b.png")

@@ -32,6 +32,7 @@ def test_the_browsers_agent_calls_tools_through_the_gate(space, visit):
 
     assert call(owner, "get_board")["channel"]["id"] == show.id
     assert call(owner, "set_round_name", name="")["code"] == "invalid_input"
+    assert "too large for a browser" in call(owner, "cancel_round", n=[float("inf")])["error"]
     assert call(owner, "cancel_round")["proposal_status"] == "pending"
 
     owner.sees("webmcp asked")

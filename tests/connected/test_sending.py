@@ -225,6 +225,7 @@ def test_a_202_is_shown_as_accepted_and_not_yet_confirmed(
 
     assert (answer["status"], answer["body"]) == (202, {"job": 5})
     assert "has not yet confirmed" in answer["unconfirmed"]
+    assert answer["next_step"].startswith(answer["unconfirmed"])
     later = ops.call("get_proposal", proposal_id=answer["proposal_id"])
     assert later["result"]["unconfirmed"] == answer["unconfirmed"]
     capsys.readouterr()

@@ -40,8 +40,19 @@ function declaration(workspaceId, { annotations, consequential, ...tool }) {
   };
 }
 
+const overflows = (value) =>
+  typeof value === "number"
+    ? !Number.isFinite(value)
+    : typeof value === "object" && Object.values(value ?? {}).some(overflows);
+
 /** The browser drops a thrown error's message, so a failure is returned as a value. */
 async function call(workspaceId, name, input) {
+  // The browser has already lost its digits, and JSON.stringify would send it as null.
+  if (overflows(input))
+    return {
+      error: "A number is too large for a browser. Use MCP or REST.",
+      code: "invalid_input",
+    };
   try {
     const reply = await fetch(`api/v1/tools/${name}?channel=${workspaceId}`, {
       method: "POST",

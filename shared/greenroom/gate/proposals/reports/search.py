@@ -62,6 +62,7 @@ class Headline(Model):
     decision: Decision | None
     decided_by: str | None
     error: Failure | None
+    unconfirmed: str | None
     created_at: datetime
     expires_at: datetime
     digest: str
@@ -82,6 +83,7 @@ class Headline(Model):
         return cls(
             **dict(proposal),
             warning=warning if isinstance(warning, str) else None,
+            unconfirmed=proposal.unconfirmed,
             seq=proposal.decisions[0].place,
             digest=proposal.shown.digest,
             destructive=destructive,
