@@ -8,8 +8,7 @@ from urllib.parse import parse_qs, unquote
 
 from pydantic_core import to_json
 
-from greenroom import exact_json
-from greenroom import telemetry
+from greenroom import exact_json, telemetry
 from greenroom.app import App
 from greenroom.errors import Refusal
 from greenroom.gate.storage.principal import Principal

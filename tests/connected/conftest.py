@@ -46,7 +46,11 @@ class Files(Mcp):
             self.files[path] = content
             return text("Written.")
         if name == "read":
-            return text(self.files[path]) if path in self.files else text("ENOENT", isError=True)
+            return (
+                text(self.files[path])
+                if path in self.files
+                else text(f"No such file: {path}", isError=True)
+            )
         return {"content": [IMAGE], "structuredContent": {"wide": 1}}
 
     @property

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from greenroom.connections.changes import _passages
+from greenroom.connections.previews.passages import passages
 from tests.board.show import refused
 from tests.connected.conftest import takes, text
 from tests.upstream.fakes import HANG_UP, JSON
@@ -11,7 +11,7 @@ APPROVE_ALL = "{name: all, effect: auto_approve}"
 
 
 def changes(result):
-    return [tuple(change.values()) for change in result["proposal_data"]["changes"]]
+    return [(it["label"], it["before"], it["after"]) for it in result["proposal_data"]["changes"]]
 
 
 def test_a_write_waits_with_its_before_and_after_and_is_sent_exactly_as_it_came(ops, files):
@@ -32,7 +32,7 @@ def test_the_command_line_shows_a_line_diff(ops, files, greenroom, capsys):
 
     printed = greenroom("inbox", "show", "ops", pending["proposal_id"])
 
-    assert "\n if a:\n-  b\n+    b\n" in printed
+    assert "\n       if a:\n      -  b\n      +    b\n" in printed
     assert "fingerprint" not in printed
 
 
@@ -62,8 +62,8 @@ def test_each_changed_passage_of_a_long_text_is_shown_and_together_they_make_the
             after[at : at + rng.randrange(4)] = ["new\n", "0\n"][: rng.randrange(3)]
         patched = list(before)
 
-        for change in reversed(list(_passages("a", before, after))):
-            at, old = int(change.label.split()[-1]) - 1, change.before.splitlines(True)
+        for change in reversed(list(passages("".join(before), "".join(after)))):
+            at, old = change.line - 1, change.before.splitlines(True)
             assert before[at : at + len(old)] == old
             patched[at : at + len(old)] = change.after.splitlines(True)
 
@@ -102,7 +102,7 @@ def test_an_edit_made_during_an_outage_does_not_lose_the_check(ops, files):
         ops.approve(pending, content="edited")
 
     files.script.clear()
-    assert (ops.ending(pending), files.files["a.txt"]) == ("expired", "theirs")
+    assert (ops.ending(pending), files.files["a.txt"]) == ("stale", "theirs")
 
 
 @pytest.mark.parametrize("path", ["a.txt", "new.txt"])
@@ -122,7 +122,7 @@ def test_an_edit_does_not_hide_a_colleagues_change(ops, files):
     with refused("conflict", "has changed"):
         ops.approve(pending, content="edited")
 
-    assert ops.ending(pending) == "expired"
+    assert ops.ending(pending) == "stale"
 
 
 def test_an_edit_is_checked_previewed_and_sent(ops, files):

@@ -142,6 +142,13 @@ def tool(
         str | None, typer.Option(help="From the read's result to what must not change.")
     ] = None,
     no_preview: Annotated[bool, typer.Option("--no-preview", help="Remove its preview.")] = False,
+    absent_when: Annotated[
+        str | None, typer.Option(help="JMESPath that is true if its preview found no such thing.")
+    ] = None,
+    ignore: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATH", help="A field that may change meanwhile. '' removes them."),
+    ] = None,
     if_match: Annotated[
         bool | None,
         typer.Option(
@@ -157,8 +164,8 @@ def tool(
     app, owner = as_owner(workspace)
     rule = {"preview": preview, "arguments": arguments, "after": after, "basis": basis}
     given = {"access": access, "timeout": timeout, "no_preview": no_preview, **rule}
-    given |= {"if_match": if_match, "fails_when": fails_when}
-    wanted = validate(tool_settings.ToolChange, given)
+    given |= {"absent_when": absent_when, "if_match": if_match, "fails_when": fails_when}
+    wanted = validate(tool_settings.ToolChange, given | {"ignore": ignore or []})
     shown = describing.tool(tool_settings.set_tool(app.gate, owner, name, tool, wanted))
     report(shown, fields(shown))
 
@@ -236,7 +243,7 @@ def _report(
     rows = [
         each | {"preview": each["preview"] and each["preview"]["tool"]} for each in shown["tools"]
     ]
-    settings = "preview", "timeout", "if_match", "fails_when", "reason"
+    settings = "preview_kind", "preview", "ignore", "timeout", "if_match", "fails_when", "reason"
     extras = [name for name in settings if any(row[name] is not None for row in rows)]
     tools = table(rows, "name", "upstream", "access", "state", *extras, empty="")
     lines = list(_differences(shown["tools"]))

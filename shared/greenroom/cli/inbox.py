@@ -59,6 +59,8 @@ def show(
     facts = proposal.model_dump(exclude={"summary", "proposal_data", "decisions", "difference"})
     masked = proposal.secrets and not reveal
     facts["secrets"] = f"{proposal.secrets} masked. To see them, add --reveal." if masked else None
+    if "sent" in proposal.proposal_data and proposal.snapshot and not proposal.edits:
+        del facts["arguments"]  # The card has them all.
     facts["approvals"] = [each.by for each in proposal.approvals]
     facts["comments"] = "\n".join(f"{each.by}: {each.text}" for each in proposal.comments) or None
     if proposal.unconfirmed:
@@ -88,6 +90,9 @@ def approve(
     digest: Digest = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would run.")] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Approve an edit without asking.")] = False,
+    unchecked: Annotated[
+        bool, typer.Option("--unchecked", help="Send it although its state cannot be read.")
+    ] = False,
     person: AsPerson = None,
 ) -> None:
     """Approve a proposal, which runs it if it would still do what was shown."""
@@ -106,7 +111,7 @@ def approve(
             return
         if not typer.confirm("Approve this?"):
             raise Refusal("conflict", "Nothing ran, and the proposal is still pending.")
-    proposal = app.gate.approve(reviewer, id, edit, digest)
+    proposal = app.gate.approve(reviewer, id, edit, digest, unchecked=unchecked)
     edits = {name: edit.after for name, edit in (proposal.edits or {}).items()}
     # An edit can route a proposal away from its editor, whose approval then does not count.
     verdict = "Approved" if proposal.approvals else "Sent to other reviewers"
@@ -160,6 +165,20 @@ def retry(
     """Plan, check and run again a proposal that certainly did not happen."""
     app, reviewer = as_person(workspace, person)
     _outcome("Retried", app.gate.retry(reviewer, id, note, digest))
+
+
+@commands.command()
+def reopen(
+    workspace: WorkspaceId, id: ProposalId, note: Note = None, person: AsPerson = None
+) -> None:
+    """Review a stale write again, against what the system holds now."""
+    app, reviewer = as_person(workspace, person)
+    proposal = app.gate.reopen(reviewer, id, note)
+    report(
+        proposal,
+        *preview(proposal.summary, proposal.proposal_data),
+        "\nIt is pending again, and needs its approvals anew.",
+    )
 
 
 @commands.command()

@@ -14,8 +14,10 @@ from rich.text import Text
 
 from greenroom.cli.options import options
 
-# Control characters, and the marks that reverse the direction of what follows them.
-UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# Control characters, those that take no room, and the marks that reverse what follows them.
+UNPRINTABLE = re.compile(
+    "[\x00-\x09\x0b-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]"
+)
 
 
 def report(data: Any, *view: str | Table) -> None:

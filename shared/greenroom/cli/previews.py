@@ -2,21 +2,26 @@
 
 from difflib import unified_diff
 from itertools import islice
+from textwrap import indent
 from typing import Any
 
 from rich.table import Table
 
 from greenroom.cli.output import fields, table
+from greenroom.gate.proposals.review import card_text
 
 
 def preview(summary: str, proposal_data: dict[str, Any]) -> list[str | Table]:
+    if proposal_data.get("preview_kind") in card_text.KINDS and "sent" in proposal_data:
+        return [summary, *map(_section, card_text.sections(proposal_data))]
     rest = dict(proposal_data)
     changes = rest.pop("changes", [])
-    # Only a connected write has one. It is the gate's own, and means nothing to a reviewer.
-    if rest.pop("fingerprint", None) and any(change["before"] for change in changes):
-        rest.pop("before", None)
     short = table((c for c in changes if not _has_lines(c)), "label", "before", "after", empty="")
     return [f"{summary}\n", *map(_diff, filter(_has_lines, changes)), short, fields(rest)]
+
+
+def _section(section: card_text.Section) -> str:
+    return f"\n{section.title}\n{indent(section.text, '  ')}".rstrip("\n")
 
 
 def _has_lines(change: dict[str, Any]) -> bool:

@@ -1,8 +1,9 @@
 """One connected tool, with all that is needed to call it."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from greenroom.connections.records import Connection, Entry
+from greenroom.connections.records import Connection, Entry, definitions_of
 from greenroom.errors import Refusal
 from greenroom.gate.storage.state import State
 from greenroom.gate.values.canonical import canonical, digest
@@ -18,15 +19,16 @@ class Binding(NamedTuple):
     connection: Connection
     entry: Entry
     definition: Definition
-    # The read that previews a write, if it has one.
-    reader: Definition | None
+    # The read that previews a write, if it has one, and what agents would call that read.
+    reader: Definition | None = None
+    reader_name: str | None = None
 
     def call(self, definition: Definition, arguments: Json, **options: Any) -> Call:
         return Call(target=self.connection.target, tool=definition, arguments=arguments, **options)
 
-    def ask(self, state: State, request: Request) -> Reply:
-        """Send what changes nothing. Planning the call again does not send it again."""
-        key = digest([self.connection.id, request])
+    def ask(self, state: State, request: Request, *, turn: int = 1) -> Reply:
+        """Send what changes nothing. It is sent once for each `turn`, however often planned."""
+        key = digest([self.connection.id, request, turn])
         if key not in state.memo:
             state.memo[key] = self._send(state, request)
         reply: Reply = state.memo[key]
@@ -49,6 +51,25 @@ class Binding(NamedTuple):
         from greenroom.connections import relay  # Most connections have no runner.
 
         return relay.ask(state, self.connection, request)
+
+
+def bindings(
+    upstream: Upstream, state: State, connection: Connection, entries: Sequence[Entry]
+) -> Iterator[Binding]:
+    """These pinned tools, each with the read that previews it."""
+    pinned = {each.upstream: each for each in connection.tools if each.pinned}
+    named = [pinned.get(each.preview.tool) for each in entries if each.preview]
+    definitions = definitions_of(state, filter(None, [*entries, *named]))
+    for entry in entries:
+        tool = Binding(upstream, connection, entry, definitions[str(entry.pinned)])
+        reader = tool.definition.preview
+        read = pinned.get(entry.preview.tool if entry.preview else reader.name if reader else "")
+        if entry.preview:
+            reader = definitions[str(read.pinned)] if read else None
+        # A GET that `--only` left out has no entry, and so no name that an agent could call.
+        if reader and (read is None or read.reads(reader)):
+            tool = tool._replace(reader=reader, reader_name=read.name if read else reader.name)
+        yield tool
 
 
 def problem(state: State, connection: str, reply: Reply) -> str:

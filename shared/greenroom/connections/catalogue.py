@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from greenroom.aws.table import Conflict
 from greenroom.connections import upkeep
-from greenroom.connections.binding import Binding
-from greenroom.connections.records import Connection, Entry, StoredDefinition
+from greenroom.connections.binding import bindings
+from greenroom.connections.records import Connection, Entry
 from greenroom.connections.tools import connected
 from greenroom.gate.storage.principal import Address
 from greenroom.gate.storage.state import State
@@ -65,17 +65,6 @@ class Connections:
 
     def _tools(self, state: State, loaded: _Loaded, names: Iterable[str]) -> list[Tool]:
         if missing := [loaded.entries[name] for name in names if name not in loaded.tools]:
-            pinned = {each.upstream: each.pinned for each in loaded.connection.tools}
-            readers = {
-                each.name: each.preview and pinned.get(each.preview.tool) for each in missing
-            }
-            ids = {*(each.pinned for each in missing), *readers.values()}
-            stored = state.get_many(StoredDefinition.key(id=id) for id in ids if id)
-            definitions = {each.id: each.definition for each in stored}
-            for entry in missing:
-                definition = definitions[str(entry.pinned)]
-                named = readers[entry.name]
-                reader = definitions.get(named or "") if entry.preview else definition.preview
-                binding = Binding(self.upstream, loaded.connection, entry, definition, reader)
-                loaded.tools[entry.name] = connected(binding)
+            for binding in bindings(self.upstream, state, loaded.connection, missing):
+                loaded.tools[binding.entry.name] = connected(binding)
         return [loaded.tools[name] for name in names]

@@ -4,12 +4,14 @@ import json
 from typing import Any
 
 from greenroom.connections import presence
+from greenroom.connections.binding import bindings
 from greenroom.connections.health import Health
 from greenroom.connections.pinning import WAITING
-from greenroom.connections.records import Connection, Entry
-from greenroom.connections.saving import definitions_of
+from greenroom.connections.previews.prediction import likely_kind
+from greenroom.connections.records import Connection, Entry, definitions_of
 from greenroom.gate.storage.state import State
 from greenroom.upstream.messages import Definition
+from greenroom.upstream.remote import RemoteUpstream
 
 
 def overview(state: State) -> list[dict[str, Any]]:
@@ -18,6 +20,9 @@ def overview(state: State) -> list[dict[str, Any]]:
 
 def in_full(state: State, connection: Connection) -> dict[str, Any]:
     definitions = definitions_of(state, (e for e in connection.tools if e.state in WAITING))
+    writes = [entry for entry in connection.tools if entry.pinned and entry.access == "write"]
+    bound = bindings(RemoteUpstream(state.store.aws), state, connection, writes)
+    kinds = {each.entry.name: likely_kind(each) for each in bound}
     return _summary(state, connection) | {
         "revision": connection.revision,
         "description_url": connection.target and connection.target.description_url,
@@ -25,14 +30,15 @@ def in_full(state: State, connection: Connection) -> dict[str, Any]:
         "only": connection.only,
         "login": connection.login and connection.login.model_dump(),
         "tools": [
-            tool(entry) | {"difference": _difference(entry, definitions)}
+            tool(entry)
+            | {"difference": _difference(entry, definitions), "preview_kind": kinds.get(entry.name)}
             for entry in connection.tools
         ],
     }
 
 
 def tool(entry: Entry) -> dict[str, Any]:
-    return entry.model_dump(exclude={"pinned", "found", "accepted_as"})
+    return entry.model_dump(exclude={"pinned", "found", "accepted_as", "hidden_as"})
 
 
 def _summary(state: State, connection: Connection) -> dict[str, Any]:

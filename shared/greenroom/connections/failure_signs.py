@@ -30,9 +30,13 @@ def judged(reply: Reply, fails_when: str | None) -> Reply:
         if failed:
             problem = f"Its answer matches {rule}."
             return reply.model_copy(update={"outcome": "upstream_error", "problem": problem})
-    if any(map(_reports_failure, bodies)):
+    if reports_failure(reply.result):
         return _in_doubt(reply, "It answered as if it had succeeded, but its words say otherwise.")
     return reply
+
+
+def reports_failure(result: Json) -> bool:
+    return any(map(_reports_failure, _bodies(result)))
 
 
 def _in_doubt(reply: Reply, problem: str) -> Reply:

@@ -10,6 +10,7 @@ from greenroom.gate.values.canonical import digest
 NAME = r"[a-z][a-z0-9-]{0,23}"
 # Clients add a prefix of their own, and model APIs allow 64 characters in all.
 LONGEST_TOOL = 48
+_DELETING = {"delete", "remove", "destroy", "drop", "erase", "purge"}
 
 
 def check_name(name: str, agent_types: Collection[str]) -> None:
@@ -38,3 +39,19 @@ def tool_names(connection: str, upstream: Iterable[str], taken: Collection[str])
             tries += 1
         used.add(names.setdefault(each, name))
     return names
+
+
+def words_of(name: str) -> list[str]:
+    """The words of a name in any case style, in lower case and without a plural's ending."""
+    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)
+    return [_singular(word.lower()) for word in words]
+
+
+def _singular(word: str) -> str:
+    return re.sub(r"(?<=\w[^sui])s$", "", re.sub(r"(?<=\w\w)ies$", "y", word))
+
+
+def deleted_noun(name: str) -> set[str] | None:
+    """If a tool's name says that it deletes, the other words of that name."""
+    words = set(words_of(name))
+    return words - _DELETING if words & _DELETING else None

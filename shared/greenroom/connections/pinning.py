@@ -50,7 +50,8 @@ def _only_adds(stored: Any, found: Any) -> bool:
     A later release may learn more from the same description, and that is no change upstream.
     """
     if isinstance(stored, BaseModel) and isinstance(found, BaseModel):
-        kept = stored.model_fields_set
+        # No agent reads a reply's outline, and an API may add a field to its replies any day.
+        kept = stored.model_fields_set - {"reply"}
         return all(_only_adds(getattr(stored, name), getattr(found, name)) for name in kept)
     if isinstance(stored, tuple) and isinstance(found, tuple):
         return len(stored) == len(found) and all(map(_only_adds, stored, found))
@@ -72,10 +73,9 @@ def accepted(entry: Entry, definitions: Mapping[str, Definition]) -> Sequence[En
     """The entry once its change is accepted, or nothing for a tool that has gone."""
     if not entry.found:
         return []
-    access = entry.access
     was_read = not entry.pinned or definitions[entry.pinned].access == "read"
     # A tool that no longer says it only reads must not go on skipping review.
-    if access == "read" and was_read and definitions[entry.found].access == "write":
-        access = "write"
-    update = {"state": "pinned", "pinned": entry.found, "found": None, "access": access}
+    update: dict[str, Any] = {"state": "pinned", "pinned": entry.found, "found": None}
+    if was_read and definitions[entry.found].access == "write":
+        update |= {"hidden_as" if entry.access == "hidden" else "access": "write"}
     return [entry.model_copy(update=update | {"accepted_as": None})]

@@ -52,6 +52,8 @@ class Entry(Model):
     name: str
     upstream: str
     access: Access
+    # The access that it had before it was hidden.
+    hidden_as: Access | None = None
     state: ToolState
     # Why it is unsupported.
     reason: str | None = None
@@ -61,11 +63,20 @@ class Entry(Model):
     # The id that `pinned` had when it was accepted, if an upgrade has since added facts to it.
     accepted_as: str | None = None
     preview: PreviewRule | None = None
+    # JMESPath that is true of a preview's answer which means "there is no such thing".
+    absent_when: str | None = None
+    # Paths in a preview's answer that may change without making a write stale.
+    ignore: list[str] | None = None
     timeout: int | None = None
     # Whether a write carries its preview's ETag. Without it, the operation's description decides.
     if_match: bool | None = None
     # JMESPath that is true of a reply with which the system refuses a write.
     fails_when: str | None = None
+
+    def reads(self, definition: Definition) -> bool:
+        """Whether it may be called before anyone has approved anything, as a preview is."""
+        access = self.hidden_as or definition.access if self.access == "hidden" else self.access
+        return access == "read"
 
     @property
     def version(self) -> str:
@@ -113,3 +124,9 @@ def store_definitions(state: State, definitions: Iterable[Definition]) -> list[s
     stored = [StoredDefinition.of(each) for each in definitions]
     state.table.write_many({s.id: Put(s.ref.key, s.to_item()) for s in stored}.values())
     return [each.id for each in stored]
+
+
+def definitions_of(state: State, entries: Iterable[Entry]) -> dict[str, Definition]:
+    ids = {id for entry in entries for id in (entry.pinned, entry.found) if id}
+    stored = state.get_many(StoredDefinition.key(id=id) for id in ids)
+    return {each.id: each.definition for each in stored}

@@ -8,8 +8,14 @@ from typing import cast
 
 from greenroom.connections import health, relay
 from greenroom.connections.pinning import WAITING, compared
-from greenroom.connections.records import Connection, Entry, StoredDefinition, store_definitions
-from greenroom.connections.saving import change, definitions_of, load
+from greenroom.connections.records import (
+    Connection,
+    Entry,
+    StoredDefinition,
+    definitions_of,
+    store_definitions,
+)
+from greenroom.connections.saving import change, load
 from greenroom.connections.upkeep import Refresh, TellOwner
 from greenroom.errors import Refusal
 from greenroom.gate.authorize import authorize

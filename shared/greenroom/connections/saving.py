@@ -2,17 +2,16 @@
 
 import re
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from greenroom.connections.naming import NAME
-from greenroom.connections.records import Connection, Entry, StoredDefinition
+from greenroom.connections.records import Connection, Entry, definitions_of
 from greenroom.errors import Refusal
 from greenroom.gate.gate import Gate
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.state import State
 from greenroom.gate.storage.workspace import Workspace
 from greenroom.gate.tools.plans import Plan
-from greenroom.upstream.messages import Definition
 
 
 def load(state: State, name: str) -> Connection:
@@ -42,15 +41,9 @@ def find_tool(connection: Connection, name: str) -> Entry:
     return named[name]
 
 
-def definitions_of(state: State, entries: Iterable[Entry]) -> dict[str, Definition]:
-    ids = {id for entry in entries for id in (entry.pinned, entry.found) if id}
-    stored = state.get_many(StoredDefinition.key(id=id) for id in ids)
-    return {each.id: each.definition for each in stored}
-
-
 def revised(state: State, connection: Connection) -> tuple[Connection, Workspace]:
     """What to save. The workspace holds the revision, so every commit notices a change."""
-    _check_previews(connection)
+    _check_previews(state, connection)
     connection.revision = secrets.token_hex(8)
     revisions = state.workspace.connections | {connection.name: connection.revision}
     return connection, state.workspace.model_copy(update={"connections": revisions})
@@ -77,9 +70,12 @@ def change(
     return changed
 
 
-def _check_previews(connection: Connection) -> None:
+def _check_previews(state: State, connection: Connection) -> None:
     """A preview is read before anyone has approved anything, so it must not be a write."""
-    reads = {e.upstream for e in connection.tools if e.pinned and e.access != "write"}
+    named = {entry.preview.tool for entry in connection.tools if entry.preview}
+    readers = [entry for entry in connection.tools if entry.pinned and entry.upstream in named]
+    definitions = definitions_of(state, readers)
+    reads = {each.upstream for each in readers if each.reads(definitions[str(each.pinned)])}
     for entry in connection.tools:
         if entry.preview and entry.preview.tool not in reads:
             raise Refusal(

@@ -3,10 +3,11 @@
 from datetime import timedelta
 from http import HTTPStatus
 
-from greenroom.connections import failure_signs, previews, queue, relay
+from greenroom.connections import failure_signs, queue, relay
 from greenroom.connections.binding import Binding, problem, words
 from greenroom.connections.jobs import Send
-from greenroom.connections.previews import Unreadable
+from greenroom.connections.previews.prediction import predict
+from greenroom.connections.previews.reading import Read, Unreadable, read_for, reading_of
 from greenroom.connections.records import Connection
 from greenroom.connections.saving import current
 from greenroom.connections.tools import ConnectedTool
@@ -124,8 +125,12 @@ def _tool(state: State, job: Send) -> Binding:
 
 
 def _preview(tool: Binding, job: Send) -> Call | None:
+    return read.call if (read := _read(tool, job)) else None
+
+
+def _read(tool: Binding, job: Send) -> Read | None:
     try:
-        return previews.request(tool, job.arguments) if job.basis else None
+        return read_for(tool, job.arguments) if job.basis else None
     except Unreadable:
         return None  # Its rule has changed, and the claim finds that nothing was read.
 
@@ -157,14 +162,14 @@ def _claim(work: Work, job: Send, seen: Reply | None, holder: str | None = None)
         tool = _tool(state, job)
         if job.basis is None:
             return
-        if seen is None:
+        if seen is None or (read := _read(tool, job)) is None:
             raise Failed("stale", f"Not sent. The preview of {job.tool} has changed.")
         try:
-            now = previews.present(tool, job.arguments, seen)
+            reading = reading_of(tool, job.arguments, read, seen)
         except Unreadable as error:
             why = f"Connection {job.connection}: its present state could not be read. {error}"
             raise not_delivered(why, work.stored, state.now, seen.retry_after) from None
-        if now.basis != job.basis:
+        if predict(tool, job.arguments, read, reading).basis != job.basis:
             raise Failed("stale", _STALE)
 
     timeout = _tool(work.state(), job).entry.timeout or DIRECT_SECONDS

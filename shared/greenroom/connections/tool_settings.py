@@ -8,8 +8,9 @@ from jmespath.exceptions import JMESPathError
 from pydantic import Field
 
 from greenroom.connections.pinning import WAITING, accepted
-from greenroom.connections.records import Access, Connection, Entry, PreviewRule
-from greenroom.connections.saving import change, definitions_of, find_tool
+from greenroom.connections.previews.values import path_of
+from greenroom.connections.records import Access, Connection, Entry, PreviewRule, definitions_of
+from greenroom.connections.saving import change, find_tool
 from greenroom.errors import Refusal
 from greenroom.gate.gate import Gate
 from greenroom.gate.storage.principal import Principal
@@ -33,6 +34,10 @@ class ToolChange(Input):
     after: Expression | None = None
     basis: Expression | None = None
     no_preview: bool = False
+    # An empty one removes it.
+    absent_when: Annotated[str, Field(max_length=300)] | None = None
+    # These are added to the ones that it has. An empty one removes them all.
+    ignore: list[Annotated[str, Field(max_length=300)]] = Field(default_factory=list, max_length=50)
     if_match: bool | None = None
     # An empty one removes it.
     fails_when: Annotated[str, Field(max_length=300)] | None = None
@@ -66,15 +71,21 @@ def set_tool(gate: Gate, principal: Principal, name: str, tool: str, wanted: Too
     def edit(state: State, connection: Connection) -> Plan:
         entry = find_tool(connection, tool)
         before = entry.model_dump()
+        if wanted.access not in (None, entry.access):
+            entry.hidden_as = entry.access if wanted.access == "hidden" else None
         entry.access = wanted.access or entry.access
         if wanted.timeout is not None:
             entry.timeout = _timeout(connection, wanted.timeout)
         entry.preview = _preview(connection, entry, wanted)
+        if wanted.absent_when is not None:
+            entry.absent_when = (wanted.absent_when and _expression(wanted.absent_when)) or None
+        entry.ignore = _ignored(entry, wanted.ignore)
         if wanted.if_match is not None:
             entry.if_match = _if_match(state, entry, wanted.if_match)
         if wanted.fails_when is not None:
             entry.fails_when = _fails_when(entry, wanted.fails_when)
-        changed = {key: it for key, it in entry.model_dump().items() if it != before[key]}
+        after = entry.model_dump(exclude={"hidden_as"})
+        changed = {key: it for key, it in after.items() if it != before[key]}
         settings = ", ".join(
             f"{key} to {'none' if it is None else it}" for key, it in changed.items()
         )
@@ -107,15 +118,26 @@ def _fails_when(entry: Entry, expression: str) -> str | None:
         return None
     if entry.access == "read":
         raise Refusal("invalid_input", f"{entry.name} is a read, and --fails-when is for writes.")
-    _check_expression(expression)
-    return expression
+    return _expression(expression)
 
 
-def _check_expression(expression: str) -> None:
+def _ignored(entry: Entry, wanted: list[str]) -> list[str] | None:
+    for path in filter(None, wanted):
+        try:
+            path_of(path)
+        except ValueError:
+            message = f"{path!r} is not a path. Write one such as meta.fetched_at."
+            raise Refusal("invalid_input", message) from None
+    kept = [] if "" in wanted else entry.ignore or []
+    return sorted({*kept, *wanted} - {""}) or None
+
+
+def _expression(expression: str) -> str:
     try:
         jmespath.compile(expression)
     except (JMESPathError, RecursionError):
         raise Refusal("invalid_input", f"{expression!r} is not valid JMESPath.") from None
+    return expression
 
 
 def _preview(connection: Connection, entry: Entry, wanted: ToolChange) -> PreviewRule | None:
@@ -126,7 +148,7 @@ def _preview(connection: Connection, entry: Entry, wanted: ToolChange) -> Previe
     if entry.access == "read":
         raise Refusal("invalid_input", f"{entry.name} is a read, and only a write has a preview.")
     for expression in expressions.values():
-        _check_expression(expression)
+        _expression(expression)
     if wanted.preview:
         return PreviewRule(tool=find_tool(connection, wanted.preview).upstream, **expressions)
     if not entry.preview:

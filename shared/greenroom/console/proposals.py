@@ -54,9 +54,14 @@ def preview(app: CurrentApp, principal: Reviewer, id: str, edits: JsonBody) -> d
 
 @router.post("/proposals/{id}/approve")
 def approve(
-    app: CurrentApp, principal: Reviewer, id: str, edits: JsonBody, digest: str | None = None
+    app: CurrentApp,
+    principal: Reviewer,
+    id: str,
+    edits: JsonBody,
+    digest: str | None = None,
+    unchecked: bool = False,
 ) -> Proposal:
-    return app.gate.approve(principal, id, edits, digest)
+    return app.gate.approve(principal, id, edits, digest, unchecked=unchecked)
 
 
 @router.post("/proposals/{id}/reject")
@@ -79,6 +84,11 @@ def retry(
     app: CurrentApp, principal: Reviewer, id: str, body: FromBody[Note], digest: str | None = None
 ) -> Proposal:
     return app.gate.retry(principal, id, body.note, digest)
+
+
+@router.post("/proposals/{id}/reopen")
+def reopen(app: CurrentApp, principal: Reviewer, id: str, body: FromBody[Note]) -> Proposal:
+    return app.gate.reopen(principal, id, body.note)
 
 
 @router.post("/proposals/{id}/resolve")

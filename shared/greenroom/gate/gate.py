@@ -123,17 +123,26 @@ class Gate(Store):
         return previews.preview_edit(self, caller, proposal_id, _fields(edits))
 
     def approve(
-        self, caller: Principal, proposal_id: str, edits: Any = None, digest: str | None = None
+        self,
+        caller: Principal,
+        proposal_id: str,
+        edits: Any = None,
+        digest: str | None = None,
+        *,
+        unchecked: bool = False,
     ) -> Proposal:
         """Approve a proposal, if it would still do what was shown. The last approval runs it.
 
         `edits` holds the arguments or choices to change, and `digest` is that of the preview read.
+        `unchecked` agrees to send a write whose present state cannot be read.
         """
         from greenroom.gate.proposals.review import verdicts
 
         authorize(caller, "proposals.decide")
         with self.aws.clock.deadline():
-            return verdicts.approve(self, caller, proposal_id, _fields(edits), digest)
+            return verdicts.approve(
+                self, caller, proposal_id, _fields(edits), digest, unchecked=unchecked
+            )
 
     def reject(self, caller: Principal, proposal_id: str, reason: str) -> Proposal:
         from greenroom.gate.proposals.review import verdicts
@@ -164,6 +173,12 @@ class Gate(Store):
 
         authorize(caller, "proposals.decide")
         return recovery.retry(self, caller, proposal_id, note, digest)
+
+    def reopen(self, caller: Principal, proposal_id: str, note: str | None = None) -> Proposal:
+        from greenroom.gate.proposals.review import recovery
+
+        authorize(caller, "proposals.decide")
+        return recovery.reopen(self, caller, proposal_id, note)
 
     def resolve(
         self,

@@ -16,7 +16,7 @@ def find(app: App, caller: Principal, task_id: str) -> Proposal | None:
     """The proposal behind a task, if this token made it."""
     state = app.gate.view(caller)
     try:
-        proposal = listing.find(state, task_id).as_of(state.now, caller)
+        proposal = listing.present(state, listing.find(state, task_id))
     except Busy:
         raise
     except Refusal:

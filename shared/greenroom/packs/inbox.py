@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from greenroom import Effects, Input, Model, Move, Pack, Plan, Proposal, Refusal, State, Work
-from greenroom.gate.proposals import listing, quorum
+from greenroom.gate.proposals import listing
 from greenroom.gate.proposals.jobs import (
     Announcement,
     Checkpoint,
@@ -96,7 +96,7 @@ def get_proposal(state: State, query: GetProposal) -> Proposal:
     until = state.now + timedelta(seconds=seconds)
     while True:
         stored = listing.find(state, query.proposal_id)
-        proposal = quorum.present(state, stored, clock.now())
+        proposal = listing.present(state, stored, clock.now())
         if proposal.status in ENDINGS or clock.now() >= until:
             return proposal
         clock.sleep(POLL_SECONDS)

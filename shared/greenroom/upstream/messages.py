@@ -14,6 +14,11 @@ MOST_TOOLS = 200
 DEFINITION_BYTES = 150_000
 DESCRIPTION_BYTES = 32_000_000
 RESULT_BYTES = 1_000_000
+CUT = f"The result was larger than {RESULT_BYTES // 10**6} MB, and is cut here."
+# The most that is read of a result which is wanted only for its digest.
+DIGESTED_BYTES = 32_000_000
+# In an outline, a field that only the system sets.
+READ_ONLY = "readOnly"
 # A direct call has to end inside the worker's minute.
 DIRECT_SECONDS = 50
 RUNNER_SECONDS = 14 * 60
@@ -81,6 +86,10 @@ class Definition(Message):
     operation: Operation | None = None
     # The GET of a PUT's, PATCH's or DELETE's path. It takes the write's arguments as they are.
     preview: "Definition | None" = None
+    # Of such a GET: whether it has parameters that the write lacks.
+    takes_more: bool = True
+    # The fields of a read's answer, as `outlines` describes them.
+    reply: Any = None
 
     @property
     def validated_by(self) -> Json:
@@ -129,6 +138,8 @@ class Call(Message):
     timeout: float = 20
     idempotency_key: str | None = None
     if_match: str | None = None
+    # Whether a result that is too large to return is read to its end, for `Reply.digest`.
+    digest: bool = False
 
 
 class KeepCredential(Message):
@@ -190,9 +201,16 @@ class Reply(Message):
     # An `upstream_error` always has one, with the upstream's own words. Past `RESULT_BYTES` it
     # is cut: an MCP result then says so in its last block, and an HTTP one in `cut`.
     result: Json | None = None
+    # Of the whole of a result that was cut, if that is known.
+    digest: str | None = None
     etag: str | None = None
     tools: tuple[Definition, ...] = ()
     url: str | None = None
+
+    @property
+    def is_cut(self) -> bool:
+        result = self.result or {}
+        return "cut" in result or result.get("content", [])[-1:] == [{"type": "text", "text": CUT}]
 
 
 class Upstream(Protocol):

@@ -11,9 +11,8 @@ import httpx2
 from pydantic_core import from_json, to_json
 
 from greenroom.nesting import is_deeper
-from greenroom.upstream.messages import RESULT_BYTES, Json, Reply
+from greenroom.upstream.messages import CUT, RESULT_BYTES, Json, Reply
 
-CUT = f"The result was larger than {RESULT_BYTES // 10**6} MB, and is cut here."
 # Room for the note, and for the JSON around the text.
 _ROOM = RESULT_BYTES - 1000
 

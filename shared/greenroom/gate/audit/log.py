@@ -40,6 +40,7 @@ Transition = Literal[
     "dismissed",
     "revealed",
     "erased",
+    "reopened",
 ]
 
 

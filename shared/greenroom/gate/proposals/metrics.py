@@ -44,12 +44,12 @@ class Tally(Counts, Record):
     def blank(cls, state: State, day: date, agent_type: str) -> "Tally":
         return cls(day=day, agent_type=agent_type, suffix=f"#{state.lane}" if state.lane else "")
 
-    def count_outcome(self, proposal: Proposal) -> None:
+    def count_outcome(self, proposal: Proposal, step: int = 1) -> None:
         outcome = proposal.decision or "expired"
-        setattr(self, outcome, getattr(self, outcome) + 1)
+        setattr(self, outcome, getattr(self, outcome) + step)
         if proposal.reviewed and proposal.decided_at:
-            self.reviews += 1
-            self.review_ms += millis(proposal.decided_at) - millis(proposal.created_at)
+            self.reviews += step
+            self.review_ms += step * (millis(proposal.decided_at) - millis(proposal.created_at))
 
     def row(self) -> MetricsRow:
         unchanged = self.approved + self.auto_approved
@@ -92,6 +92,14 @@ def count(unit: UnitOfWork, proposal: Proposal, *, new: bool) -> None:
     if proposal.status != "pending":
         tally.count_outcome(proposal)
     state.stage([tally])
+
+
+def uncount(unit: UnitOfWork, proposal: Proposal) -> None:
+    """Take back the outcome of a proposal that is pending again, so that it is counted once."""
+    blank = Tally.blank(unit.state, proposal.created_at.date(), proposal.agent_type)
+    tally = unit.state.get(blank.ref) or blank
+    tally.count_outcome(proposal, -1)
+    unit.state.stage([tally])
 
 
 def tallies(state: State, first: date = date.min) -> list[Tally]:

@@ -14,6 +14,7 @@ from greenroom.gate.audit.sealing import ERASED
 from greenroom.gate.policy.routing import Routing
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record
+from greenroom.gate.tools.plans import Snapshot
 from greenroom.gate.values.arguments import Model
 from greenroom.gate.values.canonical import digest
 from greenroom.gate.values.masks import Secrets, holds_erased
@@ -22,7 +23,7 @@ Decision = Literal["approved", "edited", "auto_approved", "rejected"]
 Status = Literal["pending", Decision, "executed", "failed", "expired"]
 # Beside each status, two lists that a person works from.
 Shelf = Literal[Status, "all", "attention", "unfinished"]
-Way = Literal["cancel", "retry", "resolve", "dismiss"]
+Way = Literal["cancel", "retry", "reopen", "resolve", "dismiss"]
 
 APPROVALS = ("approved", "edited", "auto_approved")
 ENDINGS = ("executed", "failed", "rejected", "expired")
@@ -69,6 +70,7 @@ class Failure(Model):
     UNKNOWN: ClassVar[str] = "delivery_unknown"
     NOT_DELIVERED: ClassVar[str] = "not_delivered"
     CANCELLED: ClassVar[str] = "cancelled"
+    STALE: ClassVar[str] = "stale"
 
     code: str
     error: str
@@ -93,6 +95,7 @@ class Preview(Model):
     salt: str | None = Field(None, exclude=True)
     # Set on what callers see, which has no salt and may be masked. An approval covers true values.
     true_digest: str | None = Field(None, exclude=True)
+    snapshot: Snapshot | None = Field(None, exclude=True)
 
     @property
     def changes(self) -> list[dict[str, Any]]:
@@ -103,6 +106,11 @@ class Preview(Model):
     def digest(self) -> str:
         """What an approval is bound to. If a tool lists no changes, that is its summary."""
         read: Any = self.changes or self.summary
+        if self.snapshot and "preview_kind" in self.proposal_data:
+            # The basis stands for the state, parts of which may differ at every read, as may the
+            # words of a failure.
+            card = self.proposal_data | {"before": self.snapshot.basis, "warning": None}
+            read = [self.summary, card]
         read = [read, self.revision] if self.revision else read
         return self.true_digest or digest([read, self.salt] if self.salt else read)[:32]
 
@@ -177,6 +185,7 @@ class Proposal(Model):
     expires_at: datetime
     decisions: list[Row] = Field(default_factory=list)
     true_digest: str | None = Field(None, exclude=True)
+    snapshot: Snapshot | None = Field(None, exclude=True)
 
     @property
     def reviewed(self) -> bool:
@@ -190,6 +199,7 @@ class Proposal(Model):
             proposal_data=self.proposal_data,
             revision=self.revision,
             true_digest=self.true_digest,
+            snapshot=self.snapshot,
         )
 
     @property
@@ -211,6 +221,12 @@ class Proposal(Model):
         return endings[-1] if endings and self.status in ENDINGS else None
 
     @property
+    def opening(self) -> Row:
+        """The row with which it last became pending."""
+        again = [row for row in self.decisions if row.transition == "reopened"]
+        return again[-1] if again else self.decisions[0]
+
+    @property
     def is_erased(self) -> bool:
         return self.summary == ERASED
 
@@ -219,6 +235,10 @@ class Proposal(Model):
         """Why it is not certain to be done, although it is executed."""
         why = (self.result or {}).get(UNCONFIRMED)
         return why if self.status == "executed" and isinstance(why, str) else None
+
+    @property
+    def is_unread(self) -> bool:
+        return self.snapshot is not None and self.snapshot.kind == "unread"
 
     @property
     def in_doubt(self) -> bool:
@@ -235,6 +255,9 @@ class StoredProposal(Proposal, Record):
 
     # Digests of the basis when proposed and, after an edit, as the edit left it.
     bases: list[str] = Field(default_factory=list)
+    # Of a connected write: the readings behind its preview, and behind `original`.
+    snapshot: Snapshot | None = None
+    original_snapshot: Snapshot | None = None
     answer: dict[str, Any] | None = None
     # What a reviewer sent with the approval, so that a retry plans the same call.
     overrides: dict[str, Any] | None = None
@@ -270,8 +293,26 @@ class StoredProposal(Proposal, Record):
     def attributes(self) -> Item:
         return {"zip": True}
 
+    @classmethod
+    def from_item(cls, item: Item) -> Self:
+        stored = super().from_item(item)
+        # Format 2 had a connected write's basis in its preview, which could be a wrong guess.
+        if "fingerprint" in stored.proposal_data and stored.tool.startswith(
+            f"{stored.agent_type}_"
+        ):
+            stored.snapshot = _old_snapshot(stored)
+            stored.original_snapshot = _old_snapshot(stored.original) if stored.original else None
+        return stored
+
+    @property
+    def as_proposed(self) -> Preview | None:
+        """The preview of the agent's own version, if a reviewer has changed it."""
+        update = {"snapshot": self.original_snapshot}
+        return self.original and self.original.model_copy(update=update)
+
     def show(self, preview: Preview) -> None:
         self.summary, self.proposal_data = preview.summary, preview.proposal_data
+        self.snapshot = preview.snapshot
 
     def overdue(self, now: datetime) -> bool:
         return self.status == "pending" and now >= self.expires_at
@@ -330,6 +371,8 @@ class StoredProposal(Proposal, Record):
             return self.escalated
         if shelf == "attention":
             return self.attention or self.decisions[-1].place
+        if shelf == "pending":
+            return self.opening.place
         return self.decisions[0].place
 
     def listings(self) -> list["Listing"]:
@@ -343,6 +386,7 @@ class StoredProposal(Proposal, Record):
                 seq=self.place(shelf),
                 id=self.id,
                 expires_at=self.expires_at,
+                token_id=self.token_id if self.snapshot else None,
             )
             for shelf in dict.fromkeys([ROUTINE] if self.routine else (*shelves, more))
             if shelf
@@ -358,14 +402,19 @@ class StoredProposal(Proposal, Record):
     def _ways_forward(self) -> list[Way]:
         if self.status in APPROVALS:
             return ["cancel"]
-        if self.status != "failed":
+        if self.error is None:
             return []
         if self.in_doubt:
             return ["resolve"]
-        ways: list[Way] = (
-            [] if self.is_erased or holds_erased(self.approved_arguments) else ["retry"]
-        )
+        # Sending it again would only find the same change again.
+        again: Way = "reopen" if self.snapshot and self.error.code == Failure.STALE else "retry"
+        ways: list[Way] = [] if self.is_erased or holds_erased(self.approved_arguments) else [again]
         return [*ways, "dismiss"] if self.attention else ways
+
+
+def _old_snapshot(preview: Preview | Proposal) -> Snapshot:
+    basis = preview.proposal_data.pop("fingerprint", "").partition(":")[2]
+    return Snapshot(kind="context" if basis else "none", basis=basis or None, outdated=True)
 
 
 class Listing(Record):
@@ -380,3 +429,5 @@ class Listing(Record):
     seq: int
     id: str
     expires_at: datetime
+    # Of a connected write, so that an agent's list can pass over others' without reading them.
+    token_id: str | None = Field(None, exclude_if=lambda token_id: token_id is None)

@@ -30,7 +30,7 @@ def refresh(state: State, proposal: StoredProposal, since: datetime | None = Non
         strictest_first = sorted(rules, key=lambda each: each.approvals or 1, reverse=True)
         for rule in reversed(strictest_first):
             routing = routing.tightened(
-                rule.routing(since or proposal.created_at, proposal.sponsor)
+                rule.routing(since or proposal.opening.at, proposal.sponsor)
             )
         proposal.routing = None if routing == Routing() else routing
     counted = [each for each in proposal.signatures or () if _counts(state, proposal, each)]

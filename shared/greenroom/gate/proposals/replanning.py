@@ -36,7 +36,8 @@ class Replan(NamedTuple):
     @property
     def preview(self) -> Preview:
         summary, data = self.plan.summary, self.plan.proposal_data
-        return Preview(summary=summary, proposal_data=data, revision=self.revision, salt=self.salt)
+        bound = {"revision": self.revision, "salt": self.salt, "snapshot": self.plan.snapshot}
+        return Preview.model_validate({"summary": summary, "proposal_data": data} | bound)
 
     def facts(self, proposal: StoredProposal) -> Facts:
         token = proposal.token_id, proposal.token_name
@@ -130,7 +131,9 @@ def replan(
     if (tool := state.tool(proposal.tool)) is None:
         return Refusal("unknown_tool", f"The workspace no longer has the tool {proposal.tool}.")
     arguments, choices = edited(proposal, tool, edits)
-    state.begin(proposal.id, proposal_id=proposal.id, answer=answer, choices=choices)
+    state.begin(
+        proposal.id, proposal_id=proposal.id, answer=answer, choices=choices, proposal=proposal
+    )
     outcome = attempt(state, tool, arguments)
     if not isinstance(outcome, Plan):
         return outcome

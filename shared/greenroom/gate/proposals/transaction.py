@@ -1,6 +1,7 @@
 """One commit in the making: a change, with its proposal, audit rows, jobs and counters."""
 
 from collections.abc import Callable
+from datetime import datetime
 from typing import Any, TypeVar
 
 from greenroom.clock import millis
@@ -129,6 +130,17 @@ class Transaction:
         edits = proposal.edits if to == "edited" else None
         self.record(proposal, to, actor=actor, reason=reason, digest=edits)
 
+    def reopen(self, proposal: StoredProposal, reason: str, until: datetime) -> None:
+        """Make an ended proposal pending again, with none of its approvals. Call `file` next."""
+        if proposal.status not in ("failed", "expired"):
+            raise proposal.already_decided()
+        self.delete(FailedJob.key(proposal_id=proposal.id))
+        proposal.status, proposal.expires_at = "pending", until
+        proposal.decision = proposal.decided_by = proposal.decided_at = proposal.reason = None
+        proposal.error = proposal.attention = proposal.approved_preview = proposal.result = None
+        proposal.signatures = proposal.printed = proposal.job_id = proposal.undone = None
+        self.record(proposal, "reopened", reason=reason)
+
     def record(self, proposal: StoredProposal, transition: Transition, **fields: Any) -> None:
         """Add a row to the log and to the proposal's own history.
 
@@ -167,7 +179,7 @@ class Transaction:
         before = state.get(proposal.ref)
         if before is None:
             proposal.routine = proposal.status == "executed" or None
-        elif before.status == "pending":
+        elif "pending" in (before.status, proposal.status):
             state.need(Reach.LANE_0)  # Open consoles follow that log.
         escalation.set_timer(state, before, proposal)
         if proposal.status == "pending" or proposal.status in APPROVALS:
@@ -186,6 +198,9 @@ class Transaction:
                 raise
             tool, missing = None, True
             self.schedule(Follow(proposal_id=proposal.id))
+        if before and before.status != "pending" == proposal.status:
+            metrics.uncount(self.unit, before)
+            bookkeeping.time_expiry(state, proposal, new=False)
         if before is None or before.status == "pending":
             metrics.count(self.unit, proposal, new=before is None)
             bookkeeping.time_expiry(state, proposal, new=before is None)

@@ -23,6 +23,7 @@ from greenroom.gate.storage.workspace import Settings, Workspace
 from greenroom.gate.values.canonical import digest
 
 if TYPE_CHECKING:
+    from greenroom.gate.proposals.proposal import StoredProposal
     from greenroom.gate.storage.store import Store
     from greenroom.gate.tools.declarations import Pack, Tool
 
@@ -76,9 +77,12 @@ class State:
         answer: dict[str, Any] | None = None,
         choices: BaseModel | None = None,
         dry_run: bool = False,
+        proposal: "StoredProposal | None" = None,
     ) -> None:
         """Start planning a call. Planning it again gives the same ids and the same answer."""
         self.proposal_id, self.dry_run = proposal_id, dry_run
+        # For the gate: the proposal that is being planned again, as this commit has it so far.
+        self.proposal = proposal
         self.question: Question[Any] | None = None
         self._call_id, self._ids = call_id, 0
         self._answer, self._choices = answer, choices

@@ -20,7 +20,7 @@ from greenroom.gate.values.schemas import Schema, input_schema, output_schema, p
 from greenroom.gate.values.secrets import declared_in
 
 if TYPE_CHECKING:
-    from greenroom.gate.proposals.proposal import Failure, Proposal
+    from greenroom.gate.proposals.proposal import Failure, Proposal, StoredProposal
     from greenroom.gate.proposals.running.work import Work
 
 A = TypeVar("A", bound=Input)
@@ -107,8 +107,8 @@ class Tool:
     relayed: bool = False
     # It cannot be called for now, though its proposals stand.
     withheld: bool = False
-    # Asked when a person opens a pending proposal: why it is stale, if it is.
-    recheck: Callable[[State, "Proposal"], str | None] | None = None
+    # Asked when a person opens a pending proposal: if it is stale, what to add to its preview.
+    recheck: Callable[[State, "StoredProposal"], dict[str, Any] | None] | None = None
 
     @property
     def name(self) -> str:

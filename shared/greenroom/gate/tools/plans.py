@@ -39,6 +39,21 @@ class Change:
     after: Any
 
 
+class Snapshot(Model):
+    """What was read of another system for a write's preview. The contents are in the preview."""
+
+    kind: Literal["exact", "context", "none", "unread"]
+    # The digest of what must not change before the write is sent.
+    basis: str | None = None
+    # Set when the state has changed since, or an earlier release read it.
+    outdated: bool = False
+
+    @property
+    def holds(self) -> bool:
+        """Whether planning the write again may use this reading, and need not make another."""
+        return self.kind != "unread" and not self.outdated
+
+
 @dataclass(frozen=True)
 class Event:
     """Something that a pack tells the event bus, such as `round.completed`. Keep it to ids."""
@@ -101,9 +116,13 @@ class Plan(Effects):
     # The proposal stays approved until this job ends, or, if not `finished`, until a `Move`.
     finish: Job | None = None
     finished: bool = True
+    # For a connected write, whose `preview` has its changes too.
+    snapshot: Snapshot | None = None
 
     @property
     def proposal_data(self) -> dict[str, Any]:
+        if self.snapshot:
+            return dict(self.preview)
         changes = [plain(vars(change)) for change in self.changes]
         return {**plain(dict(self.preview)), "changes": changes}
 

@@ -13,6 +13,7 @@ from pydantic import Field
 
 from greenroom import exact_json
 from greenroom.gate.proposals.proposal import Proposal
+from greenroom.gate.proposals.review import card_text
 from greenroom.gate.values.arguments import Model
 
 Block = dict[str, Any]
@@ -60,9 +61,10 @@ def message(console: str, workspace: str, proposal: Proposal, now: datetime) -> 
             "reject": ("Reject", {"style": "danger"}),
             "open": ("Review in full" if preview.cut else "Edit", link),
         }
-        if preview.cut:
+        if preview.cut or proposal.is_unread:
             del buttons["approve"]
-            blocks.append(_note("This is too long to show in full, so approve it in the console."))
+            why = "This is too long to show in full" if preview.cut else "Its state was not read"
+            blocks.append(_note(f"{why}, so approve it in the console."))
     elements = [
         {"type": "button", "action_id": id, "text": _plain(label), "value": value.model_dump_json()}
         | more
@@ -107,9 +109,15 @@ class _Preview:
         self.cut, self._room = False, PREVIEW_BYTES
         details = dict(proposal.proposal_data)
         changes = details.pop("changes", [])
-        details.pop("fingerprint", None)  # A connected write's, for the gate alone.
         asker = _line(_text(proposal.token_name, code=True), _text(f" asks for {proposal.tool}:"))
         self.blocks = [_lines(asker, self._quoted("quote", proposal.summary))]
+        sent = proposal.arguments
+        if proposal.snapshot and "preview_kind" in details:
+            for heading, text in card_text.sections(proposal.proposal_data):
+                parts = self._labelled(heading, text) if text else [_line(_text(heading))]
+                self.blocks.append(_lines(*parts))
+            self.cut |= "not_shown" in details
+            changes, details, sent = [], {}, {}
         self.cut |= len(changes) > MOST_CHANGES
         for change in changes[:MOST_CHANGES]:
             title = _line(_text(self._fitted(" ".join(change["label"].split())), code=True))
@@ -118,7 +126,7 @@ class _Preview:
             self.blocks.append(_lines(title, *before, *after))
         others = {
             "Details": details,
-            "What the agent sent": proposal.arguments,
+            "What the agent sent": sent,
             "The agent's reason, which nobody has checked": proposal.justification,
             "What a reviewer changed it to": {
                 n: e.after for n, e in (proposal.edits or {}).items()

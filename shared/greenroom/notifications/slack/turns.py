@@ -22,6 +22,7 @@ LONGEST_DELAY = 900
 # Of the proposals that were already pending when Slack was connected, for each agent type.
 BACKLOG = 50
 
+_OPENED = {"proposed", "reopened"}
 _DECIDED = {"auto_approved", "rejected", "executed"}
 
 
@@ -42,8 +43,8 @@ def follow(gate: Gate, principal: Principal, entry: Entry) -> None:
     for row in entry.rows:
         if row.proposal_id:
             steps.setdefault(row.proposal_id, []).append(row.transition)
-    new = [id for id, each in steps.items() if "proposed" in each and not _DECIDED & {*each}]
-    changed = [id for id, each in steps.items() if "proposed" not in each]
+    new = [id for id, each in steps.items() if _OPENED & {*each} and not _DECIDED & {*each}]
+    changed = [id for id, each in steps.items() if not _OPENED & {*each}]
     connected = any(row.tool == "slack.connect" for row in entry.rows)
     state = gate.view(principal)
     if not (new or changed or connected) or state.get(Connection.key()) is None:

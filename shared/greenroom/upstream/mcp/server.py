@@ -1,6 +1,8 @@
 """Listing and calling the tools of one MCP server."""
 
 import asyncio
+import hashlib
+import json
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Self, TypeVar
@@ -178,7 +180,10 @@ def _answered(raw: Json) -> Reply:
     result = mcp_result(raw)
     if result.get("isError"):
         return Reply(outcome="upstream_error", problem="The tool reported an error.", result=result)
-    return Reply(result=result)
+    if not (reply := Reply(result=result)).is_cut:
+        return reply
+    whole = json.dumps([raw.get("content"), raw.get("structuredContent")])
+    return Reply(result=result, digest=hashlib.sha256(whole.encode()).hexdigest())
 
 
 def _failed(error: MCPError, exchange: Exchange) -> Reply:

@@ -3,6 +3,7 @@
 from greenroom.upstream.definitions import completed, prose, with_schema
 from greenroom.upstream.failures import Unsupported
 from greenroom.upstream.messages import Definition, Json
+from greenroom.upstream.outlines import outline_of
 
 
 def definition(listed: Json) -> Definition:
@@ -20,6 +21,9 @@ def _complete(tool: Definition, listed: Json) -> Definition:
     if _object(listed, "execution").get("taskSupport") == "required":
         raise Unsupported("It can run only as a task, and tasks are not passed on.")
     schema = _object(listed, "inputSchema")
+    if tool.access == "read":
+        output = _object(listed, "outputSchema")
+        tool = tool.model_copy(update={"reply": outline_of(output, output)})
     return with_schema(tool, schema, schema)
 
 

@@ -1,6 +1,7 @@
 """Reading one HTTP API's description, and calling its operations."""
 
 import asyncio
+import hashlib
 from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
@@ -14,6 +15,7 @@ from greenroom.upstream.exchange import Exchange
 from greenroom.upstream.failures import Unsent
 from greenroom.upstream.messages import (
     DESCRIPTION_BYTES,
+    DIGESTED_BYTES,
     RESULT_BYTES,
     Call,
     Definition,
@@ -83,12 +85,16 @@ class HttpApi:
             return exchange.unanswered("The connection was lost before it answered.")
         exchange.without_body = http_result(response, b"") | {"cut": "The body did not arrive."}
         try:
-            result = http_result(response, await _read(response, RESULT_BYTES))
+            content = await _read(response, DIGESTED_BYTES if call.digest else RESULT_BYTES)
         except (httpx2.RequestError, OSError):
             return exchange.unanswered("The connection was lost before it had answered in full.")
+        result = http_result(response, content[: RESULT_BYTES + 1])
         etag = response.headers.get("etag", "")
         # A weak ETag never satisfies If-Match.
-        return exchange.answered(result, etag if etag.startswith('"') and etag.isascii() else None)
+        reply = exchange.answered(result, etag if etag.startswith('"') and etag.isascii() else None)
+        if call.digest and reply.is_cut and len(content) <= DIGESTED_BYTES:
+            return reply.model_copy(update={"digest": hashlib.sha256(content).hexdigest()})
+        return reply
 
     async def _fetch_description(self) -> bytes:
         target = self._target

@@ -13,6 +13,7 @@ from greenroom.upstream.failures import Unsent, Unsupported
 from greenroom.upstream.messages import Definition, Json, Operation, Parameter
 from greenroom.upstream.openapi.document import first_server
 from greenroom.upstream.openapi.inputs import Input, body_of, parameters_of
+from greenroom.upstream.outlines import outline_of
 from greenroom.upstream.references import resolved
 
 _METHODS = ("get", "head", "post", "put", "patch", "delete", "options", "trace")
@@ -109,6 +110,8 @@ class Operations:
             entry, parameters, body=media_type, fields=fields, declares_412=declares_412
         )
         calling = {"operation": operation, "preview": self._preview(entry, parameters, required)}
+        if tool.access == "read":
+            calling["reply"] = self._reply(entry)
         return with_schema(tool.model_copy(update=calling), schema, self._document)
 
     def _parameters(self, entry: _Entry) -> list[Input]:
@@ -142,6 +145,14 @@ class Operations:
         preferred = sorted(offered, key=lambda it: (it != "application/json", "json" not in it))
         return f"{preferred[0]}, */*;q=0.1" if preferred else "*/*"
 
+    def _reply(self, entry: _Entry) -> Any:
+        with suppress(Unsupported, AttributeError):
+            response = resolved(self._document, entry.described.get("responses", {}).get("200"))
+            for media_type, media in response.get("content", {}).items():
+                if "json" in media_type or media_type == "*/*":
+                    return outline_of(media.get("schema"), self._document)
+        return None
+
     def _preview(
         self, entry: _Entry, parameters: Sequence[Parameter], required: Collection[str]
     ) -> Definition | None:
@@ -154,14 +165,21 @@ class Operations:
             inputs = self._parameters(read)
         except Unsupported:
             return None
-        shared = []
+        shared, takes_more = [], False
         for each in inputs:
             argument = given.get((each.location, each.name))
             if each.required and argument not in required:
                 return None
-            if argument and not (each.location == "header" and each.name.lower()[:3] == "if-"):
-                shared.append(each.parameter(argument))
-        return Definition(name=read.name, access="read", operation=self._operation(read, shared))
+            if not (each.location == "header" and each.name.lower()[:3] == "if-"):
+                shared += [each.parameter(argument)] if argument else []
+                takes_more |= not argument
+        return Definition(
+            name=read.name,
+            access="read",
+            operation=self._operation(read, shared),
+            takes_more=takes_more,
+            reply=self._reply(read),
+        )
 
 
 def _named(entries: Sequence[_Entry]) -> dict[str, _Entry]:

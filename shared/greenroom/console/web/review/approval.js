@@ -4,8 +4,13 @@
 export const newPlanIn = (refusal) =>
   refusal.code === "conflict" && refusal.details?.digest ? refusal.details : null;
 
-export const approve = (workspace, id, digest, edits) =>
-  workspace.request("POST", `proposals/${id}/approve?digest=${digest}`, edits);
+/** `unchecked` agrees to send a write whose present state cannot be read. */
+export const approve = (workspace, id, digest, edits, unchecked = false) =>
+  workspace.request(
+    "POST",
+    `proposals/${id}/approve?digest=${digest}&unchecked=${unchecked}`,
+    edits,
+  );
 
 /**
  * A choice that the card offers, such as a draft's variant, makes a plan of its own. That plan is

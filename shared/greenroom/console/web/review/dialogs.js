@@ -4,6 +4,7 @@ import { html } from "../core/html.js";
 import { openDialog } from "../parts/dialog.js";
 import { beforeAndAfter } from "../parts/readable.js";
 import { newPlanIn } from "./approval.js";
+import { isConnected, planned } from "./write-card.js";
 
 const COMMON_REASONS = ["Not now", "That is not what happened", "Not suitable"];
 const CHANGED = "Nothing ran, because the plan has changed. This is what it would do now.";
@@ -42,12 +43,12 @@ export function confirmPlan(options) {
   const { changes = [] } = plan.proposal_data;
   openDialog({
     ...dialog,
-    wide: changes.length + edits.length > 0,
+    wide: changes.length + edits.length > 0 || isConnected(plan.proposal_data),
     deliberate: true,
     body: () => html`
       ${warning && html`<p class="notice warn">${warning}</p>`}
       <p><b>${plan.summary}</b></p>
-      ${changes.length > 0 && beforeAndAfter(changes)}
+      ${planned(plan.proposal_data)}
       ${edits.length > 0 && html`<h3>Your edits</h3>${beforeAndAfter(edits)}`}`,
     submit: () => runOrConfirm({ ...options, plan }),
   });
@@ -59,6 +60,6 @@ export async function runOrConfirm(options) {
     await options.run(options.plan.digest);
   } catch (refusal) {
     if (!newPlanIn(refusal)) throw refusal;
-    confirmPlan({ ...options, plan: newPlanIn(refusal), warning: CHANGED });
+    confirmPlan({ ...options, ...options.changed, plan: newPlanIn(refusal), warning: CHANGED });
   }
 }

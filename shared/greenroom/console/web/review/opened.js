@@ -78,9 +78,10 @@ class Opened extends Store {
 /** `outdated` holds the lines of an earlier preview that are no longer true. */
 function marked(proposal, before) {
   if (before?.digest === proposal.digest) return { ...proposal, outdated: before.outdated };
-  if (!before) return { ...proposal, outdated: proposal.difference?.was };
-  const lines = ({ proposal_data, summary }) =>
-    proposal_data.changes?.length ? proposal_data.changes : [{ label: "Summary", after: summary }];
+  // A write that is reviewed again says for itself what has changed.
+  if (before?.status !== "pending") return { ...proposal, outdated: proposal.difference?.was };
+  const lines = ({ proposal_data: { changes, preview_kind }, summary }) =>
+    changes?.length || preview_kind ? changes : [{ label: "Summary", after: summary }];
   const holds = (line) => lines(proposal).some((each) => same(each, line));
   return { ...proposal, outdated: lines(before).filter((line) => !holds(line)) };
 }

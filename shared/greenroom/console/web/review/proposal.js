@@ -8,8 +8,9 @@ import { Comments, Justification } from "./comments.js";
 import { reviewOf } from "./extensions.js";
 import { useSecrets } from "./privacy.js";
 import { Approvals } from "./quorum.js";
+import { earlierLines, isConnected, planned } from "./write-card.js";
 
-const SHOWN_ELSEWHERE = ["warning", "note", "fingerprint"];
+const SHOWN_ELSEWHERE = ["warning", "note"];
 const APPROVALS = ["approved", "edited", "auto_approved"];
 
 /** One for each attempt. */
@@ -27,14 +28,15 @@ export function outcome(proposal) {
   const { status, decision, decided_by, error } = proposal;
   if (unconfirmed(proposal)) return badge("pending", "Accepted, not confirmed");
   if (error?.code === "delivery_unknown") return badge("pending", "Outcome unknown");
+  if (error?.code === "stale") return badge("pending", "Stale");
   if (status === "rejected" && decided_by === "policy") return badge("deny", "Denied");
   if (status === decision && status !== "rejected") return badge("pending", "Not finished");
   return badge(status === "executed" ? decision : status);
 }
 
 /** Who ended the wait, for someone who was about to decide it. */
-export function decidedBy({ status, decision, decided_by }) {
-  if (status === "expired") return "It has expired.";
+export function decidedBy({ status, decision, decided_by, error }) {
+  if (status === "expired") return error ? "It has gone stale." : "It has expired.";
   if (!decision || !decided_by) return "";
   return `${decision === "rejected" ? "Rejected" : "Approved"} by ${person(decided_by)}.`;
 }
@@ -44,6 +46,7 @@ export function Proposal({ workspace, proposal: masked, choosing, opened }) {
   const [proposal, secrets] = useSecrets(workspace, masked);
   const { preview: Preview } = reviewOf(workspace, proposal);
   const { changes = [], possible_duplicate_of: twin, ...data } = proposal.proposal_data;
+  const connected = isConnected(proposal.proposal_data);
   const preview = Object.fromEntries(
     Object.entries(data).filter(([key]) => !SHOWN_ELSEWHERE.includes(key)),
   );
@@ -59,14 +62,14 @@ export function Proposal({ workspace, proposal: masked, choosing, opened }) {
       This may repeat <a href=${workspace.href(`history/${twin}`)}>an earlier proposal</a>.
     </p>`
     }
-    ${Preview ? html`<${Preview} workspace=${workspace} proposal=${proposal} ...${choosing} />` : changes.length > 0 && beforeAndAfter(changes)}
+    ${Preview ? html`<${Preview} workspace=${workspace} proposal=${proposal} ...${choosing} />` : planned(proposal.proposal_data, proposal.status !== "pending")}
     <${Outdated} proposal=${proposal} />
     <${Edits} proposal=${proposal} />
     <${Justification} proposal=${proposal} />
-    <details open=${!changes.length && !Preview}>
+    <details open=${!changes.length && !Preview && !connected}>
       <summary>What the agent sent</summary>
       ${readable(proposal.arguments)}
-      ${!Preview && Object.keys(preview).length > 0 && html`<h3>Preview</h3>${readable(preview)}`}
+      ${!Preview && !connected && Object.keys(preview).length > 0 && html`<h3>Preview</h3>${readable(preview)}`}
     </details>
     ${
       proposal.status === "executed" &&
@@ -107,12 +110,12 @@ export function Notices({ proposal }) {
     status !== "executed" && notice("warn", proposal.possibly_done),
     notice("warn", unconfirmed(proposal)),
     notice("warn", delay && `${delay.reason}${next}`),
-    notice("warn", status === "expired" && `It expired and did not run. ${reason}`),
+    notice("warn", status === "expired" && !error && `It expired and did not run. ${reason}`),
     pending && notice("bad", blocked && `It cannot be approved now. ${blocked}`),
     pending &&
       notice("warn", outdated && "The preview has changed. This is what approving does now."),
     pending && notice("warn", typeof warning === "string" && warning),
-    pending && notice("", held_because !== warning && held_because),
+    pending && notice("", !warning?.startsWith?.(held_because) && held_because),
     notice("", typeof note === "string" && note),
   ];
 }
@@ -131,20 +134,19 @@ export function Retried({ proposal }) {
 export const Outdated = ({ proposal: { status, outdated } }) =>
   status === "pending" &&
   outdated?.length > 0 &&
-  html`<h3>What it showed earlier</h3><div class="outdated">${beforeAndAfter(outdated)}</div>`;
+  html`<h3>What it showed earlier</h3><div class="outdated">${earlierLines(outdated)}</div>`;
 
 function Edits({ proposal: { edits, original, decided_by, decisions } }) {
   const editor = decisions.findLast((row) => row.transition === "revised")?.actor ?? decided_by;
   const lines = Object.entries(edits ?? {}).flatMap(([name, { before, after }]) =>
     editedFields(label(name), before, after),
   );
-  const proposed = original?.proposal_data.changes ?? [];
   return [
     lines.length > 0 && html`<h3>Edited by ${person(editor)}</h3>${beforeAndAfter(lines)}`,
     original &&
       html`<details>
         <summary>As the agent proposed it</summary>
-        <div class="stack"><p>${original.summary}</p>${proposed.length > 0 && beforeAndAfter(proposed)}</div>
+        <div class="stack"><p>${original.summary}</p>${planned(original.proposal_data)}</div>
       </details>`,
   ];
 }

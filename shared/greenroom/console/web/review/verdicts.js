@@ -14,6 +14,10 @@ import { reviewOf } from "./extensions.js";
 import { needs, tally } from "./quorum.js";
 
 const DESTRUCTIVE = "This tool can delete or overwrite things.";
+const UNCHECKED =
+  "The present state cannot be read, so this could overwrite someone's work unseen. The audit log will say that you sent it without checking.";
+
+const isUnread = (plan) => plan.proposal_data.preview_kind === "unread";
 
 /** `decided(proposal)` is called after each verdict that is given here. */
 export const useVerdicts = (opened, decided) =>
@@ -79,8 +83,20 @@ class Verdicts extends Store {
       run: (digest) =>
         this.#follow(proposal, approveAsRead(this.workspace, proposal.id, digest, choices)),
     };
+    if (isUnread(proposal)) return confirmPlan({ ...approval, ...this.#unchecked(proposal) });
     if (!proposal.destructive) return runOrConfirm(approval);
     return confirmPlan({ ...approval, warning: DESTRUCTIVE, danger: true });
+  }
+
+  /** For the dialog of a plan that could not be read. If it can be by now, that is shown first. */
+  #unchecked(proposal, edits) {
+    const run = (digest) =>
+      this.#follow(proposal, approve(this.workspace, proposal.id, digest, edits, true)).then(
+        closeDialogs,
+      );
+    const changed = { title: "Approve this?", action: "Yes, approve", danger: false };
+    const action = "Send without checking";
+    return { title: `${action}?`, action, warning: UNCHECKED, danger: true, run, changed };
   }
 
   #reject(proposal) {
@@ -140,6 +156,7 @@ class Verdicts extends Store {
         this.#follow(proposal, approve(this.workspace, proposal.id, digest, edits)).then(
           closeDialogs,
         ),
+      ...(isUnread(plan) && this.#unchecked(proposal, edits)),
     });
     return STAY_OPEN;
   }

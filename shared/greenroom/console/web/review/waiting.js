@@ -6,12 +6,12 @@ import { useKeys } from "../core/keys.js";
 import { number, person } from "../core/words.js";
 import { card } from "../parts/blocks.js";
 import { useSettledInView } from "../parts/dialog.js";
-import { beforeAndAfter } from "../parts/readable.js";
 import { useRemote } from "../parts/remote.js";
 import { useOpened, useProposal } from "./opened.js";
 import { Notices, outcome, timeLeft } from "./proposal.js";
 import { Approvals } from "./quorum.js";
 import { useVerdicts, VerdictButtons } from "./verdicts.js";
+import { planned } from "./write-card.js";
 
 const SHOWN = 3;
 // How long one that someone else decided keeps its place, so that a key meant for it does nothing.
@@ -81,7 +81,7 @@ function Request({ id, left, above, opened, verdicts }) {
     <b>${summary}</b>
     <${Notices} proposal=${drawn.current} />
     <${Approvals} workspace=${opened.workspace} proposal=${drawn.current} />
-    ${proposal_data.changes?.length > 0 && beforeAndAfter(proposal_data.changes)}
+    ${planned(proposal_data)}
     <div class="row">
       ${
         open

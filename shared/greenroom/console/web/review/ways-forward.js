@@ -15,6 +15,14 @@ const STEPS = [
     done: "Retried",
   },
   {
+    way: "reopen",
+    action: "Review again",
+    style: "primary",
+    about:
+      "Nothing was sent. It goes back to Review with a fresh preview, and needs its approvals anew.",
+    done: "Back in Review",
+  },
+  {
     way: "resolve",
     fields: { happened: true },
     action: "It happened",
@@ -56,6 +64,10 @@ function ask(opened, proposal, { way, fields, action, style, about, done }) {
     });
     opened.put(after);
     opened.workspace.refresh();
+    if (way === "reopen") {
+      await opened.reload(proposal.id);
+      location.href = opened.workspace.href(`review/${proposal.id}`);
+    }
     if (way === "retry" && after.error) toast(`It failed again: ${after.error.error}`, "bad");
     else toast(`${done}: ${after.summary}`);
   }

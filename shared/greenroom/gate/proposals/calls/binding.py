@@ -30,7 +30,9 @@ class Binding:
         state.begin("preview", answer=answer, dry_run=True)
         outcome = attempt(state, tool, arguments)
         plan = outcome if isinstance(outcome, Plan) else Plan(summary="This is already done.")
-        read = Preview(summary=plan.summary, proposal_data=plan.proposal_data)
+        read = Preview(
+            summary=plan.summary, proposal_data=plan.proposal_data, snapshot=plan.snapshot
+        )
         self.preview = {
             "summary": read.summary,
             "changes": read.changes,

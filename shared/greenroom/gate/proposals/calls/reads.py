@@ -21,18 +21,19 @@ def read(store: Store, caller: Principal, tool: Tool, arguments: Input) -> Any:
         confirm(state, tool)
         if caller.role == "agent":
             sent = as_sent(arguments)
-            denial = _denial(state, Facts(tool, str(caller.token_id), caller.name, sent, {}))
+            denied = denial(state, tool, sent)
             if state.workspace.audit_reads:
-                reads.record(state, read_id, tool, sent, denied=denial is not None)
-            if denial:
-                raise denial
+                reads.record(state, read_id, tool, sent, denied=denied is not None)
+            if denied:
+                raise denied
         return tool.run(state, arguments)
 
     return plain(store.read(caller, steps, [*tool.pack.preload, *tool.preload(arguments)]))
 
 
-def _denial(state: State, facts: Facts) -> Refusal | None:
-    workspace = state.workspace
+def denial(state: State, tool: Tool, arguments: dict[str, Any]) -> Refusal | None:
+    workspace, caller = state.workspace, state.caller
+    facts = Facts(tool, str(caller.token_id), caller.name, arguments, {})
     if workspace.freeze and workspace.freeze.reads:
         return _refusal(state, Verdict("deny"))
     # Only deny rules cover a read. One whose condition breaks denies too: no person is asked.

@@ -14,6 +14,10 @@ Result = dict[str, Any]
 
 # Some frameworks give a tool call five seconds in all.
 WAIT_SECONDS = 3
+_STALE = (
+    "Nothing was written. A person can review it again, so check with get_proposal later; or "
+    "read the thing again, and propose a write that fits it."
+)
 
 
 class GateFields(Model):
@@ -55,6 +59,9 @@ def reported(tool: Tool, proposal: Proposal, *, replayed: bool = False) -> Resul
         what = {"rejected": f"was rejected by {proposal.decided_by}"}.get(proposal.status)
         message = f"This call's proposal {what or proposal.status}: {why}"
         details = {"reason": why} | ({"code": proposal.error.code} if proposal.error else {})
+        if "reopen" in proposal.ways_forward:
+            details["next_step"] = _STALE
+            message = f"{message} {_STALE}"
         raise Refusal(proposal.status, message, details=details, proposal_id=proposal.id)
     pending = proposal.status == "pending"
     own = _previews(tool, proposal.proposal_data) if pending else proposal.result
@@ -75,10 +82,12 @@ def _previews(tool: Tool, proposal_data: dict[str, Any]) -> Result:
 def _next_step(proposal: Proposal) -> str | None:
     follow = f"call get_proposal with proposal_id {proposal.id}"
     if proposal.status == "pending":
+        reopened = proposal.opening.transition == "reopened"
+        again = "It went stale, and is being reviewed again against the present state. " * reopened
         needed = proposal.approvals_needed
         who = f"{needed} people" if needed > 1 else "a person"
         return (
-            f"Nothing has changed yet because {who} must approve this; {follow} and "
+            f"{again}Nothing has changed yet because {who} must approve this; {follow} and "
             f"wait_seconds {WAIT_SECONDS} for the verdict, and do not repeat the call. If it is "
             "still pending after three tries, stop and say that it awaits review."
         )

@@ -8,7 +8,14 @@ from greenroom.aws.table import TRANSACTION_ITEMS, Conflict
 from greenroom.errors import Busy, Refusal
 from greenroom.gate.authorize import allows
 from greenroom.gate.policy.rules import Facts, Verdict
-from greenroom.gate.proposals import bookkeeping, daily_limits, judging, quorum, spending
+from greenroom.gate.proposals import (
+    bookkeeping,
+    daily_limits,
+    judging,
+    quorum,
+    spending,
+    visibility,
+)
 from greenroom.gate.proposals.autonomy import Evidence, draw
 from greenroom.gate.proposals.calls import results
 from greenroom.gate.proposals.calls.binding import Binding
@@ -24,7 +31,7 @@ from greenroom.gate.proposals.idempotency import (
 )
 from greenroom.gate.proposals.metrics import Tally
 from greenroom.gate.proposals.model_calls import ModelCall
-from greenroom.gate.proposals.proposal import POLICY, Ruling, StoredProposal
+from greenroom.gate.proposals.proposal import POLICY, Proposal, Ruling, StoredProposal
 from greenroom.gate.proposals.running.job_runner import await_job, run_inline
 from greenroom.gate.proposals.transaction import Transaction, transact
 from greenroom.gate.storage.guards import check_now
@@ -121,7 +128,10 @@ class WriteCall:
             self.binding.check()
         verdict = self._judge(state, plan)
         if self.dry_run:
-            return results.previewed(self.tool, plan.proposal_data, verdict)
+            data = plan.proposal_data
+            if visibility.is_private(state, str(self.tool.agent_type)):
+                data = visibility.of_preview(state, data, self.sent)
+            return results.previewed(self.tool, data, verdict)
         return self._propose(tx, plan, verdict) if self.gated else self._act(tx, plan)
 
     def _preload(self, state: State) -> list[Ref[Record]]:
@@ -181,7 +191,7 @@ class WriteCall:
             return results.direct(repeat.result, replayed=True)
         if (stored := state.get(StoredProposal.key(id=repeat.proposal_id))) is None:
             raise Conflict  # The commit that made it is only partly readable yet.
-        proposal = stored.as_of(state.now, self.caller)
+        proposal = self._seen(state, stored)
         if repeat.result is not None:
             proposal.result = plain(repeat.result)
         return results.reported(self.tool, proposal, replayed=True)
@@ -192,10 +202,11 @@ class WriteCall:
         receipt = state.peek(IdempotencyRecord.key(id=self.call_id))
         proposal = receipt and state.peek(StoredProposal.key(id=receipt.proposal_id))
         if proposal and stands_for(proposal, self.tool, basis_of(plan), state.now):
-            return results.reported(
-                self.tool, proposal.as_of(state.now, self.caller), replayed=True
-            )
+            return results.reported(self.tool, self._seen(state, proposal), replayed=True)
         return None
+
+    def _seen(self, state: State, proposal: StoredProposal) -> Proposal:
+        return visibility.of_proposal(state, proposal.as_of(state.now, self.caller))
 
     def _needs_others(self, state: State, plan: Plan) -> bool:
         """A person's own call is a proposal too, if its rule asks for several approvals."""
@@ -268,7 +279,7 @@ class WriteCall:
             )
         tx.file(proposal)
         self._keep(tx, proposal_id=self.id)
-        self._committed = results.reported(self.tool, proposal.as_of(tx.state.now, self.caller))
+        self._committed = results.reported(self.tool, self._seen(tx.state, proposal))
         return unfinished or self._committed
 
     def _deny(self, tx: Transaction, plan: Plan, verdict: Verdict) -> Refusal:
@@ -294,6 +305,7 @@ class WriteCall:
             arguments=self.sent,
             summary=plan.summary,
             proposal_data=plan.proposal_data,
+            snapshot=plan.snapshot,
             held_because=verdict.held_because,
             justification=self.justification,
             policy=Ruling(

@@ -84,7 +84,7 @@ class Headline(Model):
             **dict(proposal),
             warning=warning if isinstance(warning, str) else None,
             unconfirmed=proposal.unconfirmed,
-            seq=proposal.decisions[0].place,
+            seq=proposal.opening.place,
             digest=proposal.shown.digest,
             destructive=destructive,
             mine=quorum.why_not(state, proposal, approving=True) is None,

@@ -43,14 +43,29 @@ def changed_since_shown(proposal: Proposal, old: Preview | None, new: Preview) -
 
 
 def _lines(preview: Preview) -> list[dict[str, Any]]:
+    if preview.snapshot:
+        return [*preview.changes, *_facts(preview.proposal_data)]
     summary = [{"label": "Summary", "before": None, "after": preview.summary}]
     return preview.changes or (summary if preview.summary else [])
+
+
+def _facts(card: dict[str, Any]) -> list[dict[str, Any]]:
+    """What a connected write's card says besides its changes."""
+    kind, twin = card.get("preview_kind"), card.get("possible_duplicate_of")
+    state = card.get("before") if kind == "context" else None
+    facts = {"Kind of preview": kind, "Present state": state, "May repeat the proposal": twin}
+    return [{"label": label, "value": it} for label, it in facts.items() if it is not None]
 
 
 def _spelt(lines: list[dict[str, Any]]) -> str:
     def value(each: Any) -> str:
         return shortened(each if isinstance(each, str) else canonical(each), 80)
 
-    shown = [f"{value(e['label'])} {value(e['before'])} → {value(e['after'])}" for e in lines]
+    def spelt(line: dict[str, Any]) -> str:
+        if "value" in line:
+            return f"{value(line['label'])}: {value(line['value'])}"
+        return f"{value(line['label'])} {value(line['before'])} → {value(line['after'])}"
+
+    shown = list(map(spelt, lines))
     more = [f"{len(shown) - _LINES_SHOWN} more"] if len(shown) > _LINES_SHOWN else []
     return "; ".join([*shown[:_LINES_SHOWN], *more])

@@ -7,7 +7,7 @@ from typing import Any
 
 from greenroom.errors import Busy, Refusal
 from greenroom.gate.proposals import disclosure, judging, listing, quorum, replanning
-from greenroom.gate.proposals.proposal import Proposal, StoredProposal
+from greenroom.gate.proposals.proposal import Failure, Proposal, StoredProposal
 from greenroom.gate.proposals.replanning import Replan, Revocation
 from greenroom.gate.proposals.review import verdicts
 from greenroom.gate.proposals.review.differences import Difference
@@ -21,6 +21,7 @@ from greenroom.gate.values.canonical import plain
 # How long a list may spend on planning what it shows, and again on expiring what cannot run.
 LIST_TIME = timedelta(seconds=1)
 _ACTOR = "timer"
+_STALE = "It is stale. What the system holds has changed since this was proposed."
 
 
 class OpenProposal(Proposal):
@@ -68,10 +69,12 @@ def look(
             return _opened(state, proposal, blocked=f"This is the stored preview. {missing}")
         except Refusal as refusal:
             return _opened(state, proposal, blocked=f"Its preview cannot be read now. {refusal}")
-        if not isinstance(found, str) and (recheck := found[0].tool.recheck):
-            found = recheck(state, proposal) or found
         if isinstance(found, str):
             verdicts.expire(tx, proposal, found, _ACTOR)
+            return _opened(state, proposal)
+        recheck = found[0].tool.recheck
+        if recheck and (since := recheck(state, proposal)) is not None:
+            _go_stale(tx, proposal, since)
             return _opened(state, proposal)
         stored, current = proposal.shown, found[1]
         proposal.show(current.preview)
@@ -142,9 +145,19 @@ def expire_dead(store: Store, caller: Principal, ids: Iterable[str]) -> set[str]
     return expired
 
 
+def _go_stale(tx: Transaction, proposal: StoredProposal, since: dict[str, Any]) -> None:
+    """It needs attention, since whoever opened it may not be the one to review it again."""
+    tx.advance(proposal, "expired", _STALE, actor=_ACTOR)
+    proposal.error = Failure(code=Failure.STALE, error=_STALE)
+    proposal.attention = proposal.decisions[-1].place
+    proposal.proposal_data = proposal.proposal_data | since
+    tx.file(proposal)
+
+
 def _seems_dead(state: State, proposal: StoredProposal, *, plan: bool) -> bool:
     try:
-        if not plan:
+        # A list does not wait for another system.
+        if not plan or (proposal.snapshot and not proposal.snapshot.holds):
             return replanning.why_dead(state, proposal) is not None
         return isinstance(replanning.versions(state, proposal), str)
     except Exception:  # One broken tool must not take the list down. Opening it shows the fault.

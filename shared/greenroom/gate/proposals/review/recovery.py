@@ -1,4 +1,4 @@
-"""A person's ways forward once a proposal is approved: cancel, retry, resolve and dismiss."""
+"""A person's ways forward once a proposal is approved: cancel, retry, reopen, resolve, dismiss."""
 
 from collections.abc import Callable
 from typing import Annotated, Literal
@@ -8,15 +8,17 @@ from pydantic import Field
 from greenroom.errors import Refusal
 from greenroom.gate.proposals import judging, listing, lost_jobs, quorum, replanning
 from greenroom.gate.proposals.execution import execute
+from greenroom.gate.proposals.idempotency import basis_of
 from greenroom.gate.proposals.jobs import FailedJob, StoredJob
 from greenroom.gate.proposals.proposal import APPROVALS, Failure, Proposal, StoredProposal, Way
+from greenroom.gate.proposals.replanning import Replan
 from greenroom.gate.proposals.review.differences import changed_since_shown
 from greenroom.gate.proposals.review.verdicts import Outcome, decide
 from greenroom.gate.proposals.transaction import Transaction
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.state import State
 from greenroom.gate.storage.store import Store
-from greenroom.gate.tools.plans import Move
+from greenroom.gate.tools.plans import Move, Repeat
 from greenroom.gate.values.arguments import Input, validate
 
 Step = Callable[[Transaction, StoredProposal, str], Outcome | None]
@@ -24,6 +26,7 @@ Step = Callable[[Transaction, StoredProposal, str], Outcome | None]
 _ONLY: dict[Way, str] = {
     "cancel": "Only an approved proposal that has not finished can be cancelled",
     "retry": "Only a proposal that certainly did not happen can be retried",
+    "reopen": "Only a connected write that went stale can be reviewed again",
     "resolve": "Only a proposal whose outcome is unknown can be resolved",
     "dismiss": "Only a failure that needs attention, and whose outcome is known, can be dismissed",
 }
@@ -86,7 +89,7 @@ def retry(
 ) -> Proposal:
     def step(tx: Transaction, proposal: StoredProposal, said: str) -> Outcome | None:
         if why := replanning.why_dead(tx.state, proposal):
-            raise _cannot_retry(proposal, why)
+            raise _cannot("retried", proposal, why)
         failed = tx.state.get(FailedJob.key(proposal_id=proposal.id))
         job = failed.job if failed else None
         if proposal.undone is False:
@@ -95,6 +98,29 @@ def retry(
         return _plan_again(tx, proposal, _approved_basis(proposal, job), said, shown)
 
     return _take("retry", store, caller, proposal_id, note, step)
+
+
+def reopen(store: Store, caller: Principal, proposal_id: str, note: str | None) -> Proposal:
+    def step(tx: Transaction, proposal: StoredProposal, said: str) -> None:
+        state, lifetime = tx.state, proposal.expires_at - proposal.opening.at
+        tx.reopen(proposal, f"It is to be reviewed again.{said}", state.now + lifetime)
+        if why := replanning.why_dead(state, proposal):
+            raise _cannot("reviewed again", proposal, why)
+        proposal.snapshot, proposal.original_snapshot = (
+            each and each.model_copy(update={"outdated": True})
+            for each in (proposal.snapshot, proposal.original_snapshot)
+        )
+        # The tool may have been accepted anew since, so the old basis is not asked for.
+        proposed = _to_review(proposal, replanning.replan(state, proposal, {}, None))
+        current = _to_review(proposal, replanning.as_approved(state, proposal))
+        proposal.bases, proposal.held_because = [basis_of(proposed.plan)], current.plan.held_because
+        if proposal.original:
+            proposal.original, proposal.original_snapshot = proposed.preview, proposed.plan.snapshot
+        proposal.show(current.preview)
+        quorum.refresh(state, proposal, state.now)
+        tx.file(proposal)
+
+    return _take("reopen", store, caller, proposal_id, note, step)
 
 
 def _take(
@@ -119,6 +145,12 @@ def _take(
     return decide(store, caller, proposal_id, steps)
 
 
+def _to_review(proposal: Proposal, outcome: Replan | Repeat | Refusal) -> Replan:
+    if isinstance(planned := replanning.checked(outcome, None), str):
+        raise _cannot("reviewed again", proposal, planned)
+    return planned
+
+
 def _approved_basis(proposal: StoredProposal, job: StoredJob | None) -> str | None:
     """Not every job keeps its plan's basis. Without an edit, that was the agent's."""
     if job and job.basis:
@@ -133,9 +165,11 @@ def _plan_again(
     state = tx.state
     again = replanning.checked(replanning.as_approved(state, proposal), basis)
     if isinstance(again, str):
-        raise _cannot_retry(proposal, again)
+        raise _cannot("retried", proposal, again)
     if proposal.undone is None and lost_jobs.may_be_in_place(state, proposal, again):
-        raise _cannot_retry(proposal, "An earlier version ran it, and its records may still stand.")
+        raise _cannot(
+            "retried", proposal, "An earlier version ran it, and its records may still stand."
+        )
     judging.check_allowed(state, proposal, again.facts(proposal))
     old, approved = proposal.shown, proposal.approved_preview or proposal.shown
     proposal.show(again.preview)
@@ -157,7 +191,7 @@ def _check_may_approve_alone(state: State, proposal: StoredProposal) -> None:
     quorum.refresh(state, again)
     if again.routing and again.routing.approvals > 1:
         why = f"Its preview has changed, and a new one needs {again.routing.approvals} approvals."
-        raise _cannot_retry(proposal, why)
+        raise _cannot("retried", proposal, why)
     quorum.check_decider(state, again, approving=True)
 
 
@@ -168,10 +202,10 @@ def _run_job_again(
     if tool := tx.state.tool(proposal.tool):
         judging.check_allowed(tx.state, proposal, judging.as_approved(proposal, tool))
     if job is None and proposal.job_id:
-        raise _cannot_retry(proposal, "What it was to send has been erased.")
+        raise _cannot("retried", proposal, "What it was to send has been erased.")
     if job:
         if tx.state.get(job.ref):
-            raise _cannot_retry(proposal, "A later job has taken its place.")
+            raise _cannot("retried", proposal, "A later job has taken its place.")
         # One that was stopped before its time still waits for that time.
         began = job.tries or job.failures or job.running
         due = tx.state.now if began else max(job.due, tx.state.now)
@@ -183,6 +217,6 @@ def _run_job_again(
     tx.file(proposal)
 
 
-def _cannot_retry(proposal: Proposal, why: str) -> Refusal:
-    message = f"This cannot be retried. {why} Dismiss it, and have it proposed anew if need be."
+def _cannot(done: str, proposal: Proposal, why: str) -> Refusal:
+    message = f"This cannot be {done}. {why} Dismiss it, and have it proposed anew if need be."
     return Refusal("conflict", message, proposal_id=proposal.id)

@@ -24,6 +24,11 @@ from greenroom.gate.values.canonical import digest
 
 # A refusal that is returned, not raised, is committed first: it may have expired the proposal.
 Outcome = Proposal | Unfinished | Refusal
+_UNREAD = (
+    "Nothing ran. The current state still cannot be read, so this could overwrite someone's work "
+    "unseen. Try again later, or send it without checking (--unchecked)."
+)
+_UNCHECKED = "Approved to be sent without checking: the current state could not be read."
 
 
 class Rejection(Input):
@@ -47,7 +52,13 @@ def reject(store: Store, caller: Principal, proposal_id: str, reason: str) -> Pr
 
 
 def approve(
-    store: Store, caller: Principal, proposal_id: str, sent: dict[str, Any], shown: str | None
+    store: Store,
+    caller: Principal,
+    proposal_id: str,
+    sent: dict[str, Any],
+    shown: str | None,
+    *,
+    unchecked: bool,
 ) -> Proposal:
     """`shown` is the digest of the preview that the reviewer read; by default, the stored one."""
 
@@ -68,6 +79,8 @@ def approve(
         if shown is None and _edited_since_printed(proposal, edits):
             return _show_edit(tx, proposal)
         _adopt(proposal, proposed, chosen)
+        if proposal.is_unread and not unchecked:
+            raise Refusal("conflict", _UNREAD, proposal_id=proposal.id, details={"unread": True})
         if edited:
             asked_anew = chosen.arguments != proposed.arguments
             proposal.overrides = (proposal.overrides or {}) | edits
@@ -204,12 +217,14 @@ def _adopt(proposal: StoredProposal, proposed: Replan, chosen: Replan) -> None:
     drawn = chosen._replace(revision=None).preview
     changed = proposal.edits or drawn.digest != proposed.preview.digest
     proposal.original = proposed.preview if changed else None
+    proposal.original_snapshot = proposed.plan.snapshot if changed else None
     proposal.show(chosen.preview)
 
 
 def _wait_for_others(tx: Transaction, proposal: StoredProposal, *, edited: bool) -> Proposal:
     waiting = proposal.as_of(tx.state.now)
     count = f"It has {len(waiting.approvals)} of the {waiting.approvals_needed} approvals it needs."
+    count += f" {_UNCHECKED}" * proposal.is_unread
     if edited:
         tx.record(proposal, "revised", reason=count, digest=proposal.edits)
     else:
@@ -220,7 +235,8 @@ def _wait_for_others(tx: Transaction, proposal: StoredProposal, *, edited: bool)
 
 def _run(tx: Transaction, proposal: StoredProposal, chosen: Replan) -> Outcome:
     state, answer = tx.state, proposal.answer
-    tx.advance(proposal, "edited" if proposal.edits else "approved")
+    reason = _UNCHECKED if proposal.is_unread else None
+    tx.advance(proposal, "edited" if proposal.edits else "approved", reason)
     unfinished = execute(tx, proposal, chosen.plan, state.caller.actor)
     # Only a retry needs the edit and its answer from here on.
     if proposal.status == "executed":

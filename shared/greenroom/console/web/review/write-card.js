@@ -1,0 +1,118 @@
+// What a connected write would change in another system, and how much of that is known.
+
+import { html } from "../core/html.js";
+import { stringify } from "../core/json.js";
+import { badge } from "../parts/blocks.js";
+import { Diff } from "../parts/diff.js";
+import { icon } from "../parts/icons.js";
+import { beforeAndAfter } from "../parts/readable.js";
+
+const KINDS = {
+  exact: ["executed", "Exact", "This is what changes."],
+  context: [
+    "pending",
+    "Not predicted",
+    "Its effect is not predicted. Check it against the present state.",
+  ],
+  none: [
+    "pending",
+    "Not read",
+    "This tool has no preview, so nothing was read or will be checked.",
+  ],
+  unread: ["failed", "Read failed", "Its effect is unknown, and nothing can be checked."],
+};
+const LONG_TEXT = 160;
+// The page spells out the worst of these everywhere. In another system's value, any one can matter.
+// A joiner or a variation selector belongs to the emoji or the letter before it.
+const UNSEEN =
+  /(?<=^|[\0-~])(\u200C|\u200D|\uFE0F)|(?! |\u200C|\u200D|\uFE0F)[\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
+
+const code = (found) => `[U+${found.codePointAt(0).toString(16).toUpperCase().padStart(4, "0")}]`;
+const visible = (text) => text.replace(UNSEEN, code);
+const isText = (value) => typeof value === "string";
+const isLong = (value) => isText(value) && (value.length > LONG_TEXT || value.includes("\n"));
+const isObject = (value) => value?.constructor === Object;
+
+/** As JSON, so that 1 and "1" look different. */
+function literal(value) {
+  if (isLong(value)) return html`<pre tabindex="0">${visible(value)}</pre>`;
+  const brief = stringify(value);
+  if (brief.length <= LONG_TEXT) return html`<code>${visible(brief)}</code>`;
+  return html`<pre tabindex="0">${visible(stringify(value, 2))}</pre>`;
+}
+
+function change({ label, kind, before, after }) {
+  const sides = { added: [after], removed: [before] }[kind] ?? [before, after];
+  const title = html`<b>${visible(label)}</b>`;
+  const mark = { added: badge("executed", "New"), removed: badge("failed", "Goes away") }[kind];
+  if (sides.every(isText) && sides.some(isLong))
+    return html`<div class="long">
+      <p>${title} ${mark}</p>
+      <${Diff} before=${visible(before ?? "")} after=${visible(after ?? "")} />
+    </div>`;
+  const side = (name, spoken, value) =>
+    html`<div class=${name}><span class="unseen">${spoken}: </span>${literal(value)}</div>`;
+  return html`<div>
+    ${title}
+    ${kind === "added" ? html`<div>${mark}</div>` : side("before", "Before", before)}
+    ${icon("arrow")}
+    ${kind === "removed" ? html`<div>${mark}</div>` : side("after", "After", after)}
+  </div>`;
+}
+
+const changeList = (rows) => html`<div class="changes">${rows.map(change)}</div>`;
+
+const valueList = (rows) =>
+  html`<dl class="literals">
+    ${rows.map(({ label, value }) => html`<dt>${visible(label)}</dt><dd>${literal(value)}</dd>`)}
+  </dl>`;
+
+const section = (title, rows, draw) => rows?.length > 0 && html`<h3>${title}</h3>${draw(rows)}`;
+
+function presentState({ before, record_path = [], absent }, title) {
+  if (absent || before === undefined) return null;
+  const state = record_path.reduce((holder, step) => holder?.[step], before) ?? null;
+  const rows = isObject(state) && Object.entries(state).map(([label, value]) => ({ label, value }));
+  return html`<h3>${title}</h3>${rows?.length ? valueList(rows) : literal(state)}`;
+}
+
+/** `ended` says that the state is no longer the present one. */
+function WriteCard({ card, ended }) {
+  const { preview_kind: kind, changes, unchanged = [], notes = [], read } = card;
+  const [tone, name, meaning] = KINDS[kind];
+  const notice = (tone) => (text) => text && html`<p class="notice ${tone}">${text}</p>`;
+  const kept = unchanged.map(({ label, after }) => ({ label, value: after }));
+  return html`
+    ${[card.advice, card.not_shown].map(notice("warn"))}
+    ${section("Changed since it was last shown", card.changed_since, changeList)}
+    <p class="preview-kind">${badge(tone, name)} <span>${meaning}</span></p>
+    ${notes.map(notice(""))}
+    ${changes.length > 0 && changeList(changes)}
+    ${kind === "exact" && !changes.length && notice("")("Nothing changes.")}
+    ${section("Set to what it is already", kept, valueList)}
+    ${section(kind === "exact" ? "Also sent" : "Arguments", card.sent, valueList)}
+    ${kind === "context" && presentState(card, ended ? "The state that was read" : "Present state")}
+    ${
+      read &&
+      html`<p class="muted read-with">
+        Read with <code>${read.tool} ${visible(stringify(read.arguments ?? {}))}</code>
+      </p>`
+    }`;
+}
+
+export const isConnected = (data) => data.preview_kind in KINDS && Array.isArray(data.sent);
+
+/** What any plan would change: a connected write's card, or a pack's before and after. */
+export function planned(data, ended = false) {
+  if (isConnected(data)) return html`<${WriteCard} card=${data} ended=${ended} />`;
+  return data.changes?.length > 0 && beforeAndAfter(data.changes);
+}
+
+/** Lines of an earlier preview, which may be a card's. */
+export function earlierLines(lines) {
+  const [facts, rows] = [true, false].map((is) => lines.filter((line) => "value" in line === is));
+  return [
+    facts.length > 0 && valueList(facts),
+    rows.length > 0 && (rows.every((row) => row.kind) ? changeList : beforeAndAfter)(rows),
+  ];
+}
