@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from greenroom.errors import Busy, Refusal
 from greenroom.gate.authorize import Action, authorize
-from greenroom.gate.proposals.calls import reads
+from greenroom.gate.proposals import reads
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.state import State
 from greenroom.gate.storage.store import Refs, Store

@@ -4,7 +4,7 @@ from typing import Any
 
 from greenroom.gate.audit import reads as recorded
 from greenroom.gate.authorize import allows
-from greenroom.gate.proposals.calls import reads
+from greenroom.gate.proposals import reads
 from greenroom.gate.proposals.proposal import Proposal
 from greenroom.gate.storage.state import State
 from greenroom.gate.values.canonical import digest
