@@ -1,17 +1,16 @@
 """What commands print: tables for people, or JSON. Users' text stays text in both."""
 
-import json
 import re
 import sys
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
-from pydantic_core import to_jsonable_python
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from greenroom import exact_json
 from greenroom.cli.options import options
 
 # Control characters, those that take no room, and the marks that reverse what follows them.
@@ -57,7 +56,7 @@ def fields(values: Mapping[str, Any]) -> Table:
 
 
 def as_json(data: Any, indent: int | None = 2) -> str:
-    return printable(json.dumps(to_jsonable_python(data), indent=indent, ensure_ascii=False))
+    return printable(exact_json.formatted(data, indent=indent, ensure_ascii=False))
 
 
 def print_array(items: Iterable[Any]) -> None:

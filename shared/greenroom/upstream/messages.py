@@ -4,11 +4,18 @@ import base64
 import gzip
 from typing import Annotated, Any, Literal, Protocol
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer
 
+from greenroom import exact_json
 from greenroom.delivery import Outcome
 
 Json = dict[str, Any]
+# Lambda parses and writes an event itself, so values that it would round travel as JSON text.
+ExactJson = Annotated[
+    Json,
+    BeforeValidator(lambda value: exact_json.loads(value) if isinstance(value, str) else value),
+    PlainSerializer(exact_json.text_if_exact, when_used="json"),
+]
 
 MOST_TOOLS = 200
 DEFINITION_BYTES = 150_000
@@ -123,7 +130,7 @@ class Validate(Message):
 
     action: Literal["validate"] = "validate"
     tool: Definition
-    arguments: Json
+    arguments: ExactJson
 
 
 class Call(Message):
@@ -132,7 +139,7 @@ class Call(Message):
     action: Literal["call"] = "call"
     target: Target | None = None
     tool: Definition
-    arguments: Json
+    arguments: ExactJson
     # A write is never repeated, and is not sent to an MCP tool whose schema has changed.
     write: bool
     timeout: float = 20
@@ -200,7 +207,7 @@ class Reply(Message):
     # An MCP result (`content`, `structuredContent`, `isError`), or `{"status": …, "body": …}`.
     # An `upstream_error` always has one, with the upstream's own words. Past `RESULT_BYTES` it
     # is cut: an MCP result then says so in its last block, and an HTTP one in `cut`.
-    result: Json | None = None
+    result: ExactJson | None = None
     # Of the whole of a result that was cut, if that is known.
     digest: str | None = None
     etag: str | None = None

@@ -2,14 +2,13 @@
 
 import base64
 import codecs
-import json
 from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
 import httpx2
-from pydantic_core import from_json, to_json
 
+from greenroom.exact_json import dumps, formatted, loads
 from greenroom.nesting import is_deeper
 from greenroom.upstream.messages import CUT, RESULT_BYTES, Json, Reply
 
@@ -24,13 +23,13 @@ def mcp_result(raw: Json) -> Json:
     if not isinstance(result.get("content"), list):
         result["content"] = []
     if is_deeper(result):
-        result = {"content": [text_block(json.dumps(raw))], "isError": raw.get("isError") is True}
-    if len(to_json(result)) <= RESULT_BYTES:
+        result = {"content": [text_block(formatted(raw))], "isError": raw.get("isError") is True}
+    if len(dumps(result)) <= RESULT_BYTES:
         return result
-    blocks = result["content"] or [text_block(to_json(result.get("structuredContent")).decode())]
+    blocks = result["content"] or [text_block(dumps(result.get("structuredContent")).decode())]
     kept, room = [], _ROOM
     for block in blocks:
-        if (size := len(to_json(block)) + 1) > room:
+        if (size := len(dumps(block)) + 1) > room:
             if isinstance(block, dict) and isinstance(block.get("text"), str):
                 kept.append(text_block(_clipped(block["text"], room)))
             break
@@ -58,11 +57,10 @@ def http_result(response: httpx2.Response, content: bytes) -> Json:
     else:
         if whole and "json" in media_type:
             with suppress(ValueError):
-                body = from_json(text.removeprefix("\ufeff"), allow_inf_nan=False)
-                # Written out again, a number such as 1e15 takes four times the room.
-                if not is_deeper(body) and len(to_json(body)) <= RESULT_BYTES:
+                body = loads(text.removeprefix("\ufeff"))
+                if not is_deeper(body) and len(dumps(body)) <= RESULT_BYTES:
                     return result | {"body": body}
-    if whole and len(to_json(text)) <= RESULT_BYTES:
+    if whole and len(dumps(text)) <= RESULT_BYTES:
         return result | {"body": text}
     return result | {"body": _clipped(text, _ROOM), "cut": CUT}
 
@@ -70,7 +68,7 @@ def http_result(response: httpx2.Response, content: bytes) -> Json:
 def _clipped(text: str, room: int) -> str:
     """The start of `text` that fits `room` bytes of JSON, where one character can take six."""
     text = text[:room]
-    while text and (size := len(to_json(text)) - 2) > room:
+    while text and (size := len(dumps(text)) - 2) > room:
         text = text[: len(text) * room // size]
     return text
 
@@ -90,8 +88,8 @@ def redacted(reply: Reply, secrets: Collection[str]) -> Reply:
                 return [clean(each) for each in value]
         return value
 
-    text = reply.model_dump_json() if secrets else ""
-    found = (secret for secret in secrets if to_json(secret).decode()[1:-1] in text)
+    text = dumps(reply).decode() if secrets else ""
+    found = (secret for secret in secrets if dumps(secret).decode()[1:-1] in text)
     present = sorted(found, key=len, reverse=True)
     if not present:
         return reply

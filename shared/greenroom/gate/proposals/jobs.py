@@ -4,6 +4,7 @@ import zlib
 from datetime import datetime, timedelta
 from typing import Any, Self, TypeVar
 
+from greenroom import exact_json
 from greenroom.aws.items import Item
 from greenroom.clock import millis
 from greenroom.gate.proposals.proposal import StoredProposal
@@ -55,7 +56,7 @@ class StoredJob(Record):
 
     @classmethod
     def of(cls, job: Job, id: str, now: datetime, **links: Any) -> Self:
-        payload = job.model_dump(mode="json", by_alias=False, exclude={"due", "job_id"})
+        payload = exact_json.model_fields(job, by_alias=False, exclude={"due", "job_id"})
         return cls(id=id, kind=job.kind, payload=payload, due=job.due or now, **links)
 
     @property

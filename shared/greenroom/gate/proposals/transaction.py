@@ -213,7 +213,7 @@ class Transaction:
         """A result too large to keep is cut, since what it reports has happened."""
         proposal.result = None
         if result is not None:
-            room = ITEM_BYTES - len(proposal.model_dump_json().encode())
+            room = ITEM_BYTES - len(proposal.to_item()["data"].encode())
             proposal.result = fitted(result, room)
 
     def move(self, move: Move) -> None:

@@ -8,15 +8,17 @@ from contextlib import suppress
 from typing import Self, TypeVar
 
 from mcp import ClientSession, ConnectionClosedError, MCPError, SessionNotFoundError
-from mcp.client.stdio import StdioServerParameters, stdio_client
+from mcp.client.stdio import StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 from mcp.types import PARSE_ERROR, PaginatedRequestParams
 from pydantic import ValidationError
 
+from greenroom import exact_json
 from greenroom.upstream.addresses import Reach, check_address
 from greenroom.upstream.definitions import selected, within_limit
 from greenroom.upstream.exchange import Exchange
 from greenroom.upstream.failures import Unsent
+from greenroom.upstream.mcp import pipes
 from greenroom.upstream.mcp.session import Connect, Session
 from greenroom.upstream.mcp.streams import McpTransport
 from greenroom.upstream.mcp.tools import definition
@@ -52,7 +54,7 @@ class McpServer:
 
     @classmethod
     def over_stdio(cls, command: StdioServerParameters) -> Self:
-        return cls(lambda: stdio_client(command))
+        return cls(lambda: pipes.connect(command))
 
     async def close(self) -> None:
         for session in self._sessions:
@@ -121,7 +123,8 @@ class McpServer:
                     self._raise_if_forgotten(session, error, exchange)
                     problem = f"It did not list its tools: {error.message:.200}"
                     raise exchange.before_the_call(problem) from None
-            page = exchange.result or {}
+            # A schema's numbers are plain floats, as in the definitions that are pinned.
+            page = exact_json.unmarked(exchange.result or {}, float)
             if not isinstance(page.get("tools"), list):
                 raise Unsent("unavailable", "Its list of tools is malformed.")
             for tool in page["tools"]:
@@ -141,7 +144,10 @@ class McpServer:
         try:
             with exchange.watching(), suppress(ValidationError):
                 await client.call_tool(
-                    call.tool.name, call.arguments, allow_input_required=True, allow_claimed=True
+                    call.tool.name,
+                    exact_json.marked(call.arguments),
+                    allow_input_required=True,
+                    allow_claimed=True,
                 )
         except MCPError as error:
             if not call.write:
@@ -149,7 +155,7 @@ class McpServer:
             elif self._is_lost(error):
                 session.retire()
             return _failed(error, exchange)
-        return _answered(exchange.result or {})
+        return _answered(exact_json.unmarked(exchange.result or {}))
 
     def _raise_if_forgotten(self, session: Session, error: MCPError, exchange: Exchange) -> None:
         # Not every server says 404. The official TypeScript examples answer an unknown id with 400.

@@ -20,8 +20,10 @@ export const approvalsOf = ({ decisions }) =>
 export const timeLeft = (proposal) => `${duration(until(proposal.expires_at))} left`;
 
 /** Why it is not certain to be done, although it is executed. */
-const unconfirmed = ({ status, result }) =>
-  status === "executed" && typeof result?.unconfirmed === "string" && result.unconfirmed;
+function unconfirmed({ status, result, unconfirmed: inHeadline }) {
+  const why = inHeadline ?? result?.unconfirmed;
+  return status === "executed" && typeof why === "string" && why;
+}
 
 /** `executed` says less than how it came to be. */
 export function outcome(proposal) {
