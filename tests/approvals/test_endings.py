@@ -113,6 +113,8 @@ def test_a_late_answer_about_one_attempt_does_not_resolve_the_next(shop, payment
     shop.gate.resolve(shop.owner, id, happened=False, attempt=1)
     shop.gate.retry(shop.owner, id)
     assert shop.ending(id) == "delivery_unknown"
+    [listed] = shop.world.call(shop.owner, "list_inbox", status="attention")
+    assert listed["attempt"] == 2
 
     with refused("conflict", "the one in doubt is attempt 2"):
         shop.gate.resolve(shop.owner, id, happened=False, attempt=1)

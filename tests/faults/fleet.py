@@ -183,7 +183,7 @@ class Fleet:
                 id = each["id"]
                 if each["error"]["code"] == "delivery_unknown":
                     happened = bool(self.effects(each["tool"], each["arguments"]))
-                    attempt = sum(row["transition"] in APPROVALS for row in each["decisions"])
+                    attempt = each["attempt"]
                     recover(run, "resolve", {"proposal_id": id}, happened=happened, attempt=attempt)
                 elif id in retried:
                     continue

@@ -1,6 +1,6 @@
 """Stories of money: the stop switch, budgets, and a person's ways forward after each failure."""
 
-from greenroom import Plan, Proposal
+from greenroom import Plan
 from greenroom.gate.proposals.jobs import Follow
 from tests.faults.stories import approved, done
 
@@ -24,7 +24,7 @@ def see_through(run, proposed, happened, browser=None):
                 assert happened(), "an effect that did not happen was reported as executed"
                 return
             case "failed", "delivery_unknown":
-                answer = {"happened": bool(happened()), "attempt": Proposal(**proposal).attempt}
+                answer = {"happened": bool(happened()), "attempt": proposal["attempt"]}
                 recover(run, "resolve", proposed, browser, **answer)
             case "failed", _:
                 assert not happened(), "an effect that happened was reported as failed"

@@ -153,7 +153,8 @@ class Reviewer(Caller):
         shown = self._get("List or open", f"/proposals/{id}").json
         if (shown["error"] or {}).get("code") == "delivery_unknown":
             happened = shown["arguments"]["body"]["reference"] in self._shop.paid
-            self._post(f"/proposals/{id}/resolve", {"happened": happened})
+            answer = {"happened": happened, "attempt": shown["attempt"]}
+            self._post(f"/proposals/{id}/resolve", answer)
         else:
             self._post(f"/proposals/{id}/dismiss", {})
 

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Any, ClassVar, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, computed_field, model_validator
 
 from greenroom.aws.items import Item
 from greenroom.clock import millis
@@ -210,6 +210,7 @@ class Proposal(Model):
     def approved_arguments(self) -> dict[str, Any]:
         return self.arguments | {name: edit.after for name, edit in (self.edits or {}).items()}
 
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def attempt(self) -> int:
         """1 once it is approved, and one more for each retry."""
@@ -289,6 +290,12 @@ class StoredProposal(Proposal, Record):
     approvals: list[Approval] = Field(default_factory=list, exclude=True)
     approvals_needed: int = Field(1, exclude=True)
     ways_forward: list[Way] = Field(default_factory=list, exclude=True)
+
+    @computed_field(exclude_if=lambda _: True)  # type: ignore[prop-decorator]
+    @property
+    def attempt(self) -> int:
+        """It follows from the history, so it is not stored."""
+        return super().attempt
 
     def attributes(self) -> Item:
         return {"zip": True}

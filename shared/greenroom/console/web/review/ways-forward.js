@@ -4,7 +4,7 @@ import { html } from "../core/html.js";
 import { openDialog } from "../parts/dialog.js";
 import { toast } from "../parts/toast.js";
 import { runOrConfirm } from "./dialogs.js";
-import { approvalsOf, Retried } from "./proposal.js";
+import { Retried } from "./proposal.js";
 
 const STEPS = [
   {
@@ -56,7 +56,7 @@ function ask(opened, proposal, { way, fields, action, style, about, done }) {
   async function run(note, digest) {
     const body = { ...fields, note: note || null };
     // Someone else may retry it while this dialog is open, and the answer is not about their attempt.
-    if (way === "resolve") body.attempt = approvalsOf(proposal).length;
+    if (way === "resolve") body.attempt = proposal.attempt;
     const path = `proposals/${proposal.id}/${way}${way === "retry" ? `?digest=${digest}` : ""}`;
     const after = await opened.workspace.request("POST", path, body).catch((refusal) => {
       opened.reload(proposal.id);
