@@ -19,7 +19,7 @@ from botocore.awsrequest import AWSPreparedRequest, AWSResponse
 from botocore.client import BaseClient
 from botocore.endpoint import Endpoint
 
-from greenroom.local.loopback import address, listen
+from greenroom.local.loopback import TEST_KEY, address, listen
 from tests import warm_botocore
 
 # As it is imported, MiniStack obeys variables such as AUTH, and sends every log to standard error.
@@ -116,7 +116,7 @@ def _one_at_a_time(handle):
 def _serve(listener):
     select.select([listener], [], [])  # Most test runs never connect.
     options = {"lifespan": "off", "ws": "none", "log_config": None, "timeout_keep_alive": 3600}
-    uvicorn.Server(uvicorn.Config(Emulator(None), **options)).run([listener])
+    uvicorn.Server(uvicorn.Config(Emulator(TEST_KEY), **options)).run([listener])
 
 
 @cache

@@ -5,25 +5,15 @@ import os
 import re
 import signal
 import subprocess
-from pathlib import Path
+from dataclasses import replace
 
 import httpx
+import pytest
 
-from tests.running import GREENROOM, eventually, running_dev
-
-
-def refused_start(*flags):
-    done = subprocess.run([GREENROOM, "dev", *flags], capture_output=True, text=True, timeout=60)
-    assert done.returncode == 1
-    [line] = done.stderr.splitlines()
-    return line
-
-
-def emulator_of(dev):
-    children = ["ps", "-A", "-o", "ppid=", "-o", "pid="]
-    pairs = map(str.split, subprocess.check_output(children, text=True).splitlines())
-    [pid] = [int(pid) for parent, pid in pairs if int(parent) == dev.process.pid]
-    return pid
+from greenroom.aws.clients import Aws, AwsError
+from greenroom.clock import Clock
+from tests.local.processes import emulator_of, kill, refused_start
+from tests.running import eventually, running_dev
 
 
 def printed_token(dev):
@@ -44,25 +34,47 @@ def test_a_second_run_cannot_have_the_folder_or_the_port(dev, tmp_path):
 
 
 def test_a_web_page_cannot_use_the_emulator(emulator_endpoint):
-    headers = {"Origin": "https://page.example", "Authorization": "any"}
+    headers = {"Origin": "https://page.example", "Authorization": "Credential=test/"}
     assert httpx.post(emulator_endpoint, headers=headers, trust_env=False).status_code == 403
 
 
-def test_a_damaged_snapshot_is_reported_and_left_alone(tmp_path):
-    (tmp_path / "data.json").write_text('{"dynamodb": ')
-    assert "data.json is damaged" in refused_start("--port", "0", "--data", tmp_path)
-    assert (tmp_path / "data.json").read_text() == '{"dynamodb": '
+@pytest.mark.parametrize("key", ["test", "0" * 32])
+def test_the_emulator_and_the_connections_function_refuse_any_other_key(dev, key):
+    stranger = Aws(replace(dev.app.config, credentials=(key, "test", None)), Clock())
+    calls = [
+        ("dynamodb", "list_tables", {}),
+        ("ssm", "get_parameters_by_path", {"Path": "/greenroom"}),
+        ("sqs", "list_queues", {}),
+        ("lambda", "invoke", {"FunctionName": "greenroom", "Payload": "{}"}),
+    ]
+
+    for service, operation, request in calls:
+        dev.app.aws.call(service, operation, **request)
+        with pytest.raises(AwsError) as refused:
+            stranger.call(service, operation, **request)
+        assert refused.value.status == 403
+
+
+def test_the_key_and_the_data_are_private_even_in_a_folder_that_is_not(tmp_path):
+    tmp_path.chmod(0o755)
+    (tmp_path / "environment.json").touch(mode=0o644)
+
+    with running_dev(tmp_path, "--no-demo") as dev:
+        key = dev.cli("env")["AWS_ACCESS_KEY_ID"]
+        assert key not in subprocess.check_output(["ps", "-ww", str(emulator_of(dev))], text=True)
+
+    holders = [file.name for file in tmp_path.iterdir() if key.encode() in file.read_bytes()]
+    assert holders == ["environment.json"]
+    for name in "environment.json", "data.sqlite":
+        assert (tmp_path / name).stat().st_mode & 0o777 == 0o600
 
 
 def test_data_and_a_running_vote_survive_a_hard_kill_and_then_a_clean_stop(tmp_path):
     with running_dev(tmp_path) as dev:
         token = printed_token(dev)
         ideas = [idea["id"] for idea in dev.call(token, "get_board")["challenges"]]
-        ballot = dev.call(token, "open_vote", challengeIds=ideas, durationSeconds=10)
-        eventually(lambda: ballot["proposal_id"] in saved(tmp_path))
-        emulator = emulator_of(dev)
-        dev.process.kill()
-        os.kill(emulator, signal.SIGKILL)
+        dev.call(token, "open_vote", challengeIds=ideas, durationSeconds=10)
+        kill(dev, emulator_of(dev))
 
     with running_dev(tmp_path) as dev:
         assert "grn_" not in dev.printed
@@ -71,12 +83,7 @@ def test_data_and_a_running_vote_survive_a_hard_kill_and_then_a_clean_stop(tmp_p
         dev.process.send_signal(signal.SIGINT)
         assert dev.process.wait(20) == 0
 
-    assert "Last words" in saved(tmp_path)
-
-
-def saved(folder: Path):
-    snapshot = folder / "data.json"
-    return snapshot.read_text() if snapshot.exists() else ""
+    assert b"Last words" in (tmp_path / "data.sqlite").read_bytes()
 
 
 def test_the_shells_aws_settings_are_ignored_and_a_dead_emulator_ends_the_run(tmp_path, capfd):

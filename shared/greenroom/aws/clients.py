@@ -21,6 +21,8 @@ from greenroom.clock import Clock
 from greenroom.config import VERSION, Config
 from greenroom.errors import Busy
 
+# The status with which the local stack refuses a write that it cannot save. AWS never sends it.
+STORAGE_FULL = 507
 _PASSING = {
     "ProvisionedThroughputExceededException",
     "RequestLimitExceeded",
@@ -96,6 +98,8 @@ class Aws:
                 continue
             except ClientError as error:
                 refused = AwsError(error.response)
+                if refused.status == STORAGE_FULL:
+                    raise Busy(error.response["Error"]["Message"]) from None
                 if refused.code in _PASSING or refused.status >= 500:
                     continue
                 raise refused from None

@@ -37,7 +37,7 @@ def dev(
     _refuse_deployed_stack()
     os.environ.update(local_environment())
     folder, terminal = options.folder(), sys.stdout
-    first_start = not folder.snapshot.exists()
+    first_start = not folder.has_data
     with local_run(folder, port, model_url) as run:
         # Standard output now belongs to the functions, and the worker is already writing to it.
         print(_welcome(run, with_demo=demo and first_start), file=terminal, flush=True)

@@ -1,5 +1,6 @@
 """A made-up shop's HTTP API, which the local run serves so that there is something to connect."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,8 +9,9 @@ from typing import Annotated, Literal
 
 import uvicorn
 from fastapi import FastAPI, Header, HTTPException, Response
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ValidationError
 
+from greenroom.local.data_file import NotUnderstood, move
 from greenroom.local.loopback import address, listen
 
 Shipping = Literal["standard", "express"]
@@ -36,7 +38,7 @@ class Refund(BaseModel):
     reason: str = ""
 
 
-class Shop(BaseModel):
+class Shop(BaseModel, extra="forbid"):
     # Kept, so that a stored connection finds the shop again after a restart.
     port: int = 0
     orders: list[Order] = [
@@ -106,7 +108,10 @@ def shop_api(shop: Shop, file: Path) -> FastAPI:
 @contextmanager
 def demo_api(file: Path) -> Iterator[str]:
     """Yields its address. Its description is at /openapi.json, and its data is kept in `file`."""
-    shop = Shop.model_validate_json(file.read_bytes()) if file.exists() else Shop()
+    try:
+        shop = Shop.model_validate_json(file.read_bytes()) if file.exists() else Shop()
+    except ValidationError:
+        raise NotUnderstood(file) from None
     try:
         listener = listen(shop.port)
     except OSError:
@@ -126,5 +131,8 @@ def demo_api(file: Path) -> Iterator[str]:
 
 def _save(shop: Shop, file: Path) -> None:
     draft = file.with_suffix(".tmp")
-    draft.write_text(shop.model_dump_json())
-    draft.replace(file)
+    with draft.open("wb") as written:
+        written.write(shop.model_dump_json().encode())
+        written.flush()
+        os.fsync(written)
+    move(draft, file)

@@ -4,8 +4,9 @@ import fcntl
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from io import FileIO, TextIOWrapper
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from greenroom.errors import Refusal
 
@@ -13,9 +14,15 @@ from greenroom.errors import Refusal
 class DataFolder:
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser()
+        self.data = self.path / "data.sqlite"
+        # Where releases up to 0.2.0 kept the data.
         self.snapshot = self.path / "data.json"
         self.log = self.path / "functions.log"
         self._published = self.path / "environment.json"
+
+    @property
+    def has_data(self) -> bool:
+        return self.data.exists() or self.snapshot.exists()
 
     @contextmanager
     def owned(self) -> Iterator[None]:
@@ -32,11 +39,17 @@ class DataFolder:
 
     @contextmanager
     def publishing(self, environment: dict[str, str]) -> Iterator[None]:
+        # It holds the emulator's key, so it is a new file that nobody else has ever opened.
+        self._published.unlink(missing_ok=True)
+        self._published.touch(mode=0o600, exist_ok=False)
         with self._published.open("w") as file:
             file.write(json.dumps(environment))
             file.flush()
             fcntl.flock(file, fcntl.LOCK_EX)
             yield
+
+    def open_log(self) -> IO[str]:
+        return TextIOWrapper(_LogFile(self.log, "w"), "utf-8", write_through=True)
 
     def environment(self) -> dict[str, str]:
         """The running stack's environment. A file that nobody locks is left from an earlier run."""
@@ -48,6 +61,15 @@ class DataFolder:
             f"No local stack is running on {self.path}. Start `greenroom dev`, "
             "or name its folder with --data, or a deployed stack with --stack.",
         )
+
+
+class _LogFile(FileIO):
+    """Drops what a full disk refuses, since a lost log line must not change a request's answer."""
+
+    def write(self, data: Any, /) -> int:
+        with suppress(OSError):
+            super().write(data)
+        return len(data)
 
 
 def _take(file: IO[str], kind: int) -> bool:

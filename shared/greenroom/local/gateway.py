@@ -4,7 +4,7 @@ import asyncio
 import base64
 import logging
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -24,9 +24,14 @@ CONTAINERS = 64
 
 
 class Gateway:
-    def __init__(self, handlers: Mapping[str, Handler]) -> None:
+    def __init__(
+        self,
+        handlers: Mapping[str, Handler],
+        storage_problem: Callable[[], str | None] = lambda: None,
+    ) -> None:
         """`handlers` are keyed by the functions' names in the template."""
         self._handlers = handlers
+        self._storage_problem = storage_problem
         self._containers = ThreadPoolExecutor(CONTAINERS)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -43,7 +48,11 @@ class Gateway:
             if len(body) > LARGEST_BODY:
                 sentence = "The request is larger than a function can be sent."
                 return JSONResponse({"error": sentence, "code": "too_large"}, 413)
-        key = _route_key(request.scope["path"])
+        path = request.scope["path"]
+        # The function's own health check makes no AWS call, and only here can a disk fill up.
+        if path == "/api/health" and (problem := await asyncio.to_thread(self._storage_problem)):
+            return JSONResponse({"error": problem, "code": "busy"}, 503)
+        key = _route_key(path)
         function = routes()[key]
         context = Context(function)
         event = _event(request, bytes(body), key, context.aws_request_id)

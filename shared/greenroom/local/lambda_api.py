@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 from greenroom.config import Config
 from greenroom.local.invocation import Context, Handler
+from greenroom.local.loopback import TEST_KEY, shows_key
 
 if TYPE_CHECKING:
     from greenroom.connections_function import ConnectionsFunction
 
 
 @contextmanager
-def lambda_api(handler: Handler) -> Iterator[str]:
+def lambda_api(handler: Handler, key: str = TEST_KEY) -> Iterator[str]:
     """Yields the endpoint. The handler finds the function's name in its context."""
 
     class Invoke(BaseHTTPRequestHandler):
@@ -23,8 +24,8 @@ def lambda_api(handler: Handler) -> Iterator[str]:
         disable_nagle_algorithm = True
 
         def do_POST(self) -> None:
-            # A web page can post to any port, but cannot add this header without asking first.
-            if not self.headers.get("Authorization"):
+            # The function sends whatever it is asked to, with the connections' credentials.
+            if not shows_key(self.headers.get("Authorization", ""), key):
                 self.send_error(403)
                 return
             event = json.loads(self.rfile.read(int(self.headers["Content-Length"])))

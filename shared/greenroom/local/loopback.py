@@ -1,6 +1,11 @@
-"""Listening sockets that only this machine can reach."""
+"""Listening sockets that only this machine can reach, and the key that their callers show."""
 
+import hmac
+import re
 import socket
+
+# The access key id of stacks that hold nothing but a test's data.
+TEST_KEY = "test"
 
 
 def listen(port: int) -> socket.socket:
@@ -13,3 +18,12 @@ def listen(port: int) -> socket.socket:
 
 def address(listener: socket.socket) -> str:
     return f"http://127.0.0.1:{listener.getsockname()[1]}"
+
+
+def shows_key(authorization: str, key: str) -> bool:
+    """Whether a request names `key` as its AWS access key id.
+
+    The id is itself the secret, since no other user can read what passes over loopback.
+    """
+    named = re.search(r"Credential=([^/]*)", authorization)
+    return bool(named and hmac.compare_digest(named[1].encode(), key.encode()))

@@ -7,16 +7,17 @@ from typing import Any
 from greenroom.aws.clients import Aws
 from greenroom.clock import Clock
 from greenroom.config import Config
+from greenroom.local.loopback import TEST_KEY
 from greenroom.local.template import properties
 
 REGION = "us-east-1"
 ACCOUNT = "000000000000"
 
 
-def stack_environment(endpoint: str, name: str, url: str) -> dict[str, str]:
+def stack_environment(endpoint: str, name: str, url: str, key: str = TEST_KEY) -> dict[str, str]:
     """The functions' environment for the stack called `name`, whose API answers at `url`."""
     return {
-        "AWS_ACCESS_KEY_ID": "test",
+        "AWS_ACCESS_KEY_ID": key,
         "AWS_SECRET_ACCESS_KEY": "test",
         "AWS_REGION": REGION,
         "AWS_ENDPOINT_URL": endpoint,

@@ -1,11 +1,13 @@
 """Put the local stack together: the emulator, the functions and what invokes them."""
 
 import os
+import secrets
 import signal
 import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from dataclasses import dataclass
+from functools import partial
 from threading import Event
 
 import uvicorn
@@ -16,7 +18,7 @@ from greenroom.config import Config
 from greenroom.errors import Refusal
 from greenroom.gate.tools.extensions import OPERATED
 from greenroom.local.demo_api import demo_api
-from greenroom.local.emulator import emulator, enter
+from greenroom.local.emulator import emulator, enter, storage_problem
 from greenroom.local.folder import DataFolder
 from greenroom.local.gateway import Gateway
 from greenroom.local.lambda_api import ColdFunction, lambda_api
@@ -57,7 +59,7 @@ class Run:
         )
         server.run([self.listener])
         if self.emulator_gone.is_set():
-            raise OSError("The emulator stopped. Start again: the data is as it was last saved.")
+            raise OSError("The emulator stopped. Start again: every acknowledged write was saved.")
 
 
 @contextmanager
@@ -72,13 +74,14 @@ def local_run(folder: DataFolder, port: int, model_url: str | None = None) -> It
         if model_url:
             endpoint, model_id = held.enter_context(model_bridge(model_url))
             model = {"AWS_ENDPOINT_URL_BEDROCK_RUNTIME": endpoint, "GREENROOM_MODEL": model_id}
-        gone = Event()
-        endpoint = held.enter_context(emulator(folder.snapshot, on_exit=gone.set))
-        environment = stack_environment(endpoint, "greenroom", address(listener)) | model
+        gone, key = Event(), secrets.token_hex(16)
+        endpoint = held.enter_context(emulator(folder.path, key, on_exit=gone.set))
+        problem = partial(storage_problem, endpoint, key)
+        environment = stack_environment(endpoint, "greenroom", address(listener), key) | model
         for name in ("GREENROOM_PACKS", "GREENROOM_SLACK_API"):
             environment[name] = os.environ.get(name, "")
         connections = ColdFunction(Config.from_env(environment))
-        environment["AWS_ENDPOINT_URL_LAMBDA"] = held.enter_context(lambda_api(connections))
+        environment["AWS_ENDPOINT_URL_LAMBDA"] = held.enter_context(lambda_api(connections, key))
         enter(environment)
         app = App(Config.from_env(environment))
         if app.config.packs:
@@ -87,7 +90,7 @@ def local_run(folder: DataFolder, port: int, model_url: str | None = None) -> It
         create_resources(app.config, app.aws)
 
         # Functions write logs and metrics to standard output, which would bury the welcome.
-        log = held.enter_context(folder.log.open("w", buffering=1))
+        log = held.enter_context(folder.open_log())
         held.enter_context(redirect_stdout(log))
 
         gateway = Gateway(
@@ -95,10 +98,11 @@ def local_run(folder: DataFolder, port: int, model_url: str | None = None) -> It
                 "McpFunction": mcp.handler(app),
                 "RestFunction": rest.handler(app),
                 "SlackFunction": interactions.handler(app),
-            }
+            },
+            problem,
         )
         shop = held.enter_context(demo_api(folder.path / "demo-api.json"))
-        held.enter_context(Triggers(app, worker.handler(app)).running())
+        held.enter_context(Triggers(app, worker.handler(app), problem).running())
         held.enter_context(folder.publishing(environment))
         yield Run(app, listener, gateway, gone, shop)
 

@@ -19,15 +19,19 @@ log = logging.getLogger(__name__)
 
 # Lambda also looks at a stream four times a second.
 POLL_SECONDS = 0.25
+STORAGE_POLL_SECONDS = 2
 # A slow mail server or model must not hold up a timer.
 WORKERS = 8
 END_OF_TIME = 2**53
 
 
 class Triggers:
-    def __init__(self, app: App, worker: Handler) -> None:
+    def __init__(
+        self, app: App, worker: Handler, storage_problem: Callable[[], str | None] = lambda: None
+    ) -> None:
         self._aws, self._timers = app.aws, app.timers
         self._worker = worker
+        self._storage_problem = storage_problem
         self._stopped = Event()
         self._workers = ThreadPoolExecutor(WORKERS)
         self._position = self._start_of_stream()
@@ -131,10 +135,21 @@ class Triggers:
             "attributes": message["Attributes"],
             "messageAttributes": {},
         }
-        if self._invoke({"Records": [record]}):
-            self._aws.client("sqs").delete_message(
-                QueueUrl=config.queue_url, ReceiptHandle=message["ReceiptHandle"]
-            )
+        while not self._invoke({"Records": [record]}):
+            if not self._wait_out_storage_problem():
+                return
+        self._aws.client("sqs").delete_message(
+            QueueUrl=config.queue_url, ReceiptHandle=message["ReceiptHandle"]
+        )
+
+    def _wait_out_storage_problem(self) -> bool:
+        """Whether there was one that has passed. The queue's own retry would take minutes."""
+        if not self._storage_problem():
+            return False
+        while not self._stopped.wait(STORAGE_POLL_SECONDS):
+            if not self._storage_problem():
+                return True
+        return False
 
 
 def matches(pattern: Any, value: Any) -> bool:
