@@ -69,8 +69,8 @@ export function Review(props) {
 
   // The page chose it, and it could never have run, so nobody is about to decide it.
   useLayoutEffect(() => {
-    if (!place.opened && proposal?.status === "expired" && !opened.read(place.id).wasPending)
-      moveOn();
+    const dead = proposal?.status === "expired" && !proposal.ways_forward.length;
+    if (!place.opened && dead && !opened.read(place.id).wasPending) moveOn();
   }, [proposal]);
 
   useSweeping(queue, matches.rows);

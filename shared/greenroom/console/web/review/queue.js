@@ -111,8 +111,10 @@ class Queue extends Store {
     let changed = false;
     for (const headline of headlines) {
       const [before, gone] = [this.#known.get(headline.id), headline.status !== "pending"];
-      // An answer that was on its way must not bring back what has been decided since.
-      if (before ? before.gone : gone) continue;
+      // An answer that was on its way must not bring back what has been decided since. One that
+      // is reviewed again has a later place.
+      const returned = !gone && headline.seq > before?.seq;
+      if (headline.seq < before?.seq || (!returned && (before ? before.gone : gone))) continue;
       this.#known.set(headline.id, {
         ...headline,
         gone,
@@ -126,17 +128,19 @@ class Queue extends Store {
   }
 
   /** Takes in a proposal that has been opened, whose preview may be newer than the list's. */
-  noteOpened({ id, status, decision, decided_by, summary, digest, cannot_approve }) {
+  noteOpened({ id, status, decision, decided_by, summary, digest, cannot_approve, decisions }) {
     // The answer to a verdict has no `cannot_approve`, and whoever gave it has had their turn.
     const [before, mine] = [this.#known.get(id), cannot_approve === null];
-    if (before && (before.status !== status || before.digest !== digest || before.mine !== mine))
+    const opening = decisions.findLast((row) => row.transition === "reopened") ?? decisions[0];
+    if (before?.seq !== (opening.position ?? opening.seq)) return;
+    if (before.status !== status || before.digest !== digest || before.mine !== mine)
       this.note([{ ...before, status, decision, decided_by, summary, digest, mine }]);
   }
 
   /** Closes the gaps. Rows move, so this waits for an act of the reviewer's own. */
   sweep() {
     const gone = this.entries.filter((each) => each.gone);
-    for (const { id } of gone) this.#known.set(id, { gone: true, swept: true });
+    for (const { id, seq } of gone) this.#known.set(id, { seq, gone: true, swept: true });
     if (gone.length) this.#list();
   }
 

@@ -62,12 +62,11 @@ function ask(opened, proposal, { way, fields, action, style, about, done }) {
       opened.reload(proposal.id);
       throw refusal;
     });
-    opened.put(after);
     opened.workspace.refresh();
     if (way === "reopen") {
       await opened.reload(proposal.id);
       location.href = opened.workspace.href(`review/${proposal.id}`);
-    }
+    } else opened.put(after);
     if (way === "retry" && after.error) toast(`It failed again: ${after.error.error}`, "bad");
     else toast(`${done}: ${after.summary}`);
   }

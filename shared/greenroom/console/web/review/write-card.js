@@ -9,11 +9,7 @@ import { beforeAndAfter } from "../parts/readable.js";
 
 const KINDS = {
   exact: ["executed", "Exact", "This is what changes."],
-  context: [
-    "pending",
-    "Not predicted",
-    "Its effect is not predicted. Check it against the present state.",
-  ],
+  context: ["pending", "Not predicted", "Judge its arguments against the present state."],
   none: [
     "pending",
     "Not read",
