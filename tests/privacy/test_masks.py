@@ -163,6 +163,16 @@ def test_a_secret_is_masked_where_it_is_quoted_escaped_or_cut_short():
     assert secrets.masked(f"No: {json.dumps(secret)}") == f'No: "{mask}"'
     assert secrets.masked("/?q=a%20%22long%22%20p%C3%A4ss%2Fword") == f"/?q={mask}"
     assert secrets.masked(f"No: {secret[:12]}… (6 more cut)") == f"No: {mask}… (6 more cut)"
+    cut = "[1,000 unchanged characters]"
+    assert secrets.masked(f"{cut}{secret[5:]} and more") == f"{cut}{mask} and more"
+    assert secrets.masked(f"{cut}{secret[2:-2]}{cut}") == f"{cut}{mask}{cut}"
+
+
+def test_a_declared_field_is_found_in_a_result_that_is_text():
+    result = {"content": [{"text": json.dumps({"unlock": VALUE})}]}
+    assert Secrets(paths=["unlock"]).masked(result)["content"] == [
+        {"text": f'{{"unlock": "{MASK}"}}'}
+    ]
 
 
 def test_a_secret_cannot_rename_the_parts_of_a_preview():

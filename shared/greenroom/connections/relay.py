@@ -10,6 +10,7 @@ from greenroom.aws.items import Delete, Item, Key, Put
 from greenroom.aws.table import Conflict
 from greenroom.connections.presence import offline_since, presume_gone
 from greenroom.connections.records import Connection
+from greenroom.gate.proposals.jobs import Erasure
 from greenroom.gate.storage.records import claim_partition
 from greenroom.gate.storage.state import State
 from greenroom.upstream.failures import Unsent
@@ -23,6 +24,7 @@ PREFIX = "read-"
 # An item holds 400 KB, so a longer reply is stored in parts.
 PART_BYTES = 380_000
 _TAKEN_WITHIN = timedelta(seconds=2 * IDLE_SECONDS)
+_KEPT = timedelta(hours=1)
 _POLL_BYTES = 2_000_000
 
 claim_partition("runner-reads#{connection}", __name__)
@@ -50,7 +52,10 @@ def ask(state: State, connection: Connection, request: Call | Discover) -> Reply
             return Unsent(
                 "unavailable", "No runner took the call, so none seems to be online."
             ).reply
-    _remove(state, asked)
+    if not _remove(state, asked):
+        # The runner may yet answer, and its answer may hold a secret.
+        job = Erasure(partition=first.pk, due=started + 2 * _KEPT).stored(state)
+        table.write(Put(job.ref.key, job.to_item()))
     problem = f"Its runner did not answer within {wait.total_seconds():.0f} s."
     return Unsent("unavailable", problem).reply
 
@@ -101,4 +106,4 @@ def _part(connection: Connection, id: str, number: int) -> Key:
 
 
 def _expiring(state: State) -> Item:
-    return {"ttl": int(state.now.timestamp()) + 3600}
+    return {"ttl": int((state.now + _KEPT).timestamp())}

@@ -57,11 +57,12 @@ def time_erasure(state: State, proposal: StoredProposal) -> bool:
 
 
 def keep_receipt(state: State, receipt: IdempotencyRecord, secrets: Secrets) -> None:
-    """DynamoDB can be days late in dropping a record, which will not do for a secret."""
+    """Store a call's record and, if that holds a secret, book its erasure."""
     state.stage([receipt])
     outcome = [receipt.result, receipt.error]
     if secrets.masked(outcome) != outcome:
-        state.stage([Erasure(receipt_id=receipt.id, due=receipt.until).stored(state)])
+        due = receipt.until + timedelta(minutes=1)
+        state.stage([Erasure(partition=receipt.ref.key.pk, due=due).stored(state)])
 
 
 def update_evidence(

@@ -1,13 +1,15 @@
 """Erasing what ended proposals hold: their secrets after a week, and the rest if asked."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime, timedelta
 
+from greenroom.aws.items import Delete, Key
+from greenroom.aws.table import Conflict
 from greenroom.errors import Refusal
 from greenroom.gate.audit import sealing
 from greenroom.gate.audit.sealing import SealedReasons
 from greenroom.gate.proposals import bookkeeping, disclosure, listing
-from greenroom.gate.proposals.idempotency import IdempotencyRecord
 from greenroom.gate.proposals.jobs import Erasure, FailedJob, StoredJob, Sweep
 from greenroom.gate.proposals.proposal import SECRETS_KEPT, StoredProposal, id_at
 from greenroom.gate.proposals.running.work import Work
@@ -15,6 +17,7 @@ from greenroom.gate.proposals.transaction import Transaction, transact
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.state import State
 from greenroom.gate.storage.store import Store
+from greenroom.gate.tools.plans import Snapshot
 from greenroom.gate.values.masks import Secrets
 
 # Each proposal is four items of the hundred that a commit holds.
@@ -43,14 +46,13 @@ def erase(store: Store, caller: Principal, ids: Sequence[str]) -> list[str]:
 
 def run(work: Work, job: Erasure) -> None:
     def steps(tx: Transaction) -> None:
-        if job.receipt_id:
-            kept = tx.state.get(IdempotencyRecord.key(id=job.receipt_id))
-            if kept and kept.until <= tx.state.now:
-                tx.delete(kept.ref)
-        elif proposal := tx.state.get(StoredProposal.key(id=job.proposal_id)):
+        if proposal := tx.state.get(StoredProposal.key(id=job.proposal_id)):
             _erase_what_is_due(tx, proposal)
 
-    work.end(steps)
+    if job.partition:
+        _drop_expired(work.state(), job.partition)
+    else:
+        work.end(steps)
 
 
 def sweep(work: Work, job: Sweep) -> None:
@@ -81,8 +83,10 @@ def sweep(work: Work, job: Sweep) -> None:
 
 
 def without_secrets(proposal: StoredProposal, secrets: Secrets) -> StoredProposal:
-    """With its salt, a guess at a secret could be checked against the log's digests."""
-    digests = {"salt": proposal.salt and "", "printed": None}
+    """Its salt and digests go too, since a guess at a secret could be checked against them."""
+    outdated = proposal.snapshot and Snapshot(kind=proposal.snapshot.kind, outdated=True)
+    digests = {"salt": proposal.salt and "", "printed": None, "snapshot": outdated}
+    digests["original_snapshot"] = proposal.original_snapshot and outdated
     erased = secrets.erased(proposal).model_copy(update=digests)
     erased.signatures = erased.signatures and [
         each.model_copy(update={"digest": ""}) for each in erased.signatures
@@ -141,6 +145,15 @@ def _erase_what_is_due(tx: Transaction, proposal: StoredProposal) -> None:
     if oldest_kept and not (booked or proposal.is_erased):
         wait = ended_at - oldest_kept if ended_at and not proposal.in_doubt else _LOOK_AGAIN
         tx.save(Erasure(proposal_id=proposal.id, due=state.now + wait).stored(state))
+
+
+def _drop_expired(state: State, partition: str) -> None:
+    now = {"now": int(state.now.timestamp())}
+    for item in state.table.query(Key(partition, " "), "~"):
+        with suppress(Conflict):
+            state.table.write(
+                Delete(Key(partition, item["sk"]), condition="#ttl <= :now", values=now)
+            )
 
 
 def _oldest_kept(state: State) -> datetime | None:

@@ -11,6 +11,7 @@ from greenroom.gate.proposals.proposal import StoredProposal
 from greenroom.gate.storage.records import Record
 from greenroom.gate.storage.state import State
 from greenroom.gate.tools.plans import Job
+from greenroom.gate.values.canonical import digest
 from greenroom.gate.values.masks import Secrets
 
 J = TypeVar("J", bound=Job)
@@ -138,15 +139,18 @@ class Expiry(Job):
 
 
 class Erasure(Job):
-    """Erases what is due of one proposal, or the record of one call that made none."""
+    """Erases what is due of one proposal, or else a partition's items that are past their `ttl`.
+
+    DynamoDB can be days late in dropping those, which will not do for a secret.
+    """
 
     kind = "erasure"
 
     proposal_id: str | None = None
-    receipt_id: str | None = None
+    partition: str | None = None
 
     def stored(self, state: State) -> StoredJob:
-        id = f"{self.kind}.{self.proposal_id or self.receipt_id}"
+        id = f"{self.kind}.{self.proposal_id or digest([self.partition, self.due])[:32]}"
         return StoredJob.of(self, id, state.now, timer=False)
 
 

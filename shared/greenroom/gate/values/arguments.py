@@ -2,9 +2,10 @@
 
 import re
 from contextlib import suppress
+from functools import cache
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, StringConstraints, ValidationError
 from pydantic_core import ErrorDetails
 
 from greenroom import exact_json
@@ -83,7 +84,25 @@ def as_sent(arguments: BaseModel) -> dict[str, Any]:
         exact_json.model_fields(arguments, by_alias=True, exclude_none=True),
         exact_json.model_fields(arguments, by_alias=True, exclude_unset=True),
     )
+    if _has_secrets(type(arguments)):
+        merged = _unstarred(merged, arguments.model_dump(by_alias=True))
     return merged
+
+
+@cache
+def _has_secrets(model: type[BaseModel]) -> bool:
+    return b'"writeOnly":true' in exact_json.dumps(input_schema(model))
+
+
+def _unstarred(sent: Any, held: Any) -> Any:
+    """pydantic writes a `SecretStr` as stars, with which an approval would then run."""
+    if isinstance(held, SecretStr):
+        return held.get_secret_value()
+    if isinstance(sent, dict) and isinstance(held, dict):
+        return {name: _unstarred(each, held.get(name)) for name, each in sent.items()}
+    if isinstance(sent, list) and isinstance(held, list | tuple):
+        return [_unstarred(*pair) for pair in zip(sent, held, strict=True)]
+    return sent
 
 
 def _convert(value: Any, schema: Schema) -> Any:

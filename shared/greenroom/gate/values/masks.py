@@ -38,7 +38,8 @@ _LABELS = (*_NAMING, "id", "type", "kind", "preview_kind", "path")
 _AS_WORD, _IN_WORD, _IN_LABEL = 4, 8, 12
 # Every secret is masked where it stands. So many are also looked for in every other text.
 _MOST_QUOTED = 200
-_MOST_CUTS = 30
+# What stands where a long text was cut, which may be in the middle of a secret.
+_CUT, _MOST_CUTS = re.compile(r"…|\[[\d,]+ unchanged characters\]"), 30
 
 
 class _Place(NamedTuple):
@@ -60,6 +61,7 @@ class Secrets:
     def __init__(self, *values: Any, paths: Iterable[str] = ()) -> None:
         # An OpenAPI tool's fields are under `body` in its arguments, but not in its preview.
         self._paths = [tuple(re.sub(r"^body\.(?!\*)", "", path).split(".")) for path in paths]
+        self._names = {path[-1] for path in self._paths}
         self._masks: dict[str, str] = {}
         self._lengths: Counter[int] = Counter()
         self._spellings: dict[str, str] = {}
@@ -184,7 +186,7 @@ class Secrets:
     def _text(self, text: str, *, quoted_from: int | None) -> str:
         if len(text) < _AS_WORD:
             return text
-        spans = [(start, end, text[start:end]) for start, end in spans_in(text)]
+        spans = [(start, end, text[start:end]) for start, end in spans_in(text, self._names)]
         if self._word and quoted_from:
             spans += self._quotations(text, quoted_from)
         if not spans:
@@ -198,9 +200,11 @@ class Secrets:
         return "".join([*parts, text[done:]])
 
     def _quotations(self, text: str, shortest: int) -> Iterator[Span]:
+        cuts = [cut.span() for cut in islice(_CUT.finditer(text), _MOST_CUTS)]
         for spelling, secret in self._spellings.items():
-            if len(secret) >= shortest and spelling[:_IN_WORD] in text:
-                yield from ((start, end, secret) for start, end in _quoted(spelling, text))
+            if len(secret) >= shortest and (cuts or spelling in text):
+                found = *_quoted(spelling, text), *_cut_through(spelling, text, cuts)
+                yield from ((start, end, secret) for start, end in found)
 
     def _mask(self, secret: str) -> str:
         """Secrets of one length are numbered, so that a change from one to another shows."""
@@ -232,11 +236,24 @@ def _quoted(spelling: str, text: str) -> Iterator[tuple[int, int]]:
         inside_word = text[max(0, start - 1) : start].isalnum() or text[end : end + 1].isalnum()
         if len(spelling) >= _IN_WORD or not inside_word:
             yield start, end
-    # A message may have been cut short in the middle of it.
-    for cut in islice(re.finditer("…", text), _MOST_CUTS):
-        start = text.rfind(spelling[:_IN_WORD], max(0, cut.start() - len(spelling)), cut.start())
-        if start >= 0 and spelling.startswith(text[start : cut.start()]):
-            yield start, cut.start()
+
+
+def _cut_through(
+    spelling: str, text: str, cuts: list[tuple[int, int]]
+) -> Iterator[tuple[int, int]]:
+    """What is left of it beside a cut: its start, its end, or a piece between two cuts."""
+    edges = [0, *(edge for cut in cuts for edge in cut), len(text)] if cuts else []
+    for start, end in zip(edges[::2], edges[1::2], strict=True):
+        piece = text[start:end]
+        if len(piece) < _IN_WORD:
+            continue
+        if piece in spelling:
+            yield start, end
+        first, last = piece.find(spelling[-_IN_WORD:]) + _IN_WORD, piece.rfind(spelling[:_IN_WORD])
+        if start and first >= _IN_WORD and spelling.endswith(piece[:first]):
+            yield start, start + first
+        if end < len(text) and last >= 0 and spelling.startswith(piece[last:]):
+            yield start + last, end
 
 
 def _ends_with(keys: tuple[str, ...], path: tuple[str, ...]) -> bool:

@@ -1,7 +1,7 @@
 """What counts as a secret: by its schema, by its name, or by its form."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Any
@@ -75,20 +75,22 @@ def is_secret_name(name: str, *, number: bool = False) -> bool:
     return bool(found) or (words[-1] in _SECRET_ENDINGS and " " not in name)
 
 
-def spans_in(text: str) -> Iterator[tuple[int, int]]:
-    """Where a text holds a well-known form of key, or a value under a secret's name."""
+def spans_in(text: str, declared: Container[str] = ()) -> Iterator[tuple[int, int]]:
+    """Where a text holds a well-known form of key, or a value under a secret's or declared name."""
     forms, names, values = _patterns()
     for found in forms.finditer(text):
         yield found.span(found.lastindex or 0)
     end = 0
-    for name in names.finditer(text):
+    for found in names.finditer(text):
+        name, at = found[1], found.end()
         if (
-            name.end() > end
-            and is_secret_name(name[1])
-            and (value := values.match(text, name.end()))
+            at > end
+            and (name in declared or is_secret_name(name))
+            and (value := values.match(text, at))
         ):
             start, end = value.span(value.lastindex or 0)
-            if is_secret_name(name[1], number=text[start:end].rstrip(",").isdecimal()):
+            number = text[start:end].rstrip(",").isdecimal()
+            if name in declared or is_secret_name(name, number=number):
                 yield start, end
 
 
