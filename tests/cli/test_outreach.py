@@ -56,3 +56,37 @@ def test_the_demo_brand_has_drafts_to_review_and_then_to_send(greenroom, stack):
     for draft in drafts:
         greenroom("inbox", "approve", "demo-brand", draft["id"])
     assert "https://ig.me/m/example_pedal" in greenroom("mail", "list", "demo-brand")
+
+
+def test_a_question_names_its_rows_and_flags_and_nothing_is_imported(greenroom, sheet):
+    sheet.write_text("Handle,Name\nDO NOT CONTACT,\n@one,One\n\nNew leads,\n@two,Two\n@three,T\n")
+    command = ("influencers", "import", "brand", sheet)
+    printed = greenroom.fails(*command)
+    assert "Rows 6-7: " in printed
+    assert "--rows 6-7=people" in printed
+    assert "answers no question" in greenroom.fails(*command, "--rows", "6=opt_out")
+    assert greenroom.json("call", "brand", "list_influencers")["total"] == 0
+    assert greenroom.json(*command, "--rows", "6-7=people")["created"] == 3
+    sheet.write_text("two\nthree\n")
+    assert greenroom.json(*command, "--opt-outs")["updated"] == 2
+
+
+def test_a_note_is_listed_and_answered_and_both_states_survive_an_export(greenroom, sheet):
+    sheet.write_text("Handle,Notes\none,Not before May\ntwo,Please stop\nthree,Asked for a fee\n")
+    greenroom("influencers", "import", "brand", sheet)
+    assert "Not before May" in greenroom("influencers", "checks", "brand")
+    answer = ("influencers", "answer", "brand")
+    assert "not on the list" in greenroom.fails(*answer, "two", "tw", "--do-not-contact")
+    greenroom(*answer, "@two", "--do-not-contact")
+    greenroom(*answer, "three", "--may-contact", "--yes")
+
+    greenroom("influencers", "export", "brand", sheet)
+    greenroom("workspace", "create", "copy", "--pack", "outreach")
+    assert greenroom.json("influencers", "import", "brand", sheet)["unchanged"] == 3
+    greenroom.json("influencers", "import", "copy", sheet)
+    copied = greenroom.json("call", "copy", "list_influencers")["influencers"]
+    assert [(each["notes"], each["grade"], each["needs_check"]) for each in copied] == [
+        ("Not before May", None, True),
+        ("Asked for a fee", None, False),
+        ("Please stop", "X", False),
+    ]

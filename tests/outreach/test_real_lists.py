@@ -17,8 +17,9 @@ EXPECTED = json.loads((LISTS / "expected.json").read_text())
 
 def people(content, field="grade", **choices):
     content = content.encode() if isinstance(content, str) else content
-    rows = read_sheet(content, choices=Choices(**choices)).rows
-    return {row.handle: getattr(row, field) for row in rows}
+    sheet = read_sheet(content, choices=Choices(**choices))
+    assert sheet.questions == []
+    return {row.handle: getattr(row, field) for row in sheet.rows}
 
 
 @pytest.mark.parametrize("name", EXPECTED)
@@ -102,35 +103,6 @@ def test_a_cell_that_cannot_be_read_costs_only_that_cell():
     assert [each.cause.split()[0] for each in sheet.warnings] == ["email", "grade"]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "handle,Opted out?\none,TRUE\ntwo,FALSE",
-        "handle,DNC\none,✓\ntwo,",
-        "handle,Unsubscribed at\none,2026-01-02\ntwo,n/a",
-        "handle,OK to contact\none,No\ntwo,yes",
-        "handle,Status\none,Opted-out\ntwo,not unsubscribed",
-        "handle,Notes\none,asked not to be contacted\ntwo,never contacted",
-        "handle,Notes\none,Don’t email!\ntwo,no contact yet",
-        "handle,email\none,one@example.com (unsubscribed)\ntwo,unsubscribe@example.com",
-        "handle,email\none,STOP\ntwo,",
-        "handle,grade\none,x - rude\ntwo,",
-        "handle,grade\none,do not contact\ntwo,",
-        "handle,name\none (unsubscribed),One\ntwo,Two",
-        "handle,followers,grade\none,12,500,unsubscribed\ntwo,1,",
-        "handle,followers,grade\none,12,500,X\ntwo,1,",
-        "handle,name,grade\none,One,\nONE,Other,X\ntwo,,",
-        "handle,name\ntwo,Two\nDo not contact,\none,One",
-        "handle,name\nBlacklist,\none,One\nFitness,\ntwo,Two",
-        "계정,수신거부\none,O\ntwo,",
-        workbook(People=[["handle"], ["two"]], Unsubscribed=[["handle", "name"], ["one", "One"]]),
-    ],
-    ids=lambda text: text if isinstance(text, str) else "a worksheet",
-)
-def test_an_opt_out_is_kept_however_it_is_written(text):
-    assert people(text) == {"one": "X", "two": None}
-
-
 def test_every_address_of_an_opt_out_is_kept_even_without_a_handle():
     sheet = read_sheet(
         b"handle,email,dnc\n"
@@ -199,7 +171,7 @@ def test_headings_and_another_networks_section_add_nobody(rows):
     assert list(people(f"Handle,Name\n{rows}\n")) == ["one", "two"]
 
 
-def test_unfamiliar_words_that_divide_a_list_are_headings_and_a_single_one_is_pointed_out():
+def test_unfamiliar_words_that_divide_a_list_are_headings():
     rows = "one,One\ntwo,Two\nknitting,\nthree,Three\n"
     assert list(people(f"Handle,Name\ngardening,\n{rows}")) == ["one", "two", "three"]
 
@@ -240,90 +212,3 @@ def test_the_profile_url_corrects_a_label_and_tells_another_network():
 def test_a_last_name_inside_the_first_is_still_joined():
     rows = "Handle,First name,Last name\none,Lily,Li\ntwo,Ann Lee,Lee\n"
     assert people(rows, "name") == {"one": "Lily Li", "two": "Ann Lee"}
-
-
-@pytest.mark.parametrize(
-    ("title", "cell"),
-    [
-        ("Email", "No more emails"),
-        ("Email", "STOP - replied"),
-        ("Email", "do  not  contact"),
-        ("Email", "one@example.com(unsubscribed)"),
-        ("Notes", "Removed from our list"),
-        ("Notes", "withdrew consent"),
-        ("Bio", "DO NOT CONTACT"),
-        ("Status", "X"),
-        ("Do not send", "yes"),
-        ("Email opt-in", "No"),
-        ("Accepts Email Marketing", "no"),
-        ("Consent", "revoked"),
-        ("OK to contact", "No - asked in May"),
-    ],
-)
-def test_more_spellings_of_an_opt_out(title, cell):
-    assert people(f"Handle,{title}\none,{cell}\ntwo,\n") == {"one": "X", "two": None}
-
-
-@pytest.mark.parametrize(
-    "cell", ["Unsubtle humour", "Stop-motion", "don't send samples yet", "please remove the logo"]
-)
-def test_a_note_that_only_resembles_an_opt_out_is_none(cell):
-    assert people(f"Handle,Notes\none,{cell}\n") == {"one": None}
-
-
-@pytest.mark.parametrize(
-    "row",
-    [
-        "one DNC,,",
-        "DNC: @one,,",
-        "@one(unsubscribed),,",
-        "one - do not contact,,",
-        ",One Person,unsubscribed",
-    ],
-)
-def test_a_later_row_opts_out_its_own_person_and_no_other(row):
-    rows = f"Handle,Name,Notes\none,One Person,\n{row}\ntwo,Two,\n"
-    assert people(rows) == {"one": "X", "two": None}
-
-
-@pytest.mark.parametrize(
-    "top",
-    [
-        "Handle,Name\nDo not contact (2024),",
-        "Handle,Name\nUnsubscribed,\n\nBeauty,",
-        "Do not contact list\nHandle,Name",
-    ],
-)
-def test_a_heading_or_title_opts_out_those_below(top):
-    assert people(f"{top}\none,One\n") == {"one": "X"}
-
-
-@pytest.mark.parametrize(
-    ("name", "state", "rows"),
-    [
-        ("Do not contact", "hidden", [["Handle"], ["one"]]),
-        ("Do not contact", "visible", [["one"]]),
-        ("Do not contact", "visible", [["Name"], ["One Person"]]),
-        ("March", "visible", [["Handle", "Status"], ["one", "unsubscribed"], ["three", "sent"]]),
-    ],
-)
-def test_an_opt_out_on_another_sheet_holds(name, state, rows):
-    other = (book := Workbook()).create_sheet(name)
-    other.sheet_state = state
-    for row in [["Handle", "Name", "Email"], ["one", "One Person"], ["two", "Two"]]:
-        book.active.append(row)
-    for row in rows:
-        other.append(row)
-    book.save(file := io.BytesIO())
-    assert people(file.getvalue()) == {"one": "X", "two": None}
-
-
-def test_every_address_of_someone_who_opted_out_is_blocked():
-    sheet = read_sheet(
-        b"Handle,Email,Email 2,Email (agency),Notes\n"
-        b"one,a@example.com,,,\n"
-        b"one,b@example.com,,,\n"
-        b"one,,c@example.com,agency@example.com,unsubscribed\n"
-    )
-    assert [(row.email, row.grade) for row in sheet.rows] == [("a@example.com", "X")]
-    assert sorted(sheet.opt_outs) == ["b@example.com", "c@example.com"]

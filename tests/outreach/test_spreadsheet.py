@@ -9,7 +9,8 @@ from openpyxl import Workbook
 
 from greenroom.errors import Refusal
 from greenroom.packs.outreach.export import HEADER, as_csv
-from greenroom.packs.outreach.profile import Profile
+from greenroom.packs.outreach.merging import would_hold
+from greenroom.packs.outreach.profile import ListRow
 from greenroom.packs.outreach.spreadsheet import read_sheet
 
 PEOPLE = [
@@ -64,7 +65,7 @@ SAVED_AS = {
         "made.up_hiker;Hiker, Jr.;1,3 M;A+\n007_madeup;가상 인물;12.500;\n"
     ).encode(),
     "typed by hand": (
-        "Instagram\n\n#, IG Username ,Full Name,Followers (approx.),GRADE,Notes\n"
+        "Instagram\n\n#, IG Username ,Full Name,Followers (approx.),GRADE,Next step\n"
         '1, @made.up_hiker, "Hiker, Jr." ,1.3m,a+,call back\n,,,,\n'
         "2,https://instagram.com/007_madeup/?igsh=x,가상 인물,12.5K,-\n"
     ).encode(),
@@ -92,7 +93,13 @@ def test_every_way_of_saving_a_list_gives_the_same_people(form):
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("Ángel", "cp1252"), ("O’Hara", "cp1252"), ("봄", "cp949"), ("★✨ⓐ é日Ж", "utf-8")],
+    [
+        ("Ángel", "cp1252"),
+        ("O’Hara", "cp1252"),
+        ("봄", "cp949"),
+        ("✓", "utf-8"),
+        ("★✨ⓐ é日Ж", "utf-8"),
+    ],
 )
 def test_a_single_name_is_enough_to_tell_the_encoding(name, encoding):
     assert rows_of(f"handle,name\nmadeup,{name}\n".encode(encoding))[0]["name"] == name
@@ -107,14 +114,15 @@ def test_a_named_encoding_is_used_and_a_wrong_one_is_refused():
 
 
 def test_the_preview_says_what_was_understood():
-    sheet = read_sheet("계정;메모\nmadeup;안녕\n".encode("cp949"))
-    assert sheet.source == "cp949 text with semicolons"
-    assert (sheet.columns, sheet.ignored) == ({"계정": "handle"}, ["메모"])
+    sheet = read_sheet("계정;도시\nmadeup;안녕\n".encode("cp949"))
+    assert sheet.source == "euc-kr text with semicolons"
+    assert (sheet.columns, sheet.ignored) == ({"계정": "handle"}, ["도시"])
 
 
-def test_a_second_worksheet_of_people_is_shown_as_ignored():
+def test_a_second_worksheet_of_people_adds_nobody():
     sheet = read_sheet(workbook(Food=[["handle"], ["one"]], Beauty=[["handle"], ["two"]]))
-    assert (sheet.source, sheet.ignored) == ("worksheet 'Food'", ["worksheet 'Beauty'"])
+    assert sheet.source == "worksheet 'Food', and any opt-outs on 'Beauty'"
+    assert [row.handle for row in sheet.rows] == ["one"]
 
 
 @pytest.mark.parametrize(
@@ -238,17 +246,23 @@ texts = st.text("'=+-@\",;\t\n a가é1\u200b", max_size=8).filter(
 )
 
 
-@settings(derandomize=True, max_examples=50, deadline=None)
-@given(name=texts, bio=texts, handle=st.sampled_from(["007", "total", "handle", "a.b", "TBD"]))
-def test_an_export_imports_back_unchanged_and_starts_no_formula(name, bio, handle):
-    profile = Profile(handle=handle, name=name, bio=bio, email="+a@example.com", followers=1000)
-    text = HEADER + as_csv([profile])
-    assert [row.model_dump() for row in read_sheet(text.encode()).rows] == [profile.model_dump()]
-    assert not any(cell.startswith(tuple("=+-@")) for cell in next(csv.reader([as_csv([profile])])))
+HANDLES = ["007", "total", "handle", "a.b", "TBD", "Hiker", "beauty", "unsubscribed", "_", "tiktok"]
+words = st.none() | texts | st.sampled_from(["Do not contact", "n/a", "X", "stop\n\nstop"])
+stored_people = st.builds(
+    ListRow,
+    handle=st.sampled_from(HANDLES),
+    email=st.sampled_from([None, "+a@example.com"]),
+    grade=st.sampled_from([None, "A+", "X"]),
+    needs_check=st.booleans(),
+    **dict.fromkeys(("name", "bio", "category", "notes"), words),
+)
 
 
-def test_bare_handles_that_look_like_headings_survive_an_export():
-    profiles = [Profile(handle=each) for each in ("Hiker", "beauty", "unsubscribed", "none")]
-    profiles.append(Profile(handle="other", name="Other"))
-    sheet = read_sheet((HEADER + as_csv(profiles)).encode())
-    assert [row.model_dump() for row in sheet.rows] == [each.model_dump() for each in profiles]
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.lists(stored_people, min_size=1, max_size=4, unique_by=lambda each: each.handle))
+def test_an_export_imports_back_unchanged_and_starts_no_formula(people):
+    sheet = read_sheet((HEADER + as_csv(people)).encode())
+    assert sheet.questions == sheet.refused == sheet.warnings == []
+    assert [row.model_copy(update={"needs_check": would_hold(row)}) for row in sheet.rows] == people
+    cells = [cell for row in csv.reader(io.StringIO(as_csv(people))) for cell in row]
+    assert not any(cell.startswith(tuple("=+-@")) for cell in cells)

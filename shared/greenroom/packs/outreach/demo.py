@@ -30,7 +30,7 @@ def create_demo_brand(app: App) -> Demo:
     owner = app.workspaces.create("demo-brand", ["outreach"], name="Demo brand")
     sender = Connection(provider="ses", address="hello@example.com", sender_name="Demo brand")
     connect(app.gate, owner, sender)
-    rows = [row.model_dump() for row in read_sheet(PEOPLE.encode()).rows]
+    rows = [row.model_dump(exclude_unset=True) for row in read_sheet(PEOPLE.encode()).rows]
     app.gate.call(owner, "import_influencers", {"rows": rows})
     campaign = app.gate.call(owner, "create_campaign", CAMPAIGN)["campaign"]
     _, token = app.tokens.issue(owner, name="demo writer")

@@ -5,11 +5,11 @@ import io
 from collections.abc import Iterable
 
 from greenroom import Model
-from greenroom.packs.outreach.profile import Profile
-from greenroom.packs.outreach.spreadsheet.handles import unmistakable
+from greenroom.packs.outreach.profile import ListRow
 from greenroom.packs.outreach.spreadsheet.tables import FORMULA
+from greenroom.packs.outreach.wishes import may_be_wish
 
-COLUMNS = list(Profile.model_fields)
+COLUMNS = list(ListRow.model_fields)
 # Without the byte-order mark, Excel reads UTF-8 in the computer's legacy encoding.
 HEADER = "\ufeff" + ",".join(COLUMNS) + "\r\n"
 
@@ -20,8 +20,9 @@ def as_csv(profiles: Iterable[Model]) -> str:
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)
     for profile in profiles:
         cells = profile.model_dump()
-        handle, alone = cells["handle"], sum(cells[each] is not None for each in COLUMNS) == 1
-        cells["handle"] = unmistakable(handle, alone=alone)
+        # This cell is never empty, which tells the import that the row is no heading or footer.
+        answered = any(map(may_be_wish, (cells["notes"] or "").splitlines()))
+        cells["needs_check"] = "yes" if cells["needs_check"] else "answered" if answered else "no"
         writer.writerow(_escape(cells[column]) for column in COLUMNS)
     return text.getvalue()
 

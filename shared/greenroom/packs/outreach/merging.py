@@ -33,6 +33,13 @@ def with_notes(influencer: Influencer, notes: str | None) -> Influencer:
     )
 
 
+def would_hold(row: ListRow) -> bool:
+    """Whether importing this row holds someone who is not yet stored."""
+    if row.needs_check is not None:
+        return row.needs_check
+    return row.grade != DO_NOT_CONTACT and any(map(may_be_wish, (row.notes or "").splitlines()))
+
+
 def joined_notes(kept: str | None, added: str | None) -> str:
     """An import adds lines and removes none. If they do not all fit, possible wishes stay."""
     lines = (kept or "").splitlines()

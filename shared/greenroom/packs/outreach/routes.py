@@ -19,6 +19,7 @@ from greenroom.dependencies import (
 from greenroom.extension import validate
 from greenroom.packs.outreach import unsubscribing
 from greenroom.packs.outreach.importing import CHUNK_ROWS
+from greenroom.packs.outreach.merging import would_hold
 
 UPLOAD_MB = 4
 # What a function can read of a workbook in its time. A filled cell takes two to four XML elements.
@@ -32,6 +33,7 @@ routers = [router, unsubscribing.router]
 
 class Upload(Input):
     encoding: Annotated[str, Field(max_length=40)] | None = None
+    name: Annotated[str, Field(max_length=300, description="The file's")] = ""
     choices: dict[str, Any] = Field(default_factory=dict, description="As JSON text")
 
 
@@ -54,10 +56,11 @@ def read_upload(
         if is_larger(sent.body, UNPACKED_MB * 2**20, UNPACKED_ELEMENTS):
             message = "The workbook has too many cells to read here. Save it as CSV, or use"
             raise Refusal("too_large", f"{message} greenroom influencers import.")
-    sheet = read_sheet(sent.body, upload.encoding, validate(Choices, upload.choices))
+    sheet = read_sheet(sent.body, upload.encoding, validate(Choices, upload.choices), upload.name)
     rows = [row.model_dump(exclude_unset=True) for row in sheet.rows]
     # As JSON, a file of this size can be more than a function may send.
-    answer = to_json(dict(sheet, rows=rows, chunk_rows=_rows_to_a_request(rows)))
+    held = [row.handle for row in sheet.rows if would_hold(row)]
+    answer = to_json(dict(sheet, rows=rows, held=held, chunk_rows=_rows_to_a_request(rows)))
     return compressed(request, answer, "application/json")
 
 

@@ -1,8 +1,9 @@
 """`greenroom influencers`."""
 
 import itertools
+import shlex
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.console import Console
@@ -12,13 +13,24 @@ from rich.table import Table
 from greenroom import Refusal
 from greenroom.commands import WorkspaceId, as_owner, fields, options, report, table
 from greenroom.extension import validate
-from greenroom.packs.outreach.profile import Profile
+from greenroom.packs.outreach.importing import Imported
+from greenroom.packs.outreach.profile import DO_NOT_CONTACT, Profile
+
+if TYPE_CHECKING:
+    from greenroom.packs.outreach.spreadsheet.questions import Question
 
 commands = typer.Typer(
     help="Import and export influencers, and answer notes.", no_args_is_help=True
 )
 
 PREVIEW_ROWS = 10
+MEANINGS = {
+    "opt_out": "It means do not contact",
+    "opt_in": "It says who may be contacted",
+    "people": "They are ordinary people",
+    "notes": "Keep it as notes",
+    "ignore": "Leave it out",
+}
 
 
 @commands.command("import")
@@ -33,17 +45,32 @@ def import_file(
         list[str] | None,
         typer.Option(metavar="TITLE=FIELD", help="What a column holds: Who=handle, D=ignore."),
     ] = None,
+    opt_outs: Annotated[
+        bool,
+        typer.Option("--opt-outs", help="Nobody in the file, or on --sheet, may be contacted."),
+    ] = False,
+    rows: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ROWS=ANSWER", help="Answer a question: 3-7=opt_out, 9=ignore."),
+    ] = None,
 ) -> None:
     """Add or update influencers by handle. Running it again is safe."""
     from greenroom.packs.outreach.spreadsheet import Choices, read_sheet
 
     app, owner = as_owner(workspace)
-    choices = {"sheet": sheet_name, "header_row": header_row, "columns": _mapping(column or [])}
+    choices = {
+        "sheet": sheet_name,
+        "header_row": header_row,
+        "columns": _mapping("--column takes TITLE=FIELD", column or []),
+        "rows": _mapping("--rows takes ROWS=ANSWER", rows or []),
+        "opt_outs": ("sheet" if sheet_name else "file") if opt_outs else None,
+    }
     try:
-        sheet = read_sheet(file.read_bytes(), encoding, validate(Choices, choices))
+        sheet = read_sheet(file.read_bytes(), encoding, validate(Choices, choices), file.name)
     except Refusal as refusal:
         raise _with_columns(refusal) from None
-    tally: dict[str, Any] = {"created": 0, "updated": 0, "unchanged": 0, "kept_x": []}
+    _check_answered(sheet.questions, choices)
+    tally = Imported().model_dump()
     chunks, screen = list(sheet.chunks()), Console(stderr=True)
     for chunk in track(
         chunks, "Importing", console=screen, disable=options.json or len(chunks) < 2
@@ -52,9 +79,16 @@ def import_file(
         for name in tally:
             tally[name] += done[name]
     outcome = "{created} new, {updated} updated, {unchanged} unchanged".format_map(tally)
-    read = [f"{title} as {field}" for title, field in sheet.columns.items()]
-    facts = {"Read": sheet.source, "Columns": read, "Ignored": sheet.ignored or None}
-    facts |= {"Kept at grade X": tally["kept_x"] or None, "Opted out": sheet.opt_outs or None}
+    lists = {
+        "Columns": [f"{title} as {field}" for title, field in sheet.columns.items()],
+        "Ignored": sheet.ignored,
+        "Graded X": [row.handle for row in sheet.rows if row.grade == DO_NOT_CONTACT],
+        "Kept at grade X": tally["kept_x"],
+        "Opted out": sheet.opt_outs,
+        "Held for a check": tally["needs_check"],
+        "Found by a former handle": tally["corrected"],
+    }
+    facts = {"Read": sheet.source} | {label: each or None for label, each in lists.items()}
     view: list[Table | str] = [fields(facts)]
     shown = [row.model_dump(exclude_unset=True) for row in sheet.rows] if dry_run else []
     if sample := shown[:PREVIEW_ROWS]:
@@ -63,6 +97,8 @@ def import_file(
         view += ["Cells to check, in rows that are kept:", table(sheet.warnings, "row", "cause")]
     if sheet.refused:
         view += ["Rows that are left out:", table(sheet.refused, "row", "cause")]
+    if tally["needs_check"] and not dry_run:
+        view.append(f"To read the notes that hold people: greenroom influencers checks {workspace}")
     report(
         {**dict(sheet), **tally, "dry_run": dry_run, "rows": len(sheet.rows), "preview": shown},
         *view,
@@ -72,11 +108,30 @@ def import_file(
         raise Refusal("invalid_input", "Every row was refused.")
 
 
-def _mapping(columns: list[str]) -> dict[str, str]:
-    if odd := [each for each in columns if "=" not in each]:
-        raise Refusal("invalid_input", f"--column takes TITLE=FIELD, not {odd[0]!r}.")
-    pairs = (each.rpartition("=") for each in columns)
-    return {title.strip(): field.strip().lower() for title, _, field in pairs}
+def _mapping(usage: str, given: list[str]) -> dict[str, str]:
+    if odd := [each for each in given if "=" not in each]:
+        raise Refusal("invalid_input", f"{usage}, not {odd[0]!r}.")
+    pairs = (each.rpartition("=") for each in given)
+    return {key.strip(): value.strip().lower() for key, _, value in pairs}
+
+
+def _check_answered(questions: list["Question"], choices: dict[str, Any]) -> None:
+    """Refuses with each open question, and the flags that settle it."""
+    lines = []
+    for question in (open_ones := [each for each in questions if not each.answer]):
+        flag = "--rows" if question.choice == "rows" else "--column"
+        lines.append(question.text)
+        for answer in question.answers:
+            lines.append(f"  {flag} {shlex.quote(f'{question.key}={answer}')}  {MEANINGS[answer]}")
+    # An answer that is silently dropped could be an opt-out.
+    if unasked := choices["rows"].keys() - {each.key for each in questions}:
+        lines.append(
+            f"--rows {min(unasked)} answers no question. Give the rows as they were asked."
+        )
+    if lines:
+        message = "\n".join(["Nothing was imported. Run it again with your answers.", *lines])
+        details = {"questions": [each.model_dump() for each in open_ones]}
+        raise Refusal("invalid_input", message, details=details)
 
 
 def _with_columns(refusal: Refusal) -> Refusal:

@@ -1,7 +1,7 @@
 // Importing a spreadsheet: choose it, see what was understood, then send it a chunk at a time.
 
 import { bar, count, html, loading, number, openDialog, Store, toast, useStore } from "greenroom";
-import { importPreview } from "./import-preview.js";
+import { importPreview, unanswered } from "./import-preview.js";
 
 const UPLOAD_MB = 4;
 
@@ -35,7 +35,11 @@ export function openImport(workspace) {
       const problem = `The file is over ${UPLOAD_MB} MB. Split it, or use greenroom influencers import.`;
       return upload.update({ problem });
     }
-    const query = new URLSearchParams({ encoding, choices: JSON.stringify(choices) });
+    const query = new URLSearchParams({
+      encoding,
+      name: file.name,
+      choices: JSON.stringify(choices),
+    });
     const outcome = await workspace.request("POST", `sheets?${query}`, file).then(
       (sheet) => ({ sheet, layout: sheet.layout }),
       ({ message, details }) => ({
@@ -51,8 +55,10 @@ export function openImport(workspace) {
     const chunks = upload.sheet ? chunksOf(upload.sheet) : [];
     if (upload.file && !upload.sheet && !upload.problem)
       throw new Error("The file is still being read. Look over the preview, then import it.");
+    if (upload.sheet && unanswered(upload.sheet))
+      throw new Error("Nothing was imported. Once each question is answered, press Import again.");
     if (!chunks.length) throw new Error("Choose a file that has at least one row to import.");
-    const fresh = { chunks: 0, rows: 0, created: 0, updated: 0, unchanged: 0, kept: 0 };
+    const fresh = { chunks: 0, rows: 0, created: 0, updated: 0, unchanged: 0, kept: 0, held: 0 };
     const progress = upload.progress ?? fresh;
     while (progress.chunks < chunks.length && target.isConnected) {
       const chunk = chunks[progress.chunks];
@@ -60,14 +66,16 @@ export function openImport(workspace) {
       const done = await workspace.act("import_influencers", chunk, { wait });
       for (const tally of ["created", "updated", "unchanged"]) progress[tally] += done[tally];
       progress.kept += done.kept_x.length;
+      progress.held += done.needs_check.length;
       progress.rows += chunk.rows?.length ?? 0;
       progress.chunks += 1;
       upload.update({ progress });
     }
-    const { rows, created, updated, unchanged, kept } = progress;
+    const { rows, created, updated, unchanged, kept, held } = progress;
     const stayed = kept ? ` ${number(kept)} stay graded X.` : "";
+    const waiting = held ? ` ${number(held)} held for a check.` : "";
     const tally = `${number(created)} new, ${number(updated)} updated, ${number(unchanged)} unchanged`;
-    toast(`Imported ${count(rows, "row")}: ${tally}.${stayed}`);
+    toast(`Imported ${count(rows, "row")}: ${tally}.${stayed}${waiting}`);
   }
 
   const chooser = () => html`

@@ -114,7 +114,9 @@ export function Influencers({ workspace, item }) {
   function checks(total) {
     const toggle = (title, value) =>
       html`<button class="small" onClick=${() => change({ needsCheck: value })}>${title}</button>`;
-    const read = matches?.influencers.filter((each) => each.needs_check && ticked.has(each.id));
+    // With nobody ticked, the list of those who are held offers its whole page.
+    const picked = ({ id }) => (ticked.ids.length ? ticked.has(id) : filters.needsCheck);
+    const read = matches?.influencers.filter((each) => each.needs_check && picked(each));
     const allow = () => openAllow(workspace, read, ticked.clear);
     if (!total && !filters.needsCheck) return null;
     return html`<div class="notice row lead ${total ? "warn" : ""}">

@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from greenroom.packs.outreach.profile import fold
+from greenroom.packs.outreach.wishes import is_opt_out_label
 
 FieldName = Literal[
     "handle",
@@ -19,6 +20,10 @@ FieldName = Literal[
     "platform",
     "opt_out",
     "opt_in",
+    "notes",
+    "status",
+    "needs_check",
+    "ignore",
 ]
 
 # Titles are compared without case, spaces, punctuation, a note in brackets or "Instagram".
@@ -39,17 +44,16 @@ SPELLINGS: dict[FieldName, str] = {
     "category": "category categories niche topic topics maintopic 카테고리 분야 분류",
     "bio": "bio biography about 소개 소개글 자기소개 바이오",
     "platform": "platform network socialnetwork 플랫폼",
+    "opt_out": "blocked remove removed exclude excluded stop donotuse",
+    "notes": "notes note comments comment remarks remark memo 메모 비고",
+    "status": "rating 상태",
+    "needs_check": "needscheck",
 }
 _FIELDS = {spelling: field for field, words in SPELLINGS.items() for spelling in words.split()}
 # On ranking sites these hold the handle in one list and the display name in the next.
 _NAME_OR_HANDLE = {"name", "channel", "channelinfo", "channelname", "creator", "creatorname", ""}
 _OURS = re.compile("^(influencer|creator|인플루언서)?(instagram|insta|ig|인스타그램|인스타)?")
 _NOTE = re.compile(r"\(.*\)|\[.*\]")
-_OPT_OUT = re.compile(
-    r"do(?:not|nt)(?:contact|e?mail|message|dm)|^dn[ce]$|opt(?:ed)?out|^nocontact"
-    r"|unsub(?!scribe(?:link|url))|b(?:la|lo)cklist|^(?:blocked|removed?|excluded?|stop)$|suppress"
-    r"|^do(?:not|nt)(?:send|use)$|수신거부|연락금지"
-)
 _OPT_IN = re.compile(
     r"(?:e?mail|marketing|contact|gdpr)*(?:opt(?:ed)?in|consent|permission|subscribed)(?:status)?"
     r"|(?:ok(?:ay)?to|can(?:we)?|may(?:we)?|(?:permission|consent|allowed)to)(?:contact|e?mail|dm)"
@@ -66,7 +70,7 @@ _SOMEONE_ELSE = re.compile(r"manage|mgmt|\bagen[ct]|assistant|매니저|소속�
 
 def field_of(title: str) -> FieldName | None:
     text = fold(title[:100])
-    if _OPT_OUT.search(re.sub(r"[\W_]", "", text)):
+    if is_opt_out_label(_NOTE.sub("", text)):
         return "opt_out"
     if is_for_others(title):
         return None
@@ -78,7 +82,7 @@ def field_of(title: str) -> FieldName | None:
     if text == "@":
         return "handle"
     # Of "Category 1" and "Category 2", the first.
-    return _FIELDS.get(rest.removesuffix("1"))
+    return "status" if rest.endswith("status") else _FIELDS.get(rest.removesuffix("1"))
 
 
 def may_hold_handles(title: str) -> bool:

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -11,28 +12,29 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from greenroom import Input, Model, Refusal
-from greenroom.packs.outreach.profile import fold, handle_in_url
+from greenroom.packs.outreach.profile import MAX_INFLUENCERS, addresses_in, fold, handle_in_url
 from greenroom.packs.outreach.spreadsheet import headers
 from greenroom.packs.outreach.spreadsheet.headers import FieldName
-from greenroom.packs.outreach.spreadsheet.opt_outs import says_opt_out
 from greenroom.packs.outreach.spreadsheet.tables import MAX_COLUMNS, Table, trimmed
+from greenroom.packs.outreach.wishes import may_be_wish
 
 HEADER_WITHIN_ROWS = 50
 _SAMPLE_ROWS = 20
 LOWER_CASE_HANDLE = re.compile(r"@?[a-z\d._]{1,30}")
 
 Title = Annotated[str, Field(max_length=200)]
+Body = dict[int, list[str]]
 
 
 class Choices(Input):
-    """What a person decided in place of the guesses."""
+    """What a person decided in place of the guesses, and answered to the questions."""
 
     sheet: Title | None = None
     header_row: int | None = Field(None, ge=0, le=HEADER_WITHIN_ROWS, description="0 for none")
     # By a column's title or letter.
-    columns: dict[Title, FieldName | Literal["ignore"]] = Field(
-        default_factory=dict, max_length=MAX_COLUMNS
-    )
+    columns: dict[Title, FieldName] = Field(default_factory=dict, max_length=MAX_COLUMNS)
+    opt_outs: Literal["file", "sheet"] | None = None
+    rows: dict[Title, Literal["opt_out", "people", "ignore"]] = Field(default_factory=dict)
 
 
 class Column(Model):
@@ -59,21 +61,49 @@ class Header:
     titles: list[str]
     sample: list[list[str]]
     fields: dict[int, FieldName]
+    chosen: Collection[int | None] = ()
 
     @property
     def finds_people(self) -> bool:
-        return not {"handle", "link"}.isdisjoint(self.fields.values())
+        return bool(self.columns("handle", "link"))
+
+    def columns(self, *fields: str) -> list[int]:
+        return [at for at, field in self.fields.items() if field in fields]
+
+    def titles_above(self) -> list[str]:
+        above = islice(self.table.rows(), max(self.row - 1, 0))
+        return [cell for cells in above for cell in trimmed(cells) if cell]
+
+    def wish_in_name(self) -> str:
+        """A name such as Sheet1 says nothing, in any language."""
+        name = self.table.name or ""
+        return name if may_be_wish(name) and not re.fullmatch(r"[^\W\d]+1", name) else ""
+
+    def body(self) -> Body:
+        """The filled rows below the header, by their numbers."""
+        body: Body = {}
+        row, titles = self.row, trimmed(self.titles)
+        try:
+            for row, raw in enumerate(islice(self.table.rows(), self.row, None), self.row + 1):
+                if (cells := trimmed(raw)) and cells != titles:
+                    body[row] = cells + [""] * (len(self.titles) - len(cells))
+                if len(body) > MAX_INFLUENCERS:
+                    raise Refusal("too_large", f"A sheet can have {MAX_INFLUENCERS:,} rows.")
+        except csv.Error:
+            message = f'Row {row + 1} has a " that is not closed at the end of its cell.'
+            raise Refusal("invalid_input", message) from None
+        return body
 
     def values(self, column: int) -> list[str]:
         return [cells[column] for cells in self.sample if column < len(cells) and cells[column]]
 
     def title(self, column: int) -> str:
-        return self.titles[column] or f"Column {_letter(column)}"
+        return self.titles[column] or f"Column {letter(column)}"
 
     def layout(self, tables: list[Table]) -> Layout:
         columns = [
             Column(
-                letter=_letter(at),
+                letter=letter(at),
                 title=title[:100],
                 field=self.fields.get(at),
                 example=next(iter(self.values(at)), "")[:100],
@@ -123,36 +153,30 @@ def find_header(table: Table, choices: Choices) -> Header:
         return _mapped(_guessed(at(choices.header_row)), choices)
     titled = [row for row, cells in enumerate(rows[:HEADER_WITHIN_ROWS], 1) if _are_titles(cells)]
     first = next((row for row, cells in enumerate(rows, 1) if cells), 0)
-    if not first or any(map(_is_written_as_handle, rows[first - 1])):
+    if not first or any(map(is_written_as_handle, rows[first - 1])):
         titled.append(0)
 
     def rank(header: Header) -> tuple[int, ...]:
         # The fullest one, because a title such as "Instagram" also looks like a header.
         named = sum(fold(name) in map(fold, header.titles) for name in choices.columns)
         filled = sum(map(bool, header.titles))
-        return named, len(header.fields), header.finds_people, -header.row * bool(filled > 1)
+        tie = -header.row - HEADER_WITHIN_ROWS * (filled == 1) if header.fields else filled
+        return named, len(header.fields), header.finds_people, tie
 
-    candidates = [_guessed(at(row)) for row in titled or [0]]
-    if not any(each.fields for each in candidates):
-        return _mapped(max(candidates, key=lambda each: (rank(each)[0], _filled(each))), choices)
-    return _mapped(max(candidates, key=rank), choices)
-
-
-def _filled(header: Header) -> int:
-    return sum(map(bool, header.titles))
+    return _mapped(max((_guessed(at(row)) for row in titled or [0]), key=rank), choices)
 
 
 def _sheet_rank(header: Header) -> tuple[int, ...]:
-    name = header.table.name or ""
-    is_the_list = not (says_opt_out(name) or headers.is_for_others(name))
-    return header.finds_people, is_the_list, len(header.fields), _filled(header)
+    is_the_list = not (header.wish_in_name() or headers.is_for_others(header.table.name or ""))
+    filled = sum(map(bool, header.titles))
+    return header.finds_people, bool(header.titles), is_the_list, len(header.fields), filled
 
 
 def _are_titles(cells: list[str]) -> bool:
-    return bool(cells) and not any(map(_is_written_as_handle, cells))
+    return bool(cells) and not any(is_written_as_handle(c) or addresses_in(c) for c in cells)
 
 
-def _is_written_as_handle(cell: str) -> bool:
+def is_written_as_handle(cell: str) -> bool:
     written = cell.startswith("@") and LOWER_CASE_HANDLE.fullmatch(cell.lower())
     return bool(handle_in_url(cell) or (written and not headers.field_of(cell)))
 
@@ -184,7 +208,7 @@ def _holds_handles(header: Header, column: int) -> bool:
         return False
     if not (title and headers.may_hold_handles(title)):
         urls = [value for value in values if handle_in_url(value)]
-        written = urls if title else list(filter(_is_written_as_handle, values))
+        written = urls if title else list(filter(is_written_as_handle, values))
         return not header.finds_people and 2 * len(written) > len(values)
     like_handles = [value for value in values if LOWER_CASE_HANDLE.fullmatch(value)]
     # A column of first names in lower case is not enough.
@@ -196,15 +220,15 @@ def _holds_handles(header: Header, column: int) -> bool:
 def _mapped(header: Header, choices: Choices) -> Header:
     """A chosen column replaces the guess for its field."""
     chosen = {_column_named(header, name): field for name, field in choices.columns.items()}
-    replaced = set(chosen.values()) - {"opt_out", "opt_in"}
+    replaced = set(chosen.values()) - {"opt_out", "opt_in", "notes", "status"}
     fields = {at: f for at, f in header.fields.items() if at not in chosen and f not in replaced}
-    fields |= {at: field for at, field in chosen.items() if at is not None and field != "ignore"}
-    header.fields = dict(sorted(fields.items()))
+    fields |= {at: field for at, field in chosen.items() if at is not None}
+    header.fields, header.chosen = dict(sorted(fields.items())), chosen
     return header
 
 
 def _column_named(header: Header, name: str) -> int | None:
-    letters = [_letter(at) for at in range(len(header.titles))]
+    letters = [letter(at) for at in range(len(header.titles))]
     # The console sends capital letters, so these come first: a column may be titled "B".
     if name in letters:
         return letters.index(name)
@@ -212,6 +236,6 @@ def _column_named(header: Header, name: str) -> int | None:
     return titles.index(fold(name)) if name and fold(name) in titles else None
 
 
-def _letter(column: int) -> str:
+def letter(column: int) -> str:
     rounds, last = divmod(column, 26)
     return (ascii_uppercase[rounds - 1] if rounds else "") + ascii_uppercase[last]

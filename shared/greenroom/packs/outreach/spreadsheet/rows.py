@@ -9,28 +9,26 @@ from pydantic import ValidationError
 
 from greenroom.packs.outreach.profile import (
     DO_NOT_CONTACT,
+    NOTES_LENGTH,
+    ListRow,
     Profile,
     addresses_in,
     fold,
     handle_in_url,
 )
 from greenroom.packs.outreach.spreadsheet import headers
-from greenroom.packs.outreach.spreadsheet.counts import read_count, unit_in
-from greenroom.packs.outreach.spreadsheet.handles import looks_like_heading, read_handle
-from greenroom.packs.outreach.spreadsheet.layout import Header
-from greenroom.packs.outreach.spreadsheet.opt_outs import (
-    handle_beside_opt_out,
-    only_says_opt_out,
-    says_no,
-    says_opt_out,
-    withholds_consent,
-)
+from greenroom.packs.outreach.spreadsheet.counts import groups_with_dots, read_count, unit_in
+from greenroom.packs.outreach.spreadsheet.handles import CAPITALISED, WORD, read_handle
+from greenroom.packs.outreach.spreadsheet.layout import Body, Header, letter
+from greenroom.packs.outreach.spreadsheet.opt_outs import CROSS, first_part, opts_out
+from greenroom.packs.outreach.spreadsheet.questions import Questions
 from greenroom.packs.outreach.spreadsheet.tables import unescape
+from greenroom.packs.outreach.wishes import is_opt_out_label, may_be_wish, mentions_opt_out
 
-_BLANKS = {"", "-", "–", "—", "n/a", "#n/a", "na", "none", "null", "없음"}
-_MAY_SAY_BLANK = ("email", "followers", "grade", "platform")
-_GRADE_X = re.compile(r"[x✕✗✘×❌](?!\w)")
-_ONE_WORD = re.compile(r"@?[\w.-]+|\S*/\S*")
+_BLANKS = {"-", "–", "—", "n/a", "#n/a", "na", "none", "null", "없음"}
+# What people say of themselves, where a "no" or an "only" is seldom about contact.
+_OWN_WORDS = ("name", "first_name", "last_name", "category", "bio")
+_WITH_REMARK = re.compile(r"(@[\w.]*\w(?= )|@?[a-z\d._]+(?= ?[(\[,:]| [-–—] ))(.+)", re.DOTALL)
 _HANGUL = re.compile("[가-힣]+")
 
 
@@ -38,162 +36,168 @@ _HANGUL = re.compile("[가-힣]+")
 class Reading:
     """A row gives a profile, or the cause for which it is left out."""
 
-    profile: Profile | None = None
+    row: int
+    profile: ListRow | None = None
     cause: str = ""
     warnings: list[str] = field(default_factory=list)
     opted_out: bool = False
-    # If they opted out: every address of theirs in the row.
+    notes: str = ""
+    # If they opted out or are left out: every address of theirs in the row.
     addresses: list[str] = field(default_factory=list)
-    # If they opted out: its cells, by which a row that is left out can still name someone.
-    cells: list[str] = field(default_factory=list)
 
 
 class RowReader:
-    def __init__(self, header: Header, *, dots_group: bool) -> None:
-        self.header, self.dots_group = header, dots_group
-        self.columns: dict[str, list[int]] = {}
-        for column, name in header.fields.items():
-            self.columns.setdefault(name, []).append(column)
-        self.units = {at: unit_in(header.titles[at]) for at in self.columns.get("followers", ())}
-        titles = dict(enumerate(header.titles))
-        self.bios = [at for at in self.columns.get("bio", ()) if headers.field_of(titles[at])]
-        self.grades = [at for at, title in titles.items() if fold(title) in ("status", "rating")]
-        self.grades += self.columns.get("grade", ())
+    def __init__(self, header: Header, body: Body, questions: Questions) -> None:
+        self.header, self.body, titles = header, body, dict(enumerate(header.titles))
+        self.units = {at: unit_in(titles[at]) for at in header.columns("followers")}
+        counts = (cells[at] for cells in body.values() for at in self.units)
+        self.dots_group = header.table.decimal_comma or any(map(groups_with_dots, counts))
         self.others = {at for at, title in titles.items() if headers.is_for_others(title)}
-        handles = self.columns.get("handle", ())
-        self.surely_instagram = any(headers.says_instagram(titles[at]) for at in handles)
+        self.handles, self.exported = header.columns("handle"), header.columns("needs_check")
+        self.surely_instagram = any(headers.says_instagram(titles[at]) for at in self.handles)
+        # For each column that may be about contact, whether each of its rows opts out.
+        self.verdicts = {
+            at: self._verdicts(at, questions)
+            for at, title in titles.items()
+            if header.fields.get(at) in ("opt_out", "opt_in")
+            or (at not in header.fields and may_be_wish(title))
+        }
 
-    def read(self, row: int, cells: list[str], *, under_opt_out: bool, network: str) -> Reading:
+    def _verdicts(self, at: int, questions: Questions) -> dict[int, bool | None]:
+        name, title = self.header.fields.get(at), self.header.title(at)
+        cells = {row: each[at] for row, each in self.body.items() if each[at]}
+        cells = {row: text for row, text in cells.items() if fold(text) not in _BLANKS}
+        values = set(map(first_part, cells.values()))
+        verdicts = {value: opts_out(value, values, by_yes=name != "opt_in") for value in values}
+        found = {row: verdicts[first_part(text)] for row, text in cells.items()}
+        if name is None:
+            # "Opt-out reason" is about contact whatever it holds. "No. of posts" is not.
+            about = mentions_opt_out(title)
+            plain = {r for r in cells if found[r] is not None and not cells[r].isdigit()}
+            found = {r: None for r in cells if r in plain or (about and "://" not in cells[r])}
+        unclear = [row for row, verdict in found.items() if verdict is None]
+        # Nobody chooses the columns of the other sheets, so an unclear cell there is only a note.
+        if unclear and at not in self.header.chosen and not questions.prefix:
+            text = f"what does {cells[unclear[0]]!r:.40} under {title!r:.60} say about contact?"
+            questions.ask(unclear, text, "opt_out", "opt_in", "notes", column=letter(at))
+        return found
+
+    def read(self, row: int, opted_out: bool, network: str) -> Reading:
         """`network` is the heading or the sheet's name above the row, if it names another one."""
-        reading = Reading()
-        reading.opted_out = self._opts_out(cells, reading.warnings) or under_opt_out
-        texts = self._texts(row, cells, reading.warnings)
+        cells, reading = list(map(unescape, self.body[row])), Reading(row, opted_out=opted_out)
+        exported = next((cells[at].lower() for at in self.exported), "")
+        texts = self._texts(cells, reading, exported=bool(exported))
+        if shifted := len(cells) > self.header.width:
+            # Its cells may be under the wrong titles, so none of them is certain.
+            doubts = self.verdicts or any(may_be_wish(cell) for cell in cells if " " not in cell)
+            reading.notes = f"Unclear row: {', '.join(cells)}" if doubts else reading.notes
+            reading.opted_out = opted_out
         try:
-            handle = self._handle(row, cells, texts)
-            handle = self._checked(handle, row, cells, network, reading.warnings)
-            values: dict[str, Any] = {"handle": handle}
-            if len(cells) <= self.header.width:
-                values |= self._details(cells, texts, reading.warnings)
-            elif not reading.opted_out:
-                raise ValueError(
-                    "it has more cells than the header; put quotes around a value with a comma"
-                )
+            if shifted and not (opted_out or may_be_wish(reading.notes)):
+                raise ValueError("it has more cells than the header; quote any value with a comma")
+            handle = texts.get("handle", "")
+            if not (exported and WORD.fullmatch(handle)):
+                handle = self._checked(self._handle(row, cells, texts), cells, network, reading)
+            values = {"handle": handle} | ({} if shifted else self._details(cells, texts, reading))
+            if reading.notes:
+                values["notes"] = reading.notes[:NOTES_LENGTH]
+            if cut := reading.notes[NOTES_LENGTH:]:
+                reading.warnings.append(f"its notes are cut to {NOTES_LENGTH:,} characters")
+            if exported in ("yes", "answered") or (cut and may_be_wish(reading.notes)):
+                values["needs_check"] = exported != "answered"
             if reading.opted_out:
                 values["grade"] = DO_NOT_CONTACT
             reading.profile = _validated(values, texts, reading.warnings)
         except ValueError as error:
             reading.cause = str(error)
-        if reading.opted_out:
-            reading.addresses = self._addresses(cells, texts)
-            reading.cells = [
-                cell
-                for at, cell in enumerate(cells)
-                if self.header.fields.get(at) in ("handle", "link", "name")
-            ]
+        if reading.opted_out or reading.cause:
+            own = [cell for at, cell in enumerate(cells) if shifted or at not in self.others]
+            reading.addresses = addresses_in(" ".join([texts.get("email", ""), *own]))
         return reading
 
-    def _opts_out(self, cells: list[str], warnings: list[str]) -> bool:
-        # In a row with too many cells, the grade could be any of them.
-        if len(cells) > self.header.width and DO_NOT_CONTACT in map(str.upper, cells[1:]):
-            return True
-        for column, text in enumerate(cells):
-            name = self.header.fields.get(column)
-            # A biography is the influencer's own text, and a handle or a link can hold any word.
-            if not text or (column in self.bios and not only_says_opt_out(text)):
-                continue
-            if name in ("handle", "link") and _ONE_WORD.fullmatch(text):
-                continue
-            if name == "opt_out":
-                if not (says_no(text) or fold(text) in _BLANKS):
-                    return True
-            elif column in self.grades and _GRADE_X.match(fold(text)):
-                return True
-            elif says_opt_out(text) or (name == "opt_in" and withholds_consent(text)):
-                warnings.append(f"{text!r:.60} was read as do not contact")
-                return True
-        return False
-
-    def _texts(self, row: int, cells: list[str], warnings: list[str]) -> dict[str, str]:
+    def _texts(self, cells: list[str], reading: Reading, *, exported: bool) -> dict[str, str]:
+        """Each field's text. A plain opt-out, and whatever is kept as a note, go in `reading`."""
         texts: dict[str, str] = {}
-        for column, name in self.header.fields.items():
-            text = unescape(cells[column])
+        notes = []
+        for at, text in enumerate(cells[: len(self.header.titles)]):
+            name, row = self.header.fields.get(at), reading.row
             if name == "email" and "@" not in text:
-                link = self.header.table.links.get((row, column), "")
+                link = self.header.table.links.get((row, at), "")
                 text = unquote(link.partition("?")[0]) if link.startswith("mailto:") else text
-            if not text or (name in _MAY_SAY_BLANK and fold(text) in _BLANKS):
+            blank = not exported and name not in _OWN_WORDS and fold(text) in _BLANKS
+            if not text or blank or name == "ignore":
                 continue
-            if texts.setdefault(name, text) != text and name in Profile.model_fields:
-                warnings.append(f"a second column gives {name} {text!r:.60}, which was not used")
+            split = name == "handle" and _WITH_REMARK.fullmatch(text)
+            if row in self.verdicts.get(at, ()):
+                reading.opted_out |= bool(verdict := self.verdicts[at][row])
+                if verdict is None or (not verdict and first_part(text) != fold(text)):
+                    notes.append(f"Unclear under {self.header.title(at)}: {text}")
+            elif _is_x(name, text):
+                reading.opted_out, text = True, DO_NOT_CONTACT
+            elif name == "notes":
+                title = self.header.title(at)
+                notes.append(f"{title}: {text}" if may_be_wish(title) else text)
+            elif split and may_be_wish(split[2]):
+                cells[at] = text = split[1]
+                notes.append(split[2].strip(" ,:-–—"))
+            elif not (exported and name) and _may_be_wish(name, text):
+                notes.append(f"{self.header.title(at)}: {text}")
+            if name and texts.setdefault(name, text) != text and name in Profile.model_fields:
+                reading.warnings.append(f"a second column's {name}, {text!r:.60}, was not used")
+        reading.notes = "\n".join(notes)
         return texts
 
     def _handle(self, row: int, cells: list[str], texts: dict[str, str]) -> str:
         if (platform := texts.get("platform")) and headers.is_for_others(platform):
             raise ValueError(f"its platform is {platform!r:.60}, not Instagram")
-        links, found, cause = self.header.table.links, [], "it has no handle"
-        for column in self.columns.get("handle", ()):
-            text, link = unescape(cells[column]), links.get((row, column))
-            if text or link:
+        found, cause = [], "it has no handle"
+        for at in self.handles:
+            if (link := self.header.table.links.get((row, at))) or cells[at]:
                 try:
-                    found.append(read_handle(text, link))
+                    found.append(read_handle(cells[at], link))
                 except ValueError as error:
                     cause = str(error)
         if len({handle.lower() for handle in found}) > 1:
             raise ValueError(f"two columns give its handle: {found[0]!r:.60} and {found[1]!r:.60}")
-        if found and re.fullmatch(r"[\w.-]+", found[0], re.ASCII):
-            return found[0]
-        for url in self._urls(row, cells, "link", "name"):
-            if handle := handle_in_url(url):
-                return handle
-        if found and (handle := handle_beside_opt_out(texts.get("handle", ""))):
-            return read_handle(f"@{handle}" if "@" in texts["handle"] else handle, None)
-        if found:
-            return found[0]
-        raise ValueError(cause)
+        if not (found and WORD.fullmatch(found[0])):
+            found[:0] = filter(None, map(handle_in_url, self._urls(row, cells, "link", "name")))
+        if not found:
+            raise ValueError(cause)
+        return found[0]
 
-    def _checked(
-        self, handle: str, row: int, cells: list[str], network: str, warnings: list[str]
-    ) -> str:
+    def _checked(self, handle: str, cells: list[str], network: str, reading: Reading) -> str:
         """The handle, unless the row's profile URL or its heading speaks against it."""
-        urls = self._urls(row, cells, "link")
+        urls = self._urls(reading.row, cells, "link")
         linked = next(filter(None, map(handle_in_url, urls)), None)
         if linked and linked.lower() != handle.lower():
             # A first name or a label, where the URL has the handle.
-            if looks_like_heading(handle) and handle in cells:
+            if CAPITALISED.fullmatch(handle) and handle in cells:
                 return linked
-            warnings.append(f"its profile URL is that of @{linked:.60}, not @{handle:.60}")
-        if linked or self.surely_instagram or not (network or urls):
-            return handle
-        if any(map(handle_in_url, self._urls(row, cells, "handle"))):
-            return handle
-        if network:
-            raise ValueError(
-                f"it is under {network!r:.60}, not Instagram; "
-                "if that is wrong, call the column Instagram handle"
-            )
+            reading.warnings.append(f"its profile URL is that of @{linked:.60}, not @{handle:.60}")
         for url in map(fold, urls):
             host, _, path = url.split("//")[-1].partition("/")
             if headers.OTHER_NETWORK.search(host) and handle.lower() in re.split("[/@?]", path):
-                raise ValueError(f"its profile is on {host:.60}, not Instagram")
-        return handle
+                network = host
+        sure = linked or self.surely_instagram or not network
+        if sure or any(map(handle_in_url, self._urls(reading.row, cells, "handle"))):
+            return handle
+        raise ValueError(f"it is on {network!r:.60}; if not, call the column Instagram handle")
 
     def _urls(self, row: int, cells: list[str], *names: str) -> list[str]:
-        columns = (at for name in names for at in self.columns.get(name, ()))
-        return [url for at in columns if (url := self.header.table.links.get((row, at), cells[at]))]
+        links = self.header.table.links
+        return [
+            url for at in self.header.columns(*names) if (url := links.get((row, at), cells[at]))
+        ]
 
-    def _details(
-        self, cells: list[str], texts: dict[str, str], warnings: list[str]
-    ) -> dict[str, Any]:
-        values: dict[str, Any] = {
-            name: texts[name] for name in ("name", "email", "category", "bio") if name in texts
-        }
+    def _details(self, cells: list[str], texts: dict[str, str], reading: Reading) -> dict[str, Any]:
+        values: dict[str, Any] = {k: texts[k] for k in ("email", "category", "bio") if k in texts}
+        warnings = reading.warnings
         first, last = texts.get("first_name", ""), texts.get("last_name", "")
-        if name := values.get("name") or first:
-            whole = f" {last} " in f" {name} " or (
-                _HANGUL.fullmatch(name) and last in name != first
-            )
-            values["name"] = name if whole or not last else _joined(name, last)
-        elif last:
-            values["name"] = last
+        name = texts.get("name") or first
+        whole = f" {last} " in f" {name} " or (_HANGUL.fullmatch(name) and last in name != first)
+        if last and not whole:
+            name = last + name if _HANGUL.fullmatch(name + last) else f"{name} {last}"
+        values |= {"name": name} if name else {}
         # As in "Name <name@example.com>".
         email = values.get("email", "")
         if re.search(r"[\s<:]|[.,;]$", email) and len(found := addresses_in(email)) == 1:
@@ -204,7 +208,7 @@ class RowReader:
         if "grade" in texts:
             values["grade"] = fold(texts["grade"]).upper().replace(" ", "")
         if text := texts.get("followers"):
-            unit = next(unit for at, unit in self.units.items() if unescape(cells[at]) == text)
+            unit = next(unit for at, unit in self.units.items() if cells[at] == text)
             try:
                 count, exact = read_count(text, dots_group=self.dots_group, unit=unit)
             except ValueError as error:
@@ -215,19 +219,24 @@ class RowReader:
                     warnings.append(f"followers {text!r:.60} was read as {count:,}")
         return values
 
-    def _addresses(self, cells: list[str], texts: dict[str, str]) -> list[str]:
-        shifted = len(cells) > self.header.width
-        own = [cell for at, cell in enumerate(cells) if shifted or at not in self.others]
-        return addresses_in(" ".join([texts.get("email", ""), *map(unescape, own)]))
+
+def _is_x(name: str | None, text: str) -> bool:
+    crossed = name == "grade" and CROSS.fullmatch(first_part(text))
+    return bool(crossed) or (name in ("grade", "status") and is_opt_out_label(text))
 
 
-def _joined(first: str, last: str) -> str:
-    return last + first if _HANGUL.fullmatch(first + last) else f"{first} {last}"
+def _may_be_wish(name: str | None, text: str) -> bool:
+    if text.isdigit() or (name in ("handle", "link") and " " not in text):
+        return False  # A handle can hold any word.
+    # Outside a column of statuses, a tick or a code of up to three letters is no wish.
+    if name in _OWN_WORDS or (len(text) < 4 and name != "status"):
+        return mentions_opt_out(text)
+    return may_be_wish(text)
 
 
-def _validated(values: dict[str, Any], texts: dict[str, str], warnings: list[str]) -> Profile:
+def _validated(values: dict[str, Any], texts: dict[str, str], warnings: list[str]) -> ListRow:
     try:
-        return Profile.model_validate(values)
+        return ListRow.model_validate(values)
     except ValidationError as invalid:
         for error in invalid.errors():
             name = str(error["loc"][0])
@@ -237,4 +246,4 @@ def _validated(values: dict[str, Any], texts: dict[str, str], warnings: list[str
                 raise ValueError(sentence) from None
             warnings.append(f"{sentence}; the cell is skipped")
             del values[name]
-    return Profile.model_validate(values)
+    return ListRow.model_validate(values)

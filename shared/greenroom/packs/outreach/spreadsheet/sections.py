@@ -1,145 +1,129 @@
-"""A table's rows, each read in the light of the heading above it."""
+"""A sheet's rows, each read in the light of the title and the heading above it."""
 
-import csv
 import re
 from collections.abc import Iterator
-from itertools import islice
+from statistics import multimode
 
-from greenroom import Refusal
-from greenroom.packs.outreach.profile import MAX_INFLUENCERS, fold
-from greenroom.packs.outreach.spreadsheet.counts import groups_with_dots
-from greenroom.packs.outreach.spreadsheet.handles import (
-    is_section,
-    looks_like_heading,
-    not_a_handle,
-    titles_network,
-)
-from greenroom.packs.outreach.spreadsheet.headers import is_for_others, names_other_network
-from greenroom.packs.outreach.spreadsheet.layout import Header
-from greenroom.packs.outreach.spreadsheet.opt_outs import (
-    handle_beside_opt_out,
-    only_says_opt_out,
-    says_opt_out,
-)
+from greenroom.packs.outreach.profile import handle_in_url
+from greenroom.packs.outreach.spreadsheet import headers
+from greenroom.packs.outreach.spreadsheet.handles import CAPITALISED, WORD, not_a_handle
+from greenroom.packs.outreach.spreadsheet.layout import Body, Header
+from greenroom.packs.outreach.spreadsheet.questions import Questions
 from greenroom.packs.outreach.spreadsheet.rows import Reading, RowReader
-from greenroom.packs.outreach.spreadsheet.tables import trimmed
+from greenroom.packs.outreach.wishes import is_opt_out_label, may_be_wish
+
+_TOPIC = re.compile(
+    r"beauty|fashion|fitness|food|travel|lifestyle|skincare|makeup|wellness|health|parenting|family"
+    r"|gaming|tech|music|sports?|outdoors|pets|home|others?|misc|nano|micro|mid|macro|mega"
+    r"|(tier|wave|batch|group|round|week|phase|priority|top|q)([-_]?\d+|[-_][a-d])"
+)
+_NETWORK = f"(?:instagram|ig|인스타그램|{headers.OTHER_NETWORK.pattern})"
+# As in "TikTok creators" and "Creators (TikTok)".
+_NETWORK_TITLE = re.compile(rf"\W*{_NETWORK}(?:[ :].*)?|.*[ (]{_NETWORK}\W?", re.IGNORECASE)
+_MARKED, _LOWER_CASE, _CAPITALS = range(3)
 
 
-def readings(header: Header) -> Iterator[tuple[int, Reading]]:
-    body = _body(header)
-    counts = [column for column, field in header.fields.items() if field == "followers"]
-    dots_group = header.table.decimal_comma or any(
-        groups_with_dots(cells[column]) for cells in body.values() for column in counts
-    )
-    reader = RowReader(header, dots_group=dots_group)
-    headings, doubtful = _headings(header, body)
-    under_opt_out = whole_sheet = _lists_opt_outs(header)
-    network, section_is_empty = _other_network(header), True
-    for row, cells in body.items():
-        if (heading := headings.get(row)) is None:
-            section_is_empty = False
-            reading = reader.read(row, cells, under_opt_out=under_opt_out, network=network)
-            if row in doubtful:
-                reading.warnings.append(f"{max(cells)!r:.60} may be a heading, but was imported")
-            yield row, reading
-        elif says_opt_out(heading):
-            under_opt_out, network, section_is_empty = True, "", True
-            yield row, Reading(cause=f"{heading!r:.60} is a heading; those below it are graded X")
-        else:
-            if titles_network(heading):
-                network = heading if is_for_others(heading) else ""
-            # A word that only might be a heading must not end a section of opt-outs.
-            certain = row in header.table.merged_rows or row - 1 not in body or is_section(heading)
-            under_opt_out = whole_sheet or (under_opt_out and (section_is_empty or not certain))
+def readings(header: Header, questions: Questions, name: str, whole: bool) -> Iterator[Reading]:
+    """`name` is the sheet's or the file's. `whole` says that everyone on it has opted out."""
+    body, titles = header.body(), header.titles_above()
+    reader = RowReader(header, body, questions)
+    headings, leading, footer = _headings_and_footer(header, body)
+    network = next(filter(_NETWORK_TITLE.fullmatch, [*titles, header.table.name or ""]), "")
+    # The last title or heading that may mean do not contact. Where its reach ends is never certain.
+    above = next(filter(may_be_wish, [*titles, name]), "")
+    # A title after the first could be a key to the sheet's colours.
+    title = titles[0] if titles else ""
+    for start, rows in _sections(body, headings, footer):
+        heading, title = headings.get(start, title), ""
+        certain = whole or is_opt_out_label(heading)
+        answer: str | None = "opt_out" if certain else "people"
+        if start in headings:
+            network = heading if _NETWORK_TITLE.fullmatch(heading) else network
+            # Among opt-outs, what looks like a heading could be someone's name or handle.
+            doubted = (whole or bool(above and not rows)) and not is_opt_out_label(heading)
             cause = f"{heading!r:.60} looks like a heading; if it is a handle, write it with @"
-            yield row, Reading(cause=cause, cells=[heading] if under_opt_out else [])
+            notes = "" if rows or is_opt_out_label(heading) else heading
+            yield Reading(start, cause=cause, opted_out=doubted, notes=notes)
+        above = heading if may_be_wish(heading) else above
+        if start == footer and (above or whole or not questions.prefix):
+            text = (
+                f"is {', '.join(filter(None, body[start]))!r:.60} a person, or does a footer begin?"
+            )
+            answer = questions.ask(rows, text, "opt_out" if above or whole else "people")
+        elif above and rows and not certain:
+            under = f" under {heading!r:.60}" if start in headings and heading != above else ""
+            text = f"does {above!r:.60} mean that the people here{under} must not be contacted?"
+            answer = questions.ask(rows, text, "opt_out", "people")
+        other = network if headers.names_other_network(network) else ""
+        for row in rows:
+            reading = reader.read(row, answer == "opt_out", other)
+            if row in leading:
+                reading.warnings.append(
+                    f"{max(body[row])!r:.60} may be a heading, but was imported"
+                )
+            yield Reading(row, cause="you chose to leave it out") if answer == "ignore" else reading
 
 
-def _other_network(header: Header) -> str:
-    """The sheet's name or its title, if that says that the whole list is another network's."""
-    above = map(trimmed, islice(header.table.rows(), max(header.row - 1, 0)))
-    titles = [header.table.name or "", *(cells[0] for cells in above if len(cells) == 1)]
-    named = [title for title in titles if titles_network(title) or _ends_with_network(title)]
-    return named[-1] if named and names_other_network(named[-1]) else ""
+def _sections(body: Body, headings: dict[int, str], footer: int) -> list[tuple[int, list[int]]]:
+    """Each one's first row, and its rows but the heading. A heading or a gap begins one."""
+    sections: list[tuple[int, list[int]]] = []
+    for row in body:
+        after_gap = not sections or (row - 1 not in body and sections[-1][1])
+        if row in headings or row == footer or (after_gap and not 0 < footer < row):
+            sections.append((row, []))
+        sections[-1][1].extend(() if row in headings else (row,))
+    return sections
 
 
-def _ends_with_network(title: str) -> bool:
-    """As in "Creators (TikTok)"."""
-    return bool(words := re.findall(r"\w+", title)) and titles_network(words[-1])
-
-
-def _lists_opt_outs(header: Header) -> bool:
-    """By the sheet's name or its title. Without "list", the title could be a key to its colours."""
-    above = (cell for row in islice(header.table.rows(), max(header.row - 1, 0)) for cell in row)
-    titled = any(only_says_opt_out(cell) and "list" in fold(cell).split() for cell in above)
-    return titled or says_opt_out(header.table.name or "")
-
-
-def _headings(header: Header, body: dict[int, list[str]]) -> tuple[dict[int, str], set[int]]:
-    """The rows that only title the rows below them, and those that may or may not."""
-    table = header.table
-    last = min(at for at, field in header.fields.items() if field in ("handle", "link"))
-    alone = {
+def _headings_and_footer(header: Header, body: Body) -> tuple[dict[int, str], set[int], int]:
+    """The headings, the words that may be more, and the footer's first row or 0. They are told by
+    not being written as the list's handles are."""
+    at = min(header.columns("handle", "link") or header.columns("email", "name"))
+    exported = header.columns("needs_check")
+    texts = {
         row: text
         for row, cells in body.items()
-        if cells.count("") == len(cells) - 1
-        and (text := max(cells[: last + 1]))
-        and (row, cells.index(text)) not in table.links
-        and "@" not in text
-        and ("/" not in text or " " in text)
-        and (titles_network(text) or not not_a_handle(text))
+        if (text := cells[at] or max(cells[: at + 1])) and not any(cells[e] for e in exported)
     }
-    words = {row for row, text in alone.items() if looks_like_heading(text)}
-    # In a list of nothing but capitalised words, they are the handles.
-    if len(alone) == len(body) and 2 * len(words) > len(body):
-        words = set()
-    # Where everyone with details has an @, a word with neither is no handle.
-    detailed = [cells[last] for cells in body.values() if cells.count("") < len(cells) - 1]
-    if len(detailed) > len(alone) and all(text[:1] in ("@", "") for text in detailed):
-        words |= {row for row, text in alone.items() if text.isalpha()}
-    leading = _leading(alone, body) if len(detailed) > len(alone) else set()
-    # Such a word is a heading if a gap sets it apart, or if the list is so divided from its top.
-    top = min(body, default=0)
-    divided = len(leading) > 1 and top in leading
-    words |= {row for row in leading if divided or (row - 1 not in body and row > top)}
-    headings = {
-        row: text
-        for row, text in alone.items()
-        if row in words
-        or row in table.merged_rows
-        or titles_network(text)
-        or _titles_opt_outs(text)
-    }
-    return headings, leading - headings.keys()
+    filled = {row: len(body[row]) - body[row].count("") for row in texts}
 
+    def style(row: int) -> int:
+        if re.match(r"\S*(@|\.\w+/)", texts[row]) or (row, at) in header.table.links:
+            return _MARKED
+        return _CAPITALS if CAPITALISED.fullmatch(texts[row]) else _LOWER_CASE
 
-def _leading(alone: dict[int, str], body: dict[int, list[str]]) -> set[int]:
-    """The rows with one plain word that stand right above someone with details."""
-    return {
-        row
-        for row, text in alone.items()
-        if text.isalpha() and sum(map(bool, body.get(row + 1, ()))) > 1
-    }
+    detailed = [row for row in texts if filled[row] > 1]
+    sample, top = detailed or list(texts), min(body, default=0)
+    # The first half sets the style, so that a short list's footer does not.
+    styles = multimode(map(style, sample[: (len(sample) + 1) // 2]))
+    usual = max(min(styles, default=_MARKED), _MARKED if detailed else _LOWER_CASE)
 
+    words = {row for row, text in texts.items() if text.replace("-", "").isalpha()}
+    # Lone words above people with details are headings if they divide the list from its top.
+    leading = {row for row in words if filled[row] == 1 < filled.get(row + 1, 0)}
+    dividers = leading if top in leading and 1 < len(leading) < len(detailed) else set()
 
-def _titles_opt_outs(text: str) -> bool:
-    if " " not in text and not only_says_opt_out(text):
-        return False  # A handle can hold any word.
-    return says_opt_out(text) and not handle_beside_opt_out(text)
+    def stands_out(row: int) -> bool:
+        apart = bool(detailed) and row > top and row - 1 not in body
+        return row in words and (style(row) > usual or apart or row in dividers)
 
+    def is_heading(row: int, text: str) -> bool:
+        named = _TOPIC.fullmatch(text.lower()) or _NETWORK_TITLE.fullmatch(text)
+        shaped = row in header.table.merged_rows or not WORD.fullmatch(text) or stands_out(row)
+        return bool(named or is_opt_out_label(text) or (shaped and not not_a_handle(text)))
 
-def _body(header: Header) -> dict[int, list[str]]:
-    body: dict[int, list[str]] = {}
-    row, titles = header.row, trimmed(header.titles)
-    try:
-        for row, raw in enumerate(islice(header.table.rows(), header.row, None), header.row + 1):
-            cells = trimmed(raw)
-            if cells and cells != titles:
-                body[row] = cells + [""] * (len(header.titles) - len(cells))
-            if len(body) > MAX_INFLUENCERS:
-                raise Refusal("too_large", f"A workspace holds {MAX_INFLUENCERS:,} influencers.")
-    except csv.Error:
-        raise Refusal(
-            "invalid_input", f'Row {row + 1} has a " that is not closed at the end of its cell.'
-        ) from None
-    return body
+    alone = (row for row in texts if filled[row] == 1 and style(row) != _MARKED)
+    headings, footer = {row: texts[row] for row in alone if is_heading(row, texts[row])}, 0
+    # A footer is the last rows that are labelled with a word, from the first that stands out.
+    for row, text in reversed(texts.items()):
+        if (
+            row in headings
+            or not_a_handle(text)
+            or (style(row) != _MARKED and not WORD.fullmatch(text))
+        ):
+            continue
+        full = filled[row] > 2 and (style(row) != _CAPITALS or "@" in "".join(body[row]))
+        if row not in words or style(row) == _MARKED or full or any(map(handle_in_url, body[row])):
+            break
+        footer = row if stands_out(row) else footer
+    return headings, leading, footer

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from greenroom import Refusal
 from greenroom.packs.outreach.profile import visible
@@ -15,8 +15,8 @@ from greenroom.packs.outreach.profile import visible
 MAX_BYTES = 200 * 2**20
 MAX_COLUMNS = 200
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
-# What Excel, Numbers and Google Sheets write, in English and in Korean.
-ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
+# What spreadsheets write in English and Korean, strictest first. UTF-16 is told by its first bytes.
+ENCODINGS = ["utf-8", "euc-kr", "cp1252", "cp949"]
 # An export puts an apostrophe before such text. Text that already starts with apostrophes gets one
 # more, so that unescaping is exact.
 FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
@@ -30,6 +30,7 @@ class Table:
     decimal_comma: bool = False
     # A worksheet has a name. Its links, by row and column, are known once its rows are all read.
     name: str | None = None
+    hidden: bool = False
     links: dict[tuple[int, int], str] = field(default_factory=dict)
     merged_rows: set[int] = field(default_factory=set)
 
@@ -45,7 +46,7 @@ def text_tables(content: bytes, encoding: str | None) -> list[Table]:
         raise Refusal(
             "invalid_input", "This is an old or locked Excel file. Save it as XLSX or CSV."
         )
-    encoding = encoding or _encoding_of(content)
+    encoding = encoding or str(UnicodeDammit(content, user_encodings=ENCODINGS).original_encoding)
     try:
         text = content.decode(encoding).lstrip("\ufeff")
     except (LookupError, UnicodeError):
@@ -60,19 +61,6 @@ def text_tables(content: bytes, encoding: str | None) -> list[Table]:
 def check_size(size: int) -> None:
     if size > MAX_BYTES:
         raise Refusal("too_large", "The spreadsheet is over 200 MB unpacked. Split it.")
-
-
-def _encoding_of(content: bytes) -> str:
-    readings = from_bytes(content, cp_isolation=ENCODINGS, threshold=99, preemptive_behaviour=False)
-    # Nearly any bytes are valid cp1252, and hardly any are valid UTF-8 by chance.
-    ranked = sorted(
-        readings, key=lambda r: (r.encoding != "utf_8", r.chaos, r.encoding == "cp1252")
-    )
-    if not ranked:
-        raise Refusal(
-            "invalid_input", "This is not a CSV or XLSX file. If it is, name its encoding."
-        )
-    return ranked[0].encoding.replace("_", "-")
 
 
 def _records(text: str, separator: str) -> Iterator[list[str]]:

@@ -22,7 +22,6 @@ from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 from openpyxl.xml.constants import ARC_STYLE
 
 from greenroom import Refusal
-from greenroom.packs.outreach.spreadsheet.opt_outs import says_opt_out
 from greenroom.packs.outreach.spreadsheet.tables import MAX_COLUMNS, Table, check_size
 
 # The most rows that Excel allows.
@@ -31,7 +30,7 @@ _LINK_FORMULA = re.compile(r'\s*HYPERLINK\(\s*"([^"]+)"\s*[,;)]', re.IGNORECASE)
 
 
 def worksheets(content: bytes) -> list[Table]:
-    """The visible sheets, and any hidden list of opt-outs. Their rows are read on demand."""
+    """Every sheet, since a hidden one can hold opt-outs. Their rows are read on demand."""
     with _refusing_damage():
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             check_size(sum(part.file_size for part in archive.infolist()))
@@ -41,9 +40,9 @@ def worksheets(content: bytes) -> list[Table]:
         book.read_workbook()
         dates, tables = _date_styles(book), []
         for sheet, part in book.parser.find_sheets():
-            wanted = sheet.state == "visible" or says_opt_out(sheet.name)
-            if wanted and part.Type.endswith("/worksheet"):
+            if part.Type.endswith("/worksheet"):
                 table = Table(f"worksheet {sheet.name!r}", lambda: iter(()), name=sheet.name)
+                table.hidden = sheet.state != "visible"
                 table.rows = partial(_rows, book, part.target, dates, table)
                 tables.append(table)
         return tables

@@ -1,191 +1,200 @@
-import{card as qe,empty as He,html as P,label as Ge,number as We,openToolForm as ae,readable as Ve,useRemote as Ke}from"../greenroom.js";var Ye={enrolled:"",sent:"&draftStatus=sent",replied:"&outcome=replied",bounced:"&outcome=bounced",unsubscribed:"&outcome=unsubscribed"};async function B(e,t){let{campaigns:o,next_cursor:s}=await e.read("list_campaigns",t&&{cursor:t}),n=s?(await B(e,s)).campaigns:[];return{campaigns:[...o,...n]}}function se({workspace:e}){let[t,o]=Ke(e,()=>Promise.all([B(e),e.read("get_campaign_results")])),n=P`<button class="primary" onClick=${()=>ae(e,"create_campaign",{title:"New campaign",action:"Create campaign"})}>New campaign</button>`;function i({id:a,...d},r){let{name:c,...p}=d,h=P`
-      <button class="small" onClick=${()=>ae(e,"update_campaign",{title:"Edit campaign",fields:Object.keys(d),editing:d,fixed:{campaignId:a}})}>Edit</button>`,f=([g,b])=>P`
-      <a href=${e.href(`influencers?campaignId=${a}${b}`)}>
-        <b>${We(r?.[g]??0)}</b><small>${Ge(g)}</small>
-      </a>`;return qe({title:c,actions:h},P`<div class="stack">
-        <div class="campaign-results">${Object.entries(Ye).map(f)}</div>
-        ${Ve(p)}
-      </div>`)}function l([{campaigns:a},{results:d}]){let r=({id:c})=>d.find(p=>p.campaignId===c);return a.length?P`<div class="stack narrow">
+import{card as We,empty as Ge,html as F,label as Ye,number as Ke,openToolForm as ie,readable as Ve,useRemote as Je}from"../greenroom.js";var Qe={enrolled:"",sent:"&draftStatus=sent",replied:"&outcome=replied",bounced:"&outcome=bounced",unsubscribed:"&outcome=unsubscribed"};async function H(e,t){let{campaigns:o,next_cursor:i}=await e.read("list_campaigns",t&&{cursor:t}),n=i?(await H(e,i)).campaigns:[];return{campaigns:[...o,...n]}}function re({workspace:e}){let[t,o]=Je(e,()=>Promise.all([H(e),e.read("get_campaign_results")])),n=F`<button class="primary" onClick=${()=>ie(e,"create_campaign",{title:"New campaign",action:"Create campaign"})}>New campaign</button>`;function r({id:s,...d},m){let{name:u,...c}=d,p=F`
+      <button class="small" onClick=${()=>ie(e,"update_campaign",{title:"Edit campaign",fields:Object.keys(d),editing:d,fixed:{campaignId:s}})}>Edit</button>`,f=([g,b])=>F`
+      <a href=${e.href(`influencers?campaignId=${s}${b}`)}>
+        <b>${Ke(m?.[g]??0)}</b><small>${Ye(g)}</small>
+      </a>`;return We({title:u,actions:p},F`<div class="stack">
+        <div class="campaign-results">${Object.entries(Qe).map(f)}</div>
+        ${Ve(c)}
+      </div>`)}function a([{campaigns:s},{results:d}]){let m=({id:u})=>d.find(c=>c.campaignId===u);return s.length?F`<div class="stack narrow">
       <div class="row lead">
         <p class="muted">A campaign's brief tells the agent what to write.</p>
         ${n}
       </div>
-      ${a.map(c=>i(c,r(c)))}
-    </div>`:He("send","No campaigns yet","A campaign's brief tells the agent what to write.",n)}return o??l(t)}import{badge as le,html as O,number as et,only as tt,readable as nt}from"../greenroom.js";import{confirmDanger as Je,count as Qe,html as K,openDialog as ze,toast as Ze}from"../greenroom.js";var re=(e,{id:t,notes:o},s,n)=>e.act("answer_check",{influencerId:t,notes:o,mayContact:s},n),ie=({handle:e,notes:t})=>K`<p class="option"><span><small>Notes on @${e}</small>${t}</span></p>`;function Y(e,t,o){let s=[...t],n=t.length>1?Qe(t.length,"influencer"):`@${t[0].handle}`;async function i(){for(;s.length;s.shift())await re(e,s[0],!0,{wait:s.length===1});Ze(`${n} may be contacted.`),o?.()}ze({title:`May ${n} be contacted?`,action:"Allow contact",deliberate:!0,submit:i,body:()=>K`${t.map(ie)}<p>Email that is already approved will be sent.</p>`})}function T(e,t){if(!t.needs_check)return t.notes&&ie(t);let o=()=>Je({title:`Do not contact @${t.handle}?`,text:"They are graded X, and nothing that is waiting for them is sent.",action:"Grade X",submit:()=>re(e,t,!1)});return K`<div class="notice warn stack check">
+      ${s.map(u=>r(u,m(u)))}
+    </div>`:Ge("send","No campaigns yet","A campaign's brief tells the agent what to write.",n)}return o??a(t)}import{badge as de,html as D,number as nt,only as ot,readable as st}from"../greenroom.js";import{confirmDanger as ze,count as Ze,html as J,openDialog as et,toast as tt}from"../greenroom.js";var le=(e,{id:t,notes:o},i,n)=>e.act("answer_check",{influencerId:t,notes:o,mayContact:i},n),ce=({handle:e,notes:t})=>J`<p class="option"><span><small>Notes on @${e}</small>${t}</span></p>`;function Q(e,t,o){let i=[...t],n=t.length>1?Ze(t.length,"influencer"):`@${t[0].handle}`;async function r(){for(;i.length;i.shift())await le(e,i[0],!0,{wait:i.length===1});tt(`${n} may be contacted.`),o?.()}et({title:`May ${n} be contacted?`,action:"Allow contact",deliberate:!0,submit:r,body:()=>J`${t.map(ce)}<p>Email that is already approved will be sent.</p>`})}function T(e,t){if(!t.needs_check)return t.notes&&ce(t);let o=()=>ze({title:`Do not contact @${t.handle}?`,text:"They are graded X, and nothing that is waiting for them is sent.",action:"Grade X",submit:()=>le(e,t,!1)});return J`<div class="notice warn stack check">
     <b>Nothing goes to @${t.handle} until someone answers this note.</b>
     <q>${t.notes??"The note has been removed."}</q>
     <div class="row">
-      <button type="button" onClick=${()=>Y(e,[t])}>May be contacted</button>
+      <button type="button" onClick=${()=>Q(e,[t])}>May be contacted</button>
       <button type="button" class="danger" onClick=${o}>Do not contact</button>
     </div>
-  </div>`}var ot={model:"the model",template:"a template, not a model",agent:"the agent"},ce={matches:({proposal_data:e})=>Array.isArray(e.variants)&&"influencer"in e,choices:()=>({variant:1}),keys:({proposal:e,choose:t})=>Object.fromEntries(e.proposal_data.variants.map((o,s)=>[s+1,()=>t({variant:s+1})])),preview:st,editor({proposal:e,schema:t,choices:o}){let{variants:s,subject:n}=e.proposal_data,i=n===null?["text"]:["subject","text"];return{schema:{...tt(t,i),required:i},initial:{subject:n,text:s[o.variant-1]}}}},at=({proposal_data:e,result:t})=>e.variants.indexOf(t?.text)+1;function st({workspace:e,proposal:t,choices:o,choose:s}){let{influencer:n,campaign:i,to:l,subject:a,variants:d,grade:r,generator:c}=t.proposal_data,{from:p,signature:m,note:h,notes:f,held:g}=t.proposal_data,b=!!s&&n.needs_check,y=at(t),C=t.status==="executed"?"Sent":"Approved",u=n.followers!==null&&`${et(n.followers)} followers`,$=[n.name,`@${n.handle}`,u,r&&`grade ${r}`],w=(_,v)=>O`<label class="option">
-    ${s&&O`<input type="radio" name="variant" checked=${o.variant===v+1}
-        onInput=${()=>s({variant:v+1})} />`}
-    <span><small>Variant ${v+1} ${y===v+1&&le("sent",C)}</small>${_}</span>
-  </label>`;return O`
-    ${h&&O`<p class="notice warn">${h}</p>`}
-    ${s&&g&&!b&&O`<p class="notice warn">${g}</p>`}
+  </div>`}var at={model:"the model",template:"a template, not a model",agent:"the agent"},me={matches:({proposal_data:e})=>Array.isArray(e.variants)&&"influencer"in e,choices:()=>({variant:1}),keys:({proposal:e,choose:t})=>Object.fromEntries(e.proposal_data.variants.map((o,i)=>[i+1,()=>t({variant:i+1})])),preview:rt,editor({proposal:e,schema:t,choices:o}){let{variants:i,subject:n}=e.proposal_data,r=n===null?["text"]:["subject","text"];return{schema:{...ot(t,r),required:r},initial:{subject:n,text:i[o.variant-1]}}}},it=({proposal_data:e,result:t})=>e.variants.indexOf(t?.text)+1;function rt({workspace:e,proposal:t,choices:o,choose:i}){let{influencer:n,campaign:r,to:a,subject:s,variants:d,grade:m,generator:u}=t.proposal_data,{from:c,signature:l,note:p,notes:f,held:g}=t.proposal_data,b=!!i&&n.needs_check,y=it(t),_=t.status==="executed"?"Sent":"Approved",h=n.followers!==null&&`${nt(n.followers)} followers`,$=[n.name,`@${n.handle}`,h,m&&`grade ${m}`],v=(k,w)=>D`<label class="option">
+    ${i&&D`<input type="radio" name="variant" checked=${o.variant===w+1}
+        onInput=${()=>i({variant:w+1})} />`}
+    <span><small>Variant ${w+1} ${y===w+1&&de("sent",_)}</small>${k}</span>
+  </label>`;return D`
+    ${p&&D`<p class="notice warn">${p}</p>`}
+    ${i&&g&&!b&&D`<p class="notice warn">${g}</p>`}
     ${T(e,{...n,notes:f,needs_check:b})}
-    ${nt({to:$.filter(Boolean).join(" · "),by:l?`Email to ${l}`:"Instagram DM, which you send by hand",...p&&{from:p},campaign:i.name,...a&&{subject:a}})}
+    ${st({to:$.filter(Boolean).join(" · "),by:a?`Email to ${a}`:"Instagram DM, which you send by hand",...c&&{from:c},campaign:r.name,...s&&{subject:s}})}
     <fieldset class="variants">
-      <legend>Written by ${ot[c]}</legend>
-      ${d.map(w)}
+      <legend>Written by ${at[u]}</legend>
+      ${d.map(v)}
     </fieldset>
-    ${m&&O`<p class="option"><span><small>Signature</small>${m}</span></p>`}
-    ${t.result?.text&&!y&&O`<p class="option">
-        <span><small>The reviewer's text ${le("sent",C)}</small>${t.result.text}</span>
-      </p>`}`}import{confirmDanger as vt,empty as Ct,html as R,moment as kt,openDialog as _t,toast as St}from"../greenroom.js";import{card as rt,count as it,html as D,useEffect as lt,usePager as ct,useRemote as dt}from"../greenroom.js";var de=({deliveries:e,held:t,next:o})=>!e.length&&!t&&!o;function S(e,t,{intro:o,none:s,actions:n}){let i=ct(),l=p=>e.read("list_deliveries",p),[a,d]=dt(e,l,{state:t,after:i.cursor});lt(()=>{i.cursor&&a&&de(a)&&i.reset()},[a]);function r(p){let{influencerId:m,campaignId:h,handle:f,name:g,campaign:b,to:y,subject:C,text:u}=p,{error:$,obstacle:w,sender:_}=p,v=t!=="failed"&&(w??p.waiting),M=p.needs_check&&(t==="ready"?!p.block:!w),V={title:g?`${g} (@${f})`:`@${f}`,about:[b,y,_&&`from ${_}`].filter(Boolean).join(" · ")};return D`<div key="${m}/${h}">${rt(V,D`
+    ${l&&D`<p class="option"><span><small>Signature</small>${l}</span></p>`}
+    ${t.result?.text&&!y&&D`<p class="option">
+        <span><small>The reviewer's text ${de("sent",_)}</small>${t.result.text}</span>
+      </p>`}`}import{confirmDanger as kt,empty as Ct,html as N,moment as St,openDialog as Et,toast as xt}from"../greenroom.js";import{card as lt,count as ct,html as O,useEffect as dt,usePager as mt,useRemote as ut}from"../greenroom.js";var ue=({deliveries:e,held:t,next:o})=>!e.length&&!t&&!o;function E(e,t,{intro:o,none:i,actions:n}){let r=mt(),a=c=>e.read("list_deliveries",c),[s,d]=ut(e,a,{state:t,after:r.cursor});dt(()=>{r.cursor&&s&&ue(s)&&r.reset()},[s]);function m(c){let{influencerId:l,campaignId:p,handle:f,name:g,campaign:b,to:y,subject:_,text:h}=c,{error:$,obstacle:v,sender:k}=c,w=t!=="failed"&&(v??c.waiting),L=c.needs_check&&(t==="ready"?!c.block:!v),V={title:g?`${g} (@${f})`:`@${f}`,about:[b,y,k&&`from ${k}`].filter(Boolean).join(" · ")};return O`<div key="${l}/${p}">${lt(V,O`
       <div class="stack">
-        ${$&&D`<p class="notice bad">${$}</p>`}
-        ${v&&!M&&D`<p class="notice warn">${v}</p>`}
-        ${t!=="sent"&&T(e,{...p,id:m})}
-        <p class="option"><span>${C&&D`<small>${C}</small>`}${u}</span></p>
+        ${$&&O`<p class="notice bad">${$}</p>`}
+        ${w&&!L&&O`<p class="notice warn">${w}</p>`}
+        ${t!=="sent"&&T(e,{...c,id:l})}
+        <p class="option"><span>${_&&O`<small>${_}</small>`}${h}</span></p>
       </div>
-      <footer>${n(p,{influencerId:m,campaignId:h})}</footer>`)}</div>`}function c({deliveries:p,held:m,held_back:h,next:f}){return de(a)?[s,i.view(null)]:D`<div class="stack narrow">
+      <footer>${n(c,{influencerId:l,campaignId:p})}</footer>`)}</div>`}function u({deliveries:c,held:l,held_back:p,next:f}){return ue(s)?[i,r.view(null)]:O`<div class="stack narrow">
       <p class="muted">${o}</p>
-      ${p.map(r)}
-      ${m>0&&D`<section class="stack" aria-label="Held back">
-          <h2>Held back: ${it(m,"message")}</h2>
-          ${h.map(r)}
+      ${c.map(m)}
+      ${l>0&&O`<section class="stack" aria-label="Held back">
+          <h2>Held back: ${ct(l,"message")}</h2>
+          ${p.map(m)}
         </section>`}
-      ${i.view(f)}
-    </div>`}return d??c(a)}import{badge as L,closeDialogs as me,confirmDanger as ue,html as E,moment as J,number as ht,openDialog as ft,readable as gt,useRemote as $t}from"../greenroom.js";import{only as mt,openForm as ut}from"../greenroom.js";var pt=["handle","name","email","followers","grade","category","bio","notes"];async function X(e,t){let{input:o}=await e.get("forms/add_influencer");for(let n of["handle","email"])o.properties[n].format="text";let s=n=>e.act("update_influencer",{...n,influencerId:t.id,liftX:t.grade==="X"});ut({title:t?`Edit @${t.handle}`:"Add an influencer",action:"Save",schema:mt(o,pt),initial:t,submit:n=>t?s(n.changes()):e.act("add_influencer",n.values())})}var pe={unsubscribed:"This address has unsubscribed",imported:"This address opted out in an imported list",graded:"This address belongs to someone graded X",bounced:"Mail to this address bounced"},bt={reply:["Reply","good"],auto_reply:["Automatic reply",null],bounce:["Bounce","bad"],unsubscribe:["Unsubscribed","bad"]};function wt(e){return e?e.error?.code==="delivery_unknown"?L("pending","Outcome unknown"):e.error?.code==="cancelled"?L("cancelled"):L(e.status,e.captured?"Captured locally":void 0):L("none","No draft")}function yt({channel:e,email:t,sender:o,sent_at:s,approved_at:n,error:i}){let l=e==="dm"?"Instagram DM":`Email to ${t}`,a=s?`sent ${J(s)}`:n&&`approved ${J(n)}`;return[l,o&&`from ${o.address}`,a,i?.error].filter(Boolean).join(" · ")}function N(e,{id:t,handle:o},s){function n(m){return me(),X(e,m)}function i({handle:m,grade:h}){me();let f=h==="X"?"They stay on the do-not-contact list.":"A later import could add them again. To prevent all contact, grade them X first.";ue({title:`Delete @${m}?`,text:`Their details, drafts and replies are erased for good. ${f}`,action:"Delete",submit:()=>e.act("delete_influencer",{influencerId:t}).then(s)})}let l=({email:m,suppressed:h})=>ue({title:`Allow email to ${m}?`,text:`${pe[h]}. Allow it only if they asked you to, or the fault is mended.`,action:"Allow email",submit:()=>e.act("allow_address",{influencerId:t})}),a=(m,h)=>e.act("enroll_influencer",{influencerId:t,campaignId:m,enrolled:h}),d=({campaignId:m,campaignName:h,enrolled:f,draft:g})=>E`<li>
+      ${r.view(f)}
+    </div>`}return d??u(s)}import{badge as q,closeDialogs as pe,confirmDanger as he,html as x,moment as z,number as gt,openDialog as $t,readable as bt,useRemote as wt}from"../greenroom.js";import{only as pt,openForm as ht}from"../greenroom.js";var ft=["handle","name","email","followers","grade","category","bio","notes"];async function W(e,t){let{input:o}=await e.get("forms/add_influencer");for(let n of["handle","email"])o.properties[n].format="text";let i=n=>e.act("update_influencer",{...n,influencerId:t.id,liftX:t.grade==="X"});ht({title:t?`Edit @${t.handle}`:"Add an influencer",action:"Save",schema:pt(o,ft),initial:t,submit:n=>t?i(n.changes()):e.act("add_influencer",n.values())})}var fe={unsubscribed:"This address has unsubscribed",imported:"This address opted out in an imported list",graded:"This address belongs to someone graded X",bounced:"Mail to this address bounced"},yt={reply:["Reply","good"],auto_reply:["Automatic reply",null],bounce:["Bounce","bad"],unsubscribe:["Unsubscribed","bad"]};function vt(e){return e?e.error?.code==="delivery_unknown"?q("pending","Outcome unknown"):e.error?.code==="cancelled"?q("cancelled"):q(e.status,e.captured?"Captured locally":void 0):q("none","No draft")}function _t({channel:e,email:t,sender:o,sent_at:i,approved_at:n,error:r}){let a=e==="dm"?"Instagram DM":`Email to ${t}`,s=i?`sent ${z(i)}`:n&&`approved ${z(n)}`;return[a,o&&`from ${o.address}`,s,r?.error].filter(Boolean).join(" · ")}function A(e,{id:t,handle:o},i){function n(l){return pe(),W(e,l)}function r({handle:l,grade:p}){pe();let f=p==="X"?"They stay on the do-not-contact list.":"A later import could add them again. To prevent all contact, grade them X first.";he({title:`Delete @${l}?`,text:`Their details, drafts and replies are erased for good. ${f}`,action:"Delete",submit:()=>e.act("delete_influencer",{influencerId:t}).then(i)})}let a=({email:l,suppressed:p})=>he({title:`Allow email to ${l}?`,text:`${fe[p]}. Allow it only if they asked you to, or the fault is mended.`,action:"Allow email",submit:()=>e.act("allow_address",{influencerId:t})}),s=(l,p)=>e.act("enroll_influencer",{influencerId:t,campaignId:l,enrolled:p}),d=({campaignId:l,campaignName:p,enrolled:f,draft:g})=>x`<li>
     <div class="lines">
-      <b>${h}</b>
-      ${g&&E`<small>${yt(g)}</small><small>${g.text}</small>`}
+      <b>${p}</b>
+      ${g&&x`<small>${_t(g)}</small><small>${g.text}</small>`}
     </div>
-    ${wt(g)}
-    <button type="button" class="small" onClick=${()=>a(m,!f)}>
+    ${vt(g)}
+    <button type="button" class="small" onClick=${()=>s(l,!f)}>
       ${f?"Take out":"Enrol again"}
     </button>
-  </li>`,r=({id:m,kind:h,sender:f,subject:g,text:b,received_at:y})=>E`
-    <div class="option" key=${m}>
+  </li>`,m=({id:l,kind:p,sender:f,subject:g,text:b,received_at:y})=>x`
+    <div class="option" key=${l}>
       <span>
-        <small>${L(null,...bt[h])} ${f} · ${J(y)} · ${g}</small>
+        <small>${q(null,...yt[p])} ${f} · ${z(y)} · ${g}</small>
         ${b}
       </span>
-    </div>`;function c(m){let{name:h,email:f,followers:g,grade:b,category:y,bio:C,enrollments:u,replies:$}=m;return E`
-      ${m.suppressed&&E`<div class="notice warn row lead">
-          <span>${pe[m.suppressed]}, so it gets no email.</span>
-          ${b!=="X"&&E`<button type="button" class="small" onClick=${()=>l(m)}>Allow again</button>`}
+    </div>`;function u(l){let{name:p,email:f,followers:g,grade:b,category:y,bio:_,enrollments:h,replies:$}=l;return x`
+      ${l.suppressed&&x`<div class="notice warn row lead">
+          <span>${fe[l.suppressed]}, so it gets no email.</span>
+          ${b!=="X"&&x`<button type="button" class="small" onClick=${()=>a(l)}>Allow again</button>`}
         </div>`}
-      ${T(e,m)}
-      ${gt({name:h,email:f,followers:ht(g),grade:b,category:y,bio:C})}
+      ${T(e,l)}
+      ${bt({name:p,email:f,followers:gt(g),grade:b,category:y,bio:_})}
       <div class="row">
-        <button type="button" onClick=${()=>n(m)}>Edit</button>
-        <button type="button" class="danger" onClick=${()=>i(m)}>Delete</button>
+        <button type="button" onClick=${()=>n(l)}>Edit</button>
+        <button type="button" class="danger" onClick=${()=>r(l)}>Delete</button>
       </div>
-      ${$.length>0&&E`<h3>Replies</h3>${$.map(r)}`}
-      ${u.length>0&&E`<h3>Campaigns</h3><ul class="rows card sample">${u.map(d)}</ul>`}`}function p(){let m=()=>e.read("get_influencer",{influencerId:t}),[h,f]=$t(e,m);return f??c(h)}ft({title:`@${o}`,body:p})}var he="delivery_unknown",fe=e=>`It was last approved at ${kt(e)}. Look in your sent mail from then on.`;function ge({workspace:e}){function t(n,i){let{handle:l,error_code:a,approved_at:d}=n,{resend_to:r,resend_from:c}=n;async function p(){await e.act("resend_message",{...i,to:r,sender:c,approvedAt:d}),St(r?`The email to @${l} is queued again.`:`The DM to @${l} is under Ready to send again.`)}if(a!==he)return p();let m=`It may have reached @${l}. ${fe(d)} Otherwise they could get it twice.`;return vt({title:`Send it again, to ${r}?`,text:m,action:"Send again",submit:p})}let o=({to:n,approved_at:i},l,a)=>_t({title:`Record the email to ${n} as ${a?"sent":"not sent"}?`,body:()=>R`<p>${fe(i)} This cannot be changed later.</p>`,action:a?"It was sent":"It was not sent",submit:()=>e.act("resolve_message",{...l,happened:a,approvedAt:i})});function s(n,i){let{influencerId:l,handle:a,error_code:d,resend_to:r,obstacle:c}=n,p=n.resend_from===n.sender?"":` from ${n.resend_from}`;return R`
-      ${c&&R`<small>It cannot be sent again. ${c}</small>`}
-      ${d===he&&R`<button onClick=${()=>o(n,i,!0)}>It was sent</button>
-          <button onClick=${()=>o(n,i,!1)}>It was not sent</button>`}
-      ${c?R`<button onClick=${()=>N(e,{id:l,handle:a})}>Open @${a}</button>`:R`<button class="wraps" onClick=${()=>t(n,i)}>
-              ${r?`Send again to ${r}${p}`:"Move to Ready to send"}
-            </button>`}`}return S(e,"failed",{intro:"Sending one again is logged as a new approval by you.",none:Ct("check","No failed deliveries","An approved message that was cancelled or could not be sent appears here, with the reason."),actions:s})}import{badge as xe,card as Wt,count as Ie,empty as Oe,html as k,label as Vt,labelled as Z,number as De,searchBox as Kt,select as A,table as Yt,tickBox as Jt,useEffect as Qt,useRemote as Te,useSelection as zt}from"../greenroom.js";import{count as $e,openForm as Et,toast as xt}from"../greenroom.js";var Q=50;function be(e,t,o){async function s(i){let[l,a]=[[...o.ids],i.values().campaign],d=0;for(;l.length;)try{let c={campaignId:a,influencerIds:l.slice(0,Q)};await e.act("enroll_influencer",c,{wait:l.length<=Q}),l.splice(0,Q)}catch(c){let p=l.indexOf(c.details?.influencerId);if(p<0)throw c;l.splice(p,1),d+=1}let r=d?` Left out ${$e(d,"influencer")} that had been deleted.`:"";xt(`Enrolled in ${t[a]}.${r}`),o.clear()}let n=Object.keys(t);Et({title:`Enrol ${$e(o.ids.length,"influencer")}`,intro:!n.length&&"There is no campaign yet. Create one under Campaigns first.",action:"Enrol",schema:{properties:{campaign:{enum:n,names:t}},required:["campaign"]},submit:s})}import{useEffect as It,useState as Ot}from"../greenroom.js";var Dt=["search","tier","grade","needsCheck","category","campaignId","draftStatus","outcome","page"];function we(e){let t=new URLSearchParams(location.hash.split("?")[1]),o=Object.fromEntries(Dt.map(n=>[n,t.get(n)??""])),s=Math.max(1,Number.parseInt(o.page,10)||1);return{...o,page:s,campaignId:t.get("campaignId")??e??""}}function ye(e){let[t,o]=Ot(()=>we(e));It(()=>{let n=()=>o(we(e));return addEventListener("hashchange",n),()=>removeEventListener("hashchange",n)},[]);function s(n){let i={...t,page:1,...n};i.campaignId||Object.assign(i,{draftStatus:"",outcome:""});let l=Object.entries(i).filter(([d,r])=>d==="page"?r>1:r||d==="campaignId"&&e),a=l.length?`?${new URLSearchParams(l)}`:"";history.replaceState(null,"",location.hash.split("?")[0]+a),o(i)}return[t,s]}import{bar as Ft,count as _e,html as W,loading as Ut,number as F,openDialog as Bt,Store as Xt,toast as qt,useStore as Ht}from"../greenroom.js";import{count as q,html as x,label as Tt,labelled as ve,number as G,select as H,table as Nt}from"../greenroom.js";var Rt=5,z=500,At={"":"Detect the encoding","utf-8":"UTF-8","utf-16":"UTF-16",cp949:"Korean (CP949)",cp1252:"Western (CP1252)"},jt={ignore:"Not imported",handle:"Instagram handle",link:"Profile URL",...ve(["name","first_name","last_name","email","followers","grade","category"]),...ve(["bio","platform"]),opt_out:"Do not contact",opt_in:"May be contacted"},ke=(e,t)=>[e.sheet&&Mt(e.sheet),Pt(e,t),e.sheet?.rows.length>0&&Lt(e.sheet.rows)];function Mt({source:e,rows:t,opt_outs:o,refused:s,warnings:n,layout:i}){let l=t.filter(r=>r.grade==="X").length,a=o.length,d=[`Read as ${e}.`,i.sheets.length>1&&`The file has ${q(i.sheets.length,"sheet")}.`,l>0&&`${G(l)} will be graded X, do not contact.`,a>0&&`${G(a)} more ${a>1?"addresses":"address"} opted out.`];return x`
+      ${$.length>0&&x`<h3>Replies</h3>${$.map(m)}`}
+      ${h.length>0&&x`<h3>Campaigns</h3><ul class="rows card sample">${h.map(d)}</ul>`}`}function c(){let l=()=>e.read("get_influencer",{influencerId:t}),[p,f]=wt(e,l);return f??u(p)}$t({title:`@${o}`,body:c})}var ge="delivery_unknown",$e=e=>`It was last approved at ${St(e)}. Look in your sent mail from then on.`;function be({workspace:e}){function t(n,r){let{handle:a,error_code:s,approved_at:d}=n,{resend_to:m,resend_from:u}=n;async function c(){await e.act("resend_message",{...r,to:m,sender:u,approvedAt:d}),xt(m?`The email to @${a} is queued again.`:`The DM to @${a} is under Ready to send again.`)}if(s!==ge)return c();let l=`It may have reached @${a}. ${$e(d)} Otherwise they could get it twice.`;return kt({title:`Send it again, to ${m}?`,text:l,action:"Send again",submit:c})}let o=({to:n,approved_at:r},a,s)=>Et({title:`Record the email to ${n} as ${s?"sent":"not sent"}?`,body:()=>N`<p>${$e(r)} This cannot be changed later.</p>`,action:s?"It was sent":"It was not sent",submit:()=>e.act("resolve_message",{...a,happened:s,approvedAt:r})});function i(n,r){let{influencerId:a,handle:s,error_code:d,resend_to:m,obstacle:u}=n,c=n.resend_from===n.sender?"":` from ${n.resend_from}`;return N`
+      ${u&&N`<small>It cannot be sent again. ${u}</small>`}
+      ${d===ge&&N`<button onClick=${()=>o(n,r,!0)}>It was sent</button>
+          <button onClick=${()=>o(n,r,!1)}>It was not sent</button>`}
+      ${u?N`<button onClick=${()=>A(e,{id:a,handle:s})}>Open @${s}</button>`:N`<button class="wraps" onClick=${()=>t(n,r)}>
+              ${m?`Send again to ${m}${c}`:"Move to Ready to send"}
+            </button>`}`}return E(e,"failed",{intro:"Sending one again is logged as a new approval by you.",none:Ct("check","No failed deliveries","An approved message that was cancelled or could not be sent appears here, with the reason."),actions:i})}import{badge as De,card as Jt,count as Oe,empty as Te,html as S,label as Qt,labelled as te,number as Ae,searchBox as zt,select as M,table as Zt,tickBox as en,useEffect as tn,useRemote as Ne,useSelection as nn}from"../greenroom.js";import{count as we,openForm as It,toast as Dt}from"../greenroom.js";var Z=50;function ye(e,t,o){async function i(r){let[a,s]=[[...o.ids],r.values().campaign],d=0;for(;a.length;)try{let u={campaignId:s,influencerIds:a.slice(0,Z)};await e.act("enroll_influencer",u,{wait:a.length<=Z}),a.splice(0,Z)}catch(u){let c=a.indexOf(u.details?.influencerId);if(c<0)throw u;a.splice(c,1),d+=1}let m=d?` Left out ${we(d,"influencer")} that had been deleted.`:"";Dt(`Enrolled in ${t[s]}.${m}`),o.clear()}let n=Object.keys(t);It({title:`Enrol ${we(o.ids.length,"influencer")}`,intro:!n.length&&"There is no campaign yet. Create one under Campaigns first.",action:"Enrol",schema:{properties:{campaign:{enum:n,names:t}},required:["campaign"]},submit:i})}import{useEffect as Ot,useState as Tt}from"../greenroom.js";var At=["search","tier","grade","needsCheck","category","campaignId","draftStatus","outcome","page"];function ve(e){let t=new URLSearchParams(location.hash.split("?")[1]),o=Object.fromEntries(At.map(n=>[n,t.get(n)??""])),i=Math.max(1,Number.parseInt(o.page,10)||1);return{...o,page:i,campaignId:t.get("campaignId")??e??""}}function _e(e){let[t,o]=Tt(()=>ve(e));Ot(()=>{let n=()=>o(ve(e));return addEventListener("hashchange",n),()=>removeEventListener("hashchange",n)},[]);function i(n){let r={...t,page:1,...n};r.campaignId||Object.assign(r,{draftStatus:"",outcome:""});let a=Object.entries(r).filter(([d,m])=>d==="page"?m>1:m||d==="campaignId"&&e),s=a.length?`?${new URLSearchParams(a)}`:"";history.replaceState(null,"",location.hash.split("?")[0]+s),o(r)}return[t,i]}import{bar as Xt,count as Ee,html as K,loading as Ht,number as j,openDialog as Wt,Store as Gt,toast as Yt,useStore as Kt}from"../greenroom.js";import{count as U,html as C,label as Nt,labelled as ke,number as B,select as R,table as Rt}from"../greenroom.js";var jt=5,ee=500,Mt={"":"Detect the encoding","utf-8":"UTF-8","utf-16":"UTF-16",cp949:"Korean (CP949)",cp1252:"Western (CP1252)"},Ce={"":"Only wishes about contact",ignore:"Not imported",handle:"Instagram handle",link:"Profile URL",...ke(["name","first_name","last_name","email","followers","grade","category"]),...ke(["bio","notes","status","platform","needs_check"]),opt_out:"Do not contact",opt_in:"May be contacted"},Pt=["ignore","notes","status","opt_out","opt_in"],Lt={rows:{opt_out:"Do not contact them",people:"Ordinary people",ignore:"Leave out"},columns:{opt_out:"Yes means do not contact",opt_in:"Yes means may be contacted",notes:"Keep it as notes",ignore:"Do not import it"}},Y=e=>e.questions.filter(({answer:t})=>!t).length,Se=(e,t)=>[e.sheet?.questions.length>0&&Ft(e,t),e.sheet&&!Y(e.sheet)&&qt(e.sheet),Ut(e,t),e.sheet?.rows.length>0&&Bt(e.sheet.rows)];function Ft({sheet:e,choices:t},o){function i({text:r,choice:a,key:s,answers:d,answer:m}){let u=Object.fromEntries(d.map(l=>[l,Lt[a][l]])),c=l=>o({choices:{...t,[a]:{...t[a],[s]:l}}});return C`<div class="question" key="${a} ${s} ${r}">
+      <span>${r}</span>
+      ${R(r,m??"",{...!m&&{"":"Choose…"},...u},c)}
+    </div>`}let n=Y(e);return C`<div class="notice stack ${n?"warn":""}">
+    <b>${n?`Answer ${U(n,"question")} before anything is imported`:"Your answers"}</b>
+    ${e.questions.map(i)}
+  </div>`}function qt({source:e,rows:t,held:o,opt_outs:i,refused:n,warnings:r,layout:a}){let s=t.filter(p=>p.grade==="X").map(p=>`@${p.handle}`),d=new Set(o),m=t.filter(p=>d.has(p.handle)).map(p=>`@${p.handle}: ${p.notes??""}`),u=p=>p.map(({row:f,cause:g})=>`Row ${f}: ${g}`),c=i.length,l=[`Read as ${e}.`,a.sheets.length>1&&`The file has ${U(a.sheets.length,"sheet")}.`,c>0&&`${B(c)} more ${c>1?"addresses":"address"} opted out.`];return C`
     <div>
-      <h3>${q(t.length,"row")} ready to import</h3>
-      <p class="muted">${d.filter(Boolean).join(" ")}</p>
+      <h3>${U(t.length,"row")} ready to import</h3>
+      <p class="muted">${l.filter(Boolean).join(" ")}</p>
     </div>
-    ${Ce(s,`${q(s.length,"row")} will be left out`)}
-    ${Ce(n,`${q(n.length,"cell")} to check, in rows that will be imported`)}`}function Ce(e,t){return e.length?x`<div class="notice warn row-notes">
+    ${G(s,`${B(s.length)} will be graded X, do not contact`)}
+    ${G(m,`${B(m.length)} will get nothing until their note has been answered`)}
+    ${G(u(n),`${U(n.length,"row")} will be left out`)}
+    ${G(u(r),`${U(r.length,"cell")} to check, in rows that will be imported`)}`}function G(e,t){return e.length?C`<div class="notice warn row-notes">
     <b>${t}</b>
     <ul tabindex="0" aria-label=${t}>
-      ${e.slice(0,z).map(({row:o,cause:s})=>x`<li>Row ${o}: ${s}</li>`)}
-      ${e.length>z&&x`<li>…and ${G(e.length-z)} more.</li>`}
+      ${e.slice(0,ee).map(o=>C`<li>${o}</li>`)}
+      ${e.length>ee&&C`<li>…and ${B(e.length-ee)} more.</li>`}
     </ul>
-  </div>`:null}function Pt({layout:e,choices:t,encoding:o},s){let n=Object.fromEntries((e?.sheets??[]).map(r=>[r,r])),i=Array.from({length:Math.max(10,(e?.header_row??0)+1)},(r,c)=>c?`Titles in row ${c}`:"No row of titles"),l=()=>({sheet:e.sheet,header_row:e.header_row});function a(r,c){let p=Object.entries(t.columns??{}).filter(([,h])=>h!==c),m=c==="ignore"?t.columns:Object.fromEntries(p);return s({choices:{...l(),columns:{...m,[r]:c}}})}let d=({letter:r,title:c,field:p,example:m})=>{let h=c||`Column ${r}`;return x`<div key=${r}>
-      <b>${h}</b>
-      <small>${m||"Empty"}</small>
-      ${H(`Read ${h} as`,p??"ignore",jt,f=>a(r,f))}
-    </div>`};return x`
+  </div>`:null}function Ut({layout:e,choices:t,encoding:o},i){let n=Object.fromEntries((e?.sheets??[]).map(c=>[c,c])),r=Array.from({length:Math.max(10,(e?.header_row??0)+1)},(c,l)=>l?`Titles in row ${l}`:"No row of titles"),a=()=>({...t,sheet:e.sheet,header_row:e.header_row}),s={"":"A list of people",...e?.sheets.length>1&&{sheet:"Do not contact anyone on this sheet"},file:"Do not contact anyone in this file"},d=t.opt_outs==="file"?"file":null;function m(c,l){let p=Object.entries(t.columns??{}).filter(([g,b])=>g!==c&&(b!==l||Pt.includes(l))),f=Object.fromEntries(l?[...p,[c,l]]:p);return i({choices:{...a(),columns:f}})}let u=({letter:c,title:l,field:p,example:f})=>{let g=l||`Column ${c}`,{"":b,...y}=Ce,_=p&&!t.columns?.[c]?y:Ce;return C`<div key=${c}>
+      <b>${g}</b>
+      <small>${f||"Empty"}</small>
+      ${R(`Read ${g} as`,p??"",_,h=>m(c,h))}
+    </div>`};return C`
     <div class="row">
-      ${e?.sheets.length>1&&H("Sheet",e.sheet,n,r=>s({choices:{sheet:r}}))}
-      ${e&&H("Header",e.header_row,i,r=>s({choices:{...l(),header_row:Number(r)}}))}
-      ${!e?.sheet&&H("Encoding",o,At,r=>s({encoding:r}))}
+      ${R("Kind of list",t.opt_outs??"",s,c=>i({choices:{...t,opt_outs:c||null}}))}
+      ${e?.sheets.length>1&&R("Sheet",e.sheet,n,c=>i({choices:{sheet:c,opt_outs:d}}))}
+      ${e&&R("Header",e.header_row,r,c=>i({choices:{...a(),header_row:Number(c),columns:{},rows:{}}}))}
+      ${!e?.sheet&&R("Encoding",o,Mt,c=>i({encoding:c}))}
     </div>
-    ${e&&x`<div class="column-map">${e.columns.map(d)}</div>`}`}function Lt(e){let t=["handle","name","email","followers","grade"].filter(n=>e.some(i=>n in i)),o=n=>i=>n==="followers"?G(i[n]):i[n],s=Object.fromEntries(t.map(n=>[Tt(n),o(n)]));return x`<div class="card sample">${Nt(e.slice(0,Rt),s)}</div>`}var Se=4;function Gt({rows:e,opt_outs:t,chunk_rows:o}){let s=(l,a)=>Array.from({length:Math.ceil(l.length/a)},(d,r)=>l.slice(r*a,(r+1)*a)),n=l=>e.filter(a=>a.grade==="X"===l),i=[...s(n(!0),o/2),...s(n(!1),o)];return[...s(t,o).map(l=>({optOuts:l})),...i.map(l=>({rows:l}))]}function Ee(e){let t=Object.assign(new Xt,{file:null,encoding:"",choices:{}}),o;async function s(a){let d=Symbol();o=d,t.update({...a,sheet:null,problem:null,progress:null});let{file:r,encoding:c,choices:p}=t;if(!r)return;if(r.size>Se*2**20){let f=`The file is over ${Se} MB. Split it, or use greenroom influencers import.`;return t.update({problem:f})}let m=new URLSearchParams({encoding:c,choices:JSON.stringify(p)}),h=await e.request("POST",`sheets?${m}`,r).then(f=>({sheet:f,layout:f.layout}),({message:f,details:g})=>({problem:f,...g?.columns&&{layout:g}}));o===d&&t.update(h)}async function n({target:a}){let d=t.sheet?Gt(t.sheet):[];if(t.file&&!t.sheet&&!t.problem)throw new Error("The file is still being read. Look over the preview, then import it.");if(!d.length)throw new Error("Choose a file that has at least one row to import.");let r={chunks:0,rows:0,created:0,updated:0,unchanged:0,kept:0},c=t.progress??r;for(;c.chunks<d.length&&a.isConnected;){let C=d[c.chunks],u=C===d.at(-1),$=await e.act("import_influencers",C,{wait:u});for(let w of["created","updated","unchanged"])c[w]+=$[w];c.kept+=$.kept_x.length,c.rows+=C.rows?.length??0,c.chunks+=1,t.update({progress:c})}let{rows:p,created:m,updated:h,unchanged:f,kept:g}=c,b=g?` ${F(g)} stay graded X.`:"",y=`${F(m)} new, ${F(h)} updated, ${F(f)} unchanged`;qt(`Imported ${_e(p,"row")}: ${y}.${b}`)}let i=()=>W`
+    ${e&&C`<div class="column-map">${e.columns.map(u)}</div>`}`}function Bt(e){let t=["handle","name","email","followers","grade","notes"].filter(n=>e.some(r=>n in r)),o=n=>r=>n==="followers"?B(r[n]):r[n],i=Object.fromEntries(t.map(n=>[Nt(n),o(n)]));return C`<div class="card sample">${Rt(e.slice(0,jt),i)}</div>`}var xe=4;function Vt({rows:e,opt_outs:t,chunk_rows:o}){let i=(a,s)=>Array.from({length:Math.ceil(a.length/s)},(d,m)=>a.slice(m*s,(m+1)*s)),n=a=>e.filter(s=>s.grade==="X"===a),r=[...i(n(!0),o/2),...i(n(!1),o)];return[...i(t,o).map(a=>({optOuts:a})),...r.map(a=>({rows:a}))]}function Ie(e){let t=Object.assign(new Gt,{file:null,encoding:"",choices:{}}),o;async function i(s){let d=Symbol();o=d,t.update({...s,sheet:null,problem:null,progress:null});let{file:m,encoding:u,choices:c}=t;if(!m)return;if(m.size>xe*2**20){let f=`The file is over ${xe} MB. Split it, or use greenroom influencers import.`;return t.update({problem:f})}let l=new URLSearchParams({encoding:u,name:m.name,choices:JSON.stringify(c)}),p=await e.request("POST",`sheets?${l}`,m).then(f=>({sheet:f,layout:f.layout}),({message:f,details:g})=>({problem:f,...g?.columns&&{layout:g}}));o===d&&t.update(p)}async function n({target:s}){let d=t.sheet?Vt(t.sheet):[];if(t.file&&!t.sheet&&!t.problem)throw new Error("The file is still being read. Look over the preview, then import it.");if(t.sheet&&Y(t.sheet))throw new Error("Answer the questions first. Nothing has been imported.");if(!d.length)throw new Error("Choose a file that has at least one row to import.");let m={chunks:0,rows:0,created:0,updated:0,unchanged:0,kept:0,held:0},u=t.progress??m;for(;u.chunks<d.length&&s.isConnected;){let $=d[u.chunks],v=$===d.at(-1),k=await e.act("import_influencers",$,{wait:v});for(let w of["created","updated","unchanged"])u[w]+=k[w];u.kept+=k.kept_x.length,u.held+=k.needs_check.length,u.rows+=$.rows?.length??0,u.chunks+=1,t.update({progress:u})}let{rows:c,created:l,updated:p,unchanged:f,kept:g,held:b}=u,y=g?` ${j(g)} stay graded X.`:"",_=b?` ${j(b)} held for a check.`:"",h=`${j(l)} new, ${j(p)} updated, ${j(f)} unchanged`;Yt(`Imported ${Ee(c,"row")}: ${h}.${y}${_}`)}let r=()=>K`
     <label class="field">
       <span>Spreadsheet</span>
       <input type="file" accept=".csv,.tsv,.txt,.xlsx"
-        onChange=${({target:a})=>s({file:a.files[0],choices:{},layout:null})} />
-      ${!t.file&&W`<small>
+        onChange=${({target:s})=>i({file:s.files[0],choices:{},layout:null})} />
+      ${!t.file&&K`<small>
           CSV or XLSX with a column of handles. Rows are matched by handle, so importing twice is
           safe.
         </small>`}
-    </label>`;function l(){let{file:a,sheet:d,problem:r,progress:c}=Ht(t);return c?W`<p role="status">
-          ${F(c.rows)} of ${_e(d.rows.length,"row")} imported.
+    </label>`;function a(){let{file:s,sheet:d,problem:m,progress:u}=Kt(t);return u?K`<p role="status">
+          ${j(u.rows)} of ${Ee(d.rows.length,"row")} imported.
         </p>
-        ${Ft(c.rows/d.rows.length)}`:[i(),r&&W`<p class="notice bad" role="alert">${r}</p>`,a&&!d&&!r&&Ut(),a&&ke(t,s)]}Bt({title:"Import influencers",action:"Import",wide:!0,submit:n,body:l})}var Ne=25,Zt={"":"Any tier",...Z(["nano","micro","mid","macro","mega"])},en={"":"Any grade",...Object.fromEntries(["A++","A+","A","B","C","X"].map(e=>[e,e]))},tn={"":"Any draft",none:"No draft",...Z(["pending","approved","sent","rejected","failed"])},nn={"":"Any outcome",...Z(["replied","bounced","unsubscribed"])};function Re({workspace:e,item:t}){let[[o,s],n]=[ye(t),zt()],{page:i,...l}=o,a=Object.fromEntries(Object.entries(l).filter(([,u])=>u)),[d,r]=Te(e,()=>Promise.all([B(e),e.read("list_categories"),e.read("list_influencers",{needsCheck:!0,perPage:1})])),[c,p]=Te(e,async u=>({...await e.read("list_influencers",u),page:u.page}),{...a,needsCheck:!!a.needsCheck,page:i,perPage:Ne}),m=u=>$=>s({[u]:$}),h=Math.max(1,Math.ceil((c?.total??0)/Ne));Qt(()=>{c?.page===i&&i>h&&s({page:h})},[c]);async function f(){let u=[];do u.push(await e.read("export_influencers",{after:u.at(-1)?.next}));while(u.at(-1).next);let $=URL.createObjectURL(new Blob(u.map(w=>w.csv),{type:"text/csv"}));Object.assign(document.createElement("a"),{href:$,download:`${e.id}-influencers.csv`}).click(),URL.revokeObjectURL($)}let g={Influencer:u=>k`<div class="person">
-      ${Jt(`Select @${u.handle}`,n,u.id)}
-      <button class="lines" onClick=${()=>N(e,u,()=>n.remove(u.id))}>
-        <b>@${u.handle}</b>
-        <small>${[u.name,u.email].filter(Boolean).join(" · ")}</small>
-        ${u.needs_check&&k`<small>${xe("pending","Needs a check")} ${u.notes}</small>`}
+        ${Xt(u.rows/d.rows.length)}`:[r(),m&&K`<p class="notice bad" role="alert">${m}</p>`,s&&!d&&!m&&Ht(),s&&Se(t,i)]}Wt({title:"Import influencers",action:"Import",wide:!0,submit:n,body:a})}var Re=25,on={"":"Any tier",...te(["nano","micro","mid","macro","mega"])},sn={"":"Any grade",...Object.fromEntries(["A++","A+","A","B","C","X"].map(e=>[e,e]))},an={"":"Any draft",none:"No draft",...te(["pending","approved","sent","rejected","failed"])},rn={"":"Any outcome",...te(["replied","bounced","unsubscribed"])};function je({workspace:e,item:t}){let[[o,i],n]=[_e(t),nn()],{page:r,...a}=o,s=Object.fromEntries(Object.entries(a).filter(([,h])=>h)),[d,m]=Ne(e,()=>Promise.all([H(e),e.read("list_categories"),e.read("list_influencers",{needsCheck:!0,perPage:1})])),[u,c]=Ne(e,async h=>({...await e.read("list_influencers",h),page:h.page}),{...s,needsCheck:!!s.needsCheck,page:r,perPage:Re}),l=h=>$=>i({[h]:$}),p=Math.max(1,Math.ceil((u?.total??0)/Re));tn(()=>{u?.page===r&&r>p&&i({page:p})},[u]);async function f(){let h=[];do h.push(await e.read("export_influencers",{after:h.at(-1)?.next}));while(h.at(-1).next);let $=URL.createObjectURL(new Blob(h.map(v=>v.csv),{type:"text/csv"}));Object.assign(document.createElement("a"),{href:$,download:`${e.id}-influencers.csv`}).click(),URL.revokeObjectURL($)}let g={Influencer:h=>S`<div class="person">
+      ${en(`Select @${h.handle}`,n,h.id)}
+      <button class="lines" onClick=${()=>A(e,h,()=>n.remove(h.id))}>
+        <b>@${h.handle}</b>
+        <small>${[h.name,h.email].filter(Boolean).join(" · ")}</small>
+        ${h.needs_check&&S`<small>${De("pending","Needs a check")} ${h.notes}</small>`}
       </button>
-    </div>`,Followers:u=>De(u.followers),Tier:u=>u.tier&&Vt(u.tier),Grade:u=>u.grade==="X"?xe("rejected","Do not contact"):u.grade,Category:u=>u.category};function b({influencers:u,total:$}){return $?k`${Yt(u,g)}
+    </div>`,Followers:h=>Ae(h.followers),Tier:h=>h.tier&&Qt(h.tier),Grade:h=>h.grade==="X"?De("rejected","Do not contact"):h.grade,Category:h=>h.category};function b({influencers:h,total:$}){return $?S`${Zt(h,g)}
         <footer class="pager">
           <span class="muted">
-            ${Ie($,"influencer")}${h>1&&`, page ${i} of ${De(h)}`}
+            ${Oe($,"influencer")}${p>1&&`, page ${r} of ${Ae(p)}`}
           </span>
-          <button class="small" disabled=${i===1} onClick=${()=>s({page:i-1})}>
+          <button class="small" disabled=${r===1} onClick=${()=>i({page:r-1})}>
             Previous
           </button>
-          <button class="small" disabled=${i>=h} onClick=${()=>s({page:i+1})}>
+          <button class="small" disabled=${r>=p} onClick=${()=>i({page:r+1})}>
             Next
           </button>
-        </footer>`:Object.keys(a).length?Oe("send","Nobody matches","Try a shorter search, or fewer filters."):Oe("send","No influencers yet","Import a spreadsheet, or let an agent add them.")}function y(u){let $=(v,M)=>k`<button class="small" onClick=${()=>s({needsCheck:M})}>${v}</button>`,w=c?.influencers.filter(v=>v.needs_check&&n.has(v.id)),_=()=>Y(e,w,n.clear);return!u&&!o.needsCheck?null:k`<div class="notice row lead ${u?"warn":""}">
+        </footer>`:Object.keys(s).length?Te("send","Nobody matches","Try a shorter search, or fewer filters."):Te("send","No influencers yet","Import a spreadsheet, or let an agent add them.")}function y(h){let $=(w,L)=>S`<button class="small" onClick=${()=>i({needsCheck:L})}>${w}</button>`,v=u?.influencers.filter(w=>w.needs_check&&n.has(w.id)),k=()=>Q(e,v,n.clear);return!h&&!o.needsCheck?null:S`<div class="notice row lead ${h?"warn":""}">
       <span>
-        ${u?`Nothing goes to ${Ie(u,"influencer")} until someone answers a note.`:"Every note is answered."}
+        ${h?`Nothing goes to ${Oe(h,"influencer")} until someone answers a note.`:"Every note is answered."}
       </span>
-      ${w?.length>0&&k`<button class="small" onClick=${_}>Allow contact with ${w.length}</button>`}
+      ${v?.length>0&&S`<button class="small" onClick=${k}>Allow contact with ${v.length}</button>`}
       ${o.needsCheck?$("Show everyone",""):$("Show them","yes")}
-    </div>`}function C([{campaigns:u},{categories:$},w]){let _=Object.fromEntries(u.map(({id:U,name:Xe})=>[U,Xe])),v=[...$,o.category].filter(Boolean).map(U=>[U,U]),M=k`
-      ${n.ids.length>0&&k`<button class="primary" onClick=${()=>be(e,_,n)}>
+    </div>`}function _([{campaigns:h},{categories:$},v]){let k=Object.fromEntries(h.map(({id:X,name:He})=>[X,He])),w=[...$,o.category].filter(Boolean).map(X=>[X,X]),L=S`
+      ${n.ids.length>0&&S`<button class="primary" onClick=${()=>ye(e,k,n)}>
           Enrol ${n.ids.length} in a campaign
         </button>`}
       <button onClick=${f}>Export</button>
-      <button onClick=${()=>X(e)}>Add</button>
-      <button class=${!n.ids.length&&"primary"} onClick=${()=>Ee(e)}>
+      <button onClick=${()=>W(e)}>Add</button>
+      <button class=${!n.ids.length&&"primary"} onClick=${()=>Ie(e)}>
         Import
-      </button>`,V=Wt({title:"Influencers",about:"Tick people to enrol them in a campaign.",actions:M},k`
+      </button>`,V=Jt({title:"Influencers",about:"Tick people to enrol them in a campaign.",actions:L},S`
       <div class="row filters">
-        ${Kt("Search by name, handle, email or URL",o.search,m("search"))}
-        ${A("Tier",o.tier,Zt,m("tier"))}
-        ${A("Grade",o.grade,en,m("grade"))}
-        ${A("Category",o.category,{"":"Any category",...Object.fromEntries(v)},m("category"))}
-        ${A("Campaign",o.campaignId,{"":"Any campaign",..._},m("campaignId"))}
-        ${o.campaignId&&A("Draft",o.draftStatus,tn,m("draftStatus"))}
-        ${o.campaignId&&A("Outcome",o.outcome,nn,m("outcome"))}
+        ${zt("Search by name, handle, email or URL",o.search,l("search"))}
+        ${M("Tier",o.tier,on,l("tier"))}
+        ${M("Grade",o.grade,sn,l("grade"))}
+        ${M("Category",o.category,{"":"Any category",...Object.fromEntries(w)},l("category"))}
+        ${M("Campaign",o.campaignId,{"":"Any campaign",...k},l("campaignId"))}
+        ${o.campaignId&&M("Draft",o.draftStatus,an,l("draftStatus"))}
+        ${o.campaignId&&M("Outcome",o.outcome,rn,l("outcome"))}
       </div>
-      ${p??b(c)}`);return k`<div class="stack">${y(w.total)}${V}</div>`}return r??C(d)}import{ago as on,card as an,confirmDanger as sn,empty as rn,html as I,number as Ae,only as ln,openForm as cn,readable as dn,SettingsCard as mn,useRemote as un}from"../greenroom.js";var je={required:["address","host","password"],properties:{address:{format:"text",title:"Send from",maxLength:254},host:{},port:{type:"integer",description:"Empty means 587, or 465 for TLS."},security:{enum:["starttls","tls"]},username:{description:"Empty means the address."},password:{format:"password",title:"App password",maxLength:500,description:"It is stored encrypted and never shown."},testTo:{format:"text",title:"Send a test to",maxLength:254,description:"Optional."},imap:{type:"boolean",title:"Read replies and bounces",description:"Only answers to mail that was sent from here are stored. Nothing is marked read."},imapHost:{title:"IMAP server",description:"Empty means the same server."},imapPort:{type:"integer",title:"IMAP port",description:"Empty means 993."}}},ee={gmail:{name:"Gmail",fields:["address","password","testTo","imap"]},smtp:{name:"an SMTP server",fields:Object.keys(je.properties)},ses:{name:"Amazon SES",fields:["address","testTo"]}};function Me({workspace:e}){let[t,o]=un(e,()=>Promise.all([e.read("get_mailbox"),e.get("forms/update_mailbox")])),s=d=>e.act("update_mailbox",Object.fromEntries(Object.entries(d).map(([r,c])=>[r,c??""])));function n(d,r){let{name:c,fields:p}=ee[d],m={...r,imap:!!r?.imapHost},h=p.filter(f=>(m[f]??null)!==null);cn({title:`Connect ${c}`,intro:`The connection is checked before anything is saved. ${r?"The sender name, signature and daily limit stay as they are. Email that was approved for this address does not go from another.":""}`,action:"Connect",schema:ln(je,p),initial:Object.fromEntries(h.map(f=>[f,m[f]])),submit:f=>e.send("PUT","mailbox",{provider:d,...f.values()})})}let i=([d,{name:r}])=>I`<button onClick=${()=>n(d)}>Connect ${r}</button>`,l=()=>sn({title:"Disconnect the mailbox?",text:"Queued email fails at its turn, unless this address is connected again by then. New drafts will be Instagram DMs.",action:"Disconnect",submit:()=>e.send("DELETE","mailbox")});function a([{mailbox:d,sentToday:r,inbox:c},p]){if(!d)return rn("send","No mailbox is connected","Connect one to send approved drafts by email. Until then, every draft is an Instagram DM.",I`<div class="row">${Object.entries(ee).map(i)}</div>`);let{address:m,provider:h,host:f,port:g,captured:b,dailyLimit:y}=d;return I`<div class="stack narrow">
-      ${an({title:"Mailbox",actions:I`
+      ${c??b(u)}`);return S`<div class="stack">${y(v.total)}${V}</div>`}return m??_(d)}import{ago as ln,card as cn,confirmDanger as dn,empty as mn,html as I,number as Me,only as un,openForm as pn,readable as hn,SettingsCard as fn,useRemote as gn}from"../greenroom.js";var Pe={required:["address","host","password"],properties:{address:{format:"text",title:"Send from",maxLength:254},host:{},port:{type:"integer",description:"Empty means 587, or 465 for TLS."},security:{enum:["starttls","tls"]},username:{description:"Empty means the address."},password:{format:"password",title:"App password",maxLength:500,description:"It is stored encrypted and never shown."},testTo:{format:"text",title:"Send a test to",maxLength:254,description:"Optional."},imap:{type:"boolean",title:"Read replies and bounces",description:"Only answers to mail that was sent from here are stored. Nothing is marked read."},imapHost:{title:"IMAP server",description:"Empty means the same server."},imapPort:{type:"integer",title:"IMAP port",description:"Empty means 993."}}},ne={gmail:{name:"Gmail",fields:["address","password","testTo","imap"]},smtp:{name:"an SMTP server",fields:Object.keys(Pe.properties)},ses:{name:"Amazon SES",fields:["address","testTo"]}};function Le({workspace:e}){let[t,o]=gn(e,()=>Promise.all([e.read("get_mailbox"),e.get("forms/update_mailbox")])),i=d=>e.act("update_mailbox",Object.fromEntries(Object.entries(d).map(([m,u])=>[m,u??""])));function n(d,m){let{name:u,fields:c}=ne[d],l={...m,imap:!!m?.imapHost},p=c.filter(f=>(l[f]??null)!==null);pn({title:`Connect ${u}`,intro:`The connection is checked before anything is saved. ${m?"The sender name, signature and daily limit stay as they are. Email that was approved for this address does not go from another.":""}`,action:"Connect",schema:un(Pe,c),initial:Object.fromEntries(p.map(f=>[f,l[f]])),submit:f=>e.send("PUT","mailbox",{provider:d,...f.values()})})}let r=([d,{name:m}])=>I`<button onClick=${()=>n(d)}>Connect ${m}</button>`,a=()=>dn({title:"Disconnect the mailbox?",text:"Queued email fails at its turn, unless this address is connected again by then. New drafts will be Instagram DMs.",action:"Disconnect",submit:()=>e.send("DELETE","mailbox")});function s([{mailbox:d,sentToday:m,inbox:u},c]){if(!d)return mn("send","No mailbox is connected","Connect one to send approved drafts by email. Until then, every draft is an Instagram DM.",I`<div class="row">${Object.entries(ne).map(r)}</div>`);let{address:l,provider:p,host:f,port:g,captured:b,dailyLimit:y}=d;return I`<div class="stack narrow">
+      ${cn({title:"Mailbox",actions:I`
             ${d.imapHost&&I`<button onClick=${()=>e.act("check_replies")}>Check for replies</button>`}
-            <button onClick=${()=>n(h,d)}>
+            <button onClick=${()=>n(p,d)}>
               ${f?"Change password or server":"Change address"}
             </button>
-            <button class="danger" onClick=${l}>Disconnect</button>`},I`<div class="stack">
+            <button class="danger" onClick=${a}>Disconnect</button>`},I`<div class="stack">
         ${b&&I`<p class="notice warn">
             This is a local run, so SES mail is captured and reaches nobody.
           </p>`}
-        ${c?.error&&I`<p class="notice bad">Replies are not being read. ${c.error}</p>`}
-        ${dn({from:m,through:f?`${f}:${g}`:ee[h].name,sentToday:`${Ae(r)} of ${Ae(y)}`,replies:d.imapHost?`From ${d.imapHost}, ${c?.checked_at?`read ${on(c.checked_at)}`:"not read yet"}`:"Not read"})}
+        ${u?.error&&I`<p class="notice bad">Replies are not being read. ${u.error}</p>`}
+        ${hn({from:l,through:f?`${f}:${g}`:ne[p].name,sentToday:`${Me(m)} of ${Me(y)}`,replies:d.imapHost?`From ${d.imapHost}, ${u?.checked_at?`read ${ln(u.checked_at)}`:"not read yet"}`:"Not read"})}
       </div>`)}
-      <${mn} title="Sending" about="Mail past the daily limit waits for the next day, or until you raise the limit."
-        schema=${p.input} values=${d} save=${s} />
-    </div>`}return o??a(t)}import{confirmDanger as pn,copy as hn,empty as fn,html as te,toast as Pe}from"../greenroom.js";function Le({workspace:e}){async function t(l,a){await e.act("mark_dm_sent",a),Pe(`The DM to @${l} is marked as sent. You can undo that under Sent.`)}let o=({handle:l,block:a,obstacle:d},r)=>pn({title:`Release the DM to @${l}?`,text:`${d} Release it only if that was not their own wish, as with a manager's address. The address still gets no email.`,action:"Release",submit:()=>e.act("release_dm",{...r,block:a})});async function s({handle:l},a){await e.act("cancel_message",a),Pe(`The DM to @${l} is cancelled. You can bring it back under Failed.`)}let n=(l,a)=>te`
-    <button onClick=${()=>N(e,{id:a.influencerId,handle:l.handle})}>
-      Open @${l.handle}
+      <${fn} title="Sending" about="Mail past the daily limit waits for the next day, or until you raise the limit."
+        schema=${c.input} values=${d} save=${i} />
+    </div>`}return o??s(t)}import{confirmDanger as $n,copy as bn,empty as wn,html as oe,toast as Fe}from"../greenroom.js";function qe({workspace:e}){async function t(a,s){await e.act("mark_dm_sent",s),Fe(`The DM to @${a} is marked as sent. You can undo that under Sent.`)}let o=({handle:a,block:s,obstacle:d},m)=>$n({title:`Release the DM to @${a}?`,text:`${d} Release it only if that was not their own wish, as with a manager's address. The address still gets no email.`,action:"Release",submit:()=>e.act("release_dm",{...m,block:s})});async function i({handle:a},s){await e.act("cancel_message",s),Fe(`The DM to @${a} is cancelled. You can bring it back under Failed.`)}let n=(a,s)=>oe`
+    <button onClick=${()=>A(e,{id:s.influencerId,handle:a.handle})}>
+      Open @${a.handle}
     </button>
-    ${l.block&&te`<button onClick=${()=>o(l,a)}>Release</button>`}
-    <button onClick=${()=>s(l,a)}>Do not send</button>`,i=({handle:l,text:a,link:d},r)=>te`
-    <button onClick=${()=>hn(a)}>Copy text</button>
+    ${a.block&&oe`<button onClick=${()=>o(a,s)}>Release</button>`}
+    <button onClick=${()=>i(a,s)}>Do not send</button>`,r=({handle:a,text:s,link:d},m)=>oe`
+    <button onClick=${()=>bn(s)}>Copy text</button>
     <a class="button" href=${d} target="_blank" rel="noreferrer">Open conversation</a>
-    <button class="primary" onClick=${()=>t(l,r)}>Mark as sent</button>`;return S(e,"ready",{intro:"Instagram does not let a business start a conversation through its API, so you send these yourself.",none:fn("send","Nothing to send","Instagram DMs that you approve in Review wait here for you to send them."),actions:(l,a)=>(l.obstacle?n:i)(l,a)})}import{badge as ne,empty as gn,html as Fe,moment as $n,toast as bn}from"../greenroom.js";var wn={replied:"good",bounced:"bad",unsubscribed:"bad"};function Ue({workspace:e}){async function t({handle:o},s){await e.act("unmark_dm_sent",s),bn(`The DM to @${o} is back under Ready to send.`)}return S(e,"sent",{intro:"Email that the mail server accepted, and DMs that you marked as sent.",none:gn("send","Nothing sent yet","Approve a draft in Review, and it appears here once it has gone out."),actions:(o,s)=>Fe`
-      ${o.captured?ne("pending","Captured locally, not delivered"):ne("sent")}
-      ${o.outcomes.map(n=>ne(n,void 0,wn[n]))}
-      <small>${$n(o.sent_at)}</small>
-      ${o.channel==="dm"&&Fe`<button class="small" onClick=${()=>t(o,s)}>Mark as not sent</button>`}`})}import{confirmDanger as yn,empty as vn,html as oe,moment as Cn,toast as kn,until as _n}from"../greenroom.js";function Be({workspace:e}){async function t({handle:n},i){await e.act("send_message_now",i),kn(`The email to @${n} is on its way.`)}let o=({handle:n,to:i},l)=>yn({title:`Stop the email to @${n}?`,text:`Nothing goes to ${i}. It moves to Failed, from where you can send it after all.`,action:"Do not send",submit:()=>e.act("cancel_message",l)}),s=({next_try:n})=>n&&oe`<small>Next try: ${_n(n)>0?Cn(n):"now"}</small>`;return S(e,"queued",{intro:"Approved email that has not left yet. Send now also goes past the daily limit.",none:vn("check","No email is waiting","Approved email waits here until it is sent."),actions:(n,i)=>oe`
-      ${n.obstacle?oe`<small>If that is still so at its turn, it moves to Failed.</small>`:s(n)}
-      <button onClick=${()=>o(n,i)}>Cancel</button>
-      <button disabled=${!!(n.obstacle||n.needs_check)} onClick=${()=>t(n,i)}>Send now</button>`})}var j={section:"Outreach",icon:"send"},Do=[{...j,path:"influencers",title:"Influencers",view:Re},{...j,path:"campaigns",title:"Campaigns",view:se},{...j,path:"ready",title:"Ready to send",view:Le},{...j,path:"waiting",title:"Waiting",view:Be},{...j,path:"sent",title:"Sent",view:Ue},{...j,path:"failed",title:"Failed",view:ge},{section:"Settings",path:"mailbox",title:"Mailbox",view:Me}],To=[ce];export{Do as pages,To as reviews};
+    <button class="primary" onClick=${()=>t(a,m)}>Mark as sent</button>`;return E(e,"ready",{intro:"Instagram does not let a business start a conversation through its API, so you send these yourself.",none:wn("send","Nothing to send","Instagram DMs that you approve in Review wait here for you to send them."),actions:(a,s)=>(a.obstacle?n:r)(a,s)})}import{badge as se,empty as yn,html as Ue,moment as vn,toast as _n}from"../greenroom.js";var kn={replied:"good",bounced:"bad",unsubscribed:"bad"};function Be({workspace:e}){async function t({handle:o},i){await e.act("unmark_dm_sent",i),_n(`The DM to @${o} is back under Ready to send.`)}return E(e,"sent",{intro:"Email that the mail server accepted, and DMs that you marked as sent.",none:yn("send","Nothing sent yet","Approve a draft in Review, and it appears here once it has gone out."),actions:(o,i)=>Ue`
+      ${o.captured?se("pending","Captured locally, not delivered"):se("sent")}
+      ${o.outcomes.map(n=>se(n,void 0,kn[n]))}
+      <small>${vn(o.sent_at)}</small>
+      ${o.channel==="dm"&&Ue`<button class="small" onClick=${()=>t(o,i)}>Mark as not sent</button>`}`})}import{confirmDanger as Cn,empty as Sn,html as ae,moment as En,toast as xn,until as In}from"../greenroom.js";function Xe({workspace:e}){async function t({handle:n},r){await e.act("send_message_now",r),xn(`The email to @${n} is on its way.`)}let o=({handle:n,to:r},a)=>Cn({title:`Stop the email to @${n}?`,text:`Nothing goes to ${r}. It moves to Failed, from where you can send it after all.`,action:"Do not send",submit:()=>e.act("cancel_message",a)}),i=({next_try:n})=>n&&ae`<small>Next try: ${In(n)>0?En(n):"now"}</small>`;return E(e,"queued",{intro:"Approved email that has not left yet. Send now also goes past the daily limit.",none:Sn("check","No email is waiting","Approved email waits here until it is sent."),actions:(n,r)=>ae`
+      ${n.obstacle?ae`<small>If that is still so at its turn, it moves to Failed.</small>`:i(n)}
+      <button onClick=${()=>o(n,r)}>Cancel</button>
+      <button disabled=${!!(n.obstacle||n.needs_check)} onClick=${()=>t(n,r)}>Send now</button>`})}var P={section:"Outreach",icon:"send"},Ro=[{...P,path:"influencers",title:"Influencers",view:je},{...P,path:"campaigns",title:"Campaigns",view:re},{...P,path:"ready",title:"Ready to send",view:qe},{...P,path:"waiting",title:"Waiting",view:Xe},{...P,path:"sent",title:"Sent",view:Be},{...P,path:"failed",title:"Failed",view:be},{section:"Settings",path:"mailbox",title:"Mailbox",view:Le}],jo=[me];export{Ro as pages,jo as reviews};
