@@ -13,10 +13,6 @@ import { earlierLines, isConnected, planned } from "./write-card.js";
 const SHOWN_ELSEWHERE = ["warning", "note"];
 const APPROVALS = ["approved", "edited", "auto_approved"];
 
-/** One for each attempt. */
-export const approvalsOf = ({ decisions }) =>
-  decisions.filter((row) => APPROVALS.includes(row.transition));
-
 export const timeLeft = (proposal) => `${duration(until(proposal.expires_at))} left`;
 
 /** Why it is not certain to be done, although it is executed. */
@@ -123,12 +119,11 @@ export function Notices({ proposal }) {
 }
 
 /** The page keeps itself fresh, so someone who went to look may come back to a later attempt. */
-export function Retried({ proposal }) {
-  const approvals = approvalsOf(proposal);
-  if (approvals.length < 2 || proposal.error?.code !== "delivery_unknown") return null;
-  const { actor, at } = approvals.at(-1);
+export function Retried({ proposal: { attempt, error, decisions } }) {
+  if (attempt < 2 || error?.code !== "delivery_unknown") return null;
+  const { actor, at } = decisions.findLast((row) => APPROVALS.includes(row.transition));
   return html`<p class="notice warn">
-    This is attempt ${approvals.length}. It was retried by ${person(actor)} at ${moment(at)}. If you
+    This is attempt ${attempt}. It was retried by ${person(actor)} at ${moment(at)}. If you
     looked in the other system before then, look again.
   </p>`;
 }
