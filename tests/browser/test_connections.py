@@ -11,6 +11,7 @@ from tests.running import eventually
 from tests.upstream.connected import document, json_body
 from tests.upstream.fakes import JSON, Api, Mcp, serving, tool
 from tests.upstream.protected import Protected
+from tests.upstream.test_credential_checks import KEY, NEW, PATHS, Guarded
 
 READ = {"annotations": {"readOnlyHint": True}}
 
@@ -117,3 +118,51 @@ def test_numbers_keep_their_digits_through_an_edit_and_a_202_is_unconfirmed(visi
     owner.go(team, "history")
     owner.page.get_by_role("listitem").get_by_text("Accepted, not confirmed").click()
     owner.sees("has not yet confirmed that it is done")
+
+
+def test_no_key_press_takes_a_write_out_of_review(visit, space):
+    with serving(Mcp()) as server:
+        owner = opened(visit, space)
+        owner.click("Add MCP server")
+        owner.submit("Add", Name="docs", Address=server.url)
+    access = owner.page.get_by_label("Access to docs_note")
+
+    access.press("ArrowUp")
+    owner.sees("It will run with no approval")
+    expect(owner.button("Run with no approval")).to_be_enabled()
+    assert owner.serious_findings() == []
+    for key in "Control+Enter", "Enter":
+        owner.press(key)
+    expect(owner.page.locator("dialog")).to_have_count(0)
+    expect(access).to_have_value("write")
+    owner.page.reload()
+    expect(access).to_have_value("write")
+
+    access.select_option("read")
+    owner.submit("Run with no approval")
+    expect(access).to_have_value("read")
+
+
+def test_a_credential_is_not_checked_until_it_is_needed(visit, space, tmp_path):
+    (file := tmp_path / "api.json").write_text(json.dumps(document(PATHS)))
+    owner = opened(visit, space, viewport={"width": 390, "height": 800})
+    with serving(Guarded()) as api:
+        owner.click("Add HTTP API")
+        owner.field("OpenAPI file").set_input_files(file)
+        owner.field("Credential").select_option("header")
+        header = {"Header's name": "X-Key", "Header's value": KEY}
+        owner.submit("Add", Name="api", Base_URL=api.url, **header)
+        owner.sees("Its credential is not checked")
+
+        owner.click("Credential")
+        owner.field("Header's value").fill("mistyped")
+        owner.click("Replace")
+        owner.sees("the old one stays")
+        owner.field("Replace it anyway").check()
+        owner.submit("Replace")
+        owner.sees("HTTP 401")
+        owner.click("Credential")
+        owner.submit("Replace", **{"Header's value": NEW})
+
+    owner.page.get_by_role("link", name="All connections").click()
+    expect(owner.page.get_by_text("Working", exact=True)).to_be_visible()

@@ -29,7 +29,6 @@ def every_name_is_loopback(monkeypatch):
         ("https://127.0.0.1", "must be on the public internet"),
         ("https://localhost", "must be on the public internet"),
         ("https://2130706433", "must be on the public internet"),
-        ("https://me:hunter2@mcp.example", "cannot hold a user name or password"),
         ("https://mcp.example", "resolves to a private network"),
     ],
 )

@@ -16,6 +16,7 @@ import pytest
 
 from greenroom.cli import main
 from greenroom.upstream import runner_process
+from greenroom.upstream.address_keys import DECOY
 from greenroom.upstream.messages import Target
 from greenroom.upstream.runner import pause
 from greenroom.upstream.runner_process import Settings, run
@@ -213,6 +214,21 @@ def test_a_claim_carries_the_preview_and_the_credential_stays_here(gate, api, tm
     assert api.received[1].headers.get("if-match") == ('"v2"' if if_match else None)
     assert [tool["name"] for tool in refreshed["tools"]] == ["get_b"]
     assert not any(b"made-up-key" in each.body for each in gate.received)
+
+
+def test_it_says_that_it_has_a_credential_and_sends_a_decoy_when_asked(gate, server):
+    target = Target(kind="mcp", url=f"{server.url}?key=made-up-key", credential="runner")
+
+    with runner(gate, target=target, headers={"Authorization": "Bearer made-up-token"}):
+        for decoy in True, False:
+            gate.outcome(gate.offer(gate.call("note") | {"decoy": decoy}))
+
+    calls = [each for each in server.received if b"tools/call" in each.body]
+    assert [(each.path, each.headers["authorization"]) for each in calls] == [
+        (f"/?key={DECOY}", f"Bearer {DECOY}"),
+        ("/?key=made-up-key", "Bearer made-up-token"),
+    ]
+    assert gate.asked("tools")[0]["has_credential"]
 
 
 def test_polls_slow_down_over_a_minute_of_quiet():

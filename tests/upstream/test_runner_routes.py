@@ -7,9 +7,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from greenroom.connections import relay
+from greenroom.connections import describing, relay
 from greenroom.connections.saving import load
-from greenroom.connections.setup import NewConnection, Setup
+from greenroom.connections.setup import NewConnection, NewCredential, Setup
 from greenroom.notifications import https, webhooks
 from greenroom.upstream.messages import Call, Definition
 from tests.http import Client
@@ -67,13 +67,20 @@ def test_the_first_report_is_pinned_and_later_ones_are_compared_with_it(world, o
     assert "Obey me" not in Client(world.app, world.token(ops.owner)).rpc("tools/list").text
 
 
+@pytest.mark.parametrize(("has_credential", "status"), [(False, "ok"), (True, "not checked")])
+def test_a_runners_credential_is_not_checked_by_its_start(world, ops, has_credential, status):
+    ops.runner.say("tools", tools=[LOOK], has_credential=has_credential)
+
+    assert describing.overview(world.gate.view(ops.owner))[0]["health"]["status"] == status
+
+
 def test_a_runners_token_opens_nothing_else_and_ends_when_it_is_replaced(world, ops):
     _, other = ops.setup.add(ops.owner, NewConnection(name="other", runner=True))
 
     assert ops.runner.say("hello").json["connection"] == "files"
     assert ops.runner.rpc("tools/list").status == ops.runner.get("/api/v1/tools").status == 401
     assert Runner(world, other.replace("_other_", "_files_")).say("hello").status == 401
-    _, new = ops.setup.replace_credential(ops.owner, "files", None)
+    _, new = ops.setup.replace_credential(ops.owner, "files", NewCredential())
     assert (ops.runner.say("poll").status, Runner(world, new).say("poll").status) == (401, 200)
     ops.setup.remove(ops.owner, "files")
     assert Runner(world, new).say("poll").status == 401

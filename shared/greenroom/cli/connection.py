@@ -15,12 +15,12 @@ from greenroom.cli.output import fields, printable, report, table
 from greenroom.cli.runner import read_headers
 from greenroom.cli.secret import read_secret
 from greenroom.cli.session import WorkspaceId, as_owner, confirm
-from greenroom.connections import describing, health, refreshing, tool_settings
+from greenroom.connections import checks, describing, refreshing, tool_settings
 from greenroom.connections.logins import Login
 from greenroom.connections.pinning import WAITING
 from greenroom.connections.records import Connection
-from greenroom.connections.saving import load
-from greenroom.connections.setup import NewConnection, Setup
+from greenroom.connections.saving import find_tool, load
+from greenroom.connections.setup import NewConnection, NewCredential, Setup
 from greenroom.errors import Refusal
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.values.arguments import validate
@@ -75,7 +75,7 @@ def list_connections(workspace: WorkspaceId) -> None:
     """List the connections."""
     app, owner = as_owner(workspace)
     found = describing.overview(app.gate.view(owner))
-    rows = [each | {"health": each["health"]["problem"] or "ok"} for each in found]
+    rows = [each | {"health": _health(each)} for each in found]
     columns = ("name", "kind", "url", "offered", "to_accept", "health")
     report(found, table(rows, *columns, empty="There are no connections."))
 
@@ -89,12 +89,15 @@ def show(workspace: WorkspaceId, name: Name) -> None:
 
 @commands.command()
 def test(workspace: WorkspaceId, name: Name) -> None:
-    """Check that the upstream answers. No tool is called."""
+    """Check that the upstream answers. To check a new credential, it may call a few reads."""
     app, owner = as_owner(workspace)
     state = app.gate.view(owner)
-    if problem := health.test(state, load(state, name)):
+    connection = load(state, name)
+    if problem := checks.test(state, connection, reads=True):
         raise Refusal("failed", f"{name}: {problem}")
-    report({"name": name, "ok": True}, f"{name} answers.")
+    status = describing.in_full(state, connection)["health"]["status"]
+    doubt = " Its credential is not checked, since no request needed it." * (status != "ok")
+    report({"name": name, "ok": True, "status": status}, f"{name} answers.{doubt}")
 
 
 @commands.command()
@@ -159,6 +162,7 @@ def tool(
     fails_when: Annotated[
         str | None, typer.Option(help="JMESPath that is true of a refusal's body. '' removes it.")
     ] = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask at a terminal.")] = False,
 ) -> None:
     """Set a tool's access, timeout or preview, or how it is sent."""
     app, owner = as_owner(workspace)
@@ -166,8 +170,15 @@ def tool(
     given = {"access": access, "timeout": timeout, "no_preview": no_preview, **rule}
     given |= {"absent_when": absent_when, "if_match": if_match, "fails_when": fails_when}
     wanted = validate(tool_settings.ToolChange, given | {"ignore": ignore or []})
+    entry, warnings = find_tool(load(app.gate.view(owner), name), tool), []
+    if wanted.access == "read" != entry.access:
+        warnings.append(
+            f"As a read, {entry.name} will run with no approval whenever an agent calls it."
+        )
+        if not yes and sys.stdin.isatty():
+            confirm(f"{warnings[0]} Make it a read?", "changed")
     shown = describing.tool(tool_settings.set_tool(app.gate, owner, name, tool, wanted))
-    report(shown, fields(shown))
+    report(shown, fields(shown), *warnings)
 
 
 @commands.command()
@@ -177,12 +188,27 @@ def credential(
     header: Headers = None,
     oauth: Oauth = False,
     client_id: ClientId = None,
+    address: Annotated[
+        bool, typer.Option("--address", help="Ask for its address with a new key in it.")
+    ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace it even if the new one cannot be checked.")
+    ] = False,
 ) -> None:
     """Replace a credential, by default with one of the same kind. A runner gets a new token."""
     app, owner = as_owner(workspace)
-    if not (header or oauth or client_id) and (old := load(app.gate.view(owner), name).login):
-        header, oauth, client_id = old.headers, not old.headers, old.client_id
-    changed, token = _setup(app).replace_credential(owner, name, _login(header, oauth, client_id))
+    if address and (header or oauth or client_id):
+        raise Refusal("invalid_input", "Give --address by itself.")
+    if not (header or oauth or client_id or address):
+        old = load(app.gate.view(owner), name)
+        if old.login:
+            header, oauth, client_id = old.login.headers, old.signs_in, old.login.client_id
+        else:
+            address = bool(old.target and old.target.has_query_or_user)
+    given = {"address": read_secret("The whole address") if address else None, "force": force}
+    wanted = validate(NewCredential, given)
+    wanted.login = _login(header, oauth, client_id)
+    changed, token = _setup(app).replace_credential(owner, name, wanted)
     _report(app, owner, changed, f"Replaced the credential of {name}.", token)
 
 
@@ -198,6 +224,10 @@ def remove(
         confirm(f"Remove {load(app.gate.view(owner), name).name}, with its tools' settings?")
     _setup(app).remove(owner, name)
     report({"name": name, "removed": True}, f"Removed {name}.")
+
+
+def _health(shown: dict[str, Any]) -> str:
+    return str(shown["health"]["problem"] or shown["health"]["status"])
 
 
 def _setup(app: App) -> Setup:
@@ -238,7 +268,7 @@ def _report(
         report(shown | {"token": token}, f"{news} Its token is shown only this once. {advice}")
         return
     facts = {name: shown[name] for name in ("name", "kind", "url")}
-    facts |= {"health": shown["health"]["problem"] or "ok", "only": shown["only"] or None}
+    facts |= {"health": _health(shown), "only": shown["only"] or None}
     facts["tools"] = refreshing.counted(connection.tools)
     rows = [
         each | {"preview": each["preview"] and each["preview"]["tool"]} for each in shown["tools"]

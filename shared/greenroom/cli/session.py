@@ -42,8 +42,8 @@ def as_person(workspace: str, address: str | None) -> tuple[App, Principal]:
     return app, app.members.principal(owner.workspace, address, via=COMMAND_LINE)
 
 
-def confirm(question: str) -> None:
+def confirm(question: str, undone: str = "removed") -> None:
     """Asked on standard error, so that --json stays JSON."""
     print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
     if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-        raise Refusal("conflict", "Nothing was removed. Answer yes, or pass --yes.")
+        raise Refusal("conflict", f"Nothing was {undone}. Answer yes, or pass --yes.")

@@ -1,8 +1,10 @@
 """One connected tool, with all that is needed to call it."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
+from greenroom.connections import health
 from greenroom.connections.records import Connection, Entry, definitions_of
 from greenroom.errors import Refusal
 from greenroom.gate.storage.state import State
@@ -31,6 +33,9 @@ class Binding(NamedTuple):
         key = digest([self.connection.id, request, turn])
         if key not in state.memo:
             state.memo[key] = self._send(state, request)
+            if isinstance(request, Call):
+                send = partial(self._send, state)
+                health.note_read(state, self.connection, request, state.memo[key], send)
         reply: Reply = state.memo[key]
         return reply
 

@@ -3,13 +3,13 @@
 import json
 from typing import Any
 
-from greenroom.connections import presence
+from greenroom.connections import health, presence
 from greenroom.connections.binding import bindings
-from greenroom.connections.health import Health
 from greenroom.connections.pinning import WAITING
 from greenroom.connections.previews.prediction import likely_kind
 from greenroom.connections.records import Connection, Entry, definitions_of
 from greenroom.gate.storage.state import State
+from greenroom.upstream.address_keys import bare
 from greenroom.upstream.messages import Definition
 from greenroom.upstream.remote import RemoteUpstream
 
@@ -23,9 +23,11 @@ def in_full(state: State, connection: Connection) -> dict[str, Any]:
     writes = [entry for entry in connection.tools if entry.pinned and entry.access == "write"]
     bound = bindings(RemoteUpstream(state.store.aws), state, connection, writes)
     kinds = {each.entry.name: likely_kind(each) for each in bound}
+    target = connection.target
     return _summary(state, connection) | {
         "revision": connection.revision,
-        "description_url": connection.target and connection.target.description_url,
+        "description_url": target and target.description_url and bare(target.description_url),
+        "key_in_address": bool(target and target.has_query_or_user),
         "needs_file": connection.needs_file,
         "only": connection.only,
         "login": connection.login and connection.login.model_dump(),
@@ -46,8 +48,7 @@ def _summary(state: State, connection: Connection) -> dict[str, Any]:
     return {
         "name": connection.name,
         "kind": connection.kind,
-        # A query can hold a key.
-        "url": connection.target and connection.target.url.partition("?")[0],
+        "url": connection.target and bare(connection.target.url),
         "offered": len(offered),
         "to_accept": sum(entry.state in WAITING for entry in connection.tools),
         "health": _health(state, connection),
@@ -56,11 +57,13 @@ def _summary(state: State, connection: Connection) -> dict[str, Any]:
 
 
 def _health(state: State, connection: Connection) -> dict[str, Any]:
-    last = state.get(Health.key(connection=connection.id))
-    problem = last and last.problem
+    last = health.of(state, connection)
+    problem = health.problem(state, connection, last)
     if not connection.target:
         problem = presence.offline_since(state, connection) or problem
-    return {"ok": not problem, "problem": problem, "checked_at": last and last.checked_at}
+    well = "not checked" if health.is_unchecked(connection, last) else "ok"
+    status = "not working" if problem else well
+    return {"ok": not problem, "status": status, "problem": problem, "checked_at": last.checked_at}
 
 
 def _difference(entry: Entry, definitions: dict[str, Definition]) -> dict[str, str] | None:

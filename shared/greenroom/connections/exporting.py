@@ -1,7 +1,11 @@
 """What an export keeps of a connection: everything but the way to its credential."""
 
+from collections.abc import Callable
+
 from greenroom.aws.items import Item
+from greenroom.connections.logins import stored_names, stowed
 from greenroom.connections.records import Connection
+from greenroom.upstream.messages import NOT_STORED, Target
 
 LEFT_BEHIND = {
     "connection-health",
@@ -10,14 +14,23 @@ LEFT_BEHIND = {
     "runner-reads",
     "runner-replies",
 }
-# No credential is stored under this name, so a copy says that it needs one of its own.
-_NO_CREDENTIAL = "none"
 
 
 def without_credential(item: Item) -> Item:
+    def forgotten(target: Target) -> Target:
+        return target.model_copy(update=dict.fromkeys(stored_names(target), NOT_STORED))
+
+    return _with_target(item, forgotten)
+
+
+def without_address_keys(item: Item) -> Item:
+    """For a connection whose keys have not been moved out of its addresses yet."""
+    return _with_target(item, lambda target: stowed(target, lambda _: NOT_STORED))
+
+
+def _with_target(item: Item, change: Callable[[Target], Target]) -> Item:
     if item["pk"] != Connection.partition:
         return item
     connection = Connection.from_item(item)
-    if connection.target and connection.target.credential:
-        connection.target = connection.target.model_copy(update={"credential": _NO_CREDENTIAL})
+    connection.target = connection.target and change(connection.target)
     return item | connection.to_item()

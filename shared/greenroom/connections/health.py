@@ -1,14 +1,30 @@
-"""Whether a connection worked when it was last tried."""
+"""Whether a connection worked when it was last tried, and whether its credential is checked.
 
-from datetime import datetime
+A request that succeeds proves nothing about a credential unless it needed it. So the request is
+repeated with a decoy in the credential's place, and the credential is checked if that is refused.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime, timedelta
+from functools import partial
+from http import HTTPStatus
+
+from pydantic import Field
 
 from greenroom.aws.items import Put
-from greenroom.connections import relay
+from greenroom.aws.table import Conflict
 from greenroom.connections.records import Connection
+from greenroom.errors import Refusal
 from greenroom.gate.storage.records import Record
 from greenroom.gate.storage.state import State
-from greenroom.upstream.messages import Discover, Probe, Reply
-from greenroom.upstream.remote import RemoteUpstream
+from greenroom.upstream.messages import Call, Reply
+
+DECOY_SECONDS = 3
+# How long a container lets calls succeed before it reads the connection's health again.
+_REMEMBERED = timedelta(minutes=1)
+# Some APIs answer 404 for what the caller may not see.
+_TURNED_AWAY = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
 
 
 class Health(Record):
@@ -19,30 +35,125 @@ class Health(Record):
     guarded = False
 
     connection: str
-    checked_at: datetime
+    checked_at: datetime | None = None
+    # What the last test found.
     problem: str | None = None
+    # The stored names of the credential that the fields below are about.
+    about: str = ""
+    # Whether the connection's runner was given a credential.
+    runner_has_credential: bool = False
+    checked: bool = False
+    # The tool whose call was refused, and how. No test clears this unless it checks the credential.
+    refused: str | None = None
+    refusal: str | None = None
+    # Reads that a decoy did not stop, and that are not repeated again.
+    public: list[str] = Field(default_factory=list)
 
 
-def seconds_left(state: State) -> float:
-    """How long an upstream may take, leaving time for a cold start and for the commit after."""
-    return max(1, min(18, state.clock.remaining() - 7))
+def of(state: State, connection: Connection) -> Health:
+    """Read afresh, since calls change it outside any commit."""
+    item = state.table.get(Health.key(connection=connection.id).key)
+    stored = Health.from_item(item) if item else Health(connection=connection.id)
+    target = connection.target
+    about = " ".join(filter(None, [target.credential, target.url_key])) if target else ""
+    if stored.about == about:
+        return stored
+    return Health(**stored.model_dump(include={"connection", "checked_at", "problem"}), about=about)
 
 
-def test(state: State, connection: Connection) -> str | None:
-    """What is wrong, if anything is. No tool is called."""
-    if connection.target:
-        reply = RemoteUpstream(state.store.aws).send(Probe(target=connection.target))
-    else:
-        asked = Discover(only=tuple(connection.only), must_match=False, timeout=10)
-        reply = relay.ask(state, connection, asked)
-    return note(state, connection, reply)
-
-
-def note(state: State, connection: Connection, reply: Reply) -> str | None:
-    problem = reply.problem
-    if reply.cause == "credential" and connection.target:
-        where = f"{state.caller.workspace.id} {connection.name}"
-        problem = f"{problem} To renew it: greenroom connection credential {where}"
-    health = Health(connection=connection.id, checked_at=state.now, problem=problem)
+def save(state: State, health: Health) -> None:
+    health.checked_at = state.clock.now()
     state.table.write(Put(health.ref.key, health.to_item()))
-    return problem
+    state.store.cache.pop(_cache_key(health.connection), None)
+
+
+def is_unchecked(connection: Connection, health: Health) -> bool:
+    target = connection.target
+    return not health.checked and (
+        target.has_credential if target else health.runner_has_credential
+    )
+
+
+def problem(state: State, connection: Connection, health: Health) -> str | None:
+    if health.problem or not health.refused:
+        return health.problem
+    return f"A call of {health.refused} failed. {health.refusal} {renewal(state, connection)}"
+
+
+def renewal(state: State, connection: Connection) -> str:
+    if not connection.target:
+        return "Restart its runner with the right --header."
+    where = f"{state.caller.workspace.id} {connection.name}"
+    return f"To renew it: greenroom connection credential {where}"
+
+
+def is_refusal(reply: Reply) -> bool:
+    return reply.status == HTTPStatus.UNAUTHORIZED or reply.cause == "credential"
+
+
+def stopped(decoy: Reply) -> bool:
+    """Whether a decoy's request failed in a way that a wrong credential explains."""
+    is_tool_error = decoy.outcome == "upstream_error" and decoy.status is None
+    return decoy.status in _TURNED_AWAY or is_tool_error
+
+
+def with_decoy(call: Call) -> Call:
+    return call.model_copy(update={"decoy": True, "timeout": DECOY_SECONDS})
+
+
+def note_read(
+    state: State, connection: Connection, call: Call, reply: Reply, send: Callable[[Call], Reply]
+) -> None:
+    # The owner may have made a read of what the upstream calls a write, and that must run once.
+    decoy = partial(send, with_decoy(call)) if call.tool.access == "read" else None
+    note_call(state, connection, call.tool.name, reply, decoy)
+
+
+def note_call(
+    state: State,
+    connection: Connection,
+    tool: str,
+    reply: Reply,
+    decoy: Callable[[], Reply] | None = None,
+) -> None:
+    """Record what a call showed. `decoy` repeats a read with one, and a write has none."""
+    # The call has been made, and its caller must get its outcome whatever becomes of this.
+    with suppress(Refusal, Conflict):
+        if is_refusal(reply):
+            health = of(state, connection)
+            health.checked, health.refused, health.refusal = False, tool, reply.problem
+            save(state, health)
+        elif reply.outcome == "delivered":
+            _note_success(state, connection, tool, decoy)
+
+
+def _note_success(
+    state: State, connection: Connection, tool: str, decoy: Callable[[], Reply] | None
+) -> None:
+    cache, key = state.store.cache, _cache_key(connection.id)
+    if state.now < cache.get(key, state.now):
+        return
+    health = of(state, connection)
+    unchecked = is_unchecked(connection, health)
+    if not (unchecked or health.refused):
+        cache[key] = state.now + _REMEMBERED
+        return
+    if not unchecked or tool == health.refused or connection.signs_in:
+        needed = True
+    elif decoy is None:
+        # A write cannot be repeated. It is taken to need the credential, unless that is in doubt.
+        needed = not health.refused
+    elif tool in health.public:
+        return
+    else:
+        needed = stopped(decoy())
+        # Another call may have been refused meanwhile.
+        health = of(state, connection)
+        health.public += [] if needed else [tool]
+    if needed:
+        health.checked, health.refused, health.problem = unchecked, None, None
+    save(state, health)
+
+
+def _cache_key(connection: str) -> str:
+    return f"connection-health#{connection}"

@@ -1,7 +1,7 @@
 """Handing a connection's credential to the connections function, which alone keeps it."""
 
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -11,6 +11,7 @@ from greenroom.connections.records import Connection, LoginKind
 from greenroom.errors import Refusal
 from greenroom.gate.storage.state import State
 from greenroom.gate.values.arguments import Input
+from greenroom.upstream.address_keys import bare, keys_in
 from greenroom.upstream.messages import (
     FinishSignIn,
     ForgetCredential,
@@ -41,10 +42,10 @@ class Logins:
     upstream: Upstream
     browse: Callable[[str], object] | None = None
 
-    def start(self, state: State, name: str, url: str, redirect_uri: str) -> dict[str, str]:
+    def start(self, state: State, name: str, server: Target, redirect_uri: str) -> dict[str, str]:
         """The address to send the person to, and the attempt to name when they are back."""
         attempt = secrets.token_hex(8)
-        target = Target(kind="mcp", url=url, credential=_folder(state) + f"{name}-{attempt}")
+        target = server.model_copy(update={"credential": _name(state, name, attempt)})
         reply = self.upstream.send(StartSignIn(target=target, redirect_uri=redirect_uri))
         if not reply.url:
             raise Refusal("invalid_input", reply.problem or "The sign-in did not start.")
@@ -58,22 +59,48 @@ class Logins:
         if not login:
             yield target
             return
-        credential = _folder(state) + f"{name}-{login.attempt or secrets.token_hex(8)}"
+        credential = _name(state, name, login.attempt)
         target = target.model_copy(update={"credential": credential})
-        try:
+        with self._unless_taken(state, name, [credential]):
             if problem := self._keep(target, login).problem:
                 raise Refusal("invalid_input", problem)
             yield target
+
+    @contextmanager
+    def stowing(self, state: State, name: str, target: Target) -> Iterator[Target]:
+        """As `trying`, for the queries and user parts of the target's addresses."""
+        names: list[str] = []
+
+        def keep(address: str) -> str:
+            names.append(credential := _name(state, name))
+            holder = Target(kind=target.kind, url=bare(address), credential=credential)
+            if problem := self.upstream.send(
+                KeepCredential(target=holder, address=address)
+            ).problem:
+                raise Refusal("invalid_input", problem)
+            return credential
+
+        with self._unless_taken(state, name, names):
+            yield stowed(target, keep)
+
+    def forget(self, state: State, old: Target | None, new: Target | None = None) -> None:
+        """Delete what is stored for `old`, unless `new` uses it too."""
+        self._forget(state, stored_names(old).values(), new)
+
+    def _forget(self, state: State, names: Iterable[str], kept: Target | None) -> None:
+        for each in set(names) - set(stored_names(kept).values()):
+            if each.startswith(_folder(state)):
+                self.upstream.send(ForgetCredential(credential=each))
+
+    @contextmanager
+    def _unless_taken(self, state: State, connection: str, names: list[str]) -> Iterator[None]:
+        try:
+            yield
         except BaseException:
             # The commit may have gone through with its reply lost.
-            kept = state.store.view(state.caller).get(Connection.key(name=name))
-            if not (kept and kept.target and kept.target.credential == credential):
-                self.forget(state, target)
+            kept = state.store.view(state.caller).get(Connection.key(name=connection))
+            self._forget(state, names, kept.target if kept else None)
             raise
-
-    def forget(self, state: State, target: Target | None) -> None:
-        if target and target.credential and target.credential.startswith(_folder(state)):
-            self.upstream.send(ForgetCredential(credential=target.credential))
 
     def _keep(self, target: Target, login: Login) -> Reply:
         if login.headers and login.client_id:
@@ -90,6 +117,26 @@ class Logins:
         from greenroom.upstream.browser import sign_in  # Only the command line gets here.
 
         return sign_in(self.upstream, target, self.browse)
+
+
+def stored_names(target: Target | None) -> dict[str, str]:
+    """The fields of a target that name something in the vault."""
+    fields = {"credential", "url_key", "description_key"}
+    return target.model_dump(include=fields, exclude_none=True) if target else {}
+
+
+def stowed(target: Target, keep: Callable[[str], str]) -> Target:
+    """The target with bare addresses. `keep` stores a whole one, and returns its name."""
+    changes: dict[str, str | bool] = {}
+    if bare(url := target.url) != url:
+        changes |= {"url": bare(url), "url_key": keep(url), "keyed": bool(keys_in(url))}
+    if bare(url := target.description_url or "") != url:
+        changes |= {"description_url": bare(url), "description_key": keep(url)}
+    return target.model_copy(update=changes)
+
+
+def _name(state: State, connection: str, attempt: str | None = None) -> str:
+    return f"{_folder(state)}{connection}-{attempt or secrets.token_hex(8)}"
 
 
 def _folder(state: State) -> str:

@@ -115,6 +115,11 @@ class Connection(Record):
     added_at: datetime
 
     @property
+    def signs_in(self) -> bool:
+        """Whether it uses OAuth, where getting a token at all shows that the credential works."""
+        return self.login is not None and not self.login.headers
+
+    @property
     def needs_file(self) -> bool:
         return self.kind == "openapi" and not (self.target and self.target.description_url)
 

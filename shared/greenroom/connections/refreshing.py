@@ -6,7 +6,8 @@ from contextlib import suppress
 from datetime import timedelta
 from typing import cast
 
-from greenroom.connections import health, relay
+from greenroom.connections import checks, relay
+from greenroom.connections.logins import Logins
 from greenroom.connections.pinning import WAITING, compared
 from greenroom.connections.records import (
     Connection,
@@ -15,7 +16,7 @@ from greenroom.connections.records import (
     definitions_of,
     store_definitions,
 )
-from greenroom.connections.saving import change, load
+from greenroom.connections.saving import change, load, retarget
 from greenroom.connections.upkeep import Refresh, TellOwner
 from greenroom.errors import Refusal
 from greenroom.gate.authorize import authorize
@@ -44,15 +45,16 @@ def refresh(
         only=tuple(connection.only),
         must_match=False,
         description=description,
-        timeout=health.seconds_left(state),
+        timeout=checks.seconds_left(state),
     )
     if connection.target:
         reply = RemoteUpstream(gate.aws).send(asked)
     else:
         reply = relay.ask(state, connection, asked)
     # A file, good or bad, says nothing about the upstream.
-    if problem := reply.problem if description else health.note(state, connection, reply):
-        raise Refusal("failed", f"{name}: {problem}")
+    noted = None if description else checks.note(state, connection, checks.Trial(reply))
+    if reply.problem:
+        raise Refusal("failed", f"{name}: {noted or reply.problem}")
     return compare(gate, principal, connection, reply.tools)
 
 
@@ -107,12 +109,26 @@ def tomorrow(state: State, connection: Connection) -> Refresh:
     return Refresh(name=connection.name, job_id=f"refresh-{connection.name}", due=due)
 
 
+def _stow_keys(state: State, old: Connection) -> Connection:
+    """A connection may have been stored with a key in its address. This moves it to the vault."""
+    if not old.target:
+        return old
+    with Logins(RemoteUpstream(state.store.aws)).stowing(state, old.name, old.target) as target:
+        if target == old.target:
+            return old
+        new = old.model_copy(update={"target": target})
+        summary = f"Moved the key in the address of {old.name} to its credential."
+        return retarget(cast(Gate, state.store), state.caller, old, new, summary)
+
+
 def daily(work: Work, job: Refresh) -> None:
     state = work.state()
     if (connection := state.get(Connection.key(name=job.name))) is None:
         return
+    with suppress(Refusal):
+        connection = _stow_keys(state, connection)
     if connection.needs_file:
-        health.test(state, connection)
+        checks.test(state, connection, reads=False)
     else:
         # The connection's health has the reason, and tomorrow is soon enough to try again.
         with suppress(Refusal):

@@ -10,7 +10,7 @@ from greenroom.errors import Refusal
 from greenroom.gate.gate import Gate
 from greenroom.gate.storage.state import State
 from greenroom.upstream import runner_protocol as protocol
-from greenroom.upstream.messages import DEFINITION_BYTES, MOST_TOOLS, Reply
+from greenroom.upstream.messages import DEFINITION_BYTES, MOST_TOOLS
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,11 @@ class RunnerService:
             )
             raise Refusal("invalid_input", problem)
         refreshing.compare(self.gate, self.state.caller, self.connection, message.tools)
-        health.note(self.state, self.connection, Reply())
+        # A runner that starts may have another credential, so nothing known of the last one holds.
+        fresh = health.Health(
+            connection=self.connection.id, runner_has_credential=message.has_credential
+        )
+        health.save(self.state, fresh)
         presence.forget_offline(self.state, self.connection)
         presence.notice(self.state, self.connection, message.runner)
 

@@ -70,6 +70,20 @@ def change(
     return changed
 
 
+def retarget(
+    gate: Gate, principal: Principal, old: Connection, new: Connection, summary: str
+) -> Connection:
+    """Give a connection the target and login of `new`, if it still has those of `old`."""
+
+    def edit(_: State, connection: Connection) -> Plan:
+        if (connection.id, connection.target) != (old.id, old.target):
+            raise Refusal("conflict", f"{old.name} was changed meanwhile. Try again.")
+        connection.target, connection.login = new.target, new.login
+        return Plan(summary=summary)
+
+    return change(gate, principal, old.name, "connection.credential", edit)
+
+
 def _check_previews(state: State, connection: Connection) -> None:
     """A preview is read before anyone has approved anything, so it must not be a write."""
     named = {entry.preview.tool for entry in connection.tools if entry.preview}

@@ -3,17 +3,18 @@
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
+from http import HTTPStatus
 from typing import Annotated
 
 from pydantic import Field
 
 from greenroom.access.tokens import RunnerKey, Tokens, check_present
-from greenroom.connections import health, refreshing
+from greenroom.connections import checks, health, refreshing
 from greenroom.connections.logins import Login, Logins
 from greenroom.connections.naming import check_name
 from greenroom.connections.records import Connection
 from greenroom.connections.runner_keys import new_key
-from greenroom.connections.saving import change, load, revised
+from greenroom.connections.saving import change, load, retarget, revised
 from greenroom.errors import Refusal
 from greenroom.gate.authorize import authorize
 from greenroom.gate.gate import Gate
@@ -22,10 +23,10 @@ from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.state import State
 from greenroom.gate.tools.plans import Plan
 from greenroom.gate.values.arguments import Input
-from greenroom.upstream.messages import Definition, Discover, Probe, Reply, Target, Upstream
+from greenroom.upstream.address_keys import bare
+from greenroom.upstream.messages import NOT_STORED, Definition, Discover, Reply, Target, Upstream
 
 MOST_CONNECTIONS = 25
-PROBE_SECONDS = 8
 Url = Annotated[str, Field(min_length=1, max_length=2000)]
 
 
@@ -53,6 +54,13 @@ class NewConnection(Input):
         if is_api:
             return Target(kind="openapi", url=self.base_url or "", description_url=self.openapi)
         return Target(kind="mcp", url=self.mcp) if self.mcp else None
+
+
+class NewCredential(Input):
+    login: Login | None = None
+    # The connection's own address, or its description's, with another query or user part.
+    address: Url | None = Field(None, repr=False)
+    force: bool = False
 
 
 @dataclass(frozen=True)
@@ -90,58 +98,67 @@ class Setup:
         with self.logins.trying(state, wanted.name, target, wanted.login) as target:
             asked = Discover(target=target, only=tuple(wanted.only), description=wanted.description)
             found = self.upstream.send(
-                asked.model_copy(update={"timeout": health.seconds_left(state)})
+                asked.model_copy(update={"timeout": checks.seconds_left(state)})
             )
             _check(found)
-            connection.target = target.model_copy(update={"url": found.url or target.url})
+            connection.target = target = target.model_copy(update={"url": found.url or target.url})
             definitions = refreshing.stored(state, connection, found.tools)
-            if target.kind == "openapi":
-                found = self._probe(state, connection.target, force=wanted.force)
-            added = self._create(principal, connection, definitions, [])
-        health.note(state, added, found)
+            # Reading a description proves nothing about its API, nor a list about a credential.
+            is_api, trial = target.kind == "openapi", checks.Trial(found)
+            if is_api or target.has_credential:
+                trial = checks.probe(state, connection, check=True)
+            if is_api and trial.reply.problem and not wanted.force:
+                raise Refusal(
+                    "invalid_input",
+                    f"The API's base URL failed a test. {trial.reply.problem} "
+                    "If the address and the credential are right, use --force (Add it anyway).",
+                )
+            with self.logins.stowing(state, wanted.name, target) as connection.target:
+                added = self._create(principal, connection, definitions, [])
+        checks.note(state, added, trial)
         return added, None
 
-    def _probe(self, state: State, api: Target, *, force: bool) -> Reply:
-        """Reading a description proves nothing about the API that it describes."""
-        timeout = min(PROBE_SECONDS, health.seconds_left(state))
-        reply = self.upstream.send(Probe(target=api, timeout=timeout))
-        if reply.problem and not force:
-            raise Refusal(
-                "invalid_input",
-                f"The API's base URL failed a test. {reply.problem} "
-                "If the address and the credential are right, use --force (Add it anyway).",
-            )
-        return reply
-
     def replace_credential(
-        self, principal: Principal, name: str, login: Login | None
+        self, principal: Principal, name: str, wanted: NewCredential
     ) -> tuple[Connection, str | None]:
-        """The old credential stays until the new one has worked. A runner gets a new token."""
+        """The old credential stays until the new one is checked. A runner gets a new token."""
         authorize(principal, "workspace.manage")
         state = self.gate.view(principal)
-        old = load(state, name)
+        old, login = load(state, name), wanted.login
         if not old.target:
-            if login:
+            if login or wanted.address:
                 raise Refusal("invalid_input", "A runner's credentials stay with it.")
             return self._replace_runner_token(principal, name)
-        if not login:
-            raise Refusal("invalid_input", "Say which credential: --header NAME or --oauth.")
-        with self.logins.trying(state, name, old.target, login) as target:
-            tried = self.upstream.send(Probe(target=target))
-            # An outage must not keep a leaked key in use, and some APIs answer 401 at their root.
-            if tried.cause == "credential" and target.kind == "mcp":
-                _check(tried)
-
-            def edit(_: State, connection: Connection) -> Plan:
-                if connection.target != old.target:
-                    raise Refusal("conflict", f"{name} was changed meanwhile. Try again.")
-                connection.target, connection.login = target, login.kind()
-                return Plan(summary=f"Replaced the credential of {name}.")
-
-            changed = change(self.gate, principal, name, "connection.credential", edit)
-        health.note(state, changed, tried)
-        self.logins.forget(state, old.target)
+        if not (login or wanted.address):
+            raise Refusal(
+                "invalid_input", "Say which credential: --header NAME, --oauth or --address."
+            )
+        target = _readdressed(old.target, wanted.address) if wanted.address else old.target
+        with self.logins.trying(state, name, target, login) as target:
+            new = old.model_copy(
+                update={"target": target, "login": login.kind() if login else old.login}
+            )
+            if target.description_url == old.target.description_url:
+                trial = checks.with_reads(state, new, checks.probe(state, new, check=True))
+                acceptable = trial.checked
+            else:
+                # The description's key is checked by reading it, which says nothing of the API's.
+                trial = checks.Trial(self._describe(state, new))
+                acceptable = not trial.reply.problem
+            if not (acceptable or wanted.force):
+                _keep_if_working(state, old, trial.reply)
+            with self.logins.stowing(state, name, target) as new.target:
+                summary = f"Replaced the credential of {name}."
+                changed = retarget(self.gate, principal, old, new, summary)
+        self.logins.forget(state, old.target, changed.target)
+        checks.note(state, changed, trial)
         return changed, None
+
+    def _describe(self, state: State, api: Connection) -> Reply:
+        only, timeout = tuple(api.only), checks.seconds_left(state)
+        return self.upstream.send(
+            Discover(target=api.target, only=only, must_match=False, timeout=timeout)
+        )
 
     def _replace_runner_token(self, principal: Principal, name: str) -> tuple[Connection, str]:
         key, token = new_key(principal, name)
@@ -205,6 +222,33 @@ def check_room(state: State, name: str) -> None:
         raise Refusal("conflict", f"There is already a connection {name}.")
     if sum(map(bool, state.workspace.connections.values())) >= MOST_CONNECTIONS:
         raise Refusal("conflict", f"A workspace has up to {MOST_CONNECTIONS} connections.")
+
+
+def _readdressed(target: Target, address: str) -> Target:
+    """Only the key can change, so that no credential can be pointed at another place."""
+    if bare(address).rstrip("/") == bare(target.url).rstrip("/"):
+        return target.model_copy(update={"url": address, "url_key": None, "keyed": False})
+    if bare(address) == bare(target.description_url or ""):
+        return target.model_copy(update={"description_url": address, "description_key": None})
+    message = f"The address must be {bare(target.url)}, with the new key as its query or user part."
+    raise Refusal("invalid_input", message)
+
+
+def _keep_if_working(state: State, old: Connection, tried: Reply) -> None:
+    """Refuse a credential that is not checked, unless it may work and the old one cannot."""
+    known = health.of(state, old)
+    assert old.target
+    is_missing = NOT_STORED in (old.target.credential, old.target.url_key)
+    has_none = not old.target.has_credential
+    is_refused = tried.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN) and tried.problem
+    if (is_missing or has_none or known.refused) and not is_refused:
+        return
+    why = tried.problem or "No request that needs it could be made without an agent's arguments."
+    raise Refusal(
+        "invalid_input",
+        f"The new credential is not checked, so the old one stays. {why} "
+        "To replace it anyway, use --force (Replace it anyway).",
+    )
 
 
 def _check(reply: Reply) -> None:

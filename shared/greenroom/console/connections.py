@@ -7,12 +7,12 @@ from fastapi.responses import RedirectResponse
 from pydantic import Field
 
 from greenroom.app import App
-from greenroom.connections import describing, health, refreshing, tool_settings
-from greenroom.connections.logins import Login, Logins
+from greenroom.connections import checks, describing, refreshing, tool_settings
+from greenroom.connections.logins import Logins
 from greenroom.connections.naming import NAME
 from greenroom.connections.records import Connection
 from greenroom.connections.saving import load
-from greenroom.connections.setup import NewConnection, Setup, check_room
+from greenroom.connections.setup import NewConnection, NewCredential, Setup, check_room
 from greenroom.dependencies import (
     Admin,
     CurrentApp,
@@ -23,6 +23,7 @@ from greenroom.dependencies import (
 )
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.values.arguments import Input, parse_json, validate
+from greenroom.upstream.messages import Target
 
 # For a compressed OpenAPI file.
 UPLOAD_BYTES = 2_000_000
@@ -38,10 +39,6 @@ class Refreshing(Input):
 class Accepting(Input):
     tools: list[str] = Field(default_factory=list, max_length=400)
     revision: str | None = None
-
-
-class Renewing(Input):
-    login: Login | None = None
 
 
 class SigningIn(Input):
@@ -74,7 +71,9 @@ def remove(app: CurrentApp, principal: Admin, id: str) -> None:
 @router.post("/connections/{id}/test")
 def test(app: CurrentApp, principal: Admin, id: str) -> dict[str, Any]:
     state = app.gate.view(principal)
-    return {"problem": health.test(state, load(state, id))}
+    connection = load(state, id)
+    problem = checks.test(state, connection, reads=True)
+    return {"problem": problem, "status": describing.in_full(state, connection)["health"]["status"]}
 
 
 @router.post("/connections/{id}/refresh")
@@ -101,9 +100,9 @@ def set_tool(
 
 @router.put("/connections/{id}/credential")
 def credential(
-    app: CurrentApp, principal: Admin, id: str, body: FromBody[Renewing]
+    app: CurrentApp, principal: Admin, id: str, body: FromBody[NewCredential]
 ) -> dict[str, Any]:
-    return _shown(app, principal, *_setup(app).replace_credential(principal, id, body.login))
+    return _shown(app, principal, *_setup(app).replace_credential(principal, id, body))
 
 
 @router.post("/connection-sign-ins")
@@ -112,8 +111,8 @@ def start_sign_in(app: CurrentApp, principal: Admin, body: FromBody[SigningIn]) 
     if body.mcp:
         check_room(state, body.name)
     known = None if body.mcp else load(state, body.name).target
-    url, back = known.url if known else body.mcp or "", f"{app.config.url}{CALLBACK}"
-    return Logins(app.upstream).start(state, body.name, url, f"{back}/{principal.workspace.id}")
+    server, back = known or Target(kind="mcp", url=body.mcp or ""), f"{app.config.url}{CALLBACK}"
+    return Logins(app.upstream).start(state, body.name, server, f"{back}/{principal.workspace.id}")
 
 
 @public_router.get(CALLBACK + "/{workspace}")

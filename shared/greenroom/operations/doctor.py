@@ -15,6 +15,7 @@ from greenroom.aws.account import Account, TableSettings
 from greenroom.aws.clients import AwsError
 from greenroom.aws.stack import AWS_FAILURES
 from greenroom.config import VERSION
+from greenroom.connections import checks as connection_checks
 from greenroom.connections import health
 from greenroom.connections.pinning import WAITING
 from greenroom.connections.records import Connection
@@ -136,10 +137,15 @@ def connections(app: App) -> Iterator[Finding]:
 
     def tried(state: State, connection: Connection) -> Finding:
         name = f"connection {state.caller.workspace.id}/{connection.name}"
-        if problem := health.test(state, connection):
+        if problem := connection_checks.test(state, connection, reads=False):
             return Finding(name, "failed", problem)
         if any(entry.state in WAITING for entry in connection.tools):
             return Finding(name, "warning", "Its tools have changed. `connection show` says how.")
+        if health.is_unchecked(connection, health.of(state, connection)):
+            advice = "`connection test` tries to check it."
+            return Finding(
+                name, "warning", f"It answers, but its credential is not checked. {advice}"
+            )
         return Finding(name, "ok", f"It answers, and has {counted(connection.tools)}.")
 
     owners = [Principal.owner(each) for each in app.workspaces.addresses() if each.connections]

@@ -66,6 +66,7 @@ def _try_export(gate: Gate, owner: Principal, path: Path) -> int | None:
         exported_at=state.now,
     )
     items = (item | {"pk": locate(item)[1].pk} for item in state.table.scan())
+    items = (connections.without_address_keys(item) for item in items)
     # Beside its destination, so that it can be moved there in one step, and readable by us alone.
     with NamedTemporaryFile(dir=path.parent, prefix=f"{path.name}.", delete=False) as file:
         draft = Path(file.name)

@@ -9,6 +9,7 @@ import httpx2
 
 from greenroom.errors import Refusal
 from greenroom.notifications.address import public_host, resolve
+from greenroom.upstream.address_keys import without_user
 from greenroom.upstream.failures import Unsent
 
 # A deployed stack reaches public HTTPS, the local run adds loopback, and a runner reaches anything.
@@ -35,8 +36,13 @@ def check_address(url: str, reach: Reach) -> None:
         raise Unsent("misconfigured", f"{_SUBJECT} cannot hold a user name or password.")
 
 
+def check_target(url: str, reach: Reach) -> None:
+    """As `check_address`, for one that the owner gave, whose user part is a credential."""
+    check_address(without_user(url), reach)
+
+
 def origin(url: str) -> str:
-    parts = urlsplit(url)
+    parts = urlsplit(without_user(url))
     return f"{parts.scheme}://{parts.netloc}".lower()
 
 

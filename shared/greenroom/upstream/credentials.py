@@ -1,6 +1,7 @@
 """Connections' credentials: stored, bound to one origin, and renewed by one holder at a time."""
 
 import asyncio
+import base64
 import re
 import time
 from collections.abc import Mapping
@@ -11,9 +12,10 @@ from uuid import uuid4
 from mcp.client.oauth import PendingAuthorization, Tokens
 from pydantic import Field
 
+from greenroom.upstream.address_keys import DECOY, bare, keys_in, with_decoys
 from greenroom.upstream.addresses import Reach, origin
 from greenroom.upstream.failures import Unsent
-from greenroom.upstream.messages import KeepCredential, Message, Target
+from greenroom.upstream.messages import NOT_STORED, KeepCredential, Message, Target
 from greenroom.upstream.oauth import LAPSED, OAuth
 
 # Longer than a renewal can take. After it, the holder is taken to have died.
@@ -42,6 +44,8 @@ class Credential(Message):
     headers: dict[str, str] = Field(default={}, repr=False)
     client_id: str | None = None
     client_secret: str | None = Field(default=None, repr=False)
+    # With its query and user part.
+    address: str | None = Field(default=None, repr=False)
     pending: PendingAuthorization | None = None
     tokens: Tokens | None = None
     renewals: int = 0
@@ -64,7 +68,7 @@ class Credentials:
         self._renewing: dict[str, asyncio.Task[Credential]] = {}
 
     async def keep(self, request: KeepCredential) -> None:
-        if not (request.headers or request.client_id):
+        if not (request.headers or request.client_id or request.address):
             raise Unsent("credential", "A credential is a header, or a client's id and secret.")
         headers = {name.lower(): value.strip() for name, value in request.headers.items()}
         for name, value in headers.items():
@@ -72,8 +76,8 @@ class Credentials:
                 raise Unsent("credential", "Give a header's name alone, such as Authorization.")
             if not re.fullmatch(r"[ -~]+", value):
                 raise Unsent("credential", f"The value of {name} must be one line of ASCII.")
-        client = request.model_dump(include={"client_id", "client_secret"})
-        await self._save(request.target, Credential(headers=headers, **client))
+        rest = request.model_dump(include={"client_id", "client_secret", "address"})
+        await self._save(request.target, Credential(headers=headers, **rest))
 
     async def forget(self, name: str) -> None:
         """Also whatever is below `name`: its leases, or a whole workspace's credentials."""
@@ -97,6 +101,26 @@ class Credentials:
         if target.credential and not (credential := await self._load(target)).origin:
             await self._save(target, credential)
 
+    async def whole(self, url: str, name: str) -> str:
+        """The address with the query and user part that are stored for it under `name`."""
+        if name == NOT_STORED:
+            problem = f"The query or user part of {url} is not stored here. Give it with --address."
+            raise Unsent("credential", problem)
+        stored = self._known.get(name) or await self._load(
+            Target(kind="mcp", url=url, credential=name)
+        )
+        if not stored.address or bare(stored.address) != url:
+            raise Unsent("credential", "Its credential is for another address.")
+        return stored.address
+
+    async def decoy(self, target: Target) -> Target:
+        """The same upstream, with a wrong value in place of each of its keys."""
+        headers = {name: _decoy(value) for name, value in (await self.headers(target)).items()}
+        name = f"{target.credential}/decoy" if headers else None
+        if name:
+            self._known[name] = Credential(headers=headers)
+        return target.model_copy(update={"url": with_decoys(target.url), "credential": name})
+
     async def headers(
         self, target: Target, refused: Mapping[str, str] | None = None
     ) -> Mapping[str, str]:
@@ -117,6 +141,7 @@ class Credentials:
         values = [*credential.sent.values(), credential.client_secret or ""]
         # The token alone, without a scheme such as Bearer.
         values += [value.rpartition(" ")[2] for value in values]
+        values += [*keys_in(target.url), *keys_in(target.description_url or "")]
         return [value for value in values if len(value) >= _SHORTEST_SECRET]
 
     async def _renew(self, target: Target, stale: Credential) -> Credential:
@@ -177,6 +202,14 @@ class Credentials:
         stored = bound.model_dump_json(exclude_none=True, exclude={"tokens": {"extra"}})
         await asyncio.to_thread(self._vault.put, name, stored)
         self._known[name] = bound
+
+
+def _decoy(header: str) -> str:
+    """It keeps a scheme such as Bearer, and names no real user, whose account could be locked."""
+    scheme, space, _ = header.partition(" ")
+    if scheme.lower() == "basic":
+        return f"{scheme} {base64.b64encode(f'{DECOY}:{DECOY}'.encode()).decode()}"
+    return f"{scheme} {DECOY}" if space else DECOY
 
 
 def _check_origin(credential: Credential, target: Target) -> None:

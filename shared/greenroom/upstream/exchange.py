@@ -60,13 +60,14 @@ class Exchange:
         assert self.status
         outcome = outcome_of(self.status, rate_limited=self.rate_limited)
         if outcome == "delivered":
-            return Reply(result=result, etag=etag)
+            return Reply(result=result, etag=etag, status=self.status)
         return Reply(
             outcome=outcome,
             cause="unavailable" if outcome == "not_delivered" else None,
             problem=self._status_problem(),
             retry_after=self.retry_after,
             result=result,
+            status=self.status,
         )
 
     def before_the_call(self, problem: str) -> Unsent:
@@ -76,7 +77,7 @@ class Exchange:
         if not self.status or self.status < 300:
             return Unsent("unavailable", problem)
         if self.status in (401, 403) and not self.rate_limited:
-            return Unsent("credential", self._status_problem())
+            return Unsent("credential", self._status_problem(), status=self.status)
         if self.status < 400:
             return Unsent("misconfigured", self._status_problem())
         return Unsent("unavailable", self._status_problem(), self.retry_after)

@@ -6,10 +6,20 @@ from greenroom.upstream.messages import Cause, Reply
 class Unsent(Exception):
     """Nothing has reached the upstream's tool, and nothing will."""
 
-    def __init__(self, cause: Cause, problem: str, retry_after: float | None = None) -> None:
+    def __init__(
+        self,
+        cause: Cause,
+        problem: str,
+        retry_after: float | None = None,
+        status: int | None = None,
+    ) -> None:
         super().__init__(problem)
         self.reply = Reply(
-            outcome="not_delivered", cause=cause, problem=problem, retry_after=retry_after
+            outcome="not_delivered",
+            cause=cause,
+            problem=problem,
+            retry_after=retry_after,
+            status=status,
         )
 
 

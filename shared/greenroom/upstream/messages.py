@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSeriali
 
 from greenroom import exact_json
 from greenroom.delivery import Outcome
+from greenroom.upstream.address_keys import bare, keys_in
 
 Json = dict[str, Any]
 # Lambda parses and writes an event itself, so values that it would round travel as JSON text.
@@ -29,6 +30,8 @@ READ_ONLY = "readOnly"
 # A direct call has to end inside the worker's minute.
 DIRECT_SECONDS = 50
 RUNNER_SECONDS = 14 * 60
+# No credential is stored under this name, so an imported connection says that it needs its own.
+NOT_STORED = "none"
 
 
 class Message(BaseModel):
@@ -44,6 +47,20 @@ class Target(Message):
     description_url: str | None = None
     # Letters, digits, `-` and `/`. A replaced credential gets a new name, so none is ever stale.
     credential: str | None = None
+    # The names of the credentials that hold each address whole, if it has a query or a user part.
+    url_key: str | None = None
+    description_key: str | None = None
+    # Whether what `url_key` holds looks like a key, and not like a setting.
+    keyed: bool = False
+
+    @property
+    def has_query_or_user(self) -> bool:
+        addresses = self.url, self.description_url or ""
+        return bool(self.url_key or self.description_key) or any(bare(a) != a for a in addresses)
+
+    @property
+    def has_credential(self) -> bool:
+        return bool(self.credential or self.keyed or keys_in(self.url))
 
 
 class Parameter(Message):
@@ -123,6 +140,8 @@ class Probe(Message):
     action: Literal["probe"] = "probe"
     target: Target
     timeout: float = 10
+    # Whether to send a wrong credential on purpose, to learn if the upstream needs the right one.
+    decoy: bool = False
 
 
 class Validate(Message):
@@ -145,18 +164,21 @@ class Call(Message):
     timeout: float = 20
     idempotency_key: str | None = None
     if_match: str | None = None
+    # As for a `Probe`. Only a read is ever repeated with one.
+    decoy: bool = False
     # Whether a result that is too large to return is read to its end, for `Reply.digest`.
     digest: bool = False
 
 
 class KeepCredential(Message):
-    """Store headers, or an OAuth client's id and secret, under `target.credential`."""
+    """Store headers, an OAuth client's id and secret, or an address under `target.credential`."""
 
     action: Literal["keep"] = "keep"
     target: Target
     headers: dict[str, str] = Field(default={}, repr=False)
     client_id: str | None = None
     client_secret: str | None = Field(default=None, repr=False)
+    address: str | None = Field(default=None, repr=False)
 
 
 class ForgetCredential(Message):
@@ -204,6 +226,8 @@ class Reply(Message):
     # A sentence for any other outcome than `delivered`. It never holds a credential.
     problem: str | None = None
     retry_after: float | None = None
+    # The HTTP status of an API's answer, or of an MCP server's refusal.
+    status: int | None = None
     # An MCP result (`content`, `structuredContent`, `isError`), or `{"status": …, "body": …}`.
     # An `upstream_error` always has one, with the upstream's own words. Past `RESULT_BYTES` it
     # is cut: an MCP result then says so in its last block, and an HTTP one in `cut`.

@@ -63,7 +63,9 @@ class Runner:
         self._target = self._discover().target
         if self._target and found.url:
             self._target = self._target.model_copy(update={"url": found.url})
-        await self._link.insist("tools", protocol.Tools(runner=self._id, tools=found.tools))
+        keyed = bool(self._target and self._target.has_credential)
+        report = protocol.Tools(runner=self._id, tools=found.tools, has_credential=keyed)
+        await self._link.insist("tools", report)
         self._has_started = True
         where = f"{assigned.connection} in {assigned.workspace}"
         self._say(f"Ready: serving {len(found.tools)} tools as {where}.")

@@ -34,6 +34,8 @@ class Tools(FromRunner):
     """To `/tools`, at each start. The answer is empty."""
 
     tools: tuple[Definition, ...]
+    # Whether it was given a header, or a key in an address.
+    has_credential: bool = False
 
 
 class Poll(FromRunner):

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Protocol
 
 from greenroom.errors import Refusal
+from greenroom.upstream.address_keys import bare
 from greenroom.upstream.addresses import Reach
 from greenroom.upstream.credentials import Credentials, Vault
 from greenroom.upstream.exchange import Exchange
@@ -44,7 +45,7 @@ for _name in "mcp.client", "mcp.shared", "client", "httpx2", "httpcore2":
 class System(Protocol):
     async def discover(self, request: Discover) -> Reply: ...
 
-    async def probe(self) -> None: ...
+    async def probe(self) -> Reply: ...
 
     async def call(self, call: Call, exchange: Exchange) -> Reply: ...
 
@@ -69,9 +70,10 @@ class Service:
 
     async def answer(self, request: Request) -> Reply:
         exchange = Exchange(write=isinstance(request, Call) and request.write)
-        seconds = seconds_for(request)
+        seconds, asked = seconds_for(request), getattr(request, "target", None)
         try:
             async with asyncio.timeout(seconds):
+                request = await self._addressed(request)
                 reply = await self._answer(request, exchange)
         except Unsent as failure:
             reply = failure.reply
@@ -85,6 +87,14 @@ class Service:
             reply = exchange.unanswered(f"The call failed in Greenroom ({type(error).__name__}).")
         finally:
             exchange.ended = True
+        if (
+            isinstance(request, Discover)
+            and reply.url
+            and asked
+            and (asked.url_key or asked.description_key)
+        ):
+            # What was read from the vault does not leave this function.
+            reply = reply.model_copy(update={"url": bare(reply.url)})
         target = getattr(request, "target", None)
         return redacted(reply, self._credentials.secrets(target)) if target else reply
 
@@ -92,6 +102,20 @@ class Service:
         systems = [*self._systems.values(), *filter(None, [self._only])]
         self._systems.clear()
         await asyncio.gather(*(each.close() for each in systems), *self._closing)
+
+    async def _addressed(self, request: Request) -> Request:
+        """The request with its target's addresses whole, and with a decoy if it asks for one."""
+        if isinstance(request, Validate | KeepCredential | ForgetCredential) or not request.target:
+            return request
+        target, whole = request.target, self._credentials.whole
+        if target.url_key:
+            target = target.model_copy(update={"url": await whole(target.url, target.url_key)})
+        if isinstance(request, Discover) and target.description_url and target.description_key:
+            url = await whole(target.description_url, target.description_key)
+            target = target.model_copy(update={"description_url": url})
+        if isinstance(request, Call | Probe) and request.decoy:
+            target = await self._credentials.decoy(target)
+        return request.model_copy(update={"target": target})
 
     async def _answer(self, request: Request, exchange: Exchange) -> Reply:
         match request:
@@ -101,7 +125,7 @@ class Service:
                 _validate(request)
                 return await self._system(request.target).call(request, exchange)
             case Probe():
-                await self._system(request.target).probe()
+                return await self._system(request.target).probe()
             case Validate():
                 _validate(request)
             case KeepCredential():

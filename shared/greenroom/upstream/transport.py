@@ -75,6 +75,9 @@ class Transport(httpx2.AsyncBaseTransport):
             # A cancellation or a resumed stream, which says nothing about the call itself.
             exchange = Exchange(ended=exchange.ended and not exchange.begun)
         exchange.begun, exchange.status, exchange.unsent = True, None, None
+        if request.url.userinfo:
+            # The client has already turned this into an Authorization header.
+            request.url = request.url.copy_with(userinfo=b"")
         try:
             check_address(str(request.url), self._reach)
             response = await self._authorized(request, exchange)

@@ -4,7 +4,7 @@ import json
 import re
 from unittest.mock import patch
 
-from greenroom.connections import health
+from greenroom.connections import checks
 from tests.bench.limits.case import CASE_SECONDS, SHARE, Refused, fits, limit, refused
 from tests.bench.limits.site import encoded, nested, padded
 from tests.upstream.connected import document, json_body
@@ -158,7 +158,7 @@ def hosted(site, content):
     server = site.serve(Api())
     server.script.append((200, {}, content))
     # Its 18 s are held in processor time instead, so that a busy machine does not fail the case.
-    with patch.object(health, "seconds_left", return_value=CASE_SECONDS):
+    with patch.object(checks, "seconds_left", return_value=CASE_SECONDS):
         site.connect(openapi=f"{server.url}/api", base_url=server.url)
     assert site.times[-1] < 18 * SHARE, f"It took {site.times[-1]:.1f} s."
     site.mcp("up_get")

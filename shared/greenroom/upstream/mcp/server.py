@@ -14,7 +14,7 @@ from mcp.types import PARSE_ERROR, PaginatedRequestParams
 from pydantic import ValidationError
 
 from greenroom import exact_json
-from greenroom.upstream.addresses import Reach, check_address
+from greenroom.upstream.addresses import Reach, check_target
 from greenroom.upstream.definitions import selected, within_limit
 from greenroom.upstream.exchange import Exchange
 from greenroom.upstream.failures import Unsent
@@ -43,7 +43,7 @@ class McpServer:
 
     @classmethod
     def over_http(cls, url: str, reach: Reach, authorize: Authorize) -> Self:
-        check_address(url, reach)
+        check_target(url, reach)
         http = client(transport := McpTransport(reach, authorize))
         return cls(
             lambda: streamable_http_client(
@@ -69,8 +69,9 @@ class McpServer:
         tools = await asyncio.to_thread(lambda: [definition(listed[name]) for name in names])
         return Reply(tools=within_limit(tools))
 
-    async def probe(self) -> None:
+    async def probe(self) -> Reply:
         await self._in_session(self._list)
+        return Reply()
 
     async def call(self, call: Call, exchange: Exchange) -> Reply:
         async def checked_call(session: Session) -> Reply:

@@ -8,7 +8,7 @@ from functools import partial
 
 import httpx2
 
-from greenroom.upstream.addresses import Reach, check_address, origin
+from greenroom.upstream.addresses import Reach, check_target, origin
 from greenroom.upstream.credentials import Credentials
 from greenroom.upstream.definitions import within_limit
 from greenroom.upstream.exchange import Exchange
@@ -47,26 +47,26 @@ class HttpApi:
         content = document.unpacked(given) if given else await self._fetch_description()
         described = await asyncio.to_thread(document.read, content)
         url = target.url.rstrip("/") or document.base_url(described, target.description_url)
-        check_address(url, self._reach)
+        check_target(url, self._reach)
         target = target.model_copy(update={"url": url})
         await self._credentials.bind(target)
         supplied = await self._credentials.headers(target)
         tools = await asyncio.to_thread(_tools, described, url, supplied, request)
         return Reply(tools=tools, url=url)
 
-    async def probe(self) -> None:
+    async def probe(self) -> Reply:
         """Most APIs have nothing at their base URL, so a 404 or a 403 there is as good as a 200."""
-        check_address(self._target.url, self._reach)
+        check_target(self._target.url, self._reach)
         with Exchange().watching() as exchange, suppress(httpx2.RequestError, OSError):
             async with self._http.stream("HEAD", self._target.url) as response:
                 if response.status_code not in (401, 502, 503, 504):
-                    return
+                    return Reply(status=response.status_code)
         raise exchange.before_the_call("The connection was lost before it answered.")
 
     async def call(self, call: Call, exchange: Exchange) -> Reply:
         if not (call.tool.operation and call.tool.operation.path.startswith("/")):
             raise Unsent("misconfigured", f"{call.tool.name} is not an operation of an API.")
-        check_address(self._target.url, self._reach)
+        check_target(self._target.url, self._reach)
         built = build(call.tool.operation, call.arguments)
         base, _, fixed = self._target.url.partition("?")
         query = "&".join(filter(None, [fixed, built.query]))
@@ -100,7 +100,7 @@ class HttpApi:
         target = self._target
         if not (url := target.description_url):
             raise Unsent("misconfigured", "Its description came from a file. Give the file again.")
-        check_address(url, self._reach)
+        check_target(url, self._reach)
         authorize = anonymous
         if not target.url or origin(target.url) == origin(url):
             authorize = partial(self._credentials.headers, target)

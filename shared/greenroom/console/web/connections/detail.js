@@ -9,13 +9,21 @@ import { descriptionFile, KINDS } from "./adding.js";
 import { loginOf, openWithLogin, revealToken, signIn } from "./login.js";
 import { Changes, Tools } from "./tools.js";
 
+const FORCE = {
+  type: "boolean",
+  title: "Replace it anyway",
+  description: "Even if the new one is refused, or cannot be checked.",
+};
+const UNCHECKED = "Its credential is not checked: no request that needs it has succeeded yet.";
+
 export function Detail({ workspace, connection }) {
   const { name, kind, url, health, login } = connection;
   const path = `connections/${name}`;
 
   async function test() {
-    const { problem } = await workspace.send("POST", `${path}/test`);
-    if (!problem) toast(`${name} answers.`);
+    const { problem, status } = await workspace.send("POST", `${path}/test`);
+    const doubt = status === "ok" ? "" : " No request needed its credential.";
+    if (!problem) toast(`${name} answers.${doubt}`);
   }
 
   async function compare(description) {
@@ -40,18 +48,24 @@ export function Detail({ workspace, connection }) {
 
   function newCredential() {
     const [header] = login?.headers ?? [];
-    const method = !login || header ? "header" : login.client_id ? "client" : "oauth";
-    const request = { method: "PUT", path: `${path}/credential`, body: {} };
+    const first = connection.key_in_address ? "address" : "header";
+    const method = !login ? first : header ? "header" : login.client_id ? "client" : "oauth";
     openWithLogin({
       title: `Replace the credential of ${name}`,
       action: "Replace",
+      last: { force: FORCE },
       required: [],
-      methods: KINDS[kind].methods.filter((each) => each !== "none"),
+      methods: [...KINDS[kind].methods.filter((each) => each !== "none"), "address"],
       initial: { method, header: header ?? "Authorization", client_id: login?.client_id },
-      submit: (values) =>
-        values.method === "oauth"
-          ? signIn(workspace, name, request)
-          : workspace.send("PUT", request.path, { login: loginOf(values) }),
+      submit(values) {
+        const body = {
+          force: values.force,
+          address: values.method === "address" ? values.address : undefined,
+        };
+        const request = { method: "PUT", path: `${path}/credential`, body };
+        if (values.method === "oauth") return signIn(workspace, name, request);
+        return workspace.send("PUT", request.path, { ...body, login: loginOf(values) });
+      },
     });
   }
 
@@ -75,12 +89,16 @@ export function Detail({ workspace, connection }) {
     <button class="danger" onClick=${remove}>Remove</button>`;
   const checked = health.checked_at ? `It answered ${ago(health.checked_at)}.` : "Not tried yet.";
   const well = kind === "runner" ? "A runner is online." : checked;
+  const [tone, words] = {
+    ok: ["muted", well],
+    "not checked": ["notice warn", UNCHECKED],
+  }[health.status] ?? ["notice bad", health.problem];
   return html`
     <a href=${workspace.href("connections")}>All connections</a>
     ${card(
       { title: name, about: [KINDS[kind].title, url].filter(Boolean).join(" · "), actions },
       html`<div class="stack">
-        <p class=${health.ok ? "muted" : "notice bad"} role="status">${health.problem ?? well}</p>
+        <p class=${tone} role="status">${words}</p>
       </div>`,
     )}
     <${Changes} workspace=${workspace} connection=${connection} />

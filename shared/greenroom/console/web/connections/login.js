@@ -12,6 +12,7 @@ const METHODS = {
   header: "A header, such as an API key",
   oauth: "Sign in with OAuth",
   client: "OAuth client credentials",
+  address: "A key in the address",
 };
 const secret = (title) => ({ format: "password", title, maxLength: 4000 });
 const ASKED = {
@@ -20,18 +21,30 @@ const ASKED = {
     value: { ...secret("Header's value"), description: "All of it, with any word such as Bearer." },
   },
   client: { client_id: { maxLength: 500, title: "Client id" }, client_secret: secret("Secret") },
+  address: {
+    address: { ...secret("Whole address"), description: "The same one, with the new key." },
+  },
 };
 
 const pendingKey = (workspace) => `connection-sign-in:${workspace.id}`;
 
-/** A dialog with `fields`, then those of the kind of credential that is chosen among `methods`. */
-export function openWithLogin({ fields, required, methods, initial, extra, submit, ...dialog }) {
+/** A dialog with `fields`, those of the kind of credential chosen among `methods`, and `last`. */
+export function openWithLogin({
+  fields,
+  last,
+  required,
+  methods,
+  initial,
+  extra,
+  submit,
+  ...dialog
+}) {
   const form = new Form({}, { method: methods[0], header: "Authorization", ...initial });
   const method = { enum: methods, names: METHODS, title: "Credential" };
   function body() {
     const asked = ASKED[useStore(form).values().method] ?? {};
     form.schema = {
-      properties: { ...fields, ...(methods.length > 1 && { method }), ...asked },
+      properties: { ...fields, ...(methods.length > 1 && { method }), ...asked, ...last },
       required: [...required, "method", ...Object.keys(asked)],
     };
     return [form.view(), extra];

@@ -4,6 +4,7 @@ import { useState } from "preact/hooks";
 import { html } from "../core/html.js";
 import { count } from "../core/words.js";
 import { badge, card, empty, searchBox, select, table, twoLines } from "../parts/blocks.js";
+import { openDialog, STAY_OPEN } from "../parts/dialog.js";
 import { Diff } from "../parts/diff.js";
 import { openForm } from "../parts/form.js";
 
@@ -42,6 +43,21 @@ export function Tools({ workspace, connection: { name, kind, tools } }) {
   const [search, setSearch] = useState("");
   const set = (tool, body) =>
     workspace.send("PATCH", `connections/${name}/tools/${tool.name}`, body);
+
+  function setAccess(tool, access) {
+    if (access !== "read") return set(tool, { access });
+    openDialog({
+      title: `Make ${tool.name} a read?`,
+      action: "Run with no approval",
+      danger: true,
+      body: () => html`<p>
+        It will run with no approval whenever an agent calls it, even with a read-only token or while
+        writes are frozen. Do this only if it changes nothing.
+      </p>`,
+      // Only the button answers. The shortcut that sends other dialogs has no submitter.
+      submit: ({ submitter }) => (submitter ? set(tool, { access }) : STAY_OPEN),
+    });
+  }
 
   function configure(tool) {
     const reads = tools.filter((each) => each.access !== "write" && each.state === "pinned");
@@ -85,7 +101,7 @@ export function Tools({ workspace, connection: { name, kind, tools } }) {
     Tool: (tool) => twoLines(tool.name, notes(tool)),
     State: stateOf,
     Access: usable((tool) =>
-      select(`Access to ${tool.name}`, tool.access, ACCESS, (access) => set(tool, { access })),
+      select(`Access to ${tool.name}`, tool.access, ACCESS, (access) => setAccess(tool, access)),
     ),
     Actions: usable(
       (tool) => html`<button class="small" aria-label="Configure ${tool.name}"

@@ -56,8 +56,11 @@ function list(workspace, connections) {
       " ",
       to_accept > 0 && badge("pending", `${to_accept} changed`),
     ],
-    Health: ({ health: { ok, problem } }) =>
-      ok ? badge("active", "Working") : twoLines(badge("failed", "Not working"), problem),
+    Health: ({ health: { status, problem } }) =>
+      ({
+        ok: badge("active", "Working"),
+        "not checked": badge("pending", "Not checked"),
+      })[status] ?? twoLines(badge("failed", "Not working"), problem),
   };
   const adding = ([kind, { title }]) =>
     html`<button onClick=${() => add(workspace, kind)}>Add ${title.replace("Runner", "runner")}</button>`;
