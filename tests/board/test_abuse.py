@@ -54,15 +54,6 @@ def test_a_round_stored_without_its_awards_is_taken_to_have_had_todays_rules(sho
     assert show.points() == {}
 
 
-def test_a_chosen_name_survives_a_takedown_unless_it_quotes_the_challenge(show):
-    first, second = show.lineup()
-    show.set_round_name(name="The STUNT 2 in 60s show")
-    show.take_down_challenge(challengeId=first)
-    assert show.session("name") == ("The STUNT 2 in 60s show",)
-    show.take_down_challenge(challengeId=second)
-    assert show.session("name") == (None,)
-
-
 def test_a_skipped_winner_that_was_taken_down_stays_off_a_reopened_ballot(show):
     first, _ = show.lineup()
     show.resolve_challenge(challengeId=first, result="skipped")

@@ -9,8 +9,8 @@ from greenroom import Change, Plan, Refusal, Repeat, State
 from greenroom.packs.board.authors import Ban, Viewer
 from greenroom.packs.board.board import MODERATION, Board, pack
 from greenroom.packs.board.ideas import Idea
-from greenroom.packs.board.json_models import Arguments, CamelModel, Done
-from greenroom.packs.board.takedown import take_down
+from greenroom.packs.board.json_models import Arguments, CamelModel, Done, Id
+from greenroom.packs.board.takedown import take_down, voiding
 from greenroom.packs.board.views import RESULTS
 
 # Each rewrites three items of a transaction's hundred.
@@ -25,19 +25,30 @@ class BanArguments(Arguments):
     author_id: AuthorId
 
 
-@pack.write(BanArguments, Done, MODERATION, consequential=True, destructive=True, idempotent=True)
-def ban_viewer(state: State, arguments: BanArguments) -> Plan | Repeat:
+class BanWithIdea(BanArguments):
+    challenge_id: Id | None = None
+
+
+@pack.write(BanWithIdea, Done, MODERATION, consequential=True, destructive=True, idempotent=True)
+def ban_viewer(state: State, arguments: BanWithIdea) -> Plan | Repeat:
     """Refuse a viewer's ideas and votes from now on, and take down their ideas, except in
-    completed rounds. authorId is on each challenge."""
+    completed rounds, and challengeId wherever it is. authorId is on each challenge."""
     board, id = Board(state), arguments.author_id
-    if board.get(Ban.key(author_id=id)):
+    named = board.ideas(filter(None, [arguments.challenge_id]))
+    if any(idea.author_id != id for idea in named):
+        raise Refusal("conflict", "That challenge is by another viewer.")
+    ideas, changes = [idea for idea in named if not idea.taken_down], []
+    if (ban := board.get(Ban.key(author_id=id))) is None:
+        ideas += [idea for idea in ideas_by(board, id) if idea.id != arguments.challenge_id]
+        viewer = board.get(Viewer.key(id=id))
+        name = viewer.name if viewer else ideas[0].author_name if ideas else id
+        board.keep(ban := Ban(author_id=id, name=name, at=board.now))
+        changes.append(Change(name, "Can suggest and vote", "Banned"))
+    elif not ideas:
         return Repeat(Done())
-    ideas, viewer = ideas_by(board, id), board.get(Viewer.key(id=id))
-    name = viewer.name if viewer else ideas[0].author_name if ideas else id
-    board.keep(Ban(author_id=id, name=name, at=board.now))
-    changes = [Change(name, "Can suggest and vote", "Banned")]
+    summary = f"Ban {ban.name}{voiding(board, ideas)}"
     changes += [change for idea in ideas for change in take_down(board, idea)]
-    return board.plan(f"Ban {name}", changes, any_round=True)
+    return board.plan(summary, changes, any_round=True)
 
 
 def ideas_by(board: Board, author_id: str) -> list[Idea]:

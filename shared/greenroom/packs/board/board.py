@@ -15,6 +15,7 @@ from greenroom.packs.board.json_models import Done, ShownChallenge, ShownRound
 from greenroom.packs.board.next_actions import next_actions
 from greenroom.packs.board.rounds import Attempt, Round
 from greenroom.packs.board.scoring import Slot
+from greenroom.packs.board.screening import airs, require_fit_to_air
 from greenroom.packs.board.settings import BoardSettings, ScoringRules
 from greenroom.packs.board.views import Challenge, Phase, Source, Status
 from greenroom.packs.board.wording import PHASE_WORDS, STATUS_WORDS, folded, in_a_sentence
@@ -50,6 +51,7 @@ class Board:
         self.jobs: list[Job] = []
         self._found_round = self.round.id
         self._changed: dict[Ref[Record], Record | None] = {}
+        self._airing: list[Idea] = []
 
     @cached_property
     def settings(self) -> BoardSettings:
@@ -203,6 +205,8 @@ class Board:
 
     def move(self, idea: Idea, status: Status) -> Change:
         before = self.status(idea)
+        if airs(before, status):
+            self._airing.append(idea)
         # What an earlier round rejected is in none of this round's counts.
         if before != "rejected" or idea.round == self.round.number:
             self._count(before, -1)
@@ -243,7 +247,12 @@ class Board:
         finish: Job | None = None,
         any_round: bool = False,
     ) -> Plan:
-        """The round that the tool found is part of the basis, unless `any_round` will do."""
+        """The round that the tool found is part of the basis, unless `any_round` will do.
+
+        Every change to the board ends here, so this is where what goes on air is screened.
+        """
+        if self._airing:
+            require_fit_to_air(self.state, self.settings, self._airing)
         live: dict[Ref[Record], Record | None] = {
             Round.key(): self.round,
             Pool.key(): self.pool,

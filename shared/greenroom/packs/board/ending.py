@@ -76,8 +76,12 @@ def _bank(board: Board, outcome: Outcome) -> None:
         **dict(summary),
         challenges=challenges,
         awards={slot.id: slot.award(board.rules) for slot in round.lineup},
+        named_after=round.named_after if round.name_source else [],
         named_by_model=round.name_source == "ai",
     )
+    for idea in board.ideas(id for id in past.named_after or () if not round.slot(id)):
+        idea.named_rounds = [*idea.named_rounds, round.number]
+        board.keep(idea)
     board.keep(standings, past, *authors)
 
 
@@ -111,7 +115,7 @@ def cancel_round(state: State, shown: ShownRound) -> Plan:
     board.require_phase("cancel it", "collecting", "voting", "ready", "live")
     score = scoring.running_score(round.lineup, board.rules)
     changes = [
-        Change("Round", round.phase.capitalize(), "Cancelled"),
+        Change(f"Round {round.number}", round.phase.capitalize(), "Cancelled"),
         *scoring.changes(score, Outcome(streamer_score=0, chat_score=0)),
     ]
     on_ballot = round.ballot.standing if round.ballot and round.phase == "voting" else ()

@@ -47,6 +47,8 @@ class Idea(Record):
     round: int
     edits: int = 0
     taken_down: bool = False
+    # Completed rounds that were named after it, though it was not played in them.
+    named_rounds: list[int] = Field([])
 
     @property
     def title(self) -> str:

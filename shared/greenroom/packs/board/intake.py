@@ -148,7 +148,7 @@ def _plan_ideas(suggestions: list[Suggested], drafts: dict[str, Draft], state: S
         if each.text not in drafts:
             return _refusal(f"Write an idea of 1 to {IDEA_LENGTH} characters after !challenge.")
         name = shorten(visible(each.name), NAME_LENGTH) or "Viewer"
-        if blocked_word(board, each.text, name):
+        if blocked_word(board.settings, each.text, name):
             return _refusal("That idea, or its author's name, has a blocked word.")
         viewer = board.get(Viewer.key(id=each.viewer_id)) or Viewer(id=each.viewer_id, name=name)
         if viewer.round_id != board.round.id:

@@ -13,7 +13,7 @@ from greenroom.packs.board.draft_updates import DraftUpdates
 from greenroom.packs.board.ideas import CANDIDATES, Idea
 from greenroom.packs.board.json_models import Arguments, CamelModel, Done, ShownChallenge
 from greenroom.packs.board.parser import parse, shorten
-from greenroom.packs.board.screening import require_clean, require_fit_to_air, require_not_banned
+from greenroom.packs.board.screening import require_clean, require_not_banned
 from greenroom.packs.board.views import Challenge, Source, Status, Triage
 from greenroom.packs.board.wording import STATUS_WORDS, folded, on_air
 
@@ -100,8 +100,8 @@ def create_challenge(state: State, arguments: Suggestion) -> Plan | Repeat:
     board = Board(state)
     if idea := board.get(Idea.key(id=board.idea_id(arguments.author, arguments.text))):
         return Repeat(_created(board, idea), idea.proposal_id)
-    require_not_banned(board, arguments.author)
-    require_clean(board, arguments.text, arguments.author_display_name, arguments.game)
+    require_not_banned(state, arguments.author)
+    require_clean(board.settings, arguments.text, arguments.author_display_name, arguments.game)
     question = Question(_PARSING, {"text": arguments.text, "game": arguments.game}, ParsedChallenge)
     answer = state.ask(question) if board.settings.ai_parsing else None
     draft = Draft(**dict(answer or parse(arguments.text)), raw_text=arguments.text)
@@ -146,7 +146,7 @@ def set_challenge_status(state: State, arguments: StatusArguments) -> Plan:
         _queue(board, idea)
     if status == "rejected":
         board.round.take_off_ballot(idea.id)
-        if naming.may_quote(board, idea):
+        if naming.made_from(board, idea):
             naming.name_after_lineup(board)
     changes = [board.move(idea, status)]
     if status in ("approved", "queued"):
@@ -170,7 +170,6 @@ def _queue(board: Board, idea: Idea) -> None:
     board.require_room_in_queue()
     if len(board.round.lineup) >= LINEUP_SIZE:
         raise board.refusal(f"A lineup holds {LINEUP_SIZE} challenges, skipped ones included.")
-    require_fit_to_air(board, idea)
     board.line_up(idea)
 
 
@@ -190,7 +189,9 @@ def update_challenge(state: State, arguments: EditArguments) -> Plan:
     board.require_status(idea, "edit", *CANDIDATES)
     updates, summary = arguments.updates.given(), f"Edit “{idea.title}”"
     before = {field: getattr(idea.draft, field) for field in updates}
-    require_clean(board, updates.get("title"), updates.get("objective"), updates.get("game"))
+    require_clean(
+        board.settings, updates.get("title"), updates.get("objective"), updates.get("game")
+    )
     retitled = updates.get("title", idea.title) != idea.title
     if retitled and _objective_is_a_copy(idea.draft):
         updates.setdefault("objective", updates["title"])
@@ -202,7 +203,7 @@ def update_challenge(state: State, arguments: EditArguments) -> Plan:
         )
         for field, after in updates.items()
     ]
-    quoted, name = retitled and naming.may_quote(board, idea), board.round.name
+    quoted, name = retitled and naming.made_from(board, idea), board.round.name
     idea.draft = idea.draft.model_copy(update=updates)
     idea.edits += 1
     board.keep(idea, idea.listing)

@@ -1,12 +1,11 @@
 """Round names: chosen by hand, built from the lineup, or asked of a model."""
 
 import re
-from itertools import count
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from greenroom import Change, Job, Plan, Question, State, Work
+from greenroom import Change, Job, Plan, Question, Refusal, State, Work
 from greenroom.packs.board.board import SHOW, Board, pack
 from greenroom.packs.board.ideas import Idea
 from greenroom.packs.board.json_models import Arguments, CamelModel, ShownRound
@@ -35,7 +34,7 @@ class RoundName(Arguments):
 
 
 class RenameArguments(ShownRound, RoundName):
-    pass
+    round_number: Annotated[int, Field(ge=1, le=99_999_999)] | None = None
 
 
 class Named(CamelModel):
@@ -44,6 +43,11 @@ class Named(CamelModel):
 
 class Generated(Named):
     generator_status: Source
+
+
+class Built(NamedTuple):
+    name: str
+    idea_id: str
 
 
 class NameRound(Job):
@@ -57,12 +61,14 @@ class NameRound(Job):
 
 @pack.write(RenameArguments, Named, SHOW, overwrites=True, idempotent=True)
 def set_round_name(state: State, arguments: RenameArguments) -> Plan:
-    """Name the round, in any phase. Viewers see it, and it is never replaced automatically. For a
-    made-up name use generate_round_name."""
+    """Name the round, in any phase, or a past one by roundNumber. Viewers see it, and it is never
+    replaced automatically. For a made-up name use generate_round_name."""
     board = Board(state)
     board.require_round_as_shown(arguments)
-    require_clean(board, arguments.name)
-    return _rename(board, arguments.name, None)
+    require_clean(board.settings, arguments.name)
+    if arguments.round_number and arguments.round_number != board.round.number:
+        return _rename_past(board, arguments.round_number, arguments.name)
+    return _rename(board, arguments.name, None, [])
 
 
 @pack.write(Arguments, Generated, SHOW, overwrites=True, previews=("name", "generatorStatus"))
@@ -77,8 +83,11 @@ def generate_round_name(state: State, _: Arguments) -> Plan:
         )
     if not _titled(board):
         raise board.refusal("There is no lineup to draw on yet; close a vote or queue a challenge.")
-    name = _ask_model(board)
-    return _rename(board, name or _built_name(board), "ai" if name else "fallback")
+    if name := _ask_model(board):
+        return _rename(board, name, "ai", _titled(board))
+    if (built := _built_name(board)) is None:
+        raise board.refusal("Every name that this lineup suggests has a blocked word.")
+    return _rename(board, built.name, "fallback", [built.idea_id])
 
 
 @pack.job(NameRound)
@@ -92,7 +101,7 @@ def improve_name(work: Work, job: NameRound) -> None:
             "fallback",
         )
         name = untouched and board.settings.ai_titles and _ask_model(board)
-        return _rename(board, name, "ai") if name else None
+        return _rename(board, name, "ai", _titled(board)) if name else None
 
     work.finish(plan)
 
@@ -100,43 +109,44 @@ def improve_name(work: Work, job: NameRound) -> None:
 def name_after_lineup(board: Board) -> None:
     """Name the round at once, and leave the model to a job so that nobody waits for it."""
     round = board.round
-    if _titled(board) and board.settings.ai_titles:
-        _give_name(round, name := _built_name(board), "fallback")
-        board.jobs.append(NameRound(round_id=round.id, name=name))
+    if board.settings.ai_titles and (built := _built_name(board)):
+        _give_name(round, built.name, "fallback", [built.idea_id])
+        board.jobs.append(NameRound(round_id=round.id, name=built.name))
     else:
-        round.name = round.name_source = None
+        round.name = round.name_source = round.named_after = None
 
 
-def may_quote(board: Board, idea: Idea) -> bool:
-    """Whether a generated name could keep this idea's words on screen."""
+def made_from(board: Board, idea: Idea) -> bool:
+    """Whether the round's name was generated from this idea. A name that someone typed was not."""
     round = board.round
+    if round.named_after is not None:
+        return idea.id in round.named_after
     if round.name_source == "ai":
-        return board.status(idea) in ("queued", "voting")
-    return round.name_source == "fallback" and _theme(idea) in (round.name or "")
+        return round.slot(idea.id) is not None or board.status(idea) == "voting"
+    return round.name_source == "fallback" and _quotes(round.name, idea)
 
 
-def forget(board: Board, idea: Idea, *, in_contest: bool) -> list[Change]:
-    """Drop every name, of this round or a recent one, that could repeat this idea's words."""
+def _past_made_from(past: PastRound, idea: Idea) -> bool:
+    if past.named_after is not None:
+        return idea.id in past.named_after
+    played_in = any(each.id == idea.id for each in past.challenges)
+    return played_in and (past.named_by_model or _quotes(past.name, idea))
+
+
+def forget(board: Board, idea: Idea, *, names_round: bool) -> list[Change]:
+    """Drop every name, of this round or a past one, that was made from this idea."""
     round, changes = board.round, []
     round.recent_names = [name for name in round.recent_names if not _quotes(name, idea)]
-    if _quotes(before := round.name, idea) or (in_contest and round.name_source == "ai"):
-        round.name = round.name_source = None
+    if names_round:
+        before, round.name, round.name_source, round.named_after = round.name, None, None, None
         if not round.outcome:
             name_after_lineup(board)
             changes.append(Change("Round name", before, round.name))
-    if (standings := board.get(Standings.key())) is None:
-        return changes
-    quoting = (each.number for each in standings.history if _quotes(each.name, idea))
-    for number in sorted({idea.round, *quoting}):
+    for number in sorted({idea.round, *idea.named_rounds}):
         past = board.get(PastRound.key(number=number))
-        if past is None or past.name is None:
-            continue
-        played_in = any(each.id == idea.id for each in past.challenges)
-        if _quotes(past.name, idea) or (played_in and past.named_by_model):
+        if past and past.name and _past_made_from(past, idea):
             changes.append(Change(f"Name of round {number}", past.name, None))
-            for each in (past, *standings.history):
-                each.name = None if each.number == number else each.name
-            board.keep(past, standings)
+            _name_in_history(board, past, None, [])
     return changes
 
 
@@ -155,32 +165,47 @@ def _theme(idea: Idea) -> str:
     return shorten(idea.title[0].upper() + idea.title[1:], 32)
 
 
-def _rename(board: Board, name: str, source: Source | None) -> Plan:
+def _rename(board: Board, name: str, source: Source | None, idea_ids: list[str]) -> Plan:
     round, before = board.round, board.round.name
-    _give_name(round, name, source)
-    if round.phase == "complete":
-        _rename_in_history(board)
+    _give_name(round, name, source, idea_ids)
+    if round.phase == "complete" and (past := board.get(PastRound.key(number=round.number))):
+        _name_in_history(board, past, name, idea_ids)
     result = Generated(name=name, generator_status=source) if source else Named(name=name)
     return board.plan(
         f"Name the round “{name}”",
-        [Change("Round name", before, name)],
+        [Change("Round name", before or f"Round {round.number}", name)],
         result=result,
         preview=result.model_dump(by_alias=True),
         basis=before,
     )
 
 
-def _rename_in_history(board: Board) -> None:
-    standings = board.state.get(Standings.key())
-    past = board.state.get(PastRound.key(number=board.round.number))
-    if standings and past:
-        standings.history[0].name = past.name = board.round.name
-        past.named_by_model = board.round.name_source == "ai"
-        board.keep(standings, past)
+def _rename_past(board: Board, number: int, name: str) -> Plan:
+    if (past := board.get(PastRound.key(number=number))) is None:
+        raise Refusal("not_found", f"No round {number} was completed on this board.")
+    before = past.name
+    _name_in_history(board, past, name, [])
+    return board.plan(
+        f"Name round {number} “{name}”",
+        [Change(f"Name of round {number}", before or f"Round {number}", name)],
+        result=Named(name=name),
+        preview={"name": name},
+        basis=before,
+        any_round=True,
+    )
 
 
-def _give_name(round: Round, name: str, source: Source | None) -> None:
-    round.name, round.name_source = name, source
+def _name_in_history(board: Board, past: PastRound, name: str | None, idea_ids: list[str]) -> None:
+    standings = board.get(Standings.key()) or Standings()
+    past.name, past.named_after = name, idea_ids
+    for summary in standings.history:
+        if summary.number == past.number:
+            summary.name = name
+    board.keep(past, standings)
+
+
+def _give_name(round: Round, name: str, source: Source | None, idea_ids: list[str]) -> None:
+    round.name, round.name_source, round.named_after = name, source, idea_ids
     round.recent_names = [*round.recent_names, folded(name)][-_NAMES_REMEMBERED:]
     round.names_given += 1
 
@@ -195,18 +220,24 @@ def _ask_model(board: Board) -> str | None:
     data = {"challenges": [idea.title for idea in lineup], "earlier": board.round.recent_names}
     answer = board.state.ask(Question(instructions, data, RoundName))
     name = " ".join(answer.name.split()) if answer else ""
-    usable = name and folded(name) not in board.round.recent_names
-    return name if usable and not blocked_word(board, name) else None
+    return name if name and _usable(board, name) else None
 
 
-def _built_name(board: Board) -> str:
+def _built_name(board: Board) -> Built | None:
     """Each take uses the next pattern, and once they run out carries its number."""
     round = board.round
-    theme = _theme(board.idea(_titled(board)[0]))
-    language = _KOREAN if re.search("[가-힣]", theme) else _ENGLISH
-    patterns = language[board.settings.ai_round_name_tone]
-    names = (
-        patterns[take % len(patterns)].format(theme) + (f" #{take}" * (take >= len(patterns)))
-        for take in count(round.names_given)
-    )
-    return next(name for name in names if folded(name) not in round.recent_names)
+    for id in _titled(board):
+        theme = _theme(board.idea(id))
+        language = _KOREAN if re.search("[가-힣]", theme) else _ENGLISH
+        patterns = language[board.settings.ai_round_name_tone]
+        # Enough takes to get past every recent name and then try each pattern.
+        for take in range(round.names_given, round.names_given + _NAMES_REMEMBERED + len(patterns)):
+            name = patterns[take % len(patterns)].format(theme)
+            name += f" #{take}" * (take >= len(patterns))
+            if _usable(board, name):
+                return Built(name, id)
+    return None
+
+
+def _usable(board: Board, name: str) -> bool:
+    return folded(name) not in board.round.recent_names and not blocked_word(board.settings, name)

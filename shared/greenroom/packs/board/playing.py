@@ -4,12 +4,11 @@ from datetime import timedelta
 
 from pydantic import Field, field_validator
 
-from greenroom import Change, Effects, Job, Plan, State, Work
+from greenroom import Change, Effects, Job, Plan, Refusal, State, Work
 from greenroom.packs.board.board import SHOW, Board, pack
 from greenroom.packs.board.ideas import Idea
 from greenroom.packs.board.json_models import Arguments, CamelModel, Done, Id, ShownChallenge
 from greenroom.packs.board.rounds import Attempt
-from greenroom.packs.board.screening import require_fit_to_air
 from greenroom.packs.board.wording import in_a_sentence, on_air
 
 COUNTDOWN = timedelta(seconds=10)
@@ -48,9 +47,7 @@ def start_challenge(state: State, arguments: ShownChallenge) -> Plan:
 
 def _start(board: Board, idea: Idea) -> Plan:
     round = board.round
-    if (slot := round.slot(idea.id)) is None:
-        require_fit_to_air(board, idea)
-        slot = board.line_up(idea)
+    slot = round.slot(idea.id) or board.line_up(idea)
     limit = slot.seconds_left or idea.draft.time_limit_seconds
     changes = [board.move(idea, "active"), on_air(idea)]
     if limit != idea.draft.time_limit_seconds:
@@ -69,6 +66,7 @@ def _start(board: Board, idea: Idea) -> Plan:
         started_at=start,
         ends_at=start + timedelta(seconds=limit) if limit else None,
         attempts_used=slot.attempts_used,
+        seconds_played=slot.seconds_played,
     )
     set_time_limit(board, attempt)
     ballot = round.ballot and round.ballot.generation
@@ -113,8 +111,14 @@ def start_next_challenge(work: Work, _: AutoNext) -> None:
         if round.next_start_at is None or round.next_start_at > board.now:
             return None
         if board.auto_next_applies:
-            return _start(board, board.idea(round.unplayed[0]))
-        # Otherwise, turning the setting on again would show a countdown that has no timer.
+            try:
+                return _start(board, board.idea(round.unplayed[0]))
+            except Refusal as refusal:
+                if refusal.code != "conflict":
+                    raise
+                # It is not fit to air. Whoever starts it by hand is told why.
+                round = Board(state).round
+        # Otherwise the board would show a countdown that has no timer.
         round.next_start_at = None
         return Effects(save=[round])
 

@@ -43,8 +43,11 @@ def resolve(board: Board, idea: Idea, result: Result) -> list[Change]:
 def _note_progress(board: Board, slot: Slot, attempt: Attempt) -> None:
     """So that a result called too early can be undone, and play can go on from where it was."""
     slot.attempts_used, slot.seconds_left = attempt.attempts_used, None
-    if attempt.ends_at and not attempt.out_of_time(board.now):
-        stopped_at = max(attempt.paused_at or board.now, attempt.started_at)
+    stopped_at = max(attempt.paused_at or board.now, attempt.started_at)
+    if attempt.ends_at is None:
+        played = int((stopped_at - attempt.started_at).total_seconds())
+        slot.seconds_played = attempt.seconds_played + played
+    elif not attempt.out_of_time(board.now):
         slot.seconds_left = ceil((attempt.ends_at - stopped_at).total_seconds())
 
 

@@ -62,6 +62,8 @@ class Round(Record):
     name: str | None = None
     # Null for a name that someone chose.
     name_source: Source | None = None
+    # The ideas that a generated name was made from. Null if it was stored without them.
+    named_after: list[str] | None = None
     recent_names: list[str] = Field([])
     names_given: int = 0
 
@@ -106,6 +108,7 @@ class Attempt(Record):
     ends_at: datetime | None
     paused_at: datetime | None = None
     attempts_used: int = 0
+    seconds_played: int = 0
     time_up: bool = False
 
     def out_of_time(self, now: datetime) -> bool:
@@ -132,7 +135,8 @@ class PastRound(PastRoundView, Record):
     partition = "rounds"
     sort = "{number:08d}"
 
-    # What a takedown needs: each challenge's award, and whether a model chose the name and so may
-    # have paraphrased any title. Rounds stored without these are assumed to be named by one.
+    # What a takedown needs: each challenge's award, and the ideas that the name was made from.
     awards: dict[str, int] = Field(default_factory=dict)
+    named_after: list[str] | None = None
+    # Read only where `named_after` was not stored. A model may have paraphrased any title.
     named_by_model: bool = True

@@ -36,6 +36,7 @@ class Slot(CamelModel):
     taken_down: bool = False
     # Where play stood at its result, should that be undone.
     seconds_left: int | None = None
+    seconds_played: int = 0
     attempts_used: int = 0
 
     @property

@@ -27,15 +27,21 @@ def take_down_challenge(state: State, arguments: TakedownArguments) -> Plan | Re
     idea = board.idea(arguments.challenge_id)
     if idea.taken_down:
         return Repeat(Done())
-    summary = f"Take down “{idea.title}”"
+    summary = f"Take down “{idea.title}”{voiding(board, [idea])}"
     return board.plan(summary, take_down(board, idea), any_round=True)
+
+
+def voiding(board: Board, ideas: list[Idea]) -> str:
+    """For a summary, since ending the play in progress must not be lost among the other changes."""
+    running = (idea for idea in ideas if board.status(idea) == "active")
+    return "".join(f", which voids “{idea.title}” while it is being played" for idea in running)
 
 
 def take_down(board: Board, idea: Idea) -> list[Change]:
     round, status = board.round, board.status(idea)
     changes = [Change(f"“{idea.title}” by {idea.author_name}", idea.draft.objective, "Erased")]
     slot = round.slot(idea.id)
-    in_contest = slot is not None or status == "voting"
+    names_round = naming.made_from(board, idea)
     if slot:
         if not round.outcome:
             changes += _award_lost(idea, slot.award(board.rules))
@@ -48,7 +54,7 @@ def take_down(board: Board, idea: Idea) -> list[Change]:
     else:
         round.drop(idea.id)
         changes.append(board.move(idea, "rejected"))
-    changes += naming.forget(board, idea, in_contest=in_contest)
+    changes += naming.forget(board, idea, names_round=names_round)
     idea.draft = Draft(raw_text=REMOVED, title=REMOVED, objective=REMOVED)
     idea.author_name, idea.author_login, idea.taken_down = NOBODY, None, True
     board.keep(idea, idea.listing)

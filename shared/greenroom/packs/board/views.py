@@ -68,6 +68,8 @@ class ActiveRound(CamelModel):
     ends_at: datetime | None
     paused_at: datetime | None
     attempts_used: int
+    # On the clock of a challenge with no time limit, from before its result was undone.
+    seconds_played: int
     time_up: bool
 
 

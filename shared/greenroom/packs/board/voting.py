@@ -19,7 +19,6 @@ from greenroom.packs.board.json_models import (
     ShownRound,
 )
 from greenroom.packs.board.rounds import Ballot, Entry
-from greenroom.packs.board.screening import require_fit_to_air
 from greenroom.packs.board.wording import STATUS_WORDS, on_air
 
 Duration = Annotated[int, Field(ge=10, le=900)]
@@ -89,7 +88,6 @@ def open_vote(state: State, arguments: VoteArguments) -> Plan:
         board.as_shown(ShownChallenge(challenge_id=id, revision=revision))
     for idea in shortlist:
         board.require_status(idea, f"shortlist it ({idea.id})", *CANDIDATES)
-    require_fit_to_air(board, *shortlist)
     changes = [each for idea in shortlist for each in (board.move(idea, "voting"), on_air(idea))]
     unqueued = board.ideas(id for id in board.round.unplayed if id not in ids)
     changes += [Change(idea.title, "Queued", "In the Inbox") for idea in unqueued]
@@ -177,7 +175,7 @@ def reopen_vote(state: State, arguments: ReopenArguments) -> Plan:
     entries = board.ideas(entry.id for entry in ballot.standing)
     if not entries:
         raise board.refusal("Every entry was rejected, so there is nothing to vote on.")
-    changes = [board.move(idea, "voting") for idea in entries]
+    changes = [each for idea in entries for each in (board.move(idea, "voting"), on_air(idea))]
     round.drop(*(idea.id for idea in entries))
     round.phase, round.next_start_at = "voting", None
     ballot.status, ballot.winner_ids, ballot.closing_proposal_id = "open", [], None
