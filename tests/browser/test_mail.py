@@ -37,7 +37,7 @@ def fail_to_send(brand, office, handle, reply):
 def test_a_mailbox_is_connected_once_its_server_takes_the_password(owner, office):
     owner.field("App password").fill("wrong")
     owner.click("Connect")
-    expect(owner.front.get_by_role("alert")).to_contain_text("refused the user name")
+    expect(owner.front.get_by_role("alert")).to_contain_text("refused the login")
 
     owner.submit("Connect", App_password=PASSWORD, Send_a_test="me@brand.example")
 

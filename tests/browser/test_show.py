@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime, timedelta
 
 from playwright.sync_api import expect
@@ -21,7 +22,8 @@ def test_two_people_run_a_show_in_which_everything_goes_wrong_and_is_put_right(s
     ana.click("Cancel round")
     ana.submit("Cancel the round")
     ben.click("Cancel the round")
-    ben.is_told("That round is over")
+    ben.is_told("This has changed")
+    expect(ben.front.locator(".outdated")).to_contain_text("Round 1")
     ben.click("Cancel")
     overlay.sees("Round 2")
 
@@ -39,7 +41,8 @@ def test_two_people_run_a_show_in_which_everything_goes_wrong_and_is_put_right(s
     ana.submit("Save", Title="No jumping")
     ben.field("Title").fill(FEET)
     ben.click("Save")
-    ben.is_told("someone else changed the title to “No jumping”")
+    ben.is_told("This has changed")
+    expect(ben.front.locator(".changes .before").first).to_contain_text("No jumping")
     ben.submit("Save")
 
     # The shortlist is shared, and grows under an open dialog.
@@ -53,9 +56,11 @@ def test_two_people_run_a_show_in_which_everything_goes_wrong_and_is_put_right(s
     ben.shortlist(BACKWARDS)
     ana.sees("4 on the shortlist")
     ana.click("Open vote")
-    ana.is_told("changed the shortlist")
+    ana.is_told("This has changed")
     expect(ana.front).to_contain_text(BACKWARDS)
-    ana.submit("Open vote", Winners="1", Duration="600")
+    ana.field("Winners").fill("1")
+    expect(ana.front.locator(".changes").first).to_contain_text(re.compile("Winners.*1$"))
+    ana.submit("Open vote", Duration="600")
 
     # The only winner is rejected, and its voter votes again.
     ben.say("Cy", "!vote 4")
@@ -75,10 +80,12 @@ def test_two_people_run_a_show_in_which_everything_goes_wrong_and_is_put_right(s
 
     # The insult gets as far as being played.
     ana.click("Start: Sneaky insult")
+    ana.submit("Start")
     overlay.sees("Starts in")
     ben.sees("Now playing")
     ben.click("Take down Sneaky insult")
     ben.field("Also ban Troll").check()
+    ben.sees("Can suggest and vote")
     ben.submit("Take down")
     overlay.sees("Voided")
     expect(overlay.page.locator("main")).not_to_contain_text("insult")
@@ -111,13 +118,16 @@ def test_two_people_run_a_show_in_which_everything_goes_wrong_and_is_put_right(s
     ben.click(f"Skip: {FEET}")
     for title in (FEET, BOSS):
         ben.click(f"Undo: {title}")
+        ben.submit("Undo")
     expect(scores).to_have_text(["0", "0"])
     ben.click(f"Start: {BOSS}")
+    ben.submit("Start")
     overlay.sees("5 attempts")
     ben.click("Pause")
     overlay.sees("Paused")
     ben.click("Streamer won")
     ben.click(f"Start: {FEET}")
+    ben.submit("Start")
     ben.click("Chat won")
 
     # A result is corrected while the other person is about to complete the round.
@@ -127,8 +137,8 @@ def test_two_people_run_a_show_in_which_everything_goes_wrong_and_is_put_right(s
     ben.field("Result").select_option("Streamer won")
     ben.submit("Save")
     ana.click("Complete the round")
-    ana.is_told("The round has changed")
-    expect(ana.front).to_contain_text("streamer 200, chat 0")
+    ana.is_told("This has changed")
+    expect(ana.front.locator(".changes").first).to_contain_text("200")
     ana.submit("Complete the round")
     overlay.sees("Streamer wins")
     expect(ana.page.locator(".empty p").first).to_have_text("The scores are banked.")
@@ -213,9 +223,10 @@ def test_people_read_refusals_and_rules_in_plain_words(space, visit):
     owner.field("Name").fill("Fine")
     show.call("set_round_name", name="Theirs")
     owner.click("Save")
-    expect(owner.front.get_by_role("alert")).to_have_text(
-        "The round has changed since you last saw it, so nothing was done."
-    )
+    owner.is_told("This has changed")
+    owner.sees("Theirs")
+    owner.submit("Save")
+    assert show.call("get_board")["session"]["name"] == "Fine"
 
 
 def test_phase_labels_stay_apart_on_a_phone_with_large_text(space, visit):

@@ -107,8 +107,16 @@ class Workspaces:
             values |= as_sent(pack.settings.of(workspace)) if pack.settings else {}
         return values
 
-    def change(self, caller: Principal, changes: dict[str, Any]) -> Workspace:
+    def change(
+        self, caller: Principal, changes: dict[str, Any], shown: dict[str, Any] | None = None
+    ) -> Workspace:
+        """A setting is not changed if it no longer has the value that `shown` gives for it."""
+
         def plan(state: State) -> Plan:
+            values = self.settings(state.workspace) if shown else {}
+            if shown and any(shown[name] != values.get(name) for name in shown.keys() & changes):
+                message = "Someone else has changed these settings, so nothing was saved."
+                raise Refusal("conflict", message, details={"values": values})
             workspace = self._changed(state.workspace, dict(changes))
             address = workspace.address(caller.workspace.scope)
             summary = f"Set {', '.join(changes)}." if changes else ""

@@ -12,6 +12,8 @@ router = workspace_router()
 
 class Changes(Input):
     changes: dict[str, Any]
+    # The values that the person was looking at.
+    shown: dict[str, Any] | None = None
 
 
 @router.get("/settings")
@@ -26,7 +28,7 @@ def settings(app: CurrentApp, principal: Admin) -> dict[str, Any]:
 
 @router.patch("/settings")
 def change_settings(app: CurrentApp, principal: Admin, body: FromBody[Changes]) -> dict[str, Any]:
-    return app.workspaces.settings(app.workspaces.change(principal, body.changes))
+    return app.workspaces.settings(app.workspaces.change(principal, body.changes, body.shown))
 
 
 @router.get("/webhook")

@@ -10,6 +10,7 @@ export { useKeys } from "./core/keys.js";
 export { now, poll } from "./core/poll.js";
 export { Store, useStore, useTick } from "./core/store.js";
 export * from "./core/words.js";
+export { confirmAction, openAction, openToolForm } from "./parts/actions.js";
 export * from "./parts/blocks.js";
 export { closeDialogs, confirmDanger, openDialog } from "./parts/dialog.js";
 export { Form, only, openForm } from "./parts/form.js";
@@ -19,7 +20,6 @@ export { usePager, useRemote } from "./parts/remote.js";
 export { tickBox, useSelection } from "./parts/selection.js";
 export { SettingsCard } from "./parts/settings-card.js";
 export { toast } from "./parts/toast.js";
-export { openToolForm } from "./parts/tool-form.js";
 export { Waiting } from "./review/waiting.js";
 
 // A pack's public page imports this bundle too, and has no console to start.

@@ -31,6 +31,8 @@ class _Message:
             raise Refusal("not_found", f"@{self.influencer.handle} has no draft in this campaign.")
         self.state, self.enrollment, self.change_set = state, enrollment, ChangeSet(state)
         self.draft: Draft = enrollment.draft
+        # A person's answer is about this try at this draft, and not about a later one.
+        self.found = [self.draft.id, self.draft.approved_at]
         if self.draft.delivery_state not in states:
             now = self.draft.delivery_state or self.draft.status
             raise Refusal("conflict", f"This message is {now}, not {' or '.join(states)}.")
@@ -48,7 +50,7 @@ class _Message:
 
     def plan(self, summary: str) -> Plan:
         summary = summary.format(f"@{self.influencer.handle}")
-        return Plan(result=Done(), summary=summary, **self.change_set.effects())
+        return Plan(result=Done(), summary=summary, basis=self.found, **self.change_set.effects())
 
 
 @pack.write(OneDraft, Done, title="Mark a DM sent")

@@ -32,7 +32,9 @@ def delete_influencer(state: State, one: OneInfluencer) -> Plan:
     change_set.drop_influencer(influencer)
     erase = _erase_some(change_set, influencer.id)
     summary = f"Delete @{influencer.handle}"
-    return Plan(result=Done(), summary=summary, erase=erase, **change_set.effects())
+    # The grade decides whether a later import can bring them back.
+    basis = influencer.grade
+    return Plan(result=Done(), summary=summary, basis=basis, erase=erase, **change_set.effects())
 
 
 @pack.job(Erase)

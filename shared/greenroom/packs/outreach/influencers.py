@@ -171,4 +171,5 @@ def allow_address(state: State, one: OneInfluencer) -> Plan:
             message = f"@{others[0].handle} has this address and is graded X. Change that first."
             raise Refusal("conflict", message)
         change_set.suppressions.clear(change_set.roster.address_hash(influencer.email))
-    return Plan(result=Done(), summary="Allow the address again", **change_set.effects())
+    summary = f"Allow email to {influencer.email or '@' + influencer.handle} again"
+    return Plan(result=Done(), summary=summary, **change_set.effects())

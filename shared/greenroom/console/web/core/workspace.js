@@ -1,6 +1,7 @@
 // The selected workspace: its live state, and requests within it.
 
-import { Refusal, request } from "./api.js";
+import { act } from "../parts/actions.js";
+import { request } from "./api.js";
 import { CatchingUp } from "./catching-up.js";
 import { poll } from "./poll.js";
 import { Store } from "./store.js";
@@ -90,11 +91,7 @@ export class Workspace extends Store {
     return this.request("POST", `actions/${tool}`, input);
   }
 
-  /** Fails if the call became a proposal, so that no page goes on as if it had run. */
-  async act(tool, input = {}, options = {}) {
-    const result = await this.send("POST", `actions/${tool}`, input, options);
-    if (result?.proposal_status !== "pending") return result;
-    const error = "This needs several approvals, so it has not run yet. It is waiting in Review.";
-    throw new Refusal({ error, code: "pending" });
+  act(tool, input = {}, options = {}) {
+    return act(this, tool, input, options);
   }
 }

@@ -45,14 +45,14 @@ export function Limits({ workspace, person, session }) {
   if (placeholder) return placeholder;
 
   const { forms, values } = settings;
-  const save = (changes) => workspace.send("PATCH", "settings", { changes });
-  async function saveIdentity(changes) {
+  const save = (changes, shown) => workspace.send("PATCH", "settings", { changes, shown });
+  async function saveIdentity(changes, shown) {
     const removed = workspace.packs.filter((pack) => changes.packs?.includes(pack) === false);
     await confirmRemoval(
       removed.filter((pack) => workspace.live.waiting.pending_by_pack[pack] > 0),
       workspace.live,
     );
-    await save(changes);
+    await save(changes, shown);
     await session.identify();
   }
   const identity = {
@@ -69,7 +69,7 @@ export function Limits({ workspace, person, session }) {
   return html`<div class="stack narrow">
     <${SettingsCard} title="Limits" values=${values} save=${save}
       about="Days are in UTC. Each token also has a limit a minute, set when it is issued."
-      schema=${{ properties: LIMITS, required: Object.keys(LIMITS) }} />
+      schema=${{ properties: LIMITS }} />
     <${SettingsCard} title="Workspace" about="Its id is ${workspace.id}." values=${values}
       schema=${{ properties: identity, required: ["name"] }}
       save=${saveIdentity} />

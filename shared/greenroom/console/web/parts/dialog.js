@@ -15,7 +15,8 @@ export const STAY_OPEN = Symbol();
 /**
  * A modal form. `body` is the component that fills it. If `submit` fails, the dialog stays open
  * with the reason and everything that was typed. With no `submit`, it only shows something.
- * A `deliberate` one has its main button focused, but takes no answer for a moment.
+ * A `deliberate` one has its main button focused, but takes no answer for a moment. Nor does one
+ * whose `watched` store has a new `subject`.
  */
 export function openDialog(options) {
   dialogs.update({ open: [...dialogs.open, { ...options, id: ++opened }] });
@@ -48,11 +49,13 @@ function Dialog({
   danger,
   wide,
   deliberate,
+  watched,
   closed,
 }) {
   const dialog = useRef();
   const [problem, setProblem] = useState(null);
-  const ready = useSettled(id) || !deliberate;
+  const subject = useStore(watched)?.subject;
+  const ready = useSettled(subject || id) || !(deliberate || subject);
   const close = () => dialog.current?.close();
 
   function forget() {

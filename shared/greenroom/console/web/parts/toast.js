@@ -1,19 +1,22 @@
-// A short message, in a place of its own where it covers nothing. Bad news stays until dismissed.
+// A short message, in a place of its own where it covers nothing. Bad news stays longer.
 
 import { html } from "../core/html.js";
 import { Store, useStore } from "../core/store.js";
 import { icon, iconButton } from "./icons.js";
 
-const SHOWN_MS = 4000;
+const SHOWN_MS = { good: 4000, bad: 15_000 };
 const latest = new Store();
 let timer;
 
 export const dismissToast = () => latest.update({ text: null });
 
+/** An error beside something that has just worked would be read as its error. */
+export const dismissProblem = () => latest.tone !== "good" && dismissToast();
+
 export function toast(text, tone = "good") {
   latest.update({ text, tone });
   clearTimeout(timer);
-  if (tone === "good") timer = setTimeout(dismissToast, SHOWN_MS);
+  timer = setTimeout(dismissToast, SHOWN_MS[tone] ?? SHOWN_MS.bad);
 }
 
 export function Toasts() {

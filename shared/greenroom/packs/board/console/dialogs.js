@@ -1,37 +1,9 @@
-// Dialogs that act on the board as it was when they opened, and not on whatever it has become.
+// What the board's lists share: acting on a row, and the dialogs that take a challenge off the air.
 
-import { confirmDanger, html, only, openDialog, openForm, twoLines } from "greenroom";
-import { detailsOf, userText } from "./terms.js";
+import { confirmAction, openAction, openToolForm, twoLines } from "greenroom";
+import { detailsOf, roundName, userText } from "./terms.js";
 
-/**
- * Asks before a move on the round. If the round has moved on, the dialog says so and shows it as
- * it is now. It never moves to another round.
- */
-export function confirmForRound(workspace, tool, { text, ...dialog }) {
-  const shown = { session: workspace.live.board.session };
-  const body = () => html`<p>${text(shown.session)}</p>`;
-  openDialog({ ...dialog, body, submit: () => actOnRound(workspace, tool, shown) });
-}
-
-export async function formForRound(workspace, tool, { fields, ...dialog }) {
-  const shown = { session: workspace.live.board.session };
-  const { input } = await workspace.get(`forms/${tool}`);
-  const submit = (form) => actOnRound(workspace, tool, shown, form.values());
-  openForm({ ...dialog, schema: only(input, fields), submit });
-}
-
-async function actOnRound(workspace, tool, shown, input) {
-  try {
-    await workspace.act(tool, { ...input, revision: shown.session.revision });
-  } catch (refusal) {
-    const { session } = workspace.live.board;
-    if (session.id !== shown.session.id)
-      throw new Error("That round is over, and a new one has begun. Nothing was done.");
-    shown.session = session;
-    throw refusal;
-  }
-}
-
+/** A button that asks nothing has shown only its row, and the revision stands for that row. */
 export const actOn = (workspace, { id, revision }, tool, input) =>
   workspace.act(tool, { challengeId: id, revision, ...input });
 
@@ -42,31 +14,48 @@ export const showStage = () => document.querySelector(".scoreboard")?.scrollInto
 export const wordsOf = (challenge, ...notes) =>
   twoLines(userText(challenge.title), detailsOf(challenge, ...notes));
 
-export function confirmReject(workspace, challenge) {
-  confirmDanger({
+export const renameRound = (workspace, round) =>
+  openToolForm(workspace, "set_round_name", {
+    title: "Name this round",
+    fields: ["name"],
+    fixed: { roundNumber: round.number },
+    editing: { name: roundName(round) },
+  });
+
+export function confirmStart(workspace, { id }, { phase }) {
+  const dialog =
+    phase === "collecting"
+      ? { title: "Start without a vote?", intro: "This closes submissions.", action: "Start now" }
+      : { title: "Start this challenge?", action: "Start" };
+  const input = { challengeId: id };
+  return confirmAction(workspace, "start_challenge", input, { ...dialog, done: showStage });
+}
+
+export function confirmReject(workspace, { id }) {
+  const input = { challengeId: id, status: "rejected" };
+  return confirmAction(workspace, "set_challenge_status", input, {
     title: "Reject this challenge?",
-    text: `“${challenge.title}” leaves the screen and the contest.`,
+    intro: "It leaves the screen and the contest.",
     action: "Reject",
-    submit: () => actOn(workspace, challenge, "set_challenge_status", { status: "rejected" }),
+    danger: true,
   });
 }
 
 /** A past round's challenges come without their authors' ids, so they offer no ban. */
-export function confirmTakeDown(workspace, { id, title, authorId, authorDisplayName }) {
+export function confirmTakeDown(workspace, { id: challengeId, authorId, authorDisplayName }) {
   const ban = {
     type: "boolean",
     title: `Also ban ${authorDisplayName}, and take down their ideas`,
   };
-  openForm({
+  return openAction(workspace, {
     title: "Take this challenge down?",
-    intro: html`“${userText(title)}” is erased from the overlay, the round's name and past rounds,
-      and its author loses its points. This can't be undone.`,
+    intro: "Its words are erased from the overlay and past rounds. This can't be undone.",
     action: "Take down",
     danger: true,
-    schema: { properties: authorId ? { ban } : {} },
-    async submit(form) {
-      if (form.values().ban) await workspace.act("ban_viewer", { authorId });
-      await workspace.act("take_down_challenge", { challengeId: id });
-    },
+    schema: authorId && { properties: { ban } },
+    call: (form) =>
+      form.values().ban
+        ? ["ban_viewer", { authorId, challengeId }]
+        : ["take_down_challenge", { challengeId }],
   });
 }

@@ -1,8 +1,8 @@
 // One idea in a list, and the forms that add and edit one.
 
-import { html, iconButton, label, openDialog, openForm, openToolForm } from "greenroom";
+import { html, iconButton, openAction, openToolForm } from "greenroom";
 import { takeDownButton } from "./challenge-buttons.js";
-import { actOn, showStage, wordsOf } from "./dialogs.js";
+import { actOn, confirmStart, wordsOf } from "./dialogs.js";
 import { resultBadge } from "./result.js";
 import { ShortlistTick } from "./shortlist.js";
 import { userText } from "./terms.js";
@@ -31,7 +31,7 @@ export function ideaRow(workspace, board, idea) {
     <button key=${to} class="small" aria-label="${text}: ${title}"
       onClick=${() => actOn(workspace, idea, "set_challenge_status", { status: to })}>${text}</button>`;
   const start = html`<button class="small" aria-label="Start now: ${title}"
-    onClick=${() => confirmStart(workspace, idea)}>Start now</button>`;
+    onClick=${() => confirmStart(workspace, idea, board.session)}>Start now</button>`;
 
   return html`<li key=${id} data-id=${id} class=${candidate ? "candidate" : ""}>
     ${candidate && html`<${ShortlistTick} workspace=${workspace} board=${board} idea=${idea} />`}
@@ -46,16 +46,6 @@ export function ideaRow(workspace, board, idea) {
   </li>`;
 }
 
-export function confirmStart(workspace, idea) {
-  openDialog({
-    title: "Start without a vote?",
-    action: "Start now",
-    body: () => html`${wordsOf(idea)}
-      <p class="muted">This closes submissions, and candidates that are not queued go to the Inbox.</p>`,
-    submit: () => actOn(workspace, idea, "start_challenge").then(showStage),
-  });
-}
-
 export const addIdea = (workspace) =>
   openToolForm(workspace, "create_challenge", {
     title: "Add an idea",
@@ -67,34 +57,17 @@ export const addIdea = (workspace) =>
 async function editIdea(workspace, idea) {
   const { input } = await workspace.get("forms/update_challenge");
   const { rawText: _, ...properties } = input.properties.updates.properties;
-  let shown = idea;
-
-  /** Someone else's edit of other fields is kept. One of the same field is shown first. */
-  async function save(updates) {
-    try {
-      await actOn(workspace, shown, "update_challenge", { updates });
-    } catch (refusal) {
-      const [before, now] = [shown, refusal.details?.challenge];
-      if (!now) throw refusal;
-      shown = now;
-      const differs = (name) => JSON.stringify(now[name]) !== JSON.stringify(before[name]);
-      const clashes = Object.keys(updates).filter(differs);
-      if (!clashes.length) return save(updates);
-      const theirs = clashes.map((name) => describe(name, now[name])).join(", and ");
-      throw new Error(`Meanwhile, someone else changed ${theirs}. Save again to replace that.`);
-    }
-  }
-
-  openForm({
+  const update = (updates) => ["update_challenge", { challengeId: idea.id, updates }];
+  await openAction(workspace, {
     title: "Edit challenge",
     intro: html`As submitted: ${userText(idea.rawText)}`,
     action: "Save",
     wide: true,
     schema: { properties },
     initial: idea,
-    submit: (form) => Object.keys(form.changes()).length > 0 && save(form.changes()),
+    unchanged: update(
+      Object.fromEntries(Object.keys(properties).map((name) => [name, idea[name]])),
+    ),
+    call: (form) => update(form.changes()),
   });
 }
-
-const describe = (name, value) =>
-  `the ${label(name).toLowerCase()}${typeof value === "object" ? "" : ` to “${value}”`}`;

@@ -1,9 +1,19 @@
 // The round's challenges: those to come, and those with a result.
 
-import { card, empty, html, iconButton, openForm, stopwatch, until, useRef } from "greenroom";
+import {
+  card,
+  confirmAction,
+  empty,
+  html,
+  iconButton,
+  openAction,
+  openToolForm,
+  stopwatch,
+  until,
+  useRef,
+} from "greenroom";
 import { rejectButton, takeDownButton } from "./challenge-buttons.js";
-import { actOn, formForRound, showStage, wordsOf } from "./dialogs.js";
-import { confirmStart } from "./idea.js";
+import { actOn, confirmStart, wordsOf } from "./dialogs.js";
 import { resultBadge } from "./result.js";
 import { RESULTS, userText } from "./terms.js";
 
@@ -29,7 +39,7 @@ export function Lineup({ workspace, board }) {
 
 function heading(workspace, { session, nextActions, nextStartAt }) {
   const reopen = () =>
-    formForRound(workspace, "reopen_vote", {
+    openToolForm(workspace, "reopen_vote", {
       title: "Reopen the vote",
       intro: "The votes cast so far are kept.",
       action: "Reopen",
@@ -53,38 +63,42 @@ function heading(workspace, { session, nextActions, nextStartAt }) {
 
 function controls(workspace, { session, nextActions }, challenge) {
   const { title, status } = challenge;
-  const act = (tool, input) => () => actOn(workspace, challenge, tool, input);
   if (session.phase === "complete" || status === "active")
     return resultBadge(status, RESULTS[status]);
   if (status in RESULTS) {
     const undo = html`<button class="small" aria-label="Undo: ${title}"
-      onClick=${act("undo_challenge")}>Undo</button>`;
+      onClick=${() => confirmUndo(workspace, challenge)}>Undo</button>`;
     return html`
       ${resultBadge(status, RESULTS[status])}
       ${!challenge.takenDown && undo}
       ${iconButton("pencil", `Change the result of ${title}`, () => correct(workspace, challenge))}`;
   }
   const idle = nextActions.includes("start_challenge");
-  const start =
-    session.phase === "collecting"
-      ? () => confirmStart(workspace, challenge)
-      : () => act("start_challenge")().then(showStage);
+  const start = () => confirmStart(workspace, challenge, session);
+  const skip = () => actOn(workspace, challenge, "resolve_challenge", { result: "skipped" });
   return html`
     <button class=${idle ? "small primary" : "small"} disabled=${!idle} aria-label="Start: ${title}"
       onClick=${start}>Start</button>
     <button class="small" aria-label="Skip: ${title}"
-      onClick=${act("resolve_challenge", { result: "skipped" })}>Skip</button>
+      onClick=${skip}>Skip</button>
     ${rejectButton(workspace, challenge)}`;
+}
+
+function confirmUndo(workspace, { id }) {
+  const dialog = { title: "Undo this result?", action: "Undo" };
+  return confirmAction(workspace, "undo_challenge", { challengeId: id }, dialog);
 }
 
 function correct(workspace, challenge) {
   const result = { enum: Object.keys(RESULTS), names: RESULTS };
-  openForm({
+  const call = (result) => ["correct_result", { challengeId: challenge.id, result }];
+  return openAction(workspace, {
     title: "Change this result",
     intro: userText(challenge.title),
     action: "Save",
     schema: { properties: { result }, required: ["result"] },
     initial: { result: challenge.status },
-    submit: (form) => actOn(workspace, challenge, "correct_result", form.values()),
+    unchanged: call(challenge.status),
+    call: (form) => call(form.values().result),
   });
 }

@@ -3,6 +3,7 @@ import {
   card,
   empty,
   html,
+  iconButton,
   moment,
   number,
   stat,
@@ -12,6 +13,7 @@ import {
   useRemote,
 } from "greenroom";
 import { takeDownButton } from "./challenge-buttons.js";
+import { renameRound } from "./dialogs.js";
 import { resultBadge } from "./result.js";
 import { roundName, SIDES, userText, verdictOf } from "./terms.js";
 
@@ -27,6 +29,7 @@ export function Rounds({ workspace }) {
     const actions = [
       each.sweepLabel && badge(null, each.sweepLabel),
       resultBadge(`${each.winner}_won`, verdictOf(each)),
+      iconButton("pencil", `Rename ${roundName(each)}`, () => renameRound(workspace, each)),
     ];
     const result = (one) =>
       html`<li key=${one.id}>

@@ -1,39 +1,28 @@
 // The round: its name, phase and score, and the moves that end it.
 
-import { html, iconButton, label, number } from "greenroom";
-import { confirmForRound, formForRound } from "./dialogs.js";
+import { confirmAction, html, iconButton, label, number } from "greenroom";
+import { renameRound } from "./dialogs.js";
 import { roundName, SIDES } from "./terms.js";
 
 const PHASES = ["collecting", "voting", "ready", "live", "complete"];
 
-const standing = (round) =>
-  `“${roundName(round)}” stands at streamer ${number(round.streamerScore)}, chat ${number(round.chatScore)}.`;
-
 export function scoreboard(workspace, { session, nextActions, lineupIds }) {
   const can = (tool) => nextActions.includes(tool);
-  const rename = () =>
-    formForRound(workspace, "set_round_name", {
-      title: "Name this round",
-      action: "Save",
-      fields: ["name"],
-      initial: { name: roundName(session) },
-    });
-  const suggest = () => workspace.act("generate_round_name");
-  const complete = () =>
-    confirmForRound(workspace, "complete_round", {
-      title: "Complete this round?",
-      text: (round) => `${standing(round)} Its results become final, and any bonus is added.`,
-      action: "Complete the round",
-    });
+  const confirm = (tool, dialog) => () => confirmAction(workspace, tool, {}, dialog);
+  const rename = () => renameRound(workspace, session);
+  const suggest = confirm("generate_round_name", { title: "Use this name?", action: "Use it" });
+  const complete = confirm("complete_round", {
+    title: "Complete this round?",
+    intro: "Its results become final, and any bonus is added.",
+    action: "Complete the round",
+  });
   const next = () => workspace.act("start_next_round", { revision: session.revision });
-  const cancel = () =>
-    confirmForRound(workspace, "cancel_round", {
-      title: "Cancel this round?",
-      text: (round) =>
-        `${standing(round)} Its vote, scores and awards are dropped, and unfinished ideas go to the Inbox.`,
-      action: "Cancel the round",
-      danger: true,
-    });
+  const cancel = confirm("cancel_round", {
+    title: "Cancel this round?",
+    intro: "Its vote, scores and awards are dropped.",
+    action: "Cancel the round",
+    danger: true,
+  });
   const move = (tool, style, onClick) =>
     can(tool) && html`<button class=${style} onClick=${onClick}>${label(tool)}</button>`;
   const step = (phase) =>

@@ -1,7 +1,7 @@
 // The candidates that anyone in the control room has ticked for the next vote.
 
-import { html, only, openForm, Store, useState, useStore } from "greenroom";
-import { showStage, wordsOf } from "./dialogs.js";
+import { html, only, openAction, useState } from "greenroom";
+import { showStage } from "./dialogs.js";
 import { userText } from "./terms.js";
 
 const VOTE_SECONDS = 60;
@@ -41,44 +41,20 @@ export function shortlistFooter(workspace, board) {
 
 async function openVote(workspace) {
   const { input } = await workspace.get("forms/open_vote");
-  const { channel } = workspace.live.board;
-  const shown = Object.assign(new Store(), { ideas: shortlistOf(workspace.live.board) });
-  const marks = (ideas) => ideas.map(({ id, revision }) => `${id} ${revision}`).join();
-
-  function requireUnchanged() {
-    const [before, now] = [shown.ideas, shortlistOf(workspace.live.board)];
-    if (workspace.live.board.session.phase !== "collecting")
-      throw new Error("Someone else has already begun this round.");
-    shown.update({ ideas: now });
-    if (marks(now) !== marks(before))
-      throw new Error("Someone else changed the shortlist. Check it above, then open the vote.");
-  }
-
-  async function submit(form) {
-    requireUnchanged();
-    const ballot = {
-      challengeIds: shown.ideas.map((each) => each.id),
-      revisions: shown.ideas.map((each) => each.revision),
-    };
-    await workspace.act("open_vote", { ...form.values(), ...ballot }).catch((refusal) => {
-      requireUnchanged();
-      throw refusal;
-    });
-    showStage();
-  }
-
-  const Ballot = () => html`
-    <ol class="named">${useStore(shown).ideas.map((each) => html`<li key=${each.id}>${wordsOf(each)}</li>`)}</ol>
-    This closes submissions, and the other candidates go to the Inbox.`;
-  openForm({
+  const { channel, shortlistIds } = workspace.live.board;
+  // Ticks are shared, so the ballot follows them. They are gone once someone has begun the round.
+  const ticked = ({ session, shortlistIds: now }) =>
+    session.phase === "collecting" ? now : shortlistIds;
+  await openAction(workspace, {
     title: "Put these challenges to a vote",
-    intro: html`<${Ballot} />`,
+    intro: "This closes submissions.",
     action: "Open vote",
     schema: only(input, ["durationSeconds", "winnersCount"]),
     initial: {
       durationSeconds: VOTE_SECONDS,
-      winnersCount: Math.min(channel.winnersCount, shown.ideas.length - 1),
+      winnersCount: Math.min(channel.winnersCount, shortlistIds.length - 1),
     },
-    submit,
+    call: (form) => ["open_vote", { ...form.values(), challengeIds: ticked(workspace.live.board) }],
+    done: showStage,
   });
 }

@@ -69,10 +69,10 @@ function Running({ workspace, board: { activeRound: attempt, challenges, session
   const resolve = (result) => () => actOn(workspace, challenge, "resolve_challenge", { result });
   const clock = clockOf(attempt);
   const paused = Boolean(attempt.pausedAt);
-  const rules = [
-    ...challenge.constraints.map((each) => each.label),
-    ...challenge.failureConditions,
-  ];
+  const rules = (title, texts) =>
+    texts.length > 0 &&
+    html`<p class="row"><small>${title}</small>${texts.map((text) => badge(null, text))}</p>`;
+  const constraints = challenge.constraints.map((each) => each.label);
 
   // Every press counts, so the button is never busy: presses wait their turn instead.
   const presses = useRef(Promise.resolve());
@@ -86,7 +86,8 @@ function Running({ workspace, board: { activeRound: attempt, challenges, session
     <header>
       <div><small>Now playing · ${termsOf(challenge)}</small><h2>${userText(challenge.title)}</h2>
         ${challenge.objective !== challenge.title && html`<p class="muted">${userText(challenge.objective)}</p>`}
-        <p class="row">${rules.map((rule) => badge(null, rule))}</p>
+        ${rules("Rules", constraints)}
+        ${rules("Fails if", challenge.failureConditions)}
       </div>
       <p class="clock" role="timer"><small>${clock.state}</small><b>${clock.time}</b></p>
     </header>

@@ -42,11 +42,11 @@ export function termsOf({ authorDisplayName, game, timeLimitSeconds, maxAttempts
 }
 
 /** The running attempt's clock. With no time limit it counts up. */
-export function clockOf({ startedAt, endsAt, pausedAt, timeUp }) {
+export function clockOf({ startedAt, endsAt, pausedAt, timeUp, secondsPlayed }) {
   if (!pausedAt && until(startedAt) > 0)
     return { state: "Starts in", time: stopwatch(until(startedAt)), running: false };
   const at = pausedAt ? Date.parse(pausedAt) : now();
-  const ms = endsAt ? Date.parse(endsAt) - at : at - Date.parse(startedAt);
+  const ms = endsAt ? Date.parse(endsAt) - at : at - Date.parse(startedAt) + secondsPlayed * 1000;
   if (timeUp || (endsAt && ms <= 0))
     return { state: "Time is up", time: stopwatch(0), running: false };
   return {

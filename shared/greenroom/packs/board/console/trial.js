@@ -11,7 +11,10 @@ const OUTCOMES = {
 export function Trial({ workspace }) {
   const [message, setMessage] = useState({ name: "Test viewer", text: "" });
   const [reply, setReply] = useState(null);
-  const type = (field) => (event) => setMessage({ ...message, [field]: event.target.value });
+  const type = (field) => (event) => {
+    setMessage({ ...message, [field]: event.target.value });
+    setReply(null);
+  };
 
   async function send() {
     const answer = await workspace.send("POST", "chat", message);

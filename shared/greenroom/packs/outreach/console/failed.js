@@ -1,4 +1,4 @@
-import { confirmDanger, empty, html, moment, openDialog, toast } from "greenroom";
+import { confirmAction, empty, html, moment, toast } from "greenroom";
 import { useDeliveries } from "./deliveries.js";
 import { openProfile } from "./profile.js";
 
@@ -12,26 +12,31 @@ export function Failed({ workspace }) {
   function resend(delivery, ids) {
     const { handle, error_code, approved_at: approvedAt } = delivery;
     const { resend_to: to, resend_from: sender } = delivery;
-    async function submit() {
-      await workspace.act("resend_message", { ...ids, to, sender, approvedAt });
+    const input = { ...ids, to, sender, approvedAt };
+    const done = () =>
       toast(
         to
           ? `The email to @${handle} is queued again.`
           : `The DM to @${handle} is under Ready to send again.`,
       );
-    }
-    if (error_code !== UNKNOWN) return submit();
-    const text = `It may have reached @${handle}. ${lookFirst(approvedAt)} Otherwise they could get it twice.`;
-    return confirmDanger({ title: `Send it again, to ${to}?`, text, action: "Send again", submit });
+    if (error_code !== UNKNOWN) return workspace.act("resend_message", input).then(done);
+    return confirmAction(workspace, "resend_message", input, {
+      title: `Send it again, to ${to}?`,
+      intro: `It may have reached @${handle}. ${lookFirst(approvedAt)} Otherwise they could get it twice.`,
+      action: "Send again",
+      danger: true,
+      done,
+    });
   }
 
-  const resolve = ({ to, approved_at: approvedAt }, ids, happened) =>
-    openDialog({
+  function resolve({ to, approved_at: approvedAt }, ids, happened) {
+    const input = { ...ids, happened, approvedAt };
+    return confirmAction(workspace, "resolve_message", input, {
       title: `Record the email to ${to} as ${happened ? "sent" : "not sent"}?`,
-      body: () => html`<p>${lookFirst(approvedAt)} This cannot be changed later.</p>`,
+      intro: `${lookFirst(approvedAt)} This cannot be changed later.`,
       action: happened ? "It was sent" : "It was not sent",
-      submit: () => workspace.act("resolve_message", { ...ids, happened, approvedAt }),
     });
+  }
 
   function actions(delivery, ids) {
     const { influencerId: id, handle, error_code, resend_to, obstacle } = delivery;

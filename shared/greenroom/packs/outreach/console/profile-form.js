@@ -1,6 +1,6 @@
 // Adding an influencer, and editing one.
 
-import { only, openForm } from "greenroom";
+import { only, openAction } from "greenroom";
 
 const FIELDS = ["handle", "name", "email", "followers", "grade", "category", "bio", "notes"];
 
@@ -9,18 +9,16 @@ export async function openProfileForm(workspace, person) {
   const { input } = await workspace.get("forms/add_influencer");
   // These allow enough characters to be drawn as boxes of several lines.
   for (const name of ["handle", "email"]) input.properties[name].format = "text";
-  const update = (changes) =>
-    workspace.act("update_influencer", {
-      ...changes,
-      influencerId: person.id,
-      liftX: person.grade === "X",
-    });
-  openForm({
+  const update = (fields) => [
+    "update_influencer",
+    { ...fields, influencerId: person.id, liftX: person.grade === "X" },
+  ];
+  await openAction(workspace, {
     title: person ? `Edit @${person.handle}` : "Add an influencer",
     action: "Save",
     schema: only(input, FIELDS),
     initial: person,
-    submit: (form) =>
-      person ? update(form.changes()) : workspace.act("add_influencer", form.values()),
+    unchanged: person && update(Object.fromEntries(FIELDS.map((name) => [name, person[name]]))),
+    call: (form) => (person ? update(form.changes()) : ["add_influencer", form.values()]),
   });
 }

@@ -3,7 +3,7 @@
 import {
   badge,
   closeDialogs,
-  confirmDanger,
+  confirmAction,
   html,
   moment,
   number,
@@ -56,21 +56,32 @@ export function openProfile(workspace, { id: influencerId, handle }, erased) {
       grade === "X"
         ? "They stay on the do-not-contact list."
         : "A later import could add them again. To prevent all contact, grade them X first.";
-    confirmDanger({
-      title: `Delete @${handle}?`,
-      text: `Their details, drafts and replies are erased for good. ${afterwards}`,
-      action: "Delete",
-      submit: () => workspace.act("delete_influencer", { influencerId }).then(erased),
-    });
+    return confirmAction(
+      workspace,
+      "delete_influencer",
+      { influencerId },
+      {
+        title: `Delete @${handle}?`,
+        intro: `Their details, drafts and replies are erased for good. ${afterwards}`,
+        action: "Delete",
+        danger: true,
+        done: erased,
+      },
+    );
   }
 
   const allow = ({ email, suppressed }) =>
-    confirmDanger({
-      title: `Allow email to ${email}?`,
-      text: `${SUPPRESSED[suppressed]}. Allow it only if they asked you to, or the fault is mended.`,
-      action: "Allow email",
-      submit: () => workspace.act("allow_address", { influencerId }),
-    });
+    confirmAction(
+      workspace,
+      "allow_address",
+      { influencerId },
+      {
+        title: `Allow email to ${email}?`,
+        intro: `${SUPPRESSED[suppressed]}. Allow it only if they asked you to, or the fault is mended.`,
+        action: "Allow email",
+        danger: true,
+      },
+    );
 
   const enrol = (campaignId, enrolled) =>
     workspace.act("enroll_influencer", { influencerId, campaignId, enrolled });

@@ -1,4 +1,4 @@
-import { confirmDanger, copy, empty, html, toast } from "greenroom";
+import { confirmAction, copy, empty, html, toast } from "greenroom";
 import { useDeliveries } from "./deliveries.js";
 import { openProfile } from "./profile.js";
 
@@ -9,12 +9,17 @@ export function Ready({ workspace }) {
   }
 
   const release = ({ handle, block, obstacle }, ids) =>
-    confirmDanger({
-      title: `Release the DM to @${handle}?`,
-      text: `${obstacle} Release it only if that was not their own wish, as with a manager's address. The address still gets no email.`,
-      action: "Release",
-      submit: () => workspace.act("release_dm", { ...ids, block }),
-    });
+    confirmAction(
+      workspace,
+      "release_dm",
+      { ...ids, block },
+      {
+        title: `Release the DM to @${handle}?`,
+        intro: `${obstacle} Release it only if that was not their own wish, as with a manager's address. The address still gets no email.`,
+        action: "Release",
+        danger: true,
+      },
+    );
 
   async function cancel({ handle }, ids) {
     await workspace.act("cancel_message", ids);

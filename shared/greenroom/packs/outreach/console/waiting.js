@@ -1,4 +1,4 @@
-import { confirmDanger, empty, html, moment, toast, until } from "greenroom";
+import { confirmAction, empty, html, moment, toast, until } from "greenroom";
 import { useDeliveries } from "./deliveries.js";
 
 export function Waiting({ workspace }) {
@@ -8,11 +8,11 @@ export function Waiting({ workspace }) {
   }
 
   const cancel = ({ handle, to }, ids) =>
-    confirmDanger({
+    confirmAction(workspace, "cancel_message", ids, {
       title: `Stop the email to @${handle}?`,
-      text: `Nothing goes to ${to}. It moves to Failed, from where you can send it after all.`,
+      intro: `Nothing goes to ${to}. It moves to Failed, from where you can send it after all.`,
       action: "Do not send",
-      submit: () => workspace.act("cancel_message", ids),
+      danger: true,
     });
 
   const nextTry = ({ next_try }) =>
