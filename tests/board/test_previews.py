@@ -13,7 +13,7 @@ def test_a_cancellation_lists_the_scores_and_challenges_that_it_would_wipe(show)
     show.play(played, "streamer_won")
     show.start_challenge(challengeId=active)
     assert preview(show, "cancel_round") == [
-        ("Round 1", "Live", "Cancelled"),
+        ("Round", "Live", "Cancelled"),
         ("Streamer's score", 100, 0),
         ("Stunt 1 in 60s", "Won by the streamer", "Result dropped"),
         ("Stunt 2 in 60s", "Being played", "In the Inbox"),

@@ -180,3 +180,28 @@ def test_an_error_leaves_with_the_next_success_or_after_a_while(show, streamer):
     fail("Close submissions")
     streamer.page.clock.fast_forward(15_000)
     expect(error).to_have_count(0)
+
+
+def test_a_conflict_below_a_long_form_comes_into_view_on_a_phone(show, moderator):
+    [id] = show.ideas("Fair dare")
+    moderator.click("Edit Fair dare")
+    moderator.field("Title").fill("Mine")
+    show.call("update_challenge", challengeId=id, updates={"title": "Theirs", "maxAttempts": 3})
+    moderator.button("Save").tap()
+    expect(moderator.front.get_by_role("alert")).to_be_in_viewport()
+    moderator.submit("Save")
+    [saved] = show.call("get_board")["challenges"]
+    assert (saved["title"], saved["maxAttempts"]) == ("Mine", 3)
+
+
+def test_a_plain_button_asks_if_its_plan_changes_on_the_way(show, streamer):
+    [id] = show.ideas("Fair dare")
+    start(show, id)
+    with streamer.holding("**/adjust_attempts?digest=*"):
+        with streamer.page.expect_response("**/adjust_attempts/preview"):
+            streamer.button("One more attempt").press("Enter")
+        show.call("adjust_attempts", challengeId=id, delta=1)
+    streamer.is_told("This has changed")
+    assert show.call("get_board")["activeRound"]["attemptsUsed"] == 1
+    streamer.submit("Adjust attempts")
+    assert show.call("get_board")["activeRound"]["attemptsUsed"] == 2

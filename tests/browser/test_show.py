@@ -23,7 +23,7 @@ def test_two_people_run_a_show_in_which_everything_goes_wrong_and_is_put_right(s
     ana.submit("Cancel the round")
     ben.click("Cancel the round")
     ben.is_told("This has changed")
-    expect(ben.front.locator(".outdated")).to_contain_text("Round 1")
+    expect(ben.front.locator(".outdated")).to_contain_text("Cancel round 1")
     ben.click("Cancel")
     overlay.sees("Round 2")
 

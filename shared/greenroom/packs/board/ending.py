@@ -115,7 +115,7 @@ def cancel_round(state: State, shown: ShownRound) -> Plan:
     board.require_phase("cancel it", "collecting", "voting", "ready", "live")
     score = scoring.running_score(round.lineup, board.rules)
     changes = [
-        Change(f"Round {round.number}", round.phase.capitalize(), "Cancelled"),
+        Change("Round", round.phase.capitalize(), "Cancelled"),
         *scoring.changes(score, Outcome(streamer_score=0, chat_score=0)),
     ]
     on_ballot = round.ballot.standing if round.ballot and round.phase == "voting" else ()
@@ -126,7 +126,7 @@ def cancel_round(state: State, shown: ShownRound) -> Plan:
     changes.append(Change("Any other candidates", "In this round", "In the Inbox"))
     _begin_round(board)
     result = Cancelled(id=board.round.id, inbox_count=board.pool.count("inbox"))
-    return board.plan("Cancel the round and drop its scores", changes, result=result)
+    return board.plan(f"Cancel round {round.number} and drop its scores", changes, result=result)
 
 
 @pack.write(ShownRound, NewId, SHOW)

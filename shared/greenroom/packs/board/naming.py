@@ -173,7 +173,7 @@ def _rename(board: Board, name: str, source: Source | None, idea_ids: list[str])
     result = Generated(name=name, generator_status=source) if source else Named(name=name)
     return board.plan(
         f"Name the round “{name}”",
-        [Change("Round name", before or f"Round {round.number}", name)],
+        [Change("Round name", before, name)],
         result=result,
         preview=result.model_dump(by_alias=True),
         basis=before,
@@ -187,7 +187,7 @@ def _rename_past(board: Board, number: int, name: str) -> Plan:
     _name_in_history(board, past, name, [])
     return board.plan(
         f"Name round {number} “{name}”",
-        [Change(f"Name of round {number}", before or f"Round {number}", name)],
+        [Change(f"Name of round {number}", before, name)],
         result=Named(name=name),
         preview={"name": name},
         basis=before,

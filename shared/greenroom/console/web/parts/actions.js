@@ -12,15 +12,18 @@ import { Form, only } from "./form.js";
 import { beforeAndAfter } from "./readable.js";
 import { dismissProblem } from "./toast.js";
 
-const linesOf = ({ changes, summary }) =>
-  changes.length ? changes : [{ label: "Summary", after: summary }];
-
 const linesOnlyIn = (one, other) =>
-  linesOf(one).filter((line) => !linesOf(other).some((each) => same(each, line)));
+  one.changes.filter((line) => !other.changes.some((each) => same(each, line)));
 
-const alters = ({ before, after }) => before !== undefined && !same(before, after);
+const alters = ({ before, after }) => !same(before, after);
 
-const outdated = (old, now) => ({ title: "What it showed earlier", lines: linesOnlyIn(old, now) });
+/** What no longer holds of a preview: lines of its changes, or else its summary. */
+function outdated(old, now) {
+  const lines = linesOnlyIn(old, now);
+  if (!lines.length && old.summary !== now.summary)
+    lines.push({ label: "Summary", after: old.summary });
+  return { title: "What it showed earlier", lines };
+}
 
 /** Saving a form as it opened would undo what others have changed since. This turns that around. */
 function othersChanges(old, now) {
@@ -189,8 +192,9 @@ export async function openAction(workspace, { schema = NO_FIELDS, initial, uncha
   action.update({ shown: schema === NO_FIELDS, unchanged });
   try {
     await action.look(call());
-    // If even that would alter something, the page that filled the form was behind.
-    if (unchanged && action.preview.changes.some(alters)) action.update({ shown: true });
+    // If even that would replace something, the page that filled the form was behind.
+    const replaces = (line) => line.before !== null && alters(line);
+    if (unchanged && action.preview.changes.some(replaces)) action.update({ shown: true });
   } catch (refusal) {
     if (action.shown) throw refusal;
     // A blank form has shown nothing. Any other has nothing to be bound to, until it is previewed.
