@@ -1,166 +1,163 @@
-import{card as Ft,empty as Wt,html as F,moment as Ut,twoLines as Vt,usePager as Ht,useRemote as zt}from"../greenroom.js";function K({workspace:t}){let e=Ht(),o=a=>t.read("list_banned_viewers",a),[n,s]=zt(t,o,{cursor:e.cursor});if(s)return s;if(!n.viewers.length&&!e.cursor)return Wt("check","Nobody is banned","You can ban an author as you take their idea down.");let r=({authorId:a,displayName:c,bannedAt:l})=>F`<li key=${a}>
-    ${Vt(c,`Banned ${Ut(l)}`)}
-    <button class="small" aria-label="Unban ${c}"
-      onClick=${()=>t.act("unban_viewer",{authorId:a})}>Unban</button>
-  </li>`;return F`<div class="stack narrow">
-    ${Ft({title:"Banned viewers",about:"They can't suggest ideas or vote."},[F`<ul class="rows">${n.viewers.map(r)}</ul>`,e.view(n.nextCursor)])}
-  </div>`}var Z={matches:t=>t.agent_type.startsWith("board_"),async editor({workspace:t,proposal:e,schema:o,initial:n}){let{revision:s,revisions:r,...i}=o.properties;if(!i.challengeId&&!i.challengeIds)return{schema:{...o,properties:i},initial:n};let{challenges:a}=await t.read("get_board"),c=[e.arguments.challengeId??e.arguments.challengeIds].flat(),l=Object.fromEntries([...c.filter(Boolean).map(p=>[p,"As proposed"]),...a.map(({id:p,title:m})=>[p,m])]),u={enum:Object.keys(l),names:l};return i.challengeId?i.challengeId={title:"Challenge",...u}:i.challengeIds={title:"Challenges",type:"array",items:u},{schema:{...o,properties:i},initial:n}}};import{card as Et,copy as ho,html as q,loading as $o,number as fo,useTick as bo,Waiting as go}from"../greenroom.js";import{card as ge,empty as ve,html as S,number as we,searchBox as Se,select as ye,usePager as xe,useRef as _e,useRemote as Ce,useState as Te}from"../greenroom.js";import{html as O,iconButton as ue,label as de,openDialog as me,openForm as pe,openToolForm as he}from"../greenroom.js";import{iconButton as ut}from"../greenroom.js";import{confirmDanger as Gt,html as rt,only as Kt,openDialog as Zt,openForm as at,twoLines as te}from"../greenroom.js";import{count as j,html as Yt,now as Qt,stopwatch as D,until as tt}from"../greenroom.js";var I={streamer:"Streamer",chat:"Chat"},_={streamer_won:"Streamer won",chat_won:"Chat won",skipped:"Skipped",voided:"Voided"},C=t=>t.name??`Round ${t.number}`,N=t=>t.winner?`${I[t.winner]} wins`:"A tie",Xt=/[\u202a-\u202e\u2066-\u2069\u200b\u2060\ufeff\u{e0000}]/gu,Jt=t=>t.replace(/(\p{M}{3})\p{M}+/gu,"$1").replace(Xt,""),h=t=>Yt`<bdi>${Jt(t)}</bdi>`,W=t=>t&&h(t),et=(...t)=>t.filter(Boolean).flatMap((e,o)=>o?[" · ",e]:[e]);function B(t,...e){let o=t.objective!==t.title&&W(t.objective);return et(o,U(t),...e)}function U({authorDisplayName:t,game:e,timeLimitSeconds:o,maxAttempts:n}){let s=[o&&`${D(o*1e3)} limit`,n&&j(n,"attempt")];return et(W(t),W(e),...s)}function ot({startedAt:t,endsAt:e,pausedAt:o,timeUp:n}){if(!o&&tt(t)>0)return{state:"Starts in",time:D(tt(t)),running:!1};let s=o?Date.parse(o):Qt(),r=e?Date.parse(e)-s:s-Date.parse(t);return n||e&&r<=0?{state:"Time is up",time:D(0),running:!1}:{state:o?"Paused":e?"Time left":"Elapsed",time:D(r),running:!o}}function nt({attemptsUsed:t},{maxAttempts:e}){return e?t<=e?`${t} of ${j(e,"attempt")}`:`${j(t,"attempt")}, ${t-e} over the limit`:j(t,"attempt")}var st=t=>Math.max(1,...t.entries.map(e=>e.votes));function V(t,e,{text:o,...n}){let s={session:t.live.board.session};Zt({...n,body:()=>rt`<p>${o(s.session)}</p>`,submit:()=>it(t,e,s)})}async function P(t,e,{fields:o,...n}){let s={session:t.live.board.session},{input:r}=await t.get(`forms/${e}`),i=a=>it(t,e,s,a.values());at({...n,schema:Kt(r,o),submit:i})}async function it(t,e,o,n){try{await t.act(e,{...n,revision:o.session.revision})}catch(s){let{session:r}=t.live.board;throw r.id!==o.session.id?new Error("That round is over, and a new one has begun. Nothing was done."):(o.session=r,s)}}var f=(t,{id:e,revision:o},n,s)=>t.act(n,{challengeId:e,revision:o,...s}),T=()=>document.querySelector(".scoreboard")?.scrollIntoView(!1),x=(t,...e)=>te(h(t.title),B(t,...e));function ct(t,e){Gt({title:"Reject this challenge?",text:`“${e.title}” leaves the screen and the contest.`,action:"Reject",submit:()=>f(t,e,"set_challenge_status",{status:"rejected"})})}function lt(t,{id:e,title:o,authorId:n,authorDisplayName:s}){let r={type:"boolean",title:`Also ban ${s}, and take down their ideas`};at({title:"Take this challenge down?",intro:rt`“${h(o)}” is erased from the overlay, the round's name and past rounds,
-      and its author loses its points. This can't be undone.`,action:"Take down",danger:!0,schema:{properties:n?{ban:r}:{}},async submit(i){i.values().ban&&await t.act("ban_viewer",{authorId:n}),await t.act("take_down_challenge",{challengeId:e})}})}var L=(t,e)=>ut("close",`Reject ${e.title}`,()=>ct(t,e)),b=(t,e)=>!e.takenDown&&ut("alert",`Take down ${e.title}`,()=>lt(t,e));import{badge as ee}from"../greenroom.js";var oe={streamer_won:"streamer",chat_won:"chat"},v=(t,e)=>ee(t,e,oe[t]);import{html as w,only as ne,openForm as se,Store as re,useState as ae,useStore as ie}from"../greenroom.js";var ce=60,dt=(t,e,o)=>t.act("set_shortlisted",{challengeIds:e,shortlisted:o}),H=({shortlistIds:t,challenges:e})=>t.map(o=>e.find(n=>n.id===o));function mt({workspace:t,board:e,idea:o}){let[n,s]=ae(null);async function r({target:i}){s(i.checked),await dt(t,[o.id],i.checked).finally(()=>s(null))}return w`<input type="checkbox" aria-label="Shortlist ${o.title}" onInput=${r}
-    checked=${n??e.shortlistIds.includes(o.id)} />`}function pt(t,e){let{shortlistIds:o}=e,n=w`<button class="quiet" onClick=${()=>dt(t,o,!1)}>Clear</button>`,s=r=>w`<li key=${r.id}>${h(r.title)}</li>`;return w`<footer class="shortlist">
-    ${o.length>0&&w`<ol aria-label="Shortlist">${H(e).map(s)}</ol>`}
+import{card as At,empty as Lt,html as V,moment as Wt,twoLines as Mt,usePager as qt,useRemote as Ut}from"../greenroom.js";function K({workspace:t}){let e=qt(),n=i=>t.read("list_banned_viewers",i),[o,s]=Ut(t,n,{cursor:e.cursor});if(s)return s;if(!o.viewers.length&&!e.cursor)return Lt("check","Nobody is banned","You can ban an author as you take their idea down.");let r=({authorId:i,displayName:l,bannedAt:c})=>V`<li key=${i}>
+    ${Mt(l,`Banned ${Wt(c)}`)}
+    <button class="small" aria-label="Unban ${l}"
+      onClick=${()=>t.act("unban_viewer",{authorId:i})}>Unban</button>
+  </li>`;return V`<div class="stack narrow">
+    ${At({title:"Banned viewers",about:"They can't suggest ideas or vote."},[V`<ul class="rows">${o.viewers.map(r)}</ul>`,e.view(o.nextCursor)])}
+  </div>`}var J={matches:t=>t.agent_type.startsWith("board_"),async editor({workspace:t,proposal:e,schema:n,initial:o}){let{revision:s,revisions:r,...a}=n.properties;if(!a.challengeId&&!a.challengeIds)return{schema:{...n,properties:a},initial:o};let{challenges:i}=await t.read("get_board"),l=[e.arguments.challengeId??e.arguments.challengeIds].flat(),c=Object.fromEntries([...l.filter(Boolean).map(m=>[m,"As proposed"]),...i.map(({id:m,title:h})=>[m,h])]),u={enum:Object.keys(c),names:c};return a.challengeId?a.challengeId={title:"Challenge",...u}:a.challengeIds={title:"Challenges",type:"array",items:u},{schema:{...n,properties:a},initial:o}}};import{card as Tt,copy as un,html as q,loading as dn,number as mn,useTick as pn,Waiting as hn}from"../greenroom.js";import{card as ce,empty as ue,html as S,number as de,searchBox as me,select as pe,usePager as he,useRef as $e,useRemote as fe,useState as be}from"../greenroom.js";import{html as I,iconButton as se,openAction as re,openToolForm as ie}from"../greenroom.js";import{iconButton as at}from"../greenroom.js";import{confirmAction as st,openAction as Yt,openToolForm as Qt,twoLines as Xt}from"../greenroom.js";import{count as j,html as Vt,now as Ft,stopwatch as D,until as Z}from"../greenroom.js";var O={streamer:"Streamer",chat:"Chat"},_={streamer_won:"Streamer won",chat_won:"Chat won",skipped:"Skipped",voided:"Voided"},x=t=>t.name??`Round ${t.number}`,N=t=>t.winner?`${O[t.winner]} wins`:"A tie",Ht=/[\u202a-\u202e\u2066-\u2069\u200b\u2060\ufeff\u{e0000}]/gu,zt=t=>t.replace(/(\p{M}{3})\p{M}+/gu,"$1").replace(Ht,""),$=t=>Vt`<bdi>${zt(t)}</bdi>`,F=t=>t&&$(t),tt=(...t)=>t.filter(Boolean).flatMap((e,n)=>n?[" · ",e]:[e]);function B(t,...e){let n=t.objective!==t.title&&F(t.objective);return tt(n,H(t),...e)}function H({authorDisplayName:t,game:e,timeLimitSeconds:n,maxAttempts:o}){let s=[n&&`${D(n*1e3)} limit`,o&&j(o,"attempt")];return tt(F(t),F(e),...s)}function et({startedAt:t,endsAt:e,pausedAt:n,timeUp:o,secondsPlayed:s}){if(!n&&Z(t)>0)return{state:"Starts in",time:D(Z(t)),running:!1};let r=n?Date.parse(n):Ft(),a=e?Date.parse(e)-r:r-Date.parse(t)+s*1e3;return o||e&&a<=0?{state:"Time is up",time:D(0),running:!1}:{state:n?"Paused":e?"Time left":"Elapsed",time:D(a),running:!n}}function nt({attemptsUsed:t},{maxAttempts:e}){return e?t<=e?`${t} of ${j(e,"attempt")}`:`${j(t,"attempt")}, ${t-e} over the limit`:j(t,"attempt")}var ot=t=>Math.max(1,...t.entries.map(e=>e.votes));var C=(t,{id:e,revision:n},o,s)=>t.act(o,{challengeId:e,revision:n,...s}),z=()=>document.querySelector(".scoreboard")?.scrollIntoView(!1),P=(t,...e)=>Xt($(t.title),B(t,...e)),A=(t,e)=>Qt(t,"set_round_name",{title:"Name this round",fields:["name"],fixed:{roundNumber:e.number},editing:{name:x(e)}});function L(t,{id:e},{phase:n}){return st(t,"start_challenge",{challengeId:e},{...n==="collecting"?{title:"Start without a vote?",intro:"This closes submissions.",action:"Start now"}:{title:"Start this challenge?",action:"Start"},done:z})}function rt(t,{id:e}){return st(t,"set_challenge_status",{challengeId:e,status:"rejected"},{title:"Reject this challenge?",intro:"It leaves the screen and the contest.",action:"Reject",danger:!0})}function it(t,{id:e,authorId:n,authorDisplayName:o}){let s={type:"boolean",title:`Also ban ${o}, and take down their ideas`};return Yt(t,{title:"Take this challenge down?",intro:"Its words are erased from the overlay and past rounds. This can't be undone.",action:"Take down",danger:!0,schema:n&&{properties:{ban:s}},call:r=>r.values().ban?["ban_viewer",{authorId:n,challengeId:e}]:["take_down_challenge",{challengeId:e}]})}var W=(t,e)=>at("close",`Reject ${e.title}`,()=>rt(t,e)),v=(t,e)=>!e.takenDown&&at("alert",`Take down ${e.title}`,()=>it(t,e));import{badge as Gt}from"../greenroom.js";var Kt={streamer_won:"streamer",chat_won:"chat"},w=(t,e)=>Gt(t,e,Kt[t]);import{html as R,only as Jt,openAction as Zt,useState as te}from"../greenroom.js";var ee=60,lt=(t,e,n)=>t.act("set_shortlisted",{challengeIds:e,shortlisted:n}),ne=({shortlistIds:t,challenges:e})=>t.map(n=>e.find(o=>o.id===n));function ct({workspace:t,board:e,idea:n}){let[o,s]=te(null);async function r({target:a}){s(a.checked),await lt(t,[n.id],a.checked).finally(()=>s(null))}return R`<input type="checkbox" aria-label="Shortlist ${n.title}" onInput=${r}
+    checked=${o??e.shortlistIds.includes(n.id)} />`}function ut(t,e){let{shortlistIds:n}=e,o=R`<button class="quiet" onClick=${()=>lt(t,n,!1)}>Clear</button>`,s=r=>R`<li key=${r.id}>${$(r.title)}</li>`;return R`<footer class="shortlist">
+    ${n.length>0&&R`<ol aria-label="Shortlist">${ne(e).map(s)}</ol>`}
     <span class="muted">
-      ${o.length<2?"Tick two or more for a vote.":`${o.length} on the shortlist.`}
+      ${n.length<2?"Tick two or more for a vote.":`${n.length} on the shortlist.`}
     </span>
-    ${o.length>0&&n}
-    <button class="primary" disabled=${o.length<2} onClick=${()=>le(t)}>
+    ${n.length>0&&o}
+    <button class="primary" disabled=${n.length<2} onClick=${()=>oe(t)}>
       Put to a vote
     </button>
-  </footer>`}async function le(t){let{input:e}=await t.get("forms/open_vote"),{channel:o}=t.live.board,n=Object.assign(new re,{ideas:H(t.live.board)}),s=c=>c.map(({id:l,revision:u})=>`${l} ${u}`).join();function r(){let[c,l]=[n.ideas,H(t.live.board)];if(t.live.board.session.phase!=="collecting")throw new Error("Someone else has already begun this round.");if(n.update({ideas:l}),s(l)!==s(c))throw new Error("Someone else changed the shortlist. Check it above, then open the vote.")}async function i(c){r();let l={challengeIds:n.ideas.map(u=>u.id),revisions:n.ideas.map(u=>u.revision)};await t.act("open_vote",{...c.values(),...l}).catch(u=>{throw r(),u}),T()}se({title:"Put these challenges to a vote",intro:w`<${()=>w`
-    <ol class="named">${ie(n).ideas.map(c=>w`<li key=${c.id}>${x(c)}</li>`)}</ol>
-    This closes submissions, and the other candidates go to the Inbox.`} />`,action:"Open vote",schema:ne(e,["durationSeconds","winnersCount"]),initial:{durationSeconds:ce,winnersCount:Math.min(o.winnersCount,n.ideas.length-1)},submit:i})}var k={pending_review:"To review",approved:"Approved",queued:"Queued"},A={inbox:"Inbox",rejected:"Rejected"},z={inbox:"To Inbox",rejected:"Reject"},$e={pending_review:{approved:"Approve",queued:"Queue",...z},approved:{pending_review:"Unapprove",queued:"Queue",...z},queued:{approved:"Unqueue",...z},inbox:{pending_review:"Use in this round",rejected:"Reject"},rejected:{inbox:"To Inbox"}};function ht(t,e,o){let{id:n,title:s,status:r}=o,i=e.session.phase==="collecting",a=i&&r in k,c=Object.entries($e[r]??{}).filter(([p])=>!o.takenDown&&(i||p in A)),l=([p,m])=>O`
-    <button key=${p} class="small" aria-label="${m}: ${s}"
-      onClick=${()=>f(t,o,"set_challenge_status",{status:p})}>${m}</button>`,u=O`<button class="small" aria-label="Start now: ${s}"
-    onClick=${()=>Y(t,o)}>Start now</button>`;return O`<li key=${n} data-id=${n} class=${a?"candidate":""}>
-    ${a&&O`<${mt} workspace=${t} board=${e} idea=${o} />`}
-    ${x(o,...o.warnings)}
+  </footer>`}async function oe(t){let{input:e}=await t.get("forms/open_vote"),{channel:n,shortlistIds:o}=t.live.board,s=({session:r,shortlistIds:a})=>r.phase==="collecting"?a:o;await Zt(t,{title:"Put these challenges to a vote",intro:"This closes submissions.",action:"Open vote",schema:Jt(e,["durationSeconds","winnersCount"]),initial:{durationSeconds:ee,winnersCount:Math.min(n.winnersCount,o.length-1)},call:r=>["open_vote",{...r.values(),challengeIds:s(t.live.board)}],done:z})}var k={pending_review:"To review",approved:"Approved",queued:"Queued"},M={inbox:"Inbox",rejected:"Rejected"},Y={inbox:"To Inbox",rejected:"Reject"},ae={pending_review:{approved:"Approve",queued:"Queue",...Y},approved:{pending_review:"Unapprove",queued:"Queue",...Y},queued:{approved:"Unqueue",...Y},inbox:{pending_review:"Use in this round",rejected:"Reject"},rejected:{inbox:"To Inbox"}};function dt(t,e,n){let{id:o,title:s,status:r}=n,a=e.session.phase==="collecting",i=a&&r in k,l=Object.entries(ae[r]??{}).filter(([m])=>!n.takenDown&&(a||m in M)),c=([m,h])=>I`
+    <button key=${m} class="small" aria-label="${h}: ${s}"
+      onClick=${()=>C(t,n,"set_challenge_status",{status:m})}>${h}</button>`,u=I`<button class="small" aria-label="Start now: ${s}"
+    onClick=${()=>L(t,n,e.session)}>Start now</button>`;return I`<li key=${o} data-id=${o} class=${i?"candidate":""}>
+    ${i&&I`<${ct} workspace=${t} board=${e} idea=${n} />`}
+    ${P(n,...n.warnings)}
     <div class="row moves">
-      ${r!=="pending_review"&&v(r)}
-      ${a&&r!=="pending_review"&&u}
-      ${c.map(l)}
+      ${r!=="pending_review"&&w(r)}
+      ${i&&r!=="pending_review"&&u}
+      ${l.map(c)}
     </div>
-    ${a&&ue("pencil",`Edit ${s}`,()=>fe(t,o))}
-    ${b(t,o)}
-  </li>`}function Y(t,e){me({title:"Start without a vote?",action:"Start now",body:()=>O`${x(e)}
-      <p class="muted">This closes submissions, and candidates that are not queued go to the Inbox.</p>`,submit:()=>f(t,e,"start_challenge").then(T)})}var $t=t=>he(t,"create_challenge",{title:"Add an idea",intro:"Write it as a viewer would. Time limits and attempts are read from the text.",action:"Add idea",fields:["text","authorDisplayName","game"]});async function fe(t,e){let{input:o}=await t.get("forms/update_challenge"),{rawText:n,...s}=o.properties.updates.properties,r=e;async function i(a){try{await f(t,r,"update_challenge",{updates:a})}catch(c){let[l,u]=[r,c.details?.challenge];if(!u)throw c;r=u;let p=$=>JSON.stringify(u[$])!==JSON.stringify(l[$]),m=Object.keys(a).filter(p);if(!m.length)return i(a);let d=m.map($=>be($,u[$])).join(", and ");throw new Error(`Meanwhile, someone else changed ${d}. Save again to replace that.`)}}pe({title:"Edit challenge",intro:O`As submitted: ${h(e.rawText)}`,action:"Save",wide:!0,schema:{properties:s},initial:e,submit:a=>Object.keys(a.changes()).length>0&&i(a.changes())})}var be=(t,e)=>`the ${de(t).toLowerCase()}${typeof e=="object"?"":` to “${e}”`}`;var Oe=25,ke=5e3,Re="Viewers suggest them with !challenge. You can also add one, or look in the Inbox.",Ie=(t,e)=>Date.parse(t.createdAt)-Date.parse(e.createdAt)||t.id.localeCompare(e.id);function Ee(t,e){let o=Object.keys(k).reduce((i,a)=>i+t[a],0),n={...t,candidates:o},s=e?{candidates:"Candidates",...k,...A}:A,r=([i,a])=>[i,i==="rejected"?a:`${a} (${we(n[i])})`];return{sizes:n,shelves:Object.fromEntries(Object.entries(s).map(r))}}function je(t,{phase:e,submissionsOpen:o}){return{title:"Ideas",about:o?"Submissions are open.":"Submissions are closed. New ideas go to the Inbox.",actions:S`
-      ${e==="collecting"&&S`<button onClick=${()=>t.act("set_submissions",{open:!o})}>${o?"Close submissions":"Open submissions"}</button>`}
-      <button onClick=${()=>$t(t)}>Add an idea</button>`}}function ft(t,e,o,n){return o.length?S`<ul class="rows">${o.map(s=>ht(t,e,s))}</ul>`:ve("inbox","No ideas here",n?"Try fewer words, or another list.":Re)}function De({workspace:t,board:e,total:o}){let n=_e({until:0,ideas:[],touched:new Set}).current,s=e.challenges.filter(l=>l.status in k).sort(Ie),r=s.length<o,i=l=>e.challenges.find(u=>u.id===l.id)??(!n.touched.has(l.id)&&l),a=r&&Date.now()<n.until;n.ideas=a?n.ideas.map(i).filter(l=>l.status in k):s;function c({type:l,target:u}){n.until=Date.now()+ke,l==="click"&&n.touched.add(u.closest("li")?.dataset.id)}return S`<div onPointerMove=${c} onPointerDown=${c} onClickCapture=${c}>
-    ${ft(t,e,n.ideas)}
+    ${i&&se("pencil",`Edit ${s}`,()=>le(t,n))}
+    ${v(t,n)}
+  </li>`}var mt=t=>ie(t,"create_challenge",{title:"Add an idea",intro:"Write it as a viewer would. Time limits and attempts are read from the text.",action:"Add idea",fields:["text","authorDisplayName","game"]});async function le(t,e){let{input:n}=await t.get("forms/update_challenge"),{rawText:o,...s}=n.properties.updates.properties,r=a=>["update_challenge",{challengeId:e.id,updates:a}];await re(t,{title:"Edit challenge",intro:I`As submitted: ${$(e.rawText)}`,action:"Save",wide:!0,schema:{properties:s},initial:e,unchanged:r(Object.fromEntries(Object.keys(s).map(a=>[a,e[a]]))),call:a=>r(a.changes())})}var ge=25,ve=5e3,we="Viewers suggest them with !challenge. You can also add one, or look in the Inbox.",Se=(t,e)=>Date.parse(t.createdAt)-Date.parse(e.createdAt)||t.id.localeCompare(e.id);function ye(t,e){let n=Object.keys(k).reduce((a,i)=>a+t[i],0),o={...t,candidates:n},s=e?{candidates:"Candidates",...k,...M}:M,r=([a,i])=>[a,a==="rejected"?i:`${i} (${de(o[a])})`];return{sizes:o,shelves:Object.fromEntries(Object.entries(s).map(r))}}function xe(t,{phase:e,submissionsOpen:n}){return{title:"Ideas",about:n?"Submissions are open.":"Submissions are closed. New ideas go to the Inbox.",actions:S`
+      ${e==="collecting"&&S`<button onClick=${()=>t.act("set_submissions",{open:!n})}>${n?"Close submissions":"Open submissions"}</button>`}
+      <button onClick=${()=>mt(t)}>Add an idea</button>`}}function pt(t,e,n,o){return n.length?S`<ul class="rows">${n.map(s=>dt(t,e,s))}</ul>`:ue("inbox","No ideas here",o?"Try fewer words, or another list.":we)}function _e({workspace:t,board:e,total:n}){let o=$e({until:0,ideas:[],touched:new Set}).current,s=e.challenges.filter(c=>c.status in k).sort(Se),r=s.length<n,a=c=>e.challenges.find(u=>u.id===c.id)??(!o.touched.has(c.id)&&c),i=r&&Date.now()<o.until;o.ideas=i?o.ideas.map(a).filter(c=>c.status in k):s;function l({type:c,target:u}){o.until=Date.now()+ve,c==="click"&&o.touched.add(u.closest("li")?.dataset.id)}return S`<div onPointerMove=${l} onPointerDown=${l} onClickCapture=${l}>
+    ${pt(t,e,o.ideas)}
     ${r&&S`<p class="pager muted">The list “To review” has the other candidates.</p>`}
-  </div>`}function Ne({workspace:t,board:e,shelf:o,search:n,pager:s}){let i={status:o==="candidates"?null:o,search:n,limit:Oe,cursor:s.cursor},a=()=>t.read("list_challenges",i),[c,l]=Ce(t,a,i);return l||[ft(t,e,c.challenges,n),s.view(c.nextCursor)]}function bt({workspace:t,board:e}){let{session:o,counts:n}=e,s=xe(),[r,i]=Te({shelf:"candidates",search:""}),a=o.phase==="collecting",c=d=>$=>{i({...r,[d]:$}),s.reset()},{sizes:l,shelves:u}=Ee(n,a),p=r.shelf in u?r.shelf:"inbox",m=p==="candidates"&&!r.search?S`<${De} workspace=${t} board=${e} total=${l.candidates} />`:S`<${Ne} workspace=${t} shelf=${p} search=${r.search}
-          pager=${s} board=${e} />`;return ge(je(t,o),S`
+  </div>`}function Ce({workspace:t,board:e,shelf:n,search:o,pager:s}){let a={status:n==="candidates"?null:n,search:o,limit:ge,cursor:s.cursor},i=()=>t.read("list_challenges",a),[l,c]=fe(t,i,a);return c||[pt(t,e,l.challenges,o),s.view(l.nextCursor)]}function ht({workspace:t,board:e}){let{session:n,counts:o}=e,s=he(),[r,a]=be({shelf:"candidates",search:""}),i=n.phase==="collecting",l=d=>p=>{a({...r,[d]:p}),s.reset()},{sizes:c,shelves:u}=ye(o,i),m=r.shelf in u?r.shelf:"inbox",h=m==="candidates"&&!r.search?S`<${_e} workspace=${t} board=${e} total=${c.candidates} />`:S`<${Ce} workspace=${t} shelf=${m} search=${r.search}
+          pager=${s} board=${e} />`;return ce(xe(t,n),S`
       <div class="row filters">
-        ${ye("List",p,u,c("shelf"))}
-        ${Se("Search ideas",r.search,c("search"))}
+        ${pe("List",m,u,l("shelf"))}
+        ${me("Search ideas",r.search,l("search"))}
       </div>
-      ${m}
-      ${a&&pt(t,e)}`)}import{html as E,iconButton as Be,label as gt,number as Q}from"../greenroom.js";var Pe=["collecting","voting","ready","live","complete"],vt=t=>`“${C(t)}” stands at streamer ${Q(t.streamerScore)}, chat ${Q(t.chatScore)}.`;function wt(t,{session:e,nextActions:o,lineupIds:n}){let s=d=>o.includes(d),r=()=>P(t,"set_round_name",{title:"Name this round",action:"Save",fields:["name"],initial:{name:C(e)}}),i=()=>t.act("generate_round_name"),a=()=>V(t,"complete_round",{title:"Complete this round?",text:d=>`${vt(d)} Its results become final, and any bonus is added.`,action:"Complete the round"}),c=()=>t.act("start_next_round",{revision:e.revision}),l=()=>V(t,"cancel_round",{title:"Cancel this round?",text:d=>`${vt(d)} Its vote, scores and awards are dropped, and unfinished ideas go to the Inbox.`,action:"Cancel the round",danger:!0}),u=(d,$,Mt)=>s(d)&&E`<button class=${$} onClick=${Mt}>${gt(d)}</button>`,p=d=>E`<li aria-current=${d===e.phase&&"step"}>${gt(d)}</li>`,m=([d,$])=>E`<p class="score ${d}">
-    <span>${$}</span>
-    <b>${Q(e[`${d}Score`])}</b>
+      ${h}
+      ${i&&ut(t,e)}`)}import{confirmAction as ke,html as E,iconButton as Te,label as $t,number as Oe}from"../greenroom.js";var Re=["collecting","voting","ready","live","complete"];function ft(t,{session:e,nextActions:n,lineupIds:o}){let s=p=>n.includes(p),r=(p,g)=>()=>ke(t,p,{},g),a=()=>A(t,e),i=r("generate_round_name",{title:"Use this name?",action:"Use it"}),l=r("complete_round",{title:"Complete this round?",intro:"Its results become final, and any bonus is added.",action:"Complete the round"}),c=()=>t.act("start_next_round",{revision:e.revision}),u=r("cancel_round",{title:"Cancel this round?",intro:"Its vote, scores and awards are dropped.",action:"Cancel the round",danger:!0}),m=(p,g,f)=>s(p)&&E`<button class=${g} onClick=${f}>${$t(p)}</button>`,h=p=>E`<li aria-current=${p===e.phase&&"step"}>${$t(p)}</li>`,d=([p,g])=>E`<p class="score ${p}">
+    <span>${g}</span>
+    <b>${Oe(e[`${p}Score`])}</b>
   </p>`;return E`<section class="scoreboard" aria-label="Round">
     <div>
       <div class="row">
-        <h2 dir="auto">${C(e)}</h2>${Be("pencil","Rename the round",r)}
-        ${n.length>0&&E`<button class="small quiet" onClick=${i}>Suggest a name</button>`}
+        <h2 dir="auto">${x(e)}</h2>${Te("pencil","Rename the round",a)}
+        ${o.length>0&&E`<button class="small quiet" onClick=${i}>Suggest a name</button>`}
       </div>
-      <ol class="phases">${Pe.map(p)}</ol>
+      <ol class="phases">${Re.map(h)}</ol>
     </div>
-    ${Object.entries(I).map(m)}
+    ${Object.entries(O).map(d)}
     <div class="row">
-      ${u("complete_round","primary",a)}
-      ${u("start_next_round","primary",c)}
-      ${u("cancel_round","danger",l)}
+      ${m("complete_round","primary",l)}
+      ${m("start_next_round","primary",c)}
+      ${m("cancel_round","danger",u)}
     </div>
-  </section>`}import{badge as Qe,bar as Xe,card as Je,count as yt,empty as Ge,html as g,stopwatch as Ke,toast as Ze,until as to,useRef as eo}from"../greenroom.js";import{card as Le,empty as Ae,html as y,iconButton as qe,openForm as Me,stopwatch as Fe,until as We,useRef as Ue}from"../greenroom.js";var Ve=30;function St({workspace:t,board:e}){let o=Ue([]);o.current=[...new Set([...o.current,...e.lineupIds])].filter(a=>e.lineupIds.includes(a));let n=a=>e.challenges.find(c=>c.id===a),s=e.lineupIds.map(n).find(a=>a.status==="queued"),r=a=>y`<li key=${a.id}>
-    ${x(a,e.nextStartAt&&a===s&&"Starts next")}
-    <div class="row">${ze(t,e,a)}${b(t,a)}</div>
-  </li>`,i=o.current.length?y`<ol class="rows">${o.current.map(n).map(r)}</ol>`:Ae("inbox","Every winner was rejected","Reopen the vote, or cancel the round.");return Le(He(t,e),i)}function He(t,{session:e,nextActions:o,nextStartAt:n}){let s=()=>P(t,"reopen_vote",{title:"Reopen the vote",intro:"The votes cast so far are kept.",action:"Reopen",fields:["durationSeconds"],initial:{durationSeconds:Ve}}),r=()=>t.act("hold_auto_next",{held:!!n,revision:e.revision}),i=o.includes("hold_auto_next"),a=n?`The next challenge starts by itself in ${Fe(We(n))}.`:"Nothing starts until you say so.";return{title:"Lineup",about:i&&a,actions:y`
-      ${i&&y`<button class="small" onClick=${r}>${n?"Hold":"Start the countdown"}</button>`}
-      ${o.includes("reopen_vote")&&y`<button class="small" onClick=${s}>Reopen vote</button>`}`}}function ze(t,{session:e,nextActions:o},n){let{title:s,status:r}=n,i=(l,u)=>()=>f(t,n,l,u);if(e.phase==="complete"||r==="active")return v(r,_[r]);if(r in _){let l=y`<button class="small" aria-label="Undo: ${s}"
-      onClick=${i("undo_challenge")}>Undo</button>`;return y`
-      ${v(r,_[r])}
-      ${!n.takenDown&&l}
-      ${qe("pencil",`Change the result of ${s}`,()=>Ye(t,n))}`}let a=o.includes("start_challenge"),c=e.phase==="collecting"?()=>Y(t,n):()=>i("start_challenge")().then(T);return y`
+  </section>`}import{badge as Fe,bar as He,card as ze,count as gt,empty as Ye,html as b,stopwatch as Qe,toast as Xe,until as Ge,useRef as Ke}from"../greenroom.js";import{card as Ie,confirmAction as Ee,empty as je,html as y,iconButton as De,openAction as Ne,openToolForm as Be,stopwatch as Pe,until as Ae,useRef as Le}from"../greenroom.js";var We=30;function bt({workspace:t,board:e}){let n=Le([]);n.current=[...new Set([...n.current,...e.lineupIds])].filter(i=>e.lineupIds.includes(i));let o=i=>e.challenges.find(l=>l.id===i),s=e.lineupIds.map(o).find(i=>i.status==="queued"),r=i=>y`<li key=${i.id}>
+    ${P(i,e.nextStartAt&&i===s&&"Starts next")}
+    <div class="row">${qe(t,e,i)}${v(t,i)}</div>
+  </li>`,a=n.current.length?y`<ol class="rows">${n.current.map(o).map(r)}</ol>`:je("inbox","Every winner was rejected","Reopen the vote, or cancel the round.");return Ie(Me(t,e),a)}function Me(t,{session:e,nextActions:n,nextStartAt:o}){let s=()=>Be(t,"reopen_vote",{title:"Reopen the vote",intro:"The votes cast so far are kept.",action:"Reopen",fields:["durationSeconds"],initial:{durationSeconds:We}}),r=()=>t.act("hold_auto_next",{held:!!o,revision:e.revision}),a=n.includes("hold_auto_next"),i=o?`The next challenge starts by itself in ${Pe(Ae(o))}.`:"Nothing starts until you say so.";return{title:"Lineup",about:a&&i,actions:y`
+      ${a&&y`<button class="small" onClick=${r}>${o?"Hold":"Start the countdown"}</button>`}
+      ${n.includes("reopen_vote")&&y`<button class="small" onClick=${s}>Reopen vote</button>`}`}}function qe(t,{session:e,nextActions:n},o){let{title:s,status:r}=o;if(e.phase==="complete"||r==="active")return w(r,_[r]);if(r in _){let c=y`<button class="small" aria-label="Undo: ${s}"
+      onClick=${()=>Ue(t,o)}>Undo</button>`;return y`
+      ${w(r,_[r])}
+      ${!o.takenDown&&c}
+      ${De("pencil",`Change the result of ${s}`,()=>Ve(t,o))}`}let a=n.includes("start_challenge");return y`
     <button class=${a?"small primary":"small"} disabled=${!a} aria-label="Start: ${s}"
-      onClick=${c}>Start</button>
+      onClick=${()=>L(t,o,e)}>Start</button>
     <button class="small" aria-label="Skip: ${s}"
-      onClick=${i("resolve_challenge",{result:"skipped"})}>Skip</button>
-    ${L(t,n)}`}function Ye(t,e){let o={enum:Object.keys(_),names:_};Me({title:"Change this result",intro:h(e.title),action:"Save",schema:{properties:{result:o},required:["result"]},initial:{result:e.status},submit:n=>f(t,e,"correct_result",n.values())})}var X=30;function xt(t,e){let{session:o,activeRound:n,lineupIds:s}=e,r=o.sweepLabel?`${o.sweepLabel}! `:"",i={workspace:t,board:e};return[o.phase==="voting"&&oo(t,e),o.phase==="complete"&&g`<div class="card">
-        ${Ge("check",N(o),`${r}The scores are banked.`)}
-      </div>`,n&&g`<${no} key=${n.id} ...${i} />`,(s.length>0||o.phase==="ready")&&g`<${St} key=${o.id} ...${i} />`]}function _t(t,{revision:e}){return g`<button aria-label="Add ${X} seconds" onClick=${()=>t.act("extend_clock",{seconds:X,revision:e})}>+${X} s</button>`}function oo(t,{ballot:e,session:o}){let n=e.entries.reduce((a,c)=>a+c.votes,0),s=`${yt(n,"vote")} · ${yt(e.winnersCount,"winner")}`,r=g`
-    <b class="countdown" role="timer">${Ke(to(e.endsAt))}</b>
-    ${_t(t,o)}
+      onClick=${()=>C(t,o,"resolve_challenge",{result:"skipped"})}>Skip</button>
+    ${W(t,o)}`}function Ue(t,{id:e}){return Ee(t,"undo_challenge",{challengeId:e},{title:"Undo this result?",action:"Undo"})}function Ve(t,e){let n={enum:Object.keys(_),names:_},o=s=>["correct_result",{challengeId:e.id,result:s}];return Ne(t,{title:"Change this result",intro:$(e.title),action:"Save",schema:{properties:{result:n},required:["result"]},initial:{result:e.status},unchanged:o(e.status),call:s=>o(s.values().result)})}var Q=30;function vt(t,e){let{session:n,activeRound:o,lineupIds:s}=e,r=n.sweepLabel?`${n.sweepLabel}! `:"",a={workspace:t,board:e};return[n.phase==="voting"&&Je(t,e),n.phase==="complete"&&b`<div class="card">
+        ${Ye("check",N(n),`${r}The scores are banked.`)}
+      </div>`,o&&b`<${Ze} key=${o.id} ...${a} />`,(s.length>0||n.phase==="ready")&&b`<${bt} key=${n.id} ...${a} />`]}function wt(t,{revision:e}){return b`<button aria-label="Add ${Q} seconds" onClick=${()=>t.act("extend_clock",{seconds:Q,revision:e})}>+${Q} s</button>`}function Je(t,{ballot:e,session:n}){let o=e.entries.reduce((i,l)=>i+l.votes,0),s=`${gt(o,"vote")} · ${gt(e.winnersCount,"winner")}`,r=b`
+    <b class="countdown" role="timer">${Qe(Ge(e.endsAt))}</b>
+    ${wt(t,n)}
     <button class="primary" onClick=${()=>t.act("close_vote",{ballotId:e.id})}>
       Close vote
-    </button>`,i=({position:a,challenge:c,votes:l})=>g`<li key=${c.id}>
-    <span class="position">${a}</span>
+    </button>`,a=({position:i,challenge:l,votes:c})=>b`<li key=${l.id}>
+    <span class="position">${i}</span>
     <div class="lines">
-      <b>${h(c.title)}</b>
-      <small>${B(c)}</small>
-      ${Xe(l/st(e))}
+      <b>${$(l.title)}</b>
+      <small>${B(l)}</small>
+      ${He(c/ot(e))}
     </div>
-    <b class="votes">${l}<span class="unseen"> votes</span></b>
-    ${L(t,c)}
-    ${b(t,c)}
-  </li>`;return Je({title:"Chat is voting",about:s,actions:r},g`<ol class="rows ballot">${e.entries.map(i)}</ol>`)}function no({workspace:t,board:{activeRound:e,challenges:o,session:n}}){let s=o.find(m=>m.id===e.challengeId),r=(m,d)=>t.act(m,{challengeId:s.id,...d}),i=m=>()=>f(t,s,"resolve_challenge",{result:m}),a=ot(e),c=!!e.pausedAt,l=[...s.constraints.map(m=>m.label),...s.failureConditions],u=eo(Promise.resolve()),p=m=>()=>{u.current=u.current.then(()=>r("adjust_attempts",{delta:m})).catch(d=>Ze(d.message,"bad"))};return g`<section class="card running" aria-label="Now playing">
+    <b class="votes">${c}<span class="unseen"> votes</span></b>
+    ${W(t,l)}
+    ${v(t,l)}
+  </li>`;return ze({title:"Chat is voting",about:s,actions:r},b`<ol class="rows ballot">${e.entries.map(a)}</ol>`)}function Ze({workspace:t,board:{activeRound:e,challenges:n,session:o}}){let s=n.find(d=>d.id===e.challengeId),r=(d,p)=>t.act(d,{challengeId:s.id,...p}),a=d=>()=>C(t,s,"resolve_challenge",{result:d}),i=et(e),l=!!e.pausedAt,c=(d,p)=>p.length>0&&b`<p class="row"><small>${d}</small>${p.map(g=>Fe(null,g))}</p>`,u=s.constraints.map(d=>d.label),m=Ke(Promise.resolve()),h=d=>()=>{m.current=m.current.then(()=>r("adjust_attempts",{delta:d})).catch(p=>Xe(p.message,"bad"))};return b`<section class="card running" aria-label="Now playing">
     <header>
-      <div><small>Now playing · ${U(s)}</small><h2>${h(s.title)}</h2>
-        ${s.objective!==s.title&&g`<p class="muted">${h(s.objective)}</p>`}
-        <p class="row">${l.map(m=>Qe(null,m))}</p>
+      <div><small>Now playing · ${H(s)}</small><h2>${$(s.title)}</h2>
+        ${s.objective!==s.title&&b`<p class="muted">${$(s.objective)}</p>`}
+        ${c("Rules",u)}
+        ${c("Fails if",s.failureConditions)}
       </div>
-      <p class="clock" role="timer"><small>${a.state}</small><b>${a.time}</b></p>
+      <p class="clock" role="timer"><small>${i.state}</small><b>${i.time}</b></p>
     </header>
     <footer>
-      <button class="pause" disabled=${!c&&!a.running}
-        onClick=${()=>r("set_challenge_paused",{paused:!c})}>
-        ${c?"Resume":"Pause"}
+      <button class="pause" disabled=${!l&&!i.running}
+        onClick=${()=>r("set_challenge_paused",{paused:!l})}>
+        ${l?"Resume":"Pause"}
       </button>
-      ${e.endsAt&&_t(t,n)}
+      ${e.endsAt&&wt(t,o)}
       <button aria-label="One attempt fewer" disabled=${!e.attemptsUsed}
-        onClick=${p(-1)}>−</button>
-      <button aria-label="One more attempt" onClick=${p(1)}>+</button>
+        onClick=${h(-1)}>−</button>
+      <button aria-label="One more attempt" onClick=${h(1)}>+</button>
       <span class="attempts">${nt(e,s)}</span>
-      ${b(t,s)}
+      ${v(t,s)}
     </footer>
     <footer class="results">
-      <button class="streamer" onClick=${i("streamer_won")}>Streamer won</button>
-      <button class="chat" onClick=${i("chat_won")}>Chat won</button>
-      <button onClick=${i("skipped")}>Skip</button>
-      <button onClick=${i("voided")}>Void</button>
+      <button class="streamer" onClick=${a("streamer_won")}>Streamer won</button>
+      <button class="chat" onClick=${a("chat_won")}>Chat won</button>
+      <button onClick=${a("skipped")}>Skip</button>
+      <button onClick=${a("voided")}>Void</button>
     </footer>
-  </section>`}import{html as so,toast as ro,useEffect as ao,useRef as Ct}from"../greenroom.js";var io=500,Tt="button, input[type=checkbox]",Ot=t=>t.ariaLabel??t.textContent;function co(t){let e=t.getBoundingClientRect();return[...t.querySelectorAll(Tt)].map(o=>{let{x:n,y:s,width:r,height:i}=o.getBoundingClientRect();return{control:o,name:Ot(o),x:n-e.x,y:s-e.y,width:r,height:i}})}var lo=({x:t,y:e,width:o,height:n},[s,r])=>s>=t&&s<=t+o&&r>=e&&r<=e+n;function kt({children:t}){let[e,o]=[Ct(),Ct([])],n=()=>o.current.filter(({at:r})=>Date.now()-r<io);ao(()=>{o.current=[...n(),{at:Date.now(),places:co(e.current)}]});function s(r){let i=r.target.closest(Tt);if(!i||r.detail===0)return;let a=e.current.getBoundingClientRect(),c=[r.clientX-a.x,r.clientY-a.y],l=u=>lo(u,c)&&(u.control!==i||u.name!==Ot(i));n().some(({places:u})=>u.some(l))&&(r.preventDefault(),r.stopPropagation(),ro("The page changed just as you clicked, so nothing was done.","bad"))}return so`<div class="stack" ref=${e} onClickCapture=${s}>${t}</div>`}import{card as uo,html as mo,useState as Rt}from"../greenroom.js";var po={accepted:"Accepted.",duplicate:"That was already counted.",ignored:"That is not a command. Try !challenge TEXT or !vote N."};function It({workspace:t}){let[e,o]=Rt({name:"Test viewer",text:""}),[n,s]=Rt(null),r=a=>c=>o({...e,[a]:c.target.value});async function i(){let a=await t.send("POST","chat",e);s(a),a.outcome==="accepted"&&o(c=>c.text===e.text?{...c,text:""}:c)}return uo({title:"Try it as a viewer",about:"It counts, as real chat does."},mo`
-    <form class="stack trial" onSubmit=${i}>
+  </section>`}import{html as tn,toast as en,useEffect as nn,useRef as St}from"../greenroom.js";var on=500,yt="button, input[type=checkbox]",xt=t=>t.ariaLabel??t.textContent;function sn(t){let e=t.getBoundingClientRect();return[...t.querySelectorAll(yt)].map(n=>{let{x:o,y:s,width:r,height:a}=n.getBoundingClientRect();return{control:n,name:xt(n),x:o-e.x,y:s-e.y,width:r,height:a}})}var rn=({x:t,y:e,width:n,height:o},[s,r])=>s>=t&&s<=t+n&&r>=e&&r<=e+o;function _t({children:t}){let[e,n]=[St(),St([])],o=()=>n.current.filter(({at:r})=>Date.now()-r<on);nn(()=>{n.current=[...o(),{at:Date.now(),places:sn(e.current)}]});function s(r){let a=r.target.closest(yt);if(!a||r.detail===0)return;let i=e.current.getBoundingClientRect(),l=[r.clientX-i.x,r.clientY-i.y],c=u=>rn(u,l)&&(u.control!==a||u.name!==xt(a));o().some(({places:u})=>u.some(c))&&(r.preventDefault(),r.stopPropagation(),en("The page changed just as you clicked, so nothing was done.","bad"))}return tn`<div class="stack" ref=${e} onClickCapture=${s}>${t}</div>`}import{card as an,html as ln,useState as Ct}from"../greenroom.js";var cn={accepted:"Accepted.",duplicate:"That was already counted.",ignored:"That is not a command. Try !challenge TEXT or !vote N."};function kt({workspace:t}){let[e,n]=Ct({name:"Test viewer",text:""}),[o,s]=Ct(null),r=i=>l=>{n({...e,[i]:l.target.value}),s(null)};async function a(){let i=await t.send("POST","chat",e);s(i),i.outcome==="accepted"&&n(l=>l.text===e.text?{...l,text:""}:l)}return an({title:"Try it as a viewer",about:"It counts, as real chat does."},ln`
+    <form class="stack trial" onSubmit=${a}>
       <input aria-label="Viewer's name" required value=${e.name} onInput=${r("name")} />
       <div class="row">
         <input aria-label="Chat message" placeholder="!challenge … or !vote 1" required
           value=${e.text} onInput=${r("text")} />
         <button>Send</button>
       </div>
-      <small role="status">${n&&(po[n.outcome]??n.reason)}</small>
-    </form>`)}var vo=5,wo=250;function jt({workspace:t}){bo(wo);let{board:e}=t.live;if(!e)return $o();let o=new URL(`overlay?channel=${t.id}`,location.href).href,n=Et({title:"Overlay",about:"A 1920×1080 browser source for OBS.",actions:q`
-      <button class="small" onClick=${()=>ho(o)}>Copy address</button>
-      <a class="button small" href=${o} target="_blank">Open</a>`}),s=(i,a)=>q`<li>
-        <span class="position">${a+1}</span>
-        <span class="lines">${i.displayName}</span>
-        <b>${fo(i.points)}</b>
-      </li>`,r=e.leaderboard.slice(0,vo);return q`<${kt}>
-      ${wt(t,e)}
+      <small role="status">${o&&(cn[o.outcome]??o.reason)}</small>
+    </form>`)}var $n=5,fn=250;function Ot({workspace:t}){pn(fn);let{board:e}=t.live;if(!e)return dn();let n=new URL(`overlay?channel=${t.id}`,location.href).href,o=Tt({title:"Overlay",about:"A 1920×1080 browser source for OBS.",actions:q`
+      <button class="small" onClick=${()=>un(n)}>Copy address</button>
+      <a class="button small" href=${n} target="_blank">Open</a>`}),s=(a,i)=>q`<li>
+        <span class="position">${i+1}</span>
+        <span class="lines">${a.displayName}</span>
+        <b>${mn(a.points)}</b>
+      </li>`,r=e.leaderboard.slice(0,$n);return q`<${_t}>
+      ${ft(t,e)}
       <div class="room">
         <div class="stack">
-          ${xt(t,e)}
-          <${bt} workspace=${t} board=${e} />
+          ${vt(t,e)}
+          <${ht} workspace=${t} board=${e} />
         </div>
         <div class="stack">
-          <${go} workspace=${t} pack="board" />
-          <${It} workspace=${t} />
-          ${r.length>0&&Et({title:"Top authors"},q`<ol class="rows">${r.map(s)}</ol>`)}
-          ${n}
+          <${hn} workspace=${t} pack="board" />
+          <${kt} workspace=${t} />
+          ${r.length>0&&Tt({title:"Top authors"},q`<ol class="rows">${r.map(s)}</ol>`)}
+          ${o}
         </div>
       </div>
-    <//>`}import{badge as So,card as Dt,empty as yo,html as R,moment as xo,number as J,stat as Nt,table as _o,twoLines as Co,usePager as To,useRemote as Oo}from"../greenroom.js";function Bt({workspace:t}){let e=To(),o=a=>Promise.all([t.read("get_board"),t.read("list_rounds",a)]),[n,s]=Oo(t,o,{limit:10,cursor:e.cursor});function r(a){let c=`Streamer ${J(a.streamerScore)}, chat ${J(a.chatScore)}`,l=`${xo(a.completedAt)} · ${c}`,u=[a.sweepLabel&&So(null,a.sweepLabel),v(`${a.winner}_won`,N(a))],p=m=>R`<li key=${m.id}>
-        ${Co(h(m.title),m.authorDisplayName)}
-        ${v(m.result??"not_played")}
-        ${b(t,m)}
-      </li>`;return Dt({title:C(a),about:l,actions:u},R`<ol class="rows">${a.challenges.map(p)}</ol>`)}function i([{overallScore:a,streaks:c,leaderboard:l},u]){if(!u.rounds.length)return yo("play","No round is complete yet","Play one in the control room. Its results and the leaderboard appear here.");let p=Object.entries(I).map(([d,$])=>[Nt(`${$}'s points`,a[`${d}Score`],R`<small>Rounds won: ${a[`${d}RoundWins`]}</small>`),Nt(`${$}'s streak`,c[d].current,R`<small>Best: ${c[d].best}</small>`)]),m=_o(l,{Author:d=>R`<span class="lines">${d.displayName}</span>`,Points:d=>J(d.points),Played:d=>d.played,Won:d=>d.won});return R`
-      <div class="stats">${p}</div>
+    <//>`}import{badge as bn,card as Rt,empty as gn,html as T,iconButton as vn,moment as wn,number as X,stat as It,table as Sn,twoLines as yn,usePager as xn,useRemote as _n}from"../greenroom.js";function Et({workspace:t}){let e=xn(),n=i=>Promise.all([t.read("get_board"),t.read("list_rounds",i)]),[o,s]=_n(t,n,{limit:10,cursor:e.cursor});function r(i){let l=`Streamer ${X(i.streamerScore)}, chat ${X(i.chatScore)}`,c=`${wn(i.completedAt)} · ${l}`,u=[i.sweepLabel&&bn(null,i.sweepLabel),w(`${i.winner}_won`,N(i)),vn("pencil",`Rename ${x(i)}`,()=>A(t,i))],m=h=>T`<li key=${h.id}>
+        ${yn($(h.title),h.authorDisplayName)}
+        ${w(h.result??"not_played")}
+        ${v(t,h)}
+      </li>`;return Rt({title:x(i),about:c,actions:u},T`<ol class="rows">${i.challenges.map(m)}</ol>`)}function a([{overallScore:i,streaks:l,leaderboard:c},u]){if(!u.rounds.length)return gn("play","No round is complete yet","Play one in the control room. Its results and the leaderboard appear here.");let m=Object.entries(O).map(([d,p])=>[It(`${p}'s points`,i[`${d}Score`],T`<small>Rounds won: ${i[`${d}RoundWins`]}</small>`),It(`${p}'s streak`,l[d].current,T`<small>Best: ${l[d].best}</small>`)]),h=Sn(c,{Author:d=>T`<span class="lines">${d.displayName}</span>`,Points:d=>X(d.points),Played:d=>d.played,Won:d=>d.won});return T`
+      <div class="stats">${m}</div>
       <div class="room"><div class="stack">${u.rounds.map(r)}${e.view(u.nextCursor)}</div>
-      <div class="stack">${Dt({title:"Leaderboard"},m)}</div></div>`}return s??i(n)}import{html as ko,only as Ro,SettingsCard as M,useMemo as Io,useRemote as Eo}from"../greenroom.js";var Lt=["challengePoints","selectionAward","victoryAward"],At=["roundBonus","sweepEnabled","sweepPercent","sweepLabel"],Pt={arcade:100,classic:1},jo=["shortlistSize","winnersCount","autoNext","autoNextSeconds","publicPage"],Do=["aiParsing","aiTitles","aiRoundNameTone"],No={properties:{words:{type:"string",title:"One word or phrase on each line",maxLength:31e3}}};function qt({workspace:t}){let[e,o]=Eo(t,()=>t.get("settings")),n=Io(()=>({words:e?.values.blockedWords.join(`
-`)}),[e]);if(o)return o;let{values:s,forms:r}=e,i=l=>t.send("PATCH","settings",{changes:l}),a=({words:l})=>i({blockedWords:(l??"").split(/[,\n]/).filter(u=>u.trim())}),c=l=>({schema:Ro(r.board,l),values:s,save:i});return ko`<div class="stack narrow">
-    <${M} title="Scoring" ...${c(["scoring",...Lt,...At])}
+      <div class="stack">${Rt({title:"Leaderboard"},h)}</div></div>`}return s??a(o)}import{html as Cn,only as kn,SettingsCard as U,useMemo as Tn,useRemote as On}from"../greenroom.js";var Nt=["challengePoints","selectionAward","victoryAward"],Bt=["roundBonus","sweepEnabled","sweepPercent","sweepLabel"],jt={arcade:100,classic:1},Rn=["shortlistSize","winnersCount","autoNext","autoNextSeconds","publicPage"],In=["aiParsing","aiTitles","aiRoundNameTone"],En={properties:{words:{type:"string",title:"One word or phrase on each line",maxLength:31e3}}},Dt=t=>(t??"").split(/[,\n]/).map(e=>e.trim()).filter(Boolean);function Pt({workspace:t}){let[e,n]=On(t,()=>t.get("settings")),o=Tn(()=>({words:e?.values.blockedWords.join(`
+`)}),[e]);if(n)return n;let{values:s,forms:r}=e,a=(c,u)=>t.send("PATCH","settings",{changes:c,shown:u});async function i({words:c},u,m=s.blockedWords){let[h,d]=[Dt(c),Dt(u.words)],p=m.filter(f=>h.includes(f)||!d.includes(f)),g=h.filter(f=>!d.includes(f));try{await a({blockedWords:[...new Set([...p,...g])]},{blockedWords:m})}catch(f){if(!f.details?.values)throw f;await i({words:c},u,f.details.values.blockedWords)}}let l=c=>({schema:kn(r.board,c),values:s,save:a});return Cn`<div class="stack narrow">
+    <${U} title="Scoring" ...${l(["scoring",...Nt,...Bt])}
       about="A round keeps the rules that it had at its first vote or start."
-      follow=${(l,u)=>Bo(r.board,l,u)} />
-    <${M} title="The show" ...${c(jo)} />
-    <${M} title="Blocked words" schema=${No} values=${n} save=${a}
+      follow=${(c,u)=>jn(r.board,c,u)} />
+    <${U} title="The show" ...${l(Rn)} />
+    <${U} title="Blocked words" schema=${En} values=${o} save=${i} merges
       about="New ideas that use one are refused. Take down anything that is already on air." />
-    <${M} title="The model" ...${c(Do)}
+    <${U} title="The model" ...${l(In)}
       about="With no model, the built-in parser and names are used." />
-  </div>`}function Bo({properties:t},e,o){return e.scoring===o.scoring?{scoring:"custom"}:e.scoring in Pt?Object.fromEntries([...Lt.map(n=>[n,Pt[e.scoring]]),...At.map(n=>[n,t[n].default])]):{}}var G={section:"Control room",icon:"play",moderators:!0},Gn=[{...G,path:"control",title:"Show",view:jt,live:{board:!0}},{...G,path:"rounds",title:"Past rounds",view:Bt},{...G,path:"bans",title:"Banned viewers",view:K},{section:"Settings",path:"rules",title:"Board rules",view:qt}],Kn=[Z],Zn=!0;export{Zn as hasSettingsPage,Gn as pages,Kn as reviews};
+  </div>`}function jn({properties:t},e,n){return e.scoring===n.scoring?{scoring:"custom"}:e.scoring in jt?Object.fromEntries([...Nt.map(o=>[o,jt[e.scoring]]),...Bt.map(o=>[o,t[o].default])]):{}}var G={section:"Control room",icon:"play",moderators:!0},Qo=[{...G,path:"control",title:"Show",view:Ot,live:{board:!0}},{...G,path:"rounds",title:"Past rounds",view:Et},{...G,path:"bans",title:"Banned viewers",view:K},{section:"Settings",path:"rules",title:"Board rules",view:Pt}],Xo=[J],Go=!0;export{Go as hasSettingsPage,Qo as pages,Xo as reviews};
