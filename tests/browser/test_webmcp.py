@@ -11,6 +11,7 @@ CALL = """async ([name, input]) => {
   const tools = await document.modelContext.getTools();
   return document.modelContext.executeTool(tools.find((tool) => tool.name === name), input);
 }"""
+WITH_A_HUGE_NUMBER = f'() => ({CALL})(["cancel_round", {{revision: JSON.rawJSON("1e400")}}])'
 
 
 def offers(console, space):
@@ -32,7 +33,8 @@ def test_the_browsers_agent_calls_tools_through_the_gate(space, visit):
 
     assert call(owner, "get_board")["channel"]["id"] == show.id
     assert call(owner, "set_round_name", name="")["code"] == "invalid_input"
-    assert "too large for a browser" in call(owner, "cancel_round", n=[float("inf")])["error"]
+    huge = owner.page.evaluate(WITH_A_HUGE_NUMBER)
+    assert "too large for a browser" in json.loads(huge)["error"]
     assert call(owner, "cancel_round")["proposal_status"] == "pending"
 
     owner.sees("webmcp asked")

@@ -127,6 +127,36 @@ def test_a_change_in_the_last_digit_makes_a_write_stale(ops, orders, monkeypatch
     assert (ops.ending(pending), orders.written) == ("stale", [])
 
 
+def test_a_state_too_large_to_show_is_checked_to_its_last_digit(ops, files, monkeypatch):
+    def holds(rate):
+        def answer(request):
+            status, headers, body = Mcp.answer(files, request)
+            return status, headers, body.replace(b'"RATE"', rate)
+
+        monkeypatch.setattr(files, "answer", answer)
+
+    files.result = {"content": [], "structuredContent": {"notes": "x" * 1_100_000, "rate": "RATE"}}
+    holds(b"0.123456789012345678")
+    pending = ops.call("files_write", path="a.txt", content="mine")
+    holds(b"0.123456789012345679")
+
+    ops.approve(pending)
+
+    assert (ops.ending(pending), files.written) == ("stale", [])
+
+
+def test_a_retry_sends_the_same_digits(ops, orders):
+    body = f'{{"rates":{NUMBERS}}}'
+    orders.script.append((422, JSON, {"error": "Not today"}))
+    ops.approve(pending := held(propose(ops, "shop_update", f'{{"id":1,"body":{body}}}')))
+    assert ops.ending(pending) == "upstream_error"
+
+    ops.cli("inbox", "retry", pending["proposal_id"])
+
+    assert ops.ending(pending) == "executed"
+    assert [each.body.decode() for each in orders.written] == [body, body]
+
+
 def test_the_terminal_shows_the_digits_and_an_edit_of_only_them_is_sent(
     ops, orders, greenroom, capsys
 ):

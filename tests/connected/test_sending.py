@@ -71,7 +71,8 @@ def test_what_an_upgrade_learns_about_a_tool_is_not_a_change(ops, shop, monkeypa
     with monkeypatch.context() as earlier:
         earlier.setattr(Operations, "tool", without_the_fact)
         server = shop(REFUSES)
-    pending = approved(ops, "1")
+    waiting = approved(ops, "1")
+    pending = ops.call("shop_update", id="1", body={"city": "Bern"})
     before = load(ops.gate.view(ops.owner), "shop").tools
 
     refreshed = ops.cli("connection", "refresh", "shop")
@@ -82,7 +83,9 @@ def test_what_an_upgrade_learns_about_a_tool_is_not_a_change(ops, shop, monkeypa
         True,
         False,
     ]
-    assert (ops.ending(pending), server.written[0].headers["if-match"]) == ("executed", '"7"')
+    assert (ops.ending(waiting), server.written[0].headers["if-match"]) == ("executed", '"7"')
+    ops.approve(pending)
+    assert ops.ending(pending) == "executed"
 
 
 def test_a_fact_that_the_upstream_takes_back_is_a_change(ops, shop, tmp_path):

@@ -115,11 +115,7 @@ def _tool(state: State, job: Send) -> Binding:
     tool = state.tool(job.tool)
     if isinstance(tool, ConnectedTool) and tool.writes:
         connection, entry = tool.binding.connection, tool.binding.entry
-        approved = connection.id == job.connection_id and job.pinned in (
-            entry.pinned,
-            entry.version,
-        )
-        if approved and entry.state == "pinned":
+        if (connection.id, entry.version, entry.state) == (job.connection_id, job.pinned, "pinned"):
             return tool.binding
     raise Failed("stale", f"Not sent. {job.tool} was changed or removed since this was approved.")
 

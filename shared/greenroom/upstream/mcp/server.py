@@ -2,7 +2,6 @@
 
 import asyncio
 import hashlib
-import json
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Self, TypeVar
@@ -189,7 +188,7 @@ def _answered(raw: Json) -> Reply:
         return Reply(outcome="upstream_error", problem="The tool reported an error.", result=result)
     if not (reply := Reply(result=result)).is_cut:
         return reply
-    whole = json.dumps([raw.get("content"), raw.get("structuredContent")])
+    whole = exact_json.formatted([raw.get("content"), raw.get("structuredContent")])
     return Reply(result=result, digest=hashlib.sha256(whole.encode()).hexdigest())
 
 
