@@ -6,12 +6,13 @@ SAM := .tools/sam/bin/sam
 # The layer's bytecode and native modules are for Lambda's Python. uv fetches one if pyenv has none.
 RUNTIME = $(or $(shell pyenv prefix 3.13 2>/dev/null),3.13)
 # Suites that need a browser, Node or a built layer, or that take long.
-APART := tests/races tests/browser tests/rehearsal tests/clients tests/upstream/real tests/frameworks tests/imap tests/bench
+APART := tests/races tests/browser tests/rehearsal tests/clients tests/upstream/real tests/system tests/frameworks tests/imap tests/bench
 # What .ci/run runs, the longest first, and what it installs beforehand.
-CHECKS := rehearsal test-browser test-clients test test-upstreams test-frameworks test-imap lint races lint-browser
+CHECKS := rehearsal test-browser test-clients test test-systems test-upstreams test-frameworks test-imap lint races lint-browser
 DOWNLOADS := install $(SAM) .tools/cloud .tools/frameworks node_modules tests/browser/node_modules tests/clients/node_modules
 UPSTREAMS := tests/upstream/real/node_modules .tools/servers-new .tools/servers-old
-DOWNLOADS += $(UPSTREAMS)
+SYSTEMS := tests/system/node_modules .tools/gitea/bin/gitea .tools/systems
+DOWNLOADS += $(UPSTREAMS) $(SYSTEMS)
 # A tool imports few of its files, so compiling them on first use is quicker than compiling all.
 LAZY := --no-compile-bytecode
 
@@ -19,7 +20,7 @@ export SAM_CLI_TELEMETRY := 0
 # The tests start many processes, each of which would compile the package anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: eval-model test-frameworks checks downloads console test-clients test-upstreams test-imap fuzz races properties faults fault-sites planted-bugs test-browser lint-browser bench rehearsal install run test lint build layer libraries
+.PHONY: eval-model test-frameworks checks downloads console test-clients test-upstreams test-systems test-imap fuzz races properties faults fault-sites planted-bugs test-browser lint-browser bench rehearsal install run test lint build layer libraries
 
 install: $(UV)
 	$(UV) sync --frozen --quiet
@@ -100,8 +101,8 @@ tests/clients/node_modules: tests/clients/package-lock.json
 test-upstreams: install $(UPSTREAMS)
 	$(BIN)/pytest -q -rP --show-capture=stdout tests/upstream/real
 
-tests/upstream/real/node_modules: tests/upstream/real/package-lock.json
-	npm ci --prefix tests/upstream/real --no-audit --no-fund
+tests/upstream/real/node_modules tests/system/node_modules: %/node_modules: %/package-lock.json
+	npm ci --prefix $* --no-audit --no-fund
 	touch $@
 
 # The official SDK and FastMCP in each protocol era, which cannot share an environment.
@@ -110,6 +111,17 @@ tests/upstream/real/node_modules: tests/upstream/real/package-lock.json
 .tools/servers-%: | $(UV)
 	$(UV) venv --quiet --clear $@
 	$(UV) pip install --quiet $(LAZY) --python $@ $(SERVERS)
+
+# Previews, against Gitea, three MCP servers and a Django app. SEED gives the calls other values.
+test-systems: install $(SYSTEMS)
+	$(BIN)/pytest -q -n 2 tests/system
+
+.tools/gitea/bin/gitea:
+	micromamba create --quiet --yes --prefix "$(CURDIR)/.tools/gitea" -c conda-forge gitea=1.25.5
+
+.tools/systems: tests/system/requirements.txt | $(UV)
+	$(UV) venv --quiet --clear --python $(PYTHON) $@
+	$(UV) pip install --quiet $(LAZY) --python $@ --requirements $<
 
 test-frameworks: install .tools/frameworks
 	$(BIN)/pytest -q -n 2 tests/frameworks

@@ -25,7 +25,7 @@ def free_port():
 
 
 @contextmanager
-def listening(command, port):
+def listening(command, port, **options):
     """Yields the program's address once it takes connections."""
     quiet = {"FASTMCP_CHECK_FOR_UPDATES": "off", "PATH": os.environ["PATH"], "PORT": str(port)}
 
@@ -34,7 +34,8 @@ def listening(command, port):
         with suppress(ConnectionError), socket.create_connection(("127.0.0.1", port)):
             return True
 
-    with subprocess.Popen(command, env=quiet, stdout=subprocess.DEVNULL) as process:
+    options = {"env": quiet, "stdout": subprocess.DEVNULL} | options
+    with subprocess.Popen(command, **options) as process:
         try:
             eventually(is_up, seconds=120, pause=0.05)
             yield f"http://127.0.0.1:{port}"

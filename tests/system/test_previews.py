@@ -1,0 +1,57 @@
+"""Every case in `cases/`, called through Greenroom while the test reads the system directly."""
+
+import pytest
+
+from tests.connected.claims import assert_card_is_true, assert_nothing_is_lost
+from tests.system.cases import billing, filesystem, git, gitea, memory
+
+TABLES = {
+    "gitea": gitea.CASES,
+    "billing": billing.CASES,
+    "filesystem": filesystem.CASES,
+    "git": git.CASES,
+    "memory": memory.CASES,
+}
+
+
+def trials():
+    """Each case alone, and then with each change that a colleague can make."""
+    for name, cases in TABLES.items():
+        for case in cases:
+            yield pytest.param(name, case, None, id=f"{name}-{case.name}-alone")
+            for number, change in enumerate(case.colleague or case.thing.colleague, 1):
+                yield pytest.param(name, case, change, id=f"{name}-{case.name}-colleague-{number}")
+
+
+@pytest.mark.parametrize(("name", "case", "colleague"), list(trials()))
+def test_the_card_is_true_and_no_work_is_lost(request, name, case, colleague):
+    system, maintained = request.getfixturevalue(name), case.thing.maintained.split()
+    scene = system.stage(case, request.node.name)
+    before = case.thing.read(scene)
+    held = system.propose(case, scene)
+    card = system.proposal(held).proposal_data
+    if colleague:
+        colleague(scene)
+    theirs = case.thing.read(scene)
+
+    ended = system.approve(held)
+
+    after = case.thing.read(scene)
+    if colleague:
+        assert_nothing_is_lost(before, theirs, after, maintained)
+    else:
+        assert (ended.status, ended.error) == ("executed", None)
+        assert before != after
+    if ended.status == "executed":
+        assert_card_is_true(card, theirs, after, maintained)
+    else:
+        assert ended.error.code in ("stale", "upstream_error")
+        assert after == theirs
+    assert card["preview_kind"] == case.kind
+
+
+@pytest.mark.parametrize("name", ["filesystem", "git", "memory"])
+def test_every_write_of_the_mcp_servers_has_a_case(request, name):
+    tools = request.getfixturevalue(name).tools
+    writes = {tool for tool, each in tools.items() if each["access"] == "write"}
+    assert {case.tool for case in TABLES[name]} == writes
