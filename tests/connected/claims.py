@@ -7,13 +7,17 @@ import json
 from collections import Counter
 
 
+class Broken(AssertionError):
+    """A claim does not hold, as opposed to a test that could not be set up."""
+
+
 def assert_card_is_true(card, before, after, maintained=()):
     """An exact card lists the real difference and nothing else. Other cards predict nothing.
 
     `maintained` names the fields, at any depth, that the server keeps by itself.
     """
     if card["preview_kind"] != "exact":
-        assert card["changes"] == []
+        assert card["changes"] == [], "A card that is not exact lists changes."
         return
     passages = [each for each in card["changes"] if each.get("line")]
     said = {"before": {}, "after": {}}
@@ -28,7 +32,8 @@ def assert_card_is_true(card, before, after, maintained=()):
         edited = with_passages(text, [each for each in passages if tuple(each["path"]) == path])
         said["before"][path], said["after"][path] = json.dumps(text), json.dumps(edited)
     shown, real = (difference(*each, maintained) for each in (said.values(), (old, new)))
-    assert shown == real, f"The card said {shown}, and what happened is {real}."
+    if shown != real:
+        raise Broken(f"The card said {shown}, and what happened is {real}.")
 
 
 def leaves(value, path=()):
@@ -60,8 +65,8 @@ def assert_nothing_is_lost(before, theirs, after, maintained=()):
     old, changed, new = (Counter(facts(each, maintained)) for each in (before, theirs, after))
     work = changed - old
     assert work, "The colleague changed nothing, so this case proves nothing."
-    lost = work - new
-    assert not lost, f"The colleague's {list(lost)} is lost."
+    if lost := work - new:
+        raise Broken(f"The colleague's {list(lost)} is lost.")
 
 
 def facts(value, maintained, name=None):

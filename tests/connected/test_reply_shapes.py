@@ -71,7 +71,8 @@ class Resource:
         either = [lambda record: record, *WRAPPERS[:2]]
         forms = {"plain": either[:1], "wrapped": WRAPPERS, "listed": LISTS, "nested": NESTS}
         self.wrap = random.choice(forms.get(shape, either))
-        self.described = random.random() < 0.6
+        # Nobody could know of a field that is neither read nor described.
+        self.described = random.random() < 0.6 or shape == "partial"
         self.media_type = random.choice([MERGE_PATCH, "application/json"])
         if method != "PATCH":
             self.media_type = "application/json"

@@ -36,8 +36,8 @@ class Case:
     preview: Sequence[str] = ()
     # Tells apart several cases of one tool.
     about: str = ""
-    # The colleague's changes, if not the thing's own.
-    colleague: Sequence[Callable] = ()
+    # Why a claim is known to fail, by trial: 0 is the call alone, and 1 the first colleague.
+    fails: dict[int, str] = field(default_factory=dict)
 
     @property
     def name(self):

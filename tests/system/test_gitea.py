@@ -71,8 +71,8 @@ def test_a_file(gitea, name):
     card = approved(gitea, held, "--edit", json.dumps({"body": body}))
 
     now = case.thing.read(scene)
-    [change] = card["changes"]
-    assert (change["before"], change["after"]) == (theirs["content"], now["content"])
+    assert (card["preview_kind"], card["before"]) == (case.kind, theirs)
+    assert_card_is_true(card, theirs, now, case.thing.maintained.split())
     assert now["content"] == body["content"]
 
 

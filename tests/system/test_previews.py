@@ -1,8 +1,11 @@
 """Every case in `cases/`, called through Greenroom while the test reads the system directly."""
 
+from collections import Counter
+from pathlib import Path
+
 import pytest
 
-from tests.connected.claims import assert_card_is_true, assert_nothing_is_lost
+from tests.connected.claims import Broken, assert_card_is_true, assert_nothing_is_lost
 from tests.system.cases import billing, filesystem, git, gitea, memory
 
 TABLES = {
@@ -18,9 +21,11 @@ def trials():
     """Each case alone, and then with each change that a colleague can make."""
     for name, cases in TABLES.items():
         for case in cases:
-            yield pytest.param(name, case, None, id=f"{name}-{case.name}-alone")
-            for number, change in enumerate(case.colleague or case.thing.colleague, 1):
-                yield pytest.param(name, case, change, id=f"{name}-{case.name}-colleague-{number}")
+            for number, change in enumerate([None, *case.thing.colleague]):
+                id = f"{name}-{case.name}-{f'colleague-{number}' if change else 'alone'}"
+                why = case.fails.get(number)
+                known = [pytest.mark.xfail(reason=why, raises=Broken, strict=True)] if why else []
+                yield pytest.param(name, case, change, id=id, marks=known)
 
 
 @pytest.mark.parametrize(("name", "case", "colleague"), list(trials()))
@@ -55,3 +60,12 @@ def test_every_write_of_the_mcp_servers_has_a_case(request, name):
     tools = request.getfixturevalue(name).tools
     writes = {tool for tool, each in tools.items() if each["access"] == "write"}
     assert {case.tool for case in TABLES[name]} == writes
+
+
+def test_the_manual_counts_the_tools_of_each_kind():
+    """A tool counts as the kind of its first case, which the test above holds it to."""
+    manual = (Path(__file__).parents[2] / "docs/guarantees.md").read_text()
+    for name, cases in TABLES.items():
+        kinds = Counter({case.tool: case.kind for case in reversed(cases)}.values())
+        counts = " | ".join(str(kinds[kind]) for kind in ("exact", "context", "none"))
+        assert f"| `{name}` | {kinds.total()} | {counts} |" in manual

@@ -222,6 +222,9 @@ AT_REF = "{owner: owner, repo: repo, filepath: filepath, ref: body.branch}"
 OF_BRANCH = ["repoGetContents", "--with", AT_REF, "--after", "{content: body.content}"]
 OF_TOPICS = ["repoListTopics", "--with", "{owner: owner, repo: repo}"]
 
+CLEARS = "This PATCH clears fields that it is not sent, and its description does not say so."
+TIDIES = "Gitea stores the colour without its #, and its description does not say so."
+
 CASES = [
     new(
         "createCurrentUserRepo",
@@ -242,7 +245,11 @@ CASES = [
         preview=OF_TOPICS,
     ),
     Case("repoDeleteTopic", "context", TOPICS, preview=OF_TOPICS),
-    Case("orgEdit", "exact", ORGANIZATION, DESCRIBED),
+    Case("orgEdit", "exact", ORGANIZATION, DESCRIBED | {"location": WORD}),
+    Case(
+        "orgEdit", "exact", ORGANIZATION, DESCRIBED, about="in part", fails={0: CLEARS, 2: CLEARS}
+    ),
+    Case("orgEdit", "context", ORGANIZATION, DESCRIBED, ["orgGet"], "in part with a rule"),
     Case("orgDelete", "exact", ORGANIZATION),
     new("orgCreateTeam", listed(f"{ORG}/teams", *TEAM.make, after=ORGANIZATION.make), TEAM_FIELDS),
     Case("orgEditTeam", "exact", TEAM, NAMED | DESCRIBED),
@@ -255,9 +262,17 @@ CASES = [
         {"login_name": "{username}", "source_id": 0} | DESCRIBED,
         OF_USER,
     ),
-    Case("adminDeleteUser", "exact", USER, preview=OF_USER),
+    Case("adminDeleteUser", "context", USER, preview=OF_USER),
     new("issueCreateLabel", listed(f"{R}/labels", *LABEL.make, after=REPO.make), LABEL_FIELDS),
     Case("issueEditLabel", "exact", LABEL, NAMED | {"color": "ff0000"}),
+    Case(
+        "issueEditLabel",
+        "exact",
+        LABEL,
+        {"color": "#ff0000"},
+        about="tidied",
+        fails=dict.fromkeys(range(3), TIDIES),
+    ),
     Case("issueDeleteLabel", "exact", LABEL),
     new(
         "orgCreateLabel",
@@ -347,9 +362,17 @@ CASES = [
     Case("deleteUserVariable", "exact", USER_VARIABLE),
     Case("repoEditHook", "exact", REPO_HOOK, FILTER),
     Case("repoDeleteHook", "exact", REPO_HOOK),
-    Case("orgEditHook", "exact", ORG_HOOK, {"config": {"content_type": "form"}}),
+    Case("orgEditHook", "exact", ORG_HOOK, FILTER | {"config": {"content_type": "form"}}),
     Case("orgDeleteHook", "exact", ORG_HOOK),
-    Case("userEditHook", "exact", USER_HOOK, {"events": ["create"]}),
+    Case("userEditHook", "exact", USER_HOOK, FILTER | {"events": ["create"]}),
+    Case(
+        "userEditHook",
+        "exact",
+        USER_HOOK,
+        {"events": ["create"]},
+        about="in part",
+        fails={0: CLEARS, 1: CLEARS},
+    ),
     Case("userDeleteHook", "exact", USER_HOOK),
     Case("userUpdateOAuth2Application", "exact", APP, APP_FIELDS),
     Case("userDeleteOAuth2Application", "exact", APP),
@@ -359,7 +382,7 @@ CASES = [
     Case("repoEditTagProtection", "exact", TAG_RULE, {"name_pattern": WORD}),
     Case("repoDeleteTagProtection", "exact", TAG_RULE),
     new("repoCreateFile", unmade(FILE), TEXT),
-    Case("repoUpdateFile", "exact", FILE, TEXT | KNOWN),
+    Case("repoUpdateFile", "context", FILE, TEXT | KNOWN),
     Case(
         "repoUpdateFile", "exact", BRANCH_FILE, TEXT | KNOWN | ON_BRANCH, OF_BRANCH, "on a branch"
     ),
@@ -370,7 +393,7 @@ CASES = [
         TEXT | KNOWN | ON_BRANCH,
         about="on a branch with no rule",
     ),
-    Case("repoDeleteFile", "exact", FILE, KNOWN),
+    Case("repoDeleteFile", "context", FILE, KNOWN),
     Case("repoDeleteFile", "context", BRANCH_FILE, KNOWN | ON_BRANCH, about="on a branch"),
     new("repoCreateBranch", unmade(BRANCH), {"new_branch_name": "{branch}"}),
     Case("repoDeleteBranch", "exact", BRANCH),
