@@ -76,6 +76,8 @@ class Resource:
         self.media_type = random.choice([MERGE_PATCH, "application/json"])
         if method != "PATCH":
             self.media_type = "application/json"
+        # Then `place` is described as taking any value, and a PATCH replaces it whole.
+        self.opaque = self.described and self.media_type != MERGE_PATCH and random.random() < 0.7
 
     def record(self, *, hidden=False):
         """By the names that a read uses. `version` is all that tells of a hidden field's change."""
@@ -91,6 +93,8 @@ class Resource:
             self.stored = None
         elif method == "PUT":
             self.stored = body
+        elif self.opaque:
+            self.stored |= body
         else:
             place = {"place": self.stored["place"] | body["place"]} if "place" in body else {}
             self.stored |= body | place
@@ -104,6 +108,8 @@ class Resource:
 
     def operations(self, name):
         body = schema_of(self.stored) if self.described else {"type": "object"}
+        if self.opaque:
+            body["properties"]["place"] = {}
         reply = {"content": {"application/json": {"schema": schema_of(self.wrap(self.record()))}}}
         return {
             "parameters": [{"name": "id", "in": "path", "required": True, "schema": {}}],
