@@ -80,7 +80,9 @@ def intent_of(tool: Binding, arguments: Json) -> Intent:
     if "patch" in media_type and _MERGE_PATCH not in media_type and source == [("body",)]:
         is_json_patch = _JSON_PATCH in media_type and isinstance(value, list)
         return Intent("patches", value) if is_json_patch else Intent("unknown")
-    whole = method == "PUT" or (rule is not None and not isinstance(value, dict))
+    # A rule that builds an object out of a PUT's body says nothing of the fields that it skips.
+    puts = method == "PUT" and any(at(arguments, path) is value for path in source)
+    whole = puts or (rule is not None and not isinstance(value, dict))
     return Intent("replaces" if whole else "sets", value, source)
 
 
@@ -202,6 +204,11 @@ class _Effect:
     # What the read's description says of the record.
     declared: Any
 
+    @property
+    def _writable(self) -> Any:
+        """What the write's description says of its body."""
+        return outline_of(self.tool.definition.input_schema.get("properties", {}).get("body"), {})
+
     def of(self, intent: Intent) -> Prediction:
         match intent.action:
             case "deletes":
@@ -221,7 +228,11 @@ class _Effect:
 
     def _delete(self) -> Prediction:
         record = self.record
-        if not self.tool.definition.operation:
+        if operation := self.tool.definition.operation:
+            # `DELETE /issues/1/lock` does not delete the issue that previews it.
+            if (read_at := self.read.call.tool.operation) is None or read_at.path != operation.path:
+                raise _Doubt
+        else:
             # `delete_comments(issue)` does not delete the issue that previews it.
             noun = deleted_noun(self.tool.definition.name) or set()
             read = set(words_of(self.read.call.tool.name))
@@ -243,6 +254,9 @@ class _Effect:
         if not (operation and operation.method == "PATCH") and self.tool.entry.preview:
             prediction.watched = _WHOLE  # Nothing says that this tool leaves the rest alone.
         elif not merges and (partial := [it for it in nested if self._has_more(it, fields)]):
+            # A field that takes any JSON value is likely to be stored whole, and not merged.
+            if opaque := sorted(it for it in partial if at(self._writable, it) is None):
+                raise _Doubt(f"It sends a part of {_listed(opaque)}, which may erase the rest.")
             prediction.notes.append(
                 f"The other fields of {_listed(sorted(partial))} are expected to stay. The "
                 "description does not promise that."
@@ -258,8 +272,9 @@ class _Effect:
         if not isinstance(self.record, dict) and self.record is not MISSING:
             raise _Doubt
         changes = self._written(body, null_removes=False)
-        schema = self.tool.definition.input_schema.get("properties", {}).get("body")
-        writable = outline_of(schema, {})
+        writable = self._writable
+        if unseen := self._unseen(body):
+            raise _Doubt(f"It leaves out {_listed(unseen)}, which the read does not show.")
         left_out = [it for it in differences(self.record, body) if it.after is MISSING]
         at_stake = [it for it in left_out if not self._is_the_systems(it.path, writable)]
         going = [it for it in at_stake if self._is_writable(it.path, writable)]
@@ -270,6 +285,13 @@ class _Effect:
                 "systems keep such fields, or reset them."
             )
         return prediction
+
+    def _unseen(self, body: Json) -> list[Path]:
+        """The writable fields that a replacement may erase, and that no read would show."""
+        if self.record is MISSING or not isinstance(writable := self._writable, dict):
+            return []
+        seen = {*body, *self.record, *(self.declared if isinstance(self.declared, dict) else ())}
+        return [(name,) for name, it in writable.items() if name not in seen and it != READ_ONLY]
 
     def _is_the_systems(self, path: Path, writable: Any) -> bool:
         if READ_ONLY in (at(self.declared, path), at(writable, path)):
