@@ -246,9 +246,7 @@ CASES = [
     ),
     Case("repoDeleteTopic", "context", TOPICS, preview=OF_TOPICS),
     Case("orgEdit", "exact", ORGANIZATION, DESCRIBED | {"location": WORD}),
-    Case(
-        "orgEdit", "exact", ORGANIZATION, DESCRIBED, about="in part", fails={0: CLEARS, 2: CLEARS}
-    ),
+    Case("orgEdit", "exact", ORGANIZATION, DESCRIBED, about="in part", fails={0: CLEARS}),
     Case("orgEdit", "context", ORGANIZATION, DESCRIBED, ["orgGet"], "in part with a rule"),
     Case("orgDelete", "exact", ORGANIZATION),
     new("orgCreateTeam", listed(f"{ORG}/teams", *TEAM.make, after=ORGANIZATION.make), TEAM_FIELDS),
