@@ -93,6 +93,20 @@ def test_a_read_that_needs_it_checks_it_and_is_repeated_once(ops, add, guarded, 
     assert status() == "ok"
 
 
+def test_a_write_is_never_repeated_and_shows_in_the_health(ops, add, guarded, status):  # noqa: F811
+    def post():
+        ops.approve(pending := ops.call("api_post"))
+        return ops.ending(pending), status()
+
+    add(KEY)
+    assert post() == ("executed", "ok")
+    guarded.keys.clear()
+    assert post() == ("upstream_error", "not working")
+    guarded.keys.add(KEY)
+    assert post() == ("executed", "ok")
+    assert [each.method for each in guarded.received].count("POST") == 3
+
+
 def test_a_write_taken_out_of_review_is_not_repeated_either(ops, add, run, guarded):  # noqa: F811
     add(KEY)
     run("tool", "api", "post", "--access", "read")

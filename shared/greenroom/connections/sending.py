@@ -3,7 +3,7 @@
 from datetime import timedelta
 from http import HTTPStatus
 
-from greenroom.connections import failure_signs, queue, relay
+from greenroom.connections import failure_signs, health, queue, relay
 from greenroom.connections.binding import Binding, problem, words
 from greenroom.connections.jobs import Send
 from greenroom.connections.previews.prediction import predict
@@ -40,11 +40,14 @@ def send(work: Work, job: Send) -> None:
     queue.wait_for_turn(state, job.connection, work.stored)
     call, preview = _call(state, tool, job, work.stored), _preview(tool, job)
     seen = tool.upstream.send(preview) if preview else None
+    if preview and seen and health.is_refusal(seen):
+        health.note_call(state, tool.connection, preview.tool.name, seen)
     _claim(work, job, seen)
     left = _WORKER_SECONDS - (state.clock.now() - state.now).total_seconds()
     etag = seen.etag if seen and _takes_if_match(tool) else None
     changes = {"if_match": etag, "timeout": max(1, min(call.timeout, left))}
-    _record(work, job, tool.upstream.send(call.model_copy(update=changes)), tool.entry.fails_when)
+    reply = tool.upstream.send(call.model_copy(update=changes))
+    _record(work, job, reply, tool.connection)
 
 
 def offers(state: State, connection: Connection) -> list[Task]:
@@ -93,8 +96,7 @@ def report(store: Store, caller: Principal, connection: str, told: Report) -> No
         job = stored.opened(Send)
         # The write has been sent, so its outcome counts even if its tool has since been changed.
         now = current(store.view(caller), connection)
-        rule = next((e.fails_when for e in (now.tools if now else ()) if e.name == job.tool), None)
-        settle(open_job(store, caller, stored), lambda work: _record(work, job, told.reply, rule))
+        settle(open_job(store, caller, stored), lambda work: _record(work, job, told.reply, now))
 
 
 def _job(store: Store, caller: Principal, connection: str, task: str) -> StoredJob | None:
@@ -172,8 +174,14 @@ def _claim(work: Work, job: Send, seen: Reply | None, holder: str | None = None)
     work.claim(check, within=timedelta(seconds=timeout) + _REPORTING, holder=holder)
 
 
-def _record(work: Work, job: Send, reply: Reply, fails_when: str | None) -> None:
-    reply = failure_signs.judged(reply, fails_when)
+def _record(work: Work, job: Send, reply: Reply, connection: Connection | None) -> None:
+    entry = next((e for e in (connection.tools if connection else ()) if e.name == job.tool), None)
+    reply = failure_signs.judged(reply, entry.fails_when if entry else None)
+
+    def note_health() -> None:
+        if connection and entry:
+            health.note_call(work.state(), connection, entry.upstream, reply)
+
     if reply.outcome == "delivered":
         result, note = reply.result, None
         if result and result.get("status") == HTTPStatus.ACCEPTED:
@@ -181,7 +189,10 @@ def _record(work: Work, job: Send, reply: Reply, fails_when: str | None) -> None
         work.finish(
             lambda now: Plan(result=result, reschedule=queue.wake(now, job.connection)), note=note
         )
+        # After the outcome, which matters more.
+        note_health()
         return
+    note_health()
     state = work.state()
     why = problem(state, job.connection, reply)
     if reply.cause == "unavailable":
