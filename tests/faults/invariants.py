@@ -22,7 +22,7 @@ def state_agrees_with_the_log(world, owner):
     for lane in {row.lane or 0 for row in rows}:
         times = [row.at for row in rows if (row.lane or 0) == lane]
         assert times == sorted(times), "the log runs backwards"
-    for row in filter(lambda row: row.proposal_id, rows):
+    for row in filter(lambda row: row.proposal_id and row.transition != "erased", rows):
         lives[row.proposal_id].append(row.transition)
     assert all(life.count("executed") <= 1 for life in lives.values()), "a proposal ran twice"
 

@@ -1,6 +1,16 @@
 """Every story that a fault run plays."""
 
-from tests.faults import connected, fleet, grants, mishaps, outreach, recovery, reviewers, stories
+from tests.faults import (
+    connected,
+    erasure,
+    fleet,
+    grants,
+    mishaps,
+    outreach,
+    recovery,
+    reviewers,
+    stories,
+)
 
 SCRIPTED = [
     *stories.STORIES,
@@ -9,6 +19,7 @@ SCRIPTED = [
     *recovery.STORIES,
     *reviewers.STORIES,
     *grants.STORIES,
+    erasure.a_day_of_retention,
     *connected.STORIES,
 ]
 STORIES = [

@@ -7,7 +7,7 @@ import pytest
 
 from greenroom.errors import Refusal
 from greenroom.gate.values.masks import Secrets, masked
-from greenroom.gate.values.secrets import declared_in
+from greenroom.secret_fields import declared_in
 
 MASK = "[secret, 12 characters]"
 VALUE = "correct-h0rs"

@@ -12,6 +12,7 @@ from greenroom.aws.table import Conflict
 from greenroom.errors import Refusal
 from greenroom.gate.gate import Gate
 from greenroom.gate.policy.rules import Policy
+from greenroom.gate.proposals.jobs import Sweep
 from greenroom.gate.proposals.transaction import Transaction
 from greenroom.gate.storage.head import Head
 from greenroom.gate.storage.principal import OUTSIDE, Address, Principal
@@ -36,17 +37,28 @@ class Basics(Input):
     daily_model_calls: int = Field(1_000, ge=0, le=1_000_000)
     audit_reads: bool = False
     lanes: bool = False
+    retention_days: int = Field(0, ge=0, le=36_500)
 
     @field_validator("audit_reads", "lanes", mode="before")
     @classmethod
     def _switch(cls, value: Any) -> Any:
         return {"on": True, "off": False}.get(str(value).lower(), value)
 
+    @field_validator("retention_days", mode="before")
+    @classmethod
+    def _off(cls, value: Any) -> Any:
+        return 0 if str(value).lower() == "off" else value
+
 
 def check_id(id: str) -> None:
     if not re.fullmatch(SLUG, id):
         message = "A workspace id is 1 to 40 lower-case letters, digits, - and _."
         raise Refusal("invalid_input", message)
+
+
+def _retention(workspace: Workspace) -> list[Sweep]:
+    """It takes the place of any earlier sweep, and ends by itself once retention is off."""
+    return [Sweep(job_id="retention")] if workspace.retention_days else []
 
 
 @dataclass(frozen=True)
@@ -76,6 +88,7 @@ class Workspaces:
         )
         tx.save(owner.workspace, workspace, policies.version_of(state, workspace, policy))
         tx.log("workspace.create", reason=f"Created with {', '.join(chosen.packs) or 'no packs'}.")
+        tx.apply(Plan(jobs=_retention(workspace)))
         tx.audit.stage()
         try:
             tx.unit.commit()
@@ -120,7 +133,8 @@ class Workspaces:
             workspace = self._changed(state.workspace, dict(changes))
             address = workspace.address(caller.workspace.scope)
             summary = f"Set {', '.join(changes)}." if changes else ""
-            return Plan(result=workspace, summary=summary, save=[workspace, address])
+            jobs = _retention(workspace) if "retention_days" in changes else []
+            return Plan(result=workspace, summary=summary, save=[workspace, address], jobs=jobs)
 
         workspace: Workspace = self.gate.commit(caller, "workspace.set", plan)
         if "packs" in changes:

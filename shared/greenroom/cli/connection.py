@@ -145,6 +145,12 @@ def tool(
         str | None, typer.Option(help="From the read's result to what must not change.")
     ] = None,
     no_preview: Annotated[bool, typer.Option("--no-preview", help="Remove its preview.")] = False,
+    secret: Annotated[
+        list[str] | None, typer.Option(metavar="PATH", help="A field to mask, such as body.data.")
+    ] = None,
+    no_secrets: Annotated[
+        bool, typer.Option("--no-secrets", help="Forget its earlier --secret paths.")
+    ] = False,
     absent_when: Annotated[
         str | None, typer.Option(help="JMESPath that is true if its preview found no such thing.")
     ] = None,
@@ -169,7 +175,8 @@ def tool(
     rule = {"preview": preview, "arguments": arguments, "after": after, "basis": basis}
     given = {"access": access, "timeout": timeout, "no_preview": no_preview, **rule}
     given |= {"absent_when": absent_when, "if_match": if_match, "fails_when": fails_when}
-    wanted = validate(tool_settings.ToolChange, given | {"ignore": ignore or []})
+    lists = {"ignore": ignore or [], "secrets": secret or [], "no_secrets": no_secrets}
+    wanted = validate(tool_settings.ToolChange, given | lists)
     entry, warnings = find_tool(load(app.gate.view(owner), name), tool), []
     if wanted.access == "read" != entry.access:
         warnings.append(
@@ -273,7 +280,16 @@ def _report(
     rows = [
         each | {"preview": each["preview"] and each["preview"]["tool"]} for each in shown["tools"]
     ]
-    settings = "preview_kind", "preview", "ignore", "timeout", "if_match", "fails_when", "reason"
+    settings = (
+        "preview_kind",
+        "preview",
+        "ignore",
+        "timeout",
+        "if_match",
+        "fails_when",
+        "secrets",
+        "reason",
+    )
     extras = [name for name in settings if any(row[name] is not None for row in rows)]
     tools = table(rows, "name", "upstream", "access", "state", *extras, empty="")
     lines = list(_differences(shown["tools"]))

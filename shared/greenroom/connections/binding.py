@@ -9,6 +9,7 @@ from greenroom.connections.records import Connection, Entry, definitions_of
 from greenroom.errors import Refusal
 from greenroom.gate.storage.state import State
 from greenroom.gate.values.canonical import canonical, digest
+from greenroom.secret_fields import declared_in
 from greenroom.upstream.messages import Call, Definition, Json, Reply, Request, Upstream
 
 READ_SECONDS = 20
@@ -24,6 +25,12 @@ class Binding(NamedTuple):
     # The read that previews a write, if it has one, and what agents would call that read.
     reader: Definition | None = None
     reader_name: str | None = None
+
+    @property
+    def secret_paths(self) -> frozenset[str]:
+        # A definition that an earlier release pinned lists none until it is next refreshed.
+        declared = self.definition.secrets or declared_in(self.definition.validated_by)
+        return frozenset({*declared, *(self.entry.secrets or ())})
 
     def call(self, definition: Definition, arguments: Json, **options: Any) -> Call:
         return Call(target=self.connection.target, tool=definition, arguments=arguments, **options)

@@ -72,6 +72,8 @@ class Entry(Model):
     if_match: bool | None = None
     # JMESPath that is true of a reply with which the system refuses a write.
     fails_when: str | None = None
+    # Paths of fields that are secret, beside those that its schema or their names give away.
+    secrets: list[str] | None = None
 
     def reads(self, definition: Definition) -> bool:
         """Whether it may be called before anyone has approved anything, as a preview is."""

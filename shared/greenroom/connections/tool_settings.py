@@ -1,5 +1,6 @@
 """What the owner decides about a connection's tools: accepting changes, access and previews."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -13,6 +14,7 @@ from greenroom.connections.records import Access, Connection, Entry, PreviewRule
 from greenroom.connections.saving import change, find_tool
 from greenroom.errors import Refusal
 from greenroom.gate.gate import Gate
+from greenroom.gate.proposals.jobs import Sweep
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.state import State
 from greenroom.gate.tools.plans import Plan
@@ -34,6 +36,11 @@ class ToolChange(Input):
     after: Expression | None = None
     basis: Expression | None = None
     no_preview: bool = False
+    # They are added to those that it has.
+    secrets: list[Annotated[str, Field(max_length=200)]] = Field(
+        default_factory=list, max_length=20
+    )
+    no_secrets: bool = False
     # An empty one removes it.
     absent_when: Annotated[str, Field(max_length=300)] | None = None
     # These are added to the ones that it has. An empty one removes them all.
@@ -84,14 +91,30 @@ def set_tool(gate: Gate, principal: Principal, name: str, tool: str, wanted: Too
             entry.if_match = _if_match(state, entry, wanted.if_match)
         if wanted.fails_when is not None:
             entry.fails_when = _fails_when(entry, wanted.fails_when)
+        entry.secrets = _secrets(entry, wanted)
         after = entry.model_dump(exclude={"hidden_as"})
         changed = {key: it for key, it in after.items() if it != before[key]}
         settings = ", ".join(
             f"{key} to {'none' if it is None else it}" for key, it in changed.items()
         )
-        return Plan(summary=settings and shortened(f"Set {entry.name}'s {settings}."))
+        # Proposals that have ended may hold what has just become a secret.
+        sweep = Sweep(job_id=f"secrets.{entry.name}", tool=entry.name)
+        return Plan(
+            summary=settings and shortened(f"Set {entry.name}'s {settings}."),
+            jobs=[sweep] if changed.get("secrets") else [],
+        )
 
     return find_tool(change(gate, principal, name, "connection.tool", edit), tool)
+
+
+def _secrets(entry: Entry, wanted: ToolChange) -> list[str] | None:
+    for path in wanted.secrets:
+        if not path.strip("*.") or not re.fullmatch(r"[^.\[\]]+(\.[^.\[\]]+)*", path):
+            form = (
+                "Write keys joined by dots, such as body.config.url, and leave out lists' indexes."
+            )
+            raise Refusal("invalid_input", f"{path!r} is not the path of a field. {form}")
+    return sorted({*(() if wanted.no_secrets else entry.secrets or ()), *wanted.secrets}) or None
 
 
 def _timeout(connection: Connection, seconds: int) -> int | None:

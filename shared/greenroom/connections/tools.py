@@ -49,6 +49,10 @@ class ConnectedTool(Tool):
     def arguments_schema(self) -> Schema:
         return {"properties": {}} | self.binding.definition.input_schema
 
+    @cached_property
+    def secret_paths(self) -> frozenset[str]:
+        return self.binding.secret_paths
+
     @property
     def annotations(self) -> dict[str, bool]:
         """We cannot know that someone else's write destroys nothing."""

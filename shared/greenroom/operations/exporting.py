@@ -1,7 +1,7 @@
 """Exporting a workspace as it was between two commits."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -10,18 +10,30 @@ from typing import BinaryIO, cast
 from greenroom.aws.items import FORMAT, Item, locate
 from greenroom.connections import exporting as connections
 from greenroom.errors import Busy, Refusal
+from greenroom.gate.audit import reads
+from greenroom.gate.audit.sealing import SealedReasons
 from greenroom.gate.gate import Gate
+from greenroom.gate.proposals import disclosure, erasure
+from greenroom.gate.proposals.jobs import FailedJob, StoredJob
+from greenroom.gate.proposals.proposal import StoredProposal
 from greenroom.gate.storage.principal import Principal
+from greenroom.gate.storage.records import Record
 from greenroom.gate.storage.state import State
+from greenroom.gate.tools.catalogue import MissingPack
 from greenroom.gate.tools.extensions import Extensions
 from greenroom.gate.tools.plans import Plan
+from greenroom.gate.values.masks import Secrets
 from greenroom.operations import archive
 
 # Partitions that say who may act, belong to a token, or are of no use without a secret.
 LEFT_BEHIND = {
     *("oauth", "provider-groups", "slack"),
-    *("tokens", "revocation", "evidence", "meter", "receipt", "lease"),
+    *("tokens", "revocation", "evidence", "meter", "receipt", "lease", "executed-writes"),
     *("workspace-people", "moderators", "webhook"),
+}
+_MAY_HOLD_SECRETS: dict[str, type[Record]] = {
+    kind.partition.partition("#")[0]: kind
+    for kind in (StoredProposal, StoredJob, FailedJob, SealedReasons, reads.Read)
 }
 SHORTEST_HOLD = timedelta(seconds=10)
 LONGEST_HOLD = timedelta(minutes=2)
@@ -71,7 +83,8 @@ def _try_export(gate: Gate, owner: Principal, path: Path) -> int | None:
     with NamedTemporaryFile(dir=path.parent, prefix=f"{path.name}.", delete=False) as file:
         draft = Path(file.name)
         try:
-            count = archive.write(cast(BinaryIO, file), header, portable(gate, items))
+            kept = (_without_secrets(state, item) for item in portable(gate, items))
+            count = archive.write(cast(BinaryIO, file), header, kept)
             file.flush()
             if gate.view(owner).heads() != before:
                 return None
@@ -79,6 +92,48 @@ def _try_export(gate: Gate, owner: Principal, path: Path) -> int | None:
             return count
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _without_secrets(state: State, item: Item) -> Item:
+    """An item that holds none is left exactly as it is."""
+    kind = _MAY_HOLD_SECRETS.get(item["pk"].partition("#")[0])
+    if kind is None:
+        return item
+    clean = record = kind.from_item(item)
+    match record:
+        case StoredProposal() if secrets := disclosure.secrets_of(state, record):
+            clean = erasure.without_secrets(record, secrets)
+        case StoredJob():
+            clean = _job_without_secrets(state, record)
+        case FailedJob():
+            clean = record.model_copy(update={"job": _job_without_secrets(state, record.job)})
+        case SealedReasons():
+            clean = erasure.reasons_without_secrets(record, _secrets(state, record.proposal_id))
+        case reads.Read():
+            clean = reads.without_secrets(state, record)
+    return item if clean == record else item | {"data": clean.to_item()["data"]}
+
+
+def _job_without_secrets(state: State, job: StoredJob) -> StoredJob:
+    secrets = _secrets(state, job.proposal_id or job.origin_id)
+    if not (secrets or _is_external(state, job)):
+        return job  # It is a pack's own data, like its records, and the copy will run it.
+    return erasure.job_without_secrets(job, secrets or job.secrets())
+
+
+def _is_external(state: State, job: StoredJob) -> bool:
+    catalogue = state.catalogue
+    with suppress(MissingPack):
+        found = catalogue.runner(catalogue.installed(), job.kind)
+        return found is None or found[1].job.external
+    return True
+
+
+def _secrets(state: State, proposal_id: str | None) -> Secrets:
+    # A state of its own, so that proposals are not kept in memory.
+    fresh = state.store.view(state.caller)
+    proposal = fresh.get(StoredProposal.key(id=proposal_id)) if proposal_id else None
+    return disclosure.secrets_of(state, proposal) if proposal else Secrets()
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from fnmatch import fnmatchcase
 
 from greenroom.nesting import is_deeper
+from greenroom.secret_fields import declared_in
 from greenroom.upstream.failures import Unsent, Unsupported
 from greenroom.upstream.messages import DEFINITION_BYTES, MOST_TOOLS, Definition, Json
 from greenroom.upstream.schemas import self_contained
@@ -54,7 +55,8 @@ def with_schema(tool: Definition, schema: Json, document: Json) -> Definition:
     check_schema(whole)
     _check_depth(shown := for_strict_clients(whole))
     schemas = {"input_schema": shown, "whole_schema": None if whole == shown else whole}
-    return tool.model_copy(update=schemas)
+    secrets = declared_in(self_contained(schema, document, write_only=True))
+    return tool.model_copy(update=schemas | {"secrets": tuple(sorted(secrets))})
 
 
 def _check_depth(schema: Json) -> None:

@@ -106,6 +106,8 @@ class Definition(Message):
     access: Literal["read", "write"] = "write"
     unsupported: str | None = None
     tags: tuple[str, ...] = ()
+    # The names of the fields that its schema says are secret.
+    secrets: tuple[str, ...] = ()
     # None for an MCP tool.
     operation: Operation | None = None
     # The GET of a PUT's, PATCH's or DELETE's path. It takes the write's arguments as they are.

@@ -36,8 +36,11 @@ def map_subschemas(schema: Json, change: Callable[[Any], Any]) -> Json:
     return changed
 
 
-def self_contained(schema: Json, document: Json) -> Json:
-    """`schema`, with whatever it refers to in `document` gathered under `$defs`."""
+def self_contained(schema: Json, document: Json, *, write_only: bool = False) -> Json:
+    """`schema`, with whatever it refers to in `document` gathered under `$defs`.
+
+    `writeOnly` says nothing about what is valid, so it is kept only if asked for.
+    """
     numbers: dict[str, int] = {}
     waiting: list[str] = []
     parts = 0
@@ -49,6 +52,8 @@ def self_contained(schema: Json, document: Json) -> Json:
         if not isinstance(node, dict):
             return node
         converted = map_subschemas(_modern(node, document), convert)
+        if write_only and node.get("writeOnly") is True:
+            converted["writeOnly"] = True
         if isinstance(reference := converted.get("$ref"), str):
             if reference not in numbers:
                 numbers[reference] = len(numbers)

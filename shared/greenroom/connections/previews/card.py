@@ -11,6 +11,7 @@ from greenroom.connections.previews.prediction import Prediction
 from greenroom.connections.previews.reading import Read, Reading, Unreadable
 from greenroom.connections.previews.values import MISSING, FieldChange, Path, label, without
 from greenroom.gate.values.canonical import canonical
+from greenroom.gate.values.masks import Secrets
 from greenroom.gate.values.sizes import TRUNCATED, fitted, shortened
 from greenroom.upstream.messages import Json
 
@@ -24,7 +25,7 @@ _LISTS = ("changes", "unchanged", "sent", "changed_since")
 def summary(tool: Binding, arguments: Json) -> str:
     brief = [
         f"{name} {value}"
-        for name, value in arguments.items()
+        for name, value in Secrets(paths=tool.secret_paths).masked(arguments).items()
         if isinstance(value, str | int | float) and len(str(value)) <= 60 and "\n" not in str(value)
     ]
     named = f" ({', '.join(brief[:3])})" if brief else ""

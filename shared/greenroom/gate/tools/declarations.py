@@ -17,7 +17,7 @@ from greenroom.gate.tools.outside_reads import with_secrets
 from greenroom.gate.tools.plans import Effects, Job, Plan, Repeat
 from greenroom.gate.values.arguments import Input
 from greenroom.gate.values.schemas import Schema, input_schema, output_schema, portable
-from greenroom.gate.values.secrets import declared_in
+from greenroom.secret_fields import declared_in
 
 if TYPE_CHECKING:
     from greenroom.gate.proposals.proposal import Failure, Proposal, StoredProposal

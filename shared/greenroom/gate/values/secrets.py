@@ -1,12 +1,9 @@
-"""What counts as a secret: by its schema, by its name, or by its form."""
+"""What counts as a secret: by its name, or by its form."""
 
 import re
 from collections.abc import Container, Iterator
 from functools import cache, lru_cache
 from itertools import pairwise
-from typing import Any
-
-from greenroom.gate.values.schemas import Schema
 
 # A word that ends with one of these names a secret, as `PGPASSWORD` and `apikey` do.
 _SECRET_WORDS = (
@@ -98,29 +95,3 @@ def spans_in(text: str, declared: Container[str] = ()) -> Iterator[tuple[int, in
 def _patterns() -> list[re.Pattern[str]]:
     """Compiled on first use, which spares a read's cold start."""
     return [re.compile(each) for each in (_FORMS, _NAME, _VALUE)]
-
-
-def declared_in(schema: Schema) -> set[str]:
-    """The names of the fields, at any depth, that have `format: password` or `writeOnly`."""
-    definitions = schema.get("$defs", {})
-
-    def is_marked(field: Any, followed: set[str]) -> bool:
-        if not isinstance(field, dict):
-            return False
-        if field.get("format") == "password" or field.get("writeOnly") is True:
-            return True
-        inner = [field.get("items"), field.get("additionalProperties")]
-        inner += [each for word in ("allOf", "anyOf", "oneOf") for each in field.get(word) or ()]
-        if (target := str(field.get("$ref", "")).rpartition("/")[2]) not in followed:
-            followed.add(target)
-            inner.append(definitions.get(target))
-        return any(is_marked(each, followed) for each in inner)
-
-    def names(node: Any) -> Iterator[str]:
-        if isinstance(node, dict) and isinstance(fields := node.get("properties"), dict):
-            yield from (name for name, field in fields.items() if is_marked(field, set()))
-        if isinstance(node, dict | list):
-            for each in node.values() if isinstance(node, dict) else node:
-                yield from names(each)
-
-    return set(names(schema))

@@ -1,8 +1,4 @@
-"""Deleting an influencer, with everything that holds their details.
-
-What Greenroom itself writes in an audit row is never erased, and a stale proposal's row quotes its
-tool's refusal. So a refusal that an approval can meet names nobody.
-"""
+"""Deleting an influencer, with everything that holds their details."""
 
 from uuid import UUID
 

@@ -23,6 +23,12 @@ const LIMITS = {
     title: "Record agents' reads",
     description: "Who read what is kept for 90 days, under Insights.",
   },
+  retention_days: {
+    type: "integer",
+    minimum: 0,
+    title: "Days to keep ended proposals",
+    description: "Older ones are erased for good, though their audit rows stay. 0 keeps them all.",
+  },
 };
 
 /** Resolves if the person agrees, and rejects if they do not. */
