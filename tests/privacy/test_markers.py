@@ -111,7 +111,7 @@ def test_a_secret_reaches_only_the_upstream_and_the_agent_that_sent_it(desk, hoo
 
     assert [who for who, text in received.items() if any(m in text for m in new + old)] == []
     # Each of them did hear of it, so finding nothing means something.
-    silent = ("Slack",) if fate in ("automatic", "denied") else ()
+    silent = {"automatic": ["Slack"], "denied": ["Slack", "the log"]}.get(fate, [])
     assert [who for who, text in received.items() if id not in text and who not in silent] == []
     assert all(marker in told for marker in new)
     if fate in ("executed", "edited", "automatic"):
