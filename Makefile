@@ -6,12 +6,12 @@ SAM := .tools/sam/bin/sam
 # The layer's bytecode and native modules are for Lambda's Python. uv fetches one if pyenv has none.
 RUNTIME = $(or $(shell pyenv prefix 3.13 2>/dev/null),3.13)
 # Suites that need a browser, Node or a built layer, or that take long.
-APART := tests/races tests/browser tests/rehearsal tests/clients tests/upstream/real tests/system tests/frameworks tests/imap tests/bench
+APART := tests/races tests/system tests/bench
 # What .ci/run runs, the longest first, and what it installs beforehand.
 CHECKS := rehearsal test-browser test-clients test test-systems test-upstreams test-frameworks test-imap lint races lint-browser
-DOWNLOADS := install $(SAM) .tools/cloud .tools/frameworks node_modules tests/browser/node_modules tests/clients/node_modules
-UPSTREAMS := tests/upstream/real/node_modules .tools/servers-new .tools/servers-old
-SYSTEMS := tests/system/node_modules .tools/gitea/bin/gitea .tools/systems
+DOWNLOADS := install $(SAM) .tools/cloud .tools/frameworks node_modules tests/system/browser/node_modules tests/system/clients/node_modules
+UPSTREAMS := tests/system/upstreams/node_modules .tools/servers-new .tools/servers-old
+SYSTEMS := tests/system/previews/node_modules .tools/gitea/bin/gitea .tools/systems
 DOWNLOADS += $(UPSTREAMS) $(SYSTEMS)
 # A tool imports few of its files, so compiling them on first use is quicker than compiling all.
 LAZY := --no-compile-bytecode
@@ -42,7 +42,7 @@ races: install
 
 # It needs Dovecot 2.3, which it runs on loopback from a temporary folder.
 test-imap: install
-	$(BIN)/pytest -q tests/imap
+	$(BIN)/pytest -q tests/system/imap
 
 properties: install
 	EPISODES=$(or $(EPISODES),20) $(BIN)/pytest -q -n 2 tests/properties
@@ -67,41 +67,41 @@ lint: install
 
 # These three need Node, and the tests need Chromium on the PATH or in $CHROMIUM.
 console: node_modules
-	node shared/greenroom/console/build.mjs
+	node shared/greenroom/api/console/build.mjs
 
 lint-browser: node_modules
 	$</.bin/biome ci --error-on-warnings
-	node shared/greenroom/console/build.mjs --check
+	node shared/greenroom/api/console/build.mjs --check
 
 # After `install`, which would remove Playwright again.
-test-browser: install tests/browser/node_modules
-	$(UV) run --frozen --group browser pytest -q -n 2 --dist loadfile tests/browser
+test-browser: install tests/system/browser/node_modules
+	$(UV) run --frozen --group browser pytest -q -n 2 --dist loadfile tests/system/browser
 
 node_modules: package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund
 	touch $@
 
-tests/browser/node_modules: tests/browser/package-lock.json
-	npm ci --prefix tests/browser --no-audit --no-fund
+tests/system/browser/node_modules: tests/system/browser/package-lock.json
+	npm ci --prefix tests/system/browser --no-audit --no-fund
 	touch $@
 
-test-clients tests/clients/node_modules: export PATH := $(CURDIR)/.tools/node/bin:$(PATH)
-test-clients: $(UV) tests/clients/node_modules
+test-clients tests/system/clients/node_modules: export PATH := $(CURDIR)/.tools/node/bin:$(PATH)
+test-clients: $(UV) tests/system/clients/node_modules
 	UV_PROJECT_ENVIRONMENT=.tools/clients $(UV) run --frozen $(LAZY) --group clients \
-		pytest -q -n 2 tests/clients
+		pytest -q -n 2 tests/system/clients
 
 # The Inspector and the conformance suite need Node 22.19. With an older one, conda-forge supplies it.
-tests/clients/node_modules: tests/clients/package-lock.json
+tests/system/clients/node_modules: tests/system/clients/package-lock.json
 	printf 'v22.19\n%s\n' "$$(node --version)" | sort -CV \
 		|| micromamba create --quiet --yes --prefix $(CURDIR)/.tools/node -c conda-forge nodejs=22
-	npm ci --prefix tests/clients --no-audit --no-fund
+	npm ci --prefix tests/system/clients --no-audit --no-fund
 	touch $@
 
 # Real MCP servers, a strict mock and real OpenAPI files. -rP shows the count of callable operations.
 test-upstreams: install $(UPSTREAMS)
-	$(BIN)/pytest -q -rP --show-capture=stdout tests/upstream/real
+	$(BIN)/pytest -q -rP --show-capture=stdout tests/system/upstreams
 
-tests/upstream/real/node_modules tests/system/node_modules: %/node_modules: %/package-lock.json
+tests/system/upstreams/node_modules tests/system/previews/node_modules: %/node_modules: %/package-lock.json
 	npm ci --prefix $* --no-audit --no-fund
 	touch $@
 
@@ -114,20 +114,20 @@ tests/upstream/real/node_modules tests/system/node_modules: %/node_modules: %/pa
 
 # Previews, against Gitea, three MCP servers and a Django app. SEED gives the calls other values.
 test-systems: install $(SYSTEMS)
-	$(BIN)/pytest -q -n 2 tests/system
+	$(BIN)/pytest -q -n 2 tests/system/previews
 
 .tools/gitea/bin/gitea:
 	micromamba create --quiet --yes --prefix "$(CURDIR)/.tools/gitea" -c conda-forge gitea=1.25.5
 
-.tools/systems: tests/system/requirements.txt | $(UV)
+.tools/systems: tests/system/previews/requirements.txt | $(UV)
 	$(UV) venv --quiet --clear --python $(PYTHON) $@
 	$(UV) pip install --quiet $(LAZY) --python $@ --requirements $<
 
 test-frameworks: install .tools/frameworks
-	$(BIN)/pytest -q -n 2 tests/frameworks
+	$(BIN)/pytest -q -n 2 tests/system/frameworks
 
 # The frameworks pin an older MCP SDK than ours, so they get an environment of their own.
-.tools/frameworks: tests/frameworks/requirements.txt | $(UV)
+.tools/frameworks: tests/system/frameworks/requirements.txt | $(UV)
 	$(UV) venv --quiet --clear --python $(PYTHON) $@
 	$(UV) pip install --quiet $(LAZY) --python $@ --requirements $<
 
@@ -159,7 +159,7 @@ build: $(SAM)
 # As a prerequisite, the build would send this longest check to the back of a parallel make.
 rehearsal: install .tools/cloud
 	$(MAKE) build
-	$(BIN)/pytest -q -n 2 --dist loadfile tests/rehearsal
+	$(BIN)/pytest -q -n 2 --dist loadfile tests/system/rehearsal
 
 bench: install .tools/peers
 	$(MAKE) layer ARTIFACTS_DIR=.tools/bench

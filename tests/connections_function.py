@@ -8,7 +8,7 @@ from threading import Lock
 
 from pydantic import TypeAdapter
 
-from greenroom.local.lambda_api import lambda_api
+from greenroom.cli.local.lambda_api import lambda_api
 from greenroom.upstream.messages import Request
 
 # Each stack's configuration, and the functions that have been started, by the function's name.
@@ -30,7 +30,7 @@ def stop(name):
 
 
 def invoke(event, context):
-    from greenroom.connections_function import ConnectionsFunction
+    from greenroom.api.connections_function import ConnectionsFunction
 
     name = context.function_name
     with _lock:

@@ -7,10 +7,10 @@ from uuid import uuid4
 
 import pytest
 
-from greenroom.aws.clients import Aws, AwsError
-from greenroom.clock import Clock
-from greenroom.config import Config
-from greenroom.local.resources import create_resources, stack_environment
+from greenroom.base.aws.clients import Aws, AwsError
+from greenroom.base.clock import Clock
+from greenroom.base.config import Config
+from greenroom.cli.local.resources import create_resources, stack_environment
 from tests import connections_function, in_process
 
 URL = "http://127.0.0.1:3000"

@@ -21,7 +21,7 @@ def can_fork():
 
 
 def _command(words, folder, environment):
-    from greenroom.cli import main
+    from greenroom.cli.main import main
 
     os.environ.clear()
     os.environ.update(environment)

@@ -4,9 +4,9 @@ import base64
 import json as jsonlib
 from dataclasses import dataclass, field
 
-from greenroom import mcp, rest
-from greenroom.local.invocation import Context
-from greenroom.slack import interactions
+from greenroom.api import mcp, rest
+from greenroom.api.slack import interactions
+from greenroom.cli.local.invocation import Context
 
 MODERN = "2026-07-28"
 

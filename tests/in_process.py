@@ -19,14 +19,14 @@ from botocore.awsrequest import AWSPreparedRequest, AWSResponse
 from botocore.client import BaseClient
 from botocore.endpoint import Endpoint
 
-from greenroom.local.loopback import TEST_KEY, address, listen
+from greenroom.cli.local.loopback import TEST_KEY, address, listen
 from tests import warm_botocore
 
 # As it is imported, MiniStack obeys variables such as AUTH, and sends every log to standard error.
 with patch.dict(os.environ, clear=True), patch("logging.basicConfig"):
     from ministack.services import dynamodb, eventbridge, scheduler, ses, sqs, ssm
 
-    from greenroom.local.emulator_server import Emulator, speed_up_ranges
+    from greenroom.cli.local.emulator_server import Emulator, speed_up_ranges
 
 SERVICES = {
     "dynamodb": dynamodb,

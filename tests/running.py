@@ -14,8 +14,8 @@ import httpx
 import pytest
 
 from greenroom.app import App
-from greenroom.config import Config
-from greenroom.local.folder import DataFolder
+from greenroom.base.config import Config
+from greenroom.cli.local.folder import DataFolder
 from tests.forking import can_fork, run_forked
 
 GREENROOM = str(Path(sys.executable).with_name("greenroom"))

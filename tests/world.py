@@ -2,7 +2,7 @@
 
 import json
 
-from greenroom import worker
+from greenroom.api import worker
 from greenroom.gate.audit import log as audit
 from greenroom.testing.stack import START, FakeClock, Stack
 

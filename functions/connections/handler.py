@@ -2,8 +2,8 @@ import cold_start  # isort: skip
 
 import os
 
-from greenroom.config import Config
-from greenroom.connections_function import ConnectionsFunction
+from greenroom.api.connections_function import ConnectionsFunction
+from greenroom.base.config import Config
 
 handle = ConnectionsFunction(Config.from_env(os.environ)).handle
 cold_start.finish()

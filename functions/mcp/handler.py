@@ -2,9 +2,9 @@ import cold_start  # isort: skip
 
 import os
 
-from greenroom import mcp
+from greenroom.api import mcp
 from greenroom.app import App
-from greenroom.config import Config
+from greenroom.base.config import Config
 
 handle = mcp.handler(App(Config.from_env(os.environ)))
 cold_start.finish()

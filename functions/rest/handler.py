@@ -10,9 +10,9 @@ import fastapi  # noqa: F401
 
 del pydantic.BaseModel.model_config["defer_build"]
 
-from greenroom import rest
+from greenroom.api import rest
 from greenroom.app import App
-from greenroom.config import Config
+from greenroom.base.config import Config
 
 handle = rest.handler(App(Config.from_env(os.environ)))
 cold_start.finish()

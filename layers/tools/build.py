@@ -14,7 +14,7 @@ from layers import libraries
 from layers.tools import services, slimming
 
 # What runs only on an operator's or a developer's machine. `stack` is in a wheel only.
-OPERATORS_CODE = ["cli", "client", "local", "project", "stack", "testing"]
+OPERATORS_CODE = ["cli", "client", "stack", "testing"]
 # Parts of libraries that we do not use.
 LEFT_OUT = [
     "slack",
@@ -30,14 +30,14 @@ UNUSED = [
 LIMIT_MB = 40
 START = """
 import sys, slack_sdk.web, slack_sdk.signature
-import greenroom.app, greenroom.config, greenroom.mcp, greenroom.rest
-app = greenroom.app.App(greenroom.config.Config(
+import greenroom.app, greenroom.base.config, greenroom.api.mcp, greenroom.api.rest
+app = greenroom.app.App(greenroom.base.config.Config(
     "", packs=tuple(sys.argv[1:]), region="us-east-1", credentials=("none", "none", None)
 ))
 app.aws.client("dynamodb").get_paginator("query")
 assert sys.modules["botocore.utils"].parse_timestamp("Tue, 04 Mar 2031 12:00:00 GMT").year == 2031
 app.check_packs()
-greenroom.rest.api.routes(app)
+greenroom.api.rest.api.routes(app)
 """
 
 

@@ -6,9 +6,9 @@ from random import Random, SystemRandom
 from typing import TYPE_CHECKING
 
 from greenroom.access.tokens import Tokens
-from greenroom.aws.clients import Aws
-from greenroom.clock import Clock
-from greenroom.config import Config
+from greenroom.base.aws.clients import Aws
+from greenroom.base.clock import Clock
+from greenroom.base.config import Config
 from greenroom.gate.gate import Gate
 from greenroom.gate.tools.catalogue import Catalogue
 
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from greenroom.access.sso.sign_on import SingleSignOn
     from greenroom.access.workspaces import Workspaces
     from greenroom.connections.catalogue import Connections
+    from greenroom.gate.jobs.timers import Timers
     from greenroom.gate.tools.extensions import Extensions
-    from greenroom.jobs.timers import Timers
     from greenroom.upstream.messages import Upstream
 
 BUILT_IN = ("greenroom.packs.board", "greenroom.packs.outreach")
@@ -31,9 +31,9 @@ LATE = (
     "greenroom.access.policies",
     "greenroom.connections.catalogue",
     "greenroom.connections.health",
-    "greenroom.connections.relay",
-    "greenroom.connections.runner_keys",
-    "greenroom.gate.proposals.calls.writes",
+    "greenroom.connections.runner.relay",
+    "greenroom.connections.runner.keys",
+    "greenroom.gate.calls.writes",
     "greenroom.notifications.slack.records",
     "greenroom.notifications.webhooks",
 )
@@ -80,7 +80,7 @@ class App:
 
     @cached_property
     def timers(self) -> "Timers":
-        from greenroom.jobs.timers import Timers
+        from greenroom.gate.jobs.timers import Timers
 
         return Timers(self.gate)
 

@@ -1,11 +1,11 @@
 """Public: what a pack's commands, doctor checks and demo are written with."""
 
+from greenroom.cli.local.demo import Demo
+from greenroom.cli.operations.checkup import Checkup, Concern, Fault
 from greenroom.cli.options import options
 from greenroom.cli.output import fields, printable, report, table
 from greenroom.cli.secret import read_secret
 from greenroom.cli.session import WorkspaceId, as_owner
-from greenroom.local.demo import Demo
-from greenroom.operations.checkup import Checkup, Concern, Fault
 
 __all__ = [
     "Checkup",

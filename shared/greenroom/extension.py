@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple
 from pydantic import BaseModel
 
 from greenroom.app import App
-from greenroom.aws.clients import Aws, AwsError, NoAnswer, Unreachable
-from greenroom.aws.parameters import Parameters
+from greenroom.base.aws.clients import Aws, AwsError, NoAnswer, Unreachable
+from greenroom.base.aws.parameters import Parameters
 from greenroom.gate.authorize import authorize
 from greenroom.gate.gate import Gate
 from greenroom.gate.storage.principal import Principal

@@ -14,12 +14,12 @@ from pathlib import Path
 
 import httpx
 
-from greenroom.aws.items import Put, request
-from greenroom.config import Config
-from greenroom.gate.proposals import listing as proposals
-from greenroom.local.emulator import emulator, enter
-from greenroom.local.folder import DataFolder
-from greenroom.local.resources import create_resources, stack_environment
+from greenroom.base.aws.items import Put, request
+from greenroom.base.config import Config
+from greenroom.cli.local.emulator import emulator, enter
+from greenroom.cli.local.folder import DataFolder
+from greenroom.cli.local.resources import create_resources, stack_environment
+from greenroom.gate.proposals import lists as proposals
 from tests.receiver import receiving
 from tests.world import World
 
@@ -35,7 +35,7 @@ rules:
 """
 MEASURED = """
 import re, sys, time
-from greenroom.cli import main
+from greenroom.cli.main import main
 start = time.process_time()
 assert main(sys.argv[1:]) == 0
 peak = re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]

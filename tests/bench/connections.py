@@ -16,15 +16,15 @@ from tempfile import TemporaryDirectory
 
 import httpx
 
-from greenroom.cli import main
-from greenroom.clock import Clock
-from greenroom.local.folder import DataFolder
-from greenroom.local.triggers import Triggers
+from greenroom.base.clock import Clock
+from greenroom.cli.local.folder import DataFolder
+from greenroom.cli.local.triggers import Triggers
+from greenroom.cli.main import main
 from tests.bench.race import LAYER, PEERS, RIVALS
 from tests.bench.report import Figure, table
 from tests.bench.stack import rpc, stack
+from tests.system.upstreams import programs
 from tests.upstream.connected import document, json_body
-from tests.upstream.real import programs
 
 ROUNDS, CALLS = 7, 10
 LIBRARIES = Path(".tools/bench-connections/python").resolve()

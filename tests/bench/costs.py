@@ -4,12 +4,12 @@ from collections import Counter
 from itertools import count
 from statistics import median
 
+from tests.api.console.visitors import SHOW, signed_in
 from tests.bench import features, model
 from tests.bench.model import HEARD, IDLE, LANED, READ, VOTES, WRITE, WRITES, seconds
 from tests.bench.report import Figure, table
 from tests.bench.stack import mid_show, request, rpc, stack
 from tests.bench.units import Meter
-from tests.console.visitors import SHOW, signed_in
 
 REPEATS = 11
 
@@ -71,7 +71,7 @@ def usual(runs):
 
 def measure():
     own, whole = {}, {}
-    with stack(GREENROOM_PACKS="tests.lanes.orders") as (world, _):
+    with stack(GREENROOM_PACKS="tests.gate.lanes.orders") as (world, _):
         meter = Meter(world)
         for kind, new in requests(world, meter):
             runs = [(meter.send(new())[0], meter.drain()) for _ in range(REPEATS)]

@@ -7,12 +7,12 @@ from itertools import cycle
 from random import Random
 from statistics import median
 
-from greenroom.clock import Clock
+from greenroom.base.clock import Clock
+from tests.api.console.visitors import SHOW, signed_in
 from tests.bench.report import Figure, table
 from tests.bench.stack import stack
-from tests.board.show import Show
-from tests.console.visitors import SHOW, signed_in
 from tests.http import Client
+from tests.packs.board.show import Show
 
 VIEWERS, VOTES_EACH, BALLOT = 5_000, 5, 10
 BATCH, IN_FLIGHT = 100, 4

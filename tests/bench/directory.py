@@ -15,12 +15,12 @@ from io import StringIO
 from pathlib import Path
 from random import Random
 
-from greenroom import mcp
+from greenroom.api import mcp
 from greenroom.app import App
-from greenroom.config import Config
-from greenroom.local.emulator import emulator, enter
-from greenroom.local.invocation import Context
-from greenroom.local.resources import create_resources, stack_environment
+from greenroom.base.config import Config
+from greenroom.cli.local.emulator import emulator, enter
+from greenroom.cli.local.invocation import Context
+from greenroom.cli.local.resources import create_resources, stack_environment
 from greenroom.packs.outreach.export import COLUMNS, HEADER
 from tests.world import FakeClock, World
 

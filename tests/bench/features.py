@@ -5,16 +5,16 @@ from collections import Counter
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
-from greenroom.connections.setup import NewConnection, Setup
-from greenroom.local.lambda_api import ColdFunction, lambda_api
-from greenroom.slack import interactions
-from greenroom.upstream.runner_protocol import IDLE_SECONDS
+from greenroom.api.slack import interactions
+from greenroom.cli.local.lambda_api import ColdFunction, lambda_api
+from greenroom.connections.admin.setup import NewConnection, Setup
+from greenroom.upstream.runner.protocol import IDLE_SECONDS
+from tests.access.oauth.application import Application
+from tests.api.console.visitors import signed_in
 from tests.bench import slack as chat
 from tests.bench.model import CLICK, FORWARDED, POLL, POSTED, REFRESH, SENT, SIGN_IN
 from tests.bench.stack import request, rpc
 from tests.bench.units import Meter
-from tests.console.visitors import signed_in
-from tests.oauth.application import Application
 from tests.upstream.fakes import Mcp, serving, tool
 
 # A runner's poll writes only now and then, so these figures are means.

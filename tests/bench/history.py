@@ -5,7 +5,7 @@ from statistics import median
 from tests.bench.report import Figure, table
 from tests.bench.stack import rpc, stack
 from tests.bench.units import Meter
-from tests.board.show import Show
+from tests.packs.board.show import Show
 
 SIZES = ((1_000, 500), (10_000, 5_000))
 PAIRS = 41

@@ -7,12 +7,12 @@ from functools import partial
 from itertools import count
 from statistics import quantiles
 
-from greenroom import mcp
-from greenroom.access import freezing
+from greenroom.access import freeze
+from greenroom.api import mcp
 from greenroom.app import App
 from greenroom.gate.audit import log
 from greenroom.gate.audit.verification import verify
-from greenroom.gate.proposals.spending import budget_use
+from greenroom.gate.limits.budget_use import budget_use
 from tests.bench.network import Network
 from tests.bench.report import Figure, table
 from tests.bench.simulated_time import SimulatedTime
@@ -20,7 +20,7 @@ from tests.bench.stack import rpc
 from tests.memory.aws import CONFIG, Memory
 
 AGENTS, SECONDS = 64, 10
-ORDERS = replace(CONFIG, packs=("tests.lanes.orders",))
+ORDERS = replace(CONFIG, packs=("tests.gate.lanes.orders",))
 POLICY = "rules: [{name: small, effect: auto_approve, budget: {max: 1000000, per: day}}]"
 
 
@@ -62,7 +62,7 @@ class Fleet:
         before, start = self.network.counted.copy(), self.clock.seconds
         self.clock.sleep(SECONDS)
         counted, end = self.network.counted - before, self.clock.seconds
-        freezing.freeze(self.app.gate, self.owner, freezing.FreezeRequest())
+        freeze.freeze(self.app.gate, self.owner, freeze.FreezeRequest())
         return counted, start, end, self.clock.seconds - end
 
     def run(self):

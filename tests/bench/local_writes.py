@@ -9,9 +9,9 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from greenroom.aws.items import Key, Put
-from greenroom.aws.table import Table
-from tests.local.processes import emulator_of
+from greenroom.base.aws.items import Key, Put
+from greenroom.base.aws.table import Table
+from tests.cli.local.processes import emulator_of
 from tests.running import running_dev
 
 WRITES = 200

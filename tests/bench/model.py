@@ -3,9 +3,9 @@
 from collections import Counter
 
 from greenroom.access.tokens import RATE_LIMITS
+from greenroom.cli.local.template import properties, template
 from greenroom.gate.storage.head import LANES
-from greenroom.local.template import properties, template
-from greenroom.upstream.runner_protocol import IDLE_SECONDS
+from greenroom.upstream.runner.protocol import IDLE_SECONDS
 from tests.bench.report import table
 
 READ, WRITE, VOTES = "`get_board`", "Keyed `adjust_attempts`", "100 votes"

@@ -13,14 +13,14 @@ from pathlib import Path
 from random import Random
 from statistics import median, quantiles
 
-from greenroom.aws.items import stored_key
+from greenroom.base.aws.items import stored_key
 from greenroom.gate.storage.head import Head
 from greenroom.notifications.slack import blocks
+from tests.api.console.visitors import SESSION, SHOW, signed_in
+from tests.api.slack.stand_in import MAIN
 from tests.bench import slack as chat
 from tests.bench.report import Figure, table
 from tests.bench.stack import LEGACY, MODERN, mid_show, request, rpc
-from tests.console.visitors import SESSION, SHOW, signed_in
-from tests.slack.stand_in import MAIN
 
 ROUNDS = 31
 LAYER = Path(".tools/bench/python").resolve()

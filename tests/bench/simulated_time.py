@@ -7,7 +7,7 @@ from datetime import timedelta
 from itertools import count
 from threading import Event, local
 
-from greenroom.clock import Clock
+from greenroom.base.clock import Clock
 from tests.bench.model import PROCESSORS
 from tests.world import START
 

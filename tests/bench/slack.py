@@ -3,10 +3,10 @@
 from contextlib import contextmanager
 
 from greenroom.notifications.slack import settings
+from tests.api.slack.stand_in import BOT_TOKEN, MAIN, SIGNING_SECRET, Slack
 from tests.bench.stack import stack
 from tests.http import event
 from tests.receiver import receiving
-from tests.slack.stand_in import BOT_TOKEN, MAIN, SIGNING_SECRET, Slack
 
 
 @contextmanager

@@ -4,11 +4,11 @@ import json
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
-from greenroom.config import Config
-from greenroom.local.emulator import SEALED, emulator, enter
-from greenroom.local.resources import create_resources, stack_environment
-from tests.board.show import Show
+from greenroom.base.config import Config
+from greenroom.cli.local.emulator import SEALED, emulator, enter
+from greenroom.cli.local.resources import create_resources, stack_environment
 from tests.http import MODERN, event, message
+from tests.packs.board.show import Show
 from tests.world import FakeClock, World
 
 LEGACY = "2025-11-25"

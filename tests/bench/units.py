@@ -10,7 +10,7 @@ from contextlib import redirect_stdout
 from io import StringIO
 from math import ceil
 
-from greenroom import mcp, rest, worker
+from greenroom.api import mcp, rest, worker
 
 WRITE_UNIT, READ_UNIT = 1024, 4096
 

@@ -8,8 +8,8 @@ from unittest.mock import patch
 import pytest
 
 from greenroom.app import App
-from greenroom.cli import main
-from greenroom.local.folder import DataFolder
+from greenroom.cli.local.folder import DataFolder
+from greenroom.cli.main import main
 
 
 @dataclass

@@ -6,7 +6,7 @@ import shlex
 
 import pytest
 
-from greenroom.errors import Refusal
+from greenroom.base.errors import Refusal
 
 HOSTILE = "[bold red]x[/] [/nope] :smile: \x1b]0;title\x07 \x9b2J \u202egnp"
 

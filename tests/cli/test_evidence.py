@@ -5,8 +5,8 @@ import json
 
 import pytest
 
-from greenroom.aws.items import Delete
-from greenroom.cli import main
+from greenroom.base.aws.items import Delete
+from greenroom.cli.main import main
 from greenroom.gate.audit.log import Entry
 
 

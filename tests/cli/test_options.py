@@ -5,9 +5,9 @@ import os
 
 import pytest
 
-from greenroom.aws.stack import SOURCES
-from greenroom.cli import main
-from greenroom.local.template import properties, template
+from greenroom.base.aws.stack import SOURCES
+from greenroom.cli.local.template import properties, template
+from greenroom.cli.main import main
 
 
 def test_shared_options_go_before_between_or_after_the_commands(greenroom, tmp_path):

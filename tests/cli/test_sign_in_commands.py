@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import pytest
 
-from greenroom.clock import Clock
-from greenroom.config import Config
+from greenroom.base.clock import Clock
+from greenroom.base.config import Config
+from tests.api.slack.stand_in import BOT_TOKEN, FINANCE, MAIN, SIGNING_SECRET, Slack
 from tests.receiver import receiving
-from tests.slack.stand_in import BOT_TOKEN, FINANCE, MAIN, SIGNING_SECRET, Slack
 
 
 @pytest.fixture

@@ -7,16 +7,16 @@ import json
 from pathlib import Path
 
 import greenroom
+from greenroom.api.mcp.versions import SUPPORTED
+from greenroom.api.rest.openapi import document
 from greenroom.app import App
-from greenroom.cli import all_commands
-from greenroom.config import Config
-from greenroom.errors import STATUS
+from greenroom.base.config import Config
+from greenroom.base.errors import STATUS
+from greenroom.cli.local.template import routes, template
+from greenroom.cli.main import all_commands
 from greenroom.gate.audit.log import Row
 from greenroom.gate.policy.rules import Policy
 from greenroom.gate.values.schemas import input_schema, output_schema
-from greenroom.local.template import routes, template
-from greenroom.mcp.versions import SUPPORTED
-from greenroom.rest.openapi import document
 
 SNAPSHOT = Path(__file__).with_name("contract.json")
 FLOORS = ("minimum", "exclusiveMinimum", "minLength", "minItems")

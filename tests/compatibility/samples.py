@@ -8,15 +8,15 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
-from greenroom.aws.items import FORMAT
-from greenroom.aws.parameters import Parameters
-from greenroom.config import Config
+from greenroom.base.aws.items import FORMAT
+from greenroom.base.aws.parameters import Parameters
+from greenroom.base.config import Config
+from greenroom.cli.local.emulator import emulator, enter
+from greenroom.cli.local.resources import create_resources, stack_environment
+from greenroom.cli.operations.exports import export_workspace
 from greenroom.gate.audit.verification import verify
-from greenroom.local.emulator import emulator, enter
-from greenroom.local.resources import create_resources, stack_environment
-from greenroom.operations.exporting import export_workspace
-from tests.board.show import Show
-from tests.outreach.brand import Brand
+from tests.packs.board.show import Show
+from tests.packs.outreach.brand import Brand
 from tests.world import World
 
 HERE = Path(__file__).parent
@@ -25,7 +25,7 @@ READS = {
     "brand": ["list_influencers", "list_campaigns", "get_agent_first_metrics"],
     "shop": ["list_orders", "get_agent_first_metrics"],
 }
-PACKS = ("tests.lanes.orders",)
+PACKS = ("tests.gate.lanes.orders",)
 KEYED_CALL = {"name": "Second round", "idempotency_key": "sample"}
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from greenroom import Change, Plan, Refusal
-from greenroom.aws.parameters import Parameters
+from greenroom.base.aws.parameters import Parameters
 from greenroom.gate.audit.verification import verify
 from tests.compatibility.refunds import first_refunds_pack
 from tests.compatibility.test_formats import as_far_as

@@ -6,13 +6,13 @@ from datetime import datetime
 
 import pytest
 
-from greenroom.aws.items import FORMAT, Key, Put, Update
-from greenroom.aws.parameters import Parameters
-from greenroom.aws.table import Table
+from greenroom.base.aws.items import FORMAT, Key, Put, Update
+from greenroom.base.aws.parameters import Parameters
+from greenroom.base.aws.table import Table
+from greenroom.cli.operations.imports import import_workspace
 from greenroom.gate.audit.verification import verify
-from greenroom.operations.importing import import_workspace
-from tests.board.show import refused
 from tests.compatibility.samples import HERE, KEYED_CALL, PACKS, answers, stored
+from tests.packs.board.show import refused
 from tests.world import World
 
 

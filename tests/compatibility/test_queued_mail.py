@@ -4,7 +4,7 @@ import pytest
 
 from tests.compatibility.samples import HERE
 from tests.compatibility.test_formats import emulated, known, old, status  # noqa: F401
-from tests.outreach.brand import refused
+from tests.packs.outreach.brand import refused
 
 
 class Queued:

@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from greenroom import Refusal
-from greenroom.aws.parameters import Parameters
+from greenroom.base.aws.parameters import Parameters
+from greenroom.cli.operations.exports import export_workspace
+from greenroom.cli.operations.imports import import_workspace
 from greenroom.gate.audit.verification import verify
-from greenroom.operations.exporting import export_workspace
-from greenroom.operations.importing import import_workspace
 from tests.compatibility import samples
 from tests.compatibility.e797803.systems import API_KEY, NotesApi, NotesMcp, Runner
 from tests.faults.invariants import state_agrees_with_the_log

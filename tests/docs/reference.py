@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from greenroom.app import App
-from greenroom.config import Config
+from greenroom.base.config import Config
 from greenroom.gate.values.schemas import admits_null, input_schema, output_schema, without_null
 
 PAGE = Path(__file__).parents[2] / "docs" / "tools.md"

@@ -9,7 +9,7 @@ from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
 from greenroom.gate.audit import log as audit
-from greenroom.jobs.timers import DRIFT
+from greenroom.gate.jobs.timers import DRIFT
 
 IDEAS = {"Ada": "Win without jumping", "Bo": "Finish the level in 2 minutes", "Cy": "Knife only"}
 

@@ -12,13 +12,13 @@ from dataclasses import replace
 from unittest.mock import patch
 from urllib.request import urlopen
 
-from greenroom.aws.model import Model
-from greenroom.config import Config
-from greenroom.local import model_bridge
-from greenroom.local.emulator import SEALED
+from greenroom.base.aws.model import Model
+from greenroom.base.config import Config
+from greenroom.cli.local import model_bridge
+from greenroom.cli.local.emulator import SEALED
 from tests.emulator import new_stack
 from tests.evaluation.cases import TASKS
-from tests.outreach.post_office import free_port
+from tests.packs.outreach.post_office import free_port
 from tests.running import eventually
 from tests.world import World
 
@@ -89,7 +89,7 @@ def main(names):
         held.enter_context(patch.object(model_bridge, "TIMEOUT_SECONDS", PATIENCE_SECONDS))
         held.enter_context(patch.object(Model, "ask", patiently))
         if not os.environ.get("MODEL_URL"):
-            held.enter_context(patch("greenroom.aws.model.MAX_TOKENS", MAX_TOKENS))
+            held.enter_context(patch("greenroom.base.aws.model.MAX_TOKENS", MAX_TOKENS))
         endpoint, model = held.enter_context(model_bridge.model_bridge(url))
         rows = [row(name, model=model, model_endpoint=endpoint) for name in names or TASKS]
     print(f"\n{model}\n| Task | Cases | Valid | Valid and right | Fallback right | Seconds each |")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
 
-from greenroom.local.template import template
+from greenroom.cli.local.template import template
 from tests.http import Client, message
 
 TIMEOUT = template()["Globals"]["Function"]["Timeout"]

@@ -11,8 +11,8 @@ from unittest.mock import patch
 
 from pydantic import TypeAdapter
 
-from greenroom.aws.clients import Aws
-from greenroom.aws.vault import ParameterVault
+from greenroom.base.aws.clients import Aws
+from greenroom.base.aws.vault import ParameterVault
 from greenroom.upstream.messages import Request
 from greenroom.upstream.service import Service
 from tests.faults.network import Network

@@ -4,10 +4,10 @@ import json
 from collections import Counter, defaultdict
 from contextlib import contextmanager, suppress
 
-from greenroom.connections.setup import NewConnection, Setup
-from greenroom.upstream import runner_protocol as protocol
+from greenroom.connections.admin.setup import NewConnection, Setup
 from greenroom.upstream.messages import Discover, Reply, Target, packed
-from greenroom.upstream.runner import Runner
+from greenroom.upstream.runner import protocol
+from greenroom.upstream.runner.loop import Runner
 from tests.faults.payments import MISHAPS
 from tests.faults.recovery import see_through
 from tests.faults.stories import EVERYTHING, done

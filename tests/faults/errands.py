@@ -1,7 +1,7 @@
 """What a fleet's agents ask for. Each call has its own `subject`, whose effects are counted."""
 
 from tests.faults.connected import DESCRIPTION, Orders, connect
-from tests.outreach.post_office import PASSWORD, USER
+from tests.packs.outreach.post_office import PASSWORD, USER
 
 
 class Payments:

@@ -9,7 +9,7 @@ from collections import Counter
 from datetime import timedelta
 from itertools import count
 
-from greenroom.gate.proposals.proposal import APPROVALS
+from greenroom.gate.model.proposal import APPROVALS
 from tests.faults.errands import Letters, Payments, Refunds
 from tests.faults.recovery import ROUNDS, recover
 

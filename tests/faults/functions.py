@@ -11,7 +11,7 @@ from functools import cache, partial
 from botocore.exceptions import ChecksumError, ClientError, ConnectionClosedError, ReadTimeoutError
 
 from greenroom.access.tokens import Tokens
-from greenroom.errors import Busy
+from greenroom.base.errors import Busy
 from tests.faults.cloud import outside_any_event_loop
 from tests.memory.errors import cancelled, error
 

@@ -1,8 +1,8 @@
 """A story of an OAuth client that signs in, works, and refreshes its tokens hour after hour."""
 
 from greenroom.access.oauth.credentials import ACCESS_LIFE, GRACE
+from tests.access.oauth.application import Application, parameters
 from tests.faults.stories import done
-from tests.oauth.application import Application, parameters
 
 
 def an_oauth_client(run):

@@ -5,9 +5,9 @@ A final state can look right though a payment slipped past a freeze on the way. 
 
 from collections import Counter, defaultdict
 
-from greenroom.aws.items import decode
-from greenroom.gate.proposals.jobs import StoredJob
-from greenroom.gate.proposals.proposal import APPROVALS, StoredProposal
+from greenroom.base.aws.items import decode
+from greenroom.gate.model.jobs import StoredJob
+from greenroom.gate.model.proposal import APPROVALS, StoredProposal
 from greenroom.gate.storage.workspace import Workspace
 
 

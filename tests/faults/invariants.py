@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from greenroom.aws.items import decode
+from greenroom.base.aws.items import decode
 from greenroom.gate.audit.log import Entry
 from greenroom.gate.audit.verification import verify
 from tests.faults.history import History

@@ -89,7 +89,7 @@ class Stream(httpcore2.AsyncNetworkStream):
 
 
 class PostOffice:
-    """As `tests.outreach.post_office`, but it also fails by the dice."""
+    """As `tests.packs.outreach.post_office`, but it also fails by the dice."""
 
     port = SMTP_PORT
 

@@ -7,7 +7,7 @@ from unittest.mock import patch
 from imap_tools import MailMessage
 
 from greenroom.packs.outreach.mail.imap import Imap
-from tests.outreach.post_office import PASSWORD, USER
+from tests.packs.outreach.post_office import PASSWORD, USER
 
 
 @dataclass

@@ -9,10 +9,11 @@ import sys
 from itertools import islice
 from unittest.mock import patch
 
-from greenroom.gate.proposals import quorum, spending
+from greenroom.gate.limits import budget_use
+from greenroom.gate.proposals import quorum
 from greenroom.gate.proposals.transaction import Transaction
 from greenroom.gate.storage.head import Reach
-from greenroom.gate.storage.state import State
+from greenroom.gate.storage.view import State
 from greenroom.packs.outreach.mail import smtp
 from greenroom.packs.outreach.mail.letter import NotSent
 from greenroom.upstream import remote
@@ -39,7 +40,7 @@ def an_approval_counts_after_its_giver_is_removed():
 
 def a_payment_in_doubt_is_given_back_to_its_budget():
     def fail(tx, proposal, failure, usual=Transaction._fail):
-        spending.give_back(tx.state, proposal)
+        budget_use.give_back(tx.state, proposal)
         usual(tx, proposal, failure)
 
     return patch.object(Transaction, "_fail", fail)

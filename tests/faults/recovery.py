@@ -1,7 +1,7 @@
 """Stories of money: the stop switch, budgets, and a person's ways forward after each failure."""
 
 from greenroom import Plan
-from greenroom.gate.proposals.jobs import Follow
+from greenroom.gate.model.jobs import Follow
 from tests.faults.stories import approved, done
 
 LATER = 1800

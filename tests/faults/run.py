@@ -9,9 +9,9 @@ from datetime import timedelta
 from io import StringIO
 from unittest.mock import patch
 
-from greenroom.clock import millis
-from greenroom.errors import Busy
-from greenroom.notifications.https import Reply
+from greenroom.base.clock import millis
+from greenroom.base.errors import Busy
+from greenroom.base.net.https import Reply
 from greenroom.testing.stack import Stack
 from tests.faults import invariants
 from tests.faults.callers import Callers
@@ -141,8 +141,8 @@ def play(story, dice, cloud=Cloud):
     ):
         run = Run(dice, clock, around)
         with (
-            patch("greenroom.notifications.https.request", run._webhook),
-            patch("greenroom.telemetry.fault", run._crashed),
+            patch("greenroom.base.net.https.request", run._webhook),
+            patch("greenroom.base.telemetry.fault", run._crashed),
         ):
             try:
                 run.begin()

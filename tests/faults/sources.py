@@ -6,9 +6,9 @@ from datetime import timedelta
 from functools import partial
 from itertools import count
 
-from greenroom import worker
-from greenroom.local.template import properties, worker_event
-from greenroom.local.triggers import matches
+from greenroom.api import worker
+from greenroom.cli.local.template import properties, worker_event
+from greenroom.cli.local.triggers import matches
 
 STREAM, QUEUE = worker_event("Stream"), properties("Queue")
 FILTER = json.loads(STREAM["FilterCriteria"]["Filters"][0]["Pattern"])

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from tests.outreach.post_office import PASSWORD, USER
+from tests.packs.outreach.post_office import PASSWORD, USER
 
 ROUTINE = {"name": "routine", "consequential": False, "effect": "auto_approve"}
 EVERYTHING = {"name": "everything", "effect": "auto_approve"}

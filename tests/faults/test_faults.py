@@ -8,10 +8,10 @@ from unittest.mock import patch
 import pytest
 
 from greenroom.access.tokens import Tokens
-from greenroom.aws import table
-from greenroom.gate.proposals.calls.writes import WriteCall
-from greenroom.gate.proposals.running.work import Work
-from greenroom.jobs.timers import Timers
+from greenroom.base.aws import table
+from greenroom.gate.calls.writes import WriteCall
+from greenroom.gate.jobs.timers import Timers
+from greenroom.gate.jobs.work import Work
 from tests.faults import connected, fleet, stories
 from tests.faults.__main__ import replay
 from tests.faults.campaign import play_seed, seeds, story_of

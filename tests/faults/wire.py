@@ -15,12 +15,12 @@ from botocore import xform_name
 from botocore.awsrequest import AWSResponse
 from botocore.exceptions import ChecksumError, ClientError
 
-from greenroom.config import Config
+from greenroom.base.config import Config
 from tests import connections_function, in_process
 from tests.emulator import new_stack, remove_stack
 from tests.faults.cloud import Cloud
 from tests.memory import errors
-from tests.outreach.post_office import AUTHORITY, post_office
+from tests.packs.outreach.post_office import AUTHORITY, post_office
 from tests.receiver import receiving
 
 

@@ -6,10 +6,10 @@ from contextlib import redirect_stdout
 from dataclasses import replace
 from random import Random
 
-from greenroom import mcp
-from greenroom.config import Config
-from greenroom.local.invocation import Context
-from greenroom.mcp.versions import MODERN, SUPPORTED, TASKS
+from greenroom.api import mcp
+from greenroom.api.mcp.versions import MODERN, SUPPORTED, TASKS
+from greenroom.base.config import Config
+from greenroom.cli.local.invocation import Context
 from tests.conftest import NOTES
 from tests.emulator import new_stack
 from tests.http import event, message

@@ -6,7 +6,7 @@ from pathlib import Path
 from greenroom.packs.board import chat_commands, numerals, parser, time_and_attempts
 from greenroom.packs.board.chat_commands import Suggest, VoteFor, read_command, visible
 from greenroom.packs.board.draft import ParsedChallenge
-from tests.board.test_parser import TIME_LIMITS
+from tests.packs.board.test_parser import TIME_LIMITS
 
 
 def words_in(*modules):

@@ -4,9 +4,9 @@ from datetime import timedelta
 
 import pytest
 
-from greenroom.aws.items import Key, Put
-from greenroom.aws.parameters import Parameters
-from greenroom.aws.table import Table
+from greenroom.base.aws.items import Key, Put
+from greenroom.base.aws.parameters import Parameters
+from greenroom.base.aws.table import Table
 from tests.faults.wire import error
 
 KEY = Key("things", "one")

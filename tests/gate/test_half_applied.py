@@ -5,17 +5,17 @@ from unittest.mock import patch
 
 import pytest
 
-from greenroom.aws.table import Conflict
-from greenroom.errors import Refusal
+from greenroom.base.aws.table import Conflict
+from greenroom.base.errors import Refusal
+from greenroom.gate.jobs.work import Work
+from greenroom.gate.model.jobs import StoredJob
+from greenroom.gate.model.proposal import StoredProposal
 from greenroom.gate.proposals.idempotency import IdempotencyRecord
-from greenroom.gate.proposals.jobs import StoredJob
-from greenroom.gate.proposals.proposal import StoredProposal
-from greenroom.gate.proposals.running.work import Work
 from tests.conftest import NOTES
 from tests.memory.aws import CONFIG, Memory
 from tests.world import World
 
-ORDERS = ("tests.lanes.orders",)
+ORDERS = ("tests.gate.lanes.orders",)
 
 
 def half_applied(packs):
@@ -64,7 +64,7 @@ def test_a_job_that_reads_half_a_commit_runs_again_and_raises_no_alarm():
     owner = world.workspace("shop", ["orders"], "open")
     proposed = world.call(world.agent(owner), "pay_with_receipt", order="A")
 
-    with patch("greenroom.telemetry.fault") as fault:
+    with patch("greenroom.base.telemetry.fault") as fault:
         with patch.object(Work, "claim", side_effect=Conflict) as read:
             world.run_jobs()
         world.run_jobs(minutes=10)
@@ -96,7 +96,7 @@ def test_a_failed_job_that_still_reads_as_waiting_raises_no_alarm():
         world.run_jobs()
     hide(StoredJob)
 
-    with patch("greenroom.telemetry.fault") as fault, printer_off() as claim:
+    with patch("greenroom.base.telemetry.fault") as fault, printer_off() as claim:
         world.run_jobs()
 
     assert (claim.call_count, fault.call_count) == (1, 0)

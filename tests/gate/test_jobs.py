@@ -3,9 +3,10 @@ from datetime import timedelta
 
 import pytest
 
-from greenroom import Later, Refusal, worker
-from greenroom.clock import millis
-from greenroom.jobs.timers import Alarm
+from greenroom import Later, Refusal
+from greenroom.api import worker
+from greenroom.base.clock import millis
+from greenroom.gate.jobs.timers import Alarm
 from tests.gate import notes
 
 

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from greenroom.aws.model import Model
-from greenroom.aws.table import Table
-from greenroom.errors import Busy
+from greenroom.base.aws.model import Model
+from greenroom.base.aws.table import Table
+from greenroom.base.errors import Busy
 from tests.faults.wire import response
 from tests.world import World
 

@@ -2,7 +2,7 @@ import hashlib
 
 import pytest
 
-from greenroom.aws.parameters import Parameters
+from greenroom.base.aws.parameters import Parameters
 
 
 @pytest.fixture

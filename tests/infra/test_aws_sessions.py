@@ -9,10 +9,10 @@ from threading import Thread
 
 import pytest
 
-from greenroom.aws.clients import Aws
-from greenroom.aws.stack import account_config
-from greenroom.clock import Clock
-from greenroom.config import Config
+from greenroom.base.aws.clients import Aws
+from greenroom.base.aws.stack import account_config
+from greenroom.base.clock import Clock
+from greenroom.base.config import Config
 
 SEND = {"Content": {"Raw": {"Data": b"Made up"}}}
 

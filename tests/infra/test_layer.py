@@ -12,7 +12,7 @@ from botocore import xform_name
 from botocore.hooks import EventAliaser
 from botocore.loaders import Loader
 
-from greenroom.local.template import properties
+from greenroom.cli.local.template import properties
 from layers.tools import build
 from layers.tools.services import SERVICES, trim, trim_handlers
 

@@ -5,9 +5,9 @@ import re
 
 import pytest
 
-from greenroom import worker
-from greenroom.local.resources import stack_environment
-from greenroom.local.template import properties, template, worker_event
+from greenroom.api import worker
+from greenroom.cli.local.resources import stack_environment
+from greenroom.cli.local.template import properties, template, worker_event
 
 RESOURCES = template()["Resources"]
 FUNCTIONS = [

@@ -1,8 +1,8 @@
 """One client for every kind of caller that the workspace `ours` can meet."""
 
-from tests.console.visitors import Browser, member, signed_in
+from tests.access.oauth.application import Application
+from tests.api.console.visitors import Browser, member, signed_in
 from tests.http import Client
-from tests.oauth.application import Application
 
 ROLES = ("admin", "reviewer", "viewer")
 

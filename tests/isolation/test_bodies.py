@@ -3,7 +3,7 @@
 import tracemalloc
 
 from greenroom.gate.values.arguments import BODY_BYTES
-from tests.console.visitors import signed_in
+from tests.api.console.visitors import signed_in
 from tests.http import Client, event
 from tests.isolation.table import CONSOLE_ROUTES, TOKEN_ROUTES, url
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from greenroom.cli import all_commands, main
-from greenroom.rest.api import routes
+from greenroom.api.rest.api import routes
+from greenroom.cli.main import all_commands, main
+from tests.api.console.visitors import ORIGIN
 from tests.cli.conftest import greenroom  # noqa: F401
-from tests.console.visitors import ORIGIN
 from tests.isolation.callers import every_caller
 from tests.isolation.table import COMMANDS, ROUTES, url
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.console.visitors import member, signed_in
+from tests.api.console.visitors import member, signed_in
 from tests.http import Client, message
 from tests.isolation.callers import ROLES
 from tests.isolation.table import ROUTES, SIGNED_IN_ROUTES, TOKEN_ROUTES, url

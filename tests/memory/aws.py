@@ -1,6 +1,6 @@
 """AWS in memory, in place of botocore's clients, for runs that make millions of calls.
 
-Everything in `greenroom.aws` runs as it does in production, retries included:
+Everything in `greenroom.base.aws` runs as it does in production, retries included:
 
     memory = Memory(clock)
     app = App(CONFIG, clock)
@@ -14,8 +14,8 @@ from functools import partial
 from threading import RLock
 from types import SimpleNamespace
 
-from greenroom.config import Config
-from greenroom.local.resources import stack_environment
+from greenroom.base.config import Config
+from greenroom.cli.local.resources import stack_environment
 from tests.memory.dynamodb import DynamoDB
 from tests.memory.errors import error
 from tests.memory.expressions import Invalid

@@ -5,12 +5,12 @@ from random import Random
 
 import pytest
 
-from greenroom.aws.clients import Aws, AwsError
-from greenroom.aws.items import Check, Delete, Key, Put, Update, encode
-from greenroom.aws.parameters import Parameters
-from greenroom.aws.table import Conflict, Table
-from greenroom.aws.vault import ParameterVault
-from greenroom.errors import Refusal
+from greenroom.base.aws.clients import Aws, AwsError
+from greenroom.base.aws.items import Check, Delete, Key, Put, Update, encode
+from greenroom.base.aws.parameters import Parameters
+from greenroom.base.aws.table import Conflict, Table
+from greenroom.base.aws.vault import ParameterVault
+from greenroom.base.errors import Refusal
 from tests import in_process
 from tests.memory.aws import CONFIG, Memory, directly
 from tests.world import FakeClock

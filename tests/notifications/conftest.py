@@ -1,6 +1,6 @@
 import pytest
 
-from greenroom import worker
+from greenroom.api import worker
 
 
 @pytest.fixture

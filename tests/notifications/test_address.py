@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from greenroom import Refusal
-from greenroom.notifications.address import public_host, resolve
+from greenroom.base.net.addresses import public_host, resolve
 
 PRIVATE_HOSTS = """
     localhost localhost. app.localhost intranet printer.local db.internal 127.0.0.1 127.1 2130706433

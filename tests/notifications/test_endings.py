@@ -21,7 +21,7 @@ def test_a_failure_that_needs_attention_is_announced_like_a_pending_proposal(hoo
 
 
 def test_endings_are_announced_once_each_from_when_they_are_asked_for(hook, receiver, monkeypatch):
-    monkeypatch.setattr("greenroom.notifications.announcing.BATCH", 2)
+    monkeypatch.setattr("greenroom.notifications.announcements.BATCH", 2)
     hook.world.call(hook.agent, "like")
     url = f"https://hooks.example:{receiver.port}/"
     secret = webhooks.connect(hook.world.gate, hook.owner, url, None, ["ended"]).signing_secret

@@ -3,8 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from greenroom import worker
-from tests.board.show import Show
+from greenroom.api import worker
+from tests.packs.board.show import Show
 
 
 @pytest.fixture

@@ -7,8 +7,9 @@ import pytest
 import standardwebhooks
 import trustme
 
-from greenroom.aws.parameters import Parameters
-from greenroom.notifications import address, webhooks
+from greenroom.base.aws.parameters import Parameters
+from greenroom.base.net import addresses
+from greenroom.notifications import webhooks
 from tests.receiver import receiving, tls_for
 
 AUTHORITY = trustme.CA()
@@ -19,7 +20,7 @@ HOSTILE = "@everyone <!channel> <@U123> ``` [pay](https://x.example)"
 def receiver(monkeypatch, tmp_path):
     look_up = socket.getaddrinfo
     monkeypatch.setattr(socket, "getaddrinfo", lambda _, *a, **k: look_up("127.0.0.1", *a, **k))
-    monkeypatch.setattr(address, "is_public", "127.0.0.1".__eq__)
+    monkeypatch.setattr(addresses, "is_public", "127.0.0.1".__eq__)
     AUTHORITY.cert_pem.write_to_path(tmp_path / "authority.pem")
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
     with receiving(tls_for(AUTHORITY, "hooks.example")) as receiver:
@@ -142,7 +143,7 @@ def test_nothing_is_sent_to_a_wrong_certificate_or_a_name_that_turned_private(ho
     hook.connect(host="other.example")
     hook.propose()
     assert (hook.wait(seconds=2), "SSLCertVerificationError" in hook.status.error) == ([], True)
-    monkeypatch.setattr(address, "is_public", lambda _: False)
+    monkeypatch.setattr(addresses, "is_public", lambda _: False)
     hook.connect()
     assert (hook.receiver.posts, "private network" in hook.status.error) == ([], True)
 

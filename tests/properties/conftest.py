@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from greenroom.config import Config
+from greenroom.base.config import Config
 from tests.emulator import new_stack, remove_stack
 from tests.properties.scene import Scene
 from tests.receiver import receiving

@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from greenroom import Plan, Refusal
-from greenroom.access import freezing
-from greenroom.aws.items import Key, stored_key
+from greenroom.access import freeze as freezing
+from greenroom.base.aws.items import Key, stored_key
 from greenroom.gate.storage.head import Head
 from greenroom.gate.values.canonical import plain
 from tests.properties.episodes import (

@@ -4,13 +4,13 @@ from dataclasses import replace
 from itertools import count
 from random import Random
 
-from greenroom.aws.parameters import Parameters
-from greenroom.gate.proposals.running.work import secret_parameter
+from greenroom.base.aws.parameters import Parameters
+from greenroom.gate.jobs.work import secret_parameter
 from greenroom.packs.outreach import mailbox
-from tests.board.show import Show
 from tests.compatibility.refunds import first_refunds_pack
 from tests.faults.wire import response
 from tests.in_process import snapshot
+from tests.packs.board.show import Show
 from tests.world import World
 
 

@@ -9,7 +9,7 @@ import greenroom
 from greenroom import Failure, Plan
 from greenroom.packs.outreach.mail_records import Mailbox
 from greenroom.packs.outreach.records import Enrollment
-from tests.console.visitors import signed_in
+from tests.api.console.visitors import signed_in
 from tests.properties.generators import GENERATORS
 
 TRIES = 12

@@ -6,11 +6,11 @@ from dataclasses import replace
 import pytest
 
 from greenroom import State
-from greenroom.gate.proposals import replanning
-from greenroom.gate.proposals.calls import writes
-from greenroom.gate.proposals.proposal import StoredProposal
-from greenroom.gate.proposals.review import previews, verdicts
-from greenroom.gate.proposals.running import final_check
+from greenroom.gate.calls import writes
+from greenroom.gate.jobs import final_check
+from greenroom.gate.model.proposal import StoredProposal
+from greenroom.gate.proposals import replans
+from greenroom.gate.review import previews, verdicts
 from greenroom.gate.storage import guards
 from tests.properties import promises
 from tests.properties.generators import GENERATORS
@@ -108,7 +108,7 @@ CHECKS = {
         "cannot run is still listed",
     ),
     "looking for a revoked token": (
-        patched(replanning, "why_dead", lambda *_: None),
+        patched(replans, "why_dead", lambda *_: None),
         (promises.an_open_proposal_shows_what_it_would_do_now, "refund_order"),
         "revoked token's proposal is still pending",
     ),

@@ -6,18 +6,18 @@ import json
 
 import pytest
 
-from greenroom import web
+from greenroom.api import web
+from greenroom.base.nesting import is_deeper
 from greenroom.gate.values.sizes import fitted
-from greenroom.nesting import is_deeper
 from greenroom.packs.board.blocked_words import _Text, first_blocked
 from greenroom.packs.outreach import routes
 from greenroom.upstream.failures import Unsent
 from greenroom.upstream.mcp import streams
 from greenroom.upstream.openapi import document
+from tests.api.console.visitors import SHOW, signed_in
 from tests.bench.limits.outreach import workbook
 from tests.bench.limits.site import WIDE, encoded, nested
-from tests.connected.conftest import files, greenroom, ops, orders  # noqa: F401
-from tests.console.visitors import SHOW, signed_in
+from tests.connections.conftest import files, greenroom, ops, orders  # noqa: F401
 from tests.upstream.fakes import JSON, tool
 
 

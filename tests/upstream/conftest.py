@@ -1,6 +1,6 @@
 import pytest
 
-from greenroom.connections_function import ConnectionsFunction
+from greenroom.api.connections_function import ConnectionsFunction
 from tests.upstream.fakes import Api, Mcp, serving
 
 

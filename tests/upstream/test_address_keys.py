@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from greenroom.aws.parameters import Parameters
+from greenroom.base.aws.parameters import Parameters
 from greenroom.connections.records import Connection
-from greenroom.connections.saving import change
-from greenroom.gate.tools.plans import Plan
+from greenroom.connections.revisions import change
+from greenroom.gate.model.plans import Plan
 from greenroom.upstream.address_keys import DECOY, bare, keys_in, with_decoys
 from greenroom.upstream.messages import Probe, Target
 from tests.cli.conftest import greenroom  # noqa: F401
-from tests.connected.conftest import ops  # noqa: F401
+from tests.connections.conftest import ops  # noqa: F401
 from tests.upstream.connected import document
 from tests.upstream.fakes import JSON, Mcp, serving, tool
 from tests.upstream.test_credential_checks import KEY, NEW, run  # noqa: F401

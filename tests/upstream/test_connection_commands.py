@@ -5,9 +5,9 @@ import json
 
 import pytest
 
-from greenroom.aws.parameters import Parameters
-from greenroom.cli import main
-from greenroom.connections import setup
+from greenroom.base.aws.parameters import Parameters
+from greenroom.cli.main import main
+from greenroom.connections.admin import setup
 from tests.cli.conftest import greenroom  # noqa: F401
 from tests.upstream.connected import document
 from tests.upstream.fakes import refusing, serving, tool

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from greenroom.aws.parameters import Parameters
+from greenroom.base.aws.parameters import Parameters
 from tests.cli.conftest import greenroom  # noqa: F401
-from tests.connected.conftest import ops  # noqa: F401
+from tests.connections.conftest import ops  # noqa: F401
 from tests.upstream.connected import document
 from tests.upstream.fakes import JSON, Api, Mcp, serving, tool
 

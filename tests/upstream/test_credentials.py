@@ -5,7 +5,7 @@ from copy import copy
 
 import pytest
 
-from greenroom.aws.parameters import Parameters
+from greenroom.base.aws.parameters import Parameters
 from greenroom.upstream.browser import sign_in
 from greenroom.upstream.messages import (
     Discover,

@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 from uuid import uuid4
 
-from tests.connected.test_numbers import NUMBERS
-from tests.upstream.real.test_through_the_gate import Team
+from tests.connections.test_numbers import NUMBERS
+from tests.system.upstreams.test_through_the_gate import Team
 
 SERVER = sys.executable, Path(__file__).with_name("stdio_server.py")
 

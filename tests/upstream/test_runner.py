@@ -14,12 +14,12 @@ from threading import Event, Thread
 
 import pytest
 
-from greenroom.cli import main
-from greenroom.upstream import runner_process
+from greenroom.cli.main import main
 from greenroom.upstream.address_keys import DECOY
 from greenroom.upstream.messages import Target
-from greenroom.upstream.runner import pause
-from greenroom.upstream.runner_process import Settings, run
+from greenroom.upstream.runner import process
+from greenroom.upstream.runner.loop import pause
+from greenroom.upstream.runner.process import Settings, run
 from tests.running import eventually
 from tests.upstream.connected import document
 from tests.upstream.fakes import HANG_UP, JSON, Api, refusing, serving
@@ -134,7 +134,7 @@ def test_a_server_gets_no_variable_of_the_shells_but_those_that_are_named(gate, 
     for name in secrets:
         monkeypatch.setenv(name, "made-up")
     started = []
-    monkeypatch.setattr(runner_process, "run_until_signalled", lambda it, _: started.append(it))
+    monkeypatch.setattr(process, "run_until_signalled", lambda it, _: started.append(it))
     assert main(["runner", "--url", gate.url, "--env", "SHOP_API_KEY", "--", *STDIO]) == 0
 
     with runner(gate, command=STDIO, environment=started[0].environment):

@@ -7,10 +7,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from greenroom.connections import describing, relay
-from greenroom.connections.saving import load
-from greenroom.connections.setup import NewConnection, NewCredential, Setup
-from greenroom.notifications import https, webhooks
+from greenroom.base.net import https
+from greenroom.connections.admin import descriptions
+from greenroom.connections.admin.setup import NewConnection, NewCredential, Setup
+from greenroom.connections.revisions import load
+from greenroom.connections.runner import relay
+from greenroom.notifications import webhooks
 from greenroom.upstream.messages import Call, Definition
 from tests.http import Client
 from tests.upstream.fakes import tool
@@ -71,7 +73,7 @@ def test_the_first_report_is_pinned_and_later_ones_are_compared_with_it(world, o
 def test_a_runners_credential_is_not_checked_by_its_start(world, ops, has_credential, status):
     ops.runner.say("tools", tools=[LOOK], has_credential=has_credential)
 
-    assert describing.overview(world.gate.view(ops.owner))[0]["health"]["status"] == status
+    assert descriptions.overview(world.gate.view(ops.owner))[0]["health"]["status"] == status
 
 
 def test_a_runners_token_opens_nothing_else_and_ends_when_it_is_replaced(world, ops):

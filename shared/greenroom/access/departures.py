@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Literal
 
 from greenroom.access.tokens import Grant, RunnerKey, Token, hash_parameter, revocation
-from greenroom.aws.parameters import Parameters
+from greenroom.base.aws.parameters import Parameters
 from greenroom.gate.gate import Gate
+from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.people import Person
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.state import State
-from greenroom.gate.tools.plans import Plan
+from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Model
 
 # A transaction holds 100 items. A revocation takes three of them, and each lane's head takes one.

@@ -11,13 +11,13 @@ from greenroom.access import departures
 from greenroom.access.departures import Departure, standing
 from greenroom.access.staffing import shortfalls
 from greenroom.access.tokens import Token
-from greenroom.errors import Refusal
+from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import allows, authorize
 from greenroom.gate.gate import Gate
+from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.people import Person, Role, email_address, find_person
 from greenroom.gate.storage.principal import Address, Principal
-from greenroom.gate.storage.state import State
-from greenroom.gate.tools.plans import Plan
+from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Input, validate
 
 # Of one person, in one workspace.

@@ -1,9 +1,9 @@
 """The rate limit: one conditional update counts a request and reads the item that it counts on."""
 
-from greenroom.aws.items import Item, Key, Update
-from greenroom.aws.table import Conflict, Table
-from greenroom.clock import millis
-from greenroom.errors import Refusal
+from greenroom.base.aws.items import Item, Key, Update
+from greenroom.base.aws.table import Conflict, Table
+from greenroom.base.clock import millis
+from greenroom.base.errors import Refusal
 
 _PREFIX = "minute"
 

@@ -11,14 +11,14 @@ from pydantic import Field
 from greenroom.access.members import not_a_member
 from greenroom.access.sessions import LINK_LIFE, SESSION_LIFE, Credential, Link, Session, hashed
 from greenroom.access.workspaces import Workspaces
-from greenroom.aws.items import Delete
-from greenroom.errors import Refusal
+from greenroom.base.aws.items import Delete
+from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import Action, allows, authorize
 from greenroom.gate.gate import Gate
+from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.people import Moderator, Person, email_address
 from greenroom.gate.storage.principal import OUTSIDE, Address, Principal
-from greenroom.gate.storage.state import State
-from greenroom.gate.tools.plans import Plan
+from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Input, Model, validate
 
 

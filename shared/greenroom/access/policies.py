@@ -6,16 +6,16 @@ from typing import Any
 
 from greenroom.access.staffing import shortfalls
 from greenroom.access.tokens import WEBMCP, Token
-from greenroom.errors import Refusal
+from greenroom.base.errors import Refusal
 from greenroom.gate.gate import Gate
-from greenroom.gate.policy.parsing import Known, as_text, as_yaml, read_policy
+from greenroom.gate.model.jobs import Resume
+from greenroom.gate.model.plans import Plan
+from greenroom.gate.policy.parser import Known, as_text, as_yaml, read_policy
 from greenroom.gate.policy.rules import PRESETS, Policy
-from greenroom.gate.proposals.jobs import Resume
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record
-from greenroom.gate.storage.state import State
+from greenroom.gate.storage.view import State
 from greenroom.gate.storage.workspace import Workspace
-from greenroom.gate.tools.plans import Plan
 
 Source = str | bytes | dict[str, Any]
 

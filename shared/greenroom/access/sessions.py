@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from pydantic import Field
 
-from greenroom.aws.items import Item
+from greenroom.base.aws.items import Item
 from greenroom.gate.storage.principal import NO_WORKSPACE, Principal
 from greenroom.gate.storage.records import Record
 

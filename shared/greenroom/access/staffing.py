@@ -4,7 +4,7 @@ from greenroom.gate.authorize import Routed, allows
 from greenroom.gate.policy.rules import Policy
 from greenroom.gate.storage.people import Moderator, Person
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.state import State
+from greenroom.gate.storage.view import State
 
 
 def shortfalls(state: State, policy: Policy) -> list[str]:

@@ -15,12 +15,12 @@ from greenroom.access.tokens import (
     hash_parameter,
     new_secret,
 )
-from greenroom.aws.parameters import Parameters
-from greenroom.errors import Refusal
+from greenroom.base.aws.parameters import Parameters
+from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import authorize
+from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.state import State
-from greenroom.gate.tools.plans import Plan
+from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Clearable, Input, validate
 
 # Each earlier secret is in the item that every request reads, so they are bounded.

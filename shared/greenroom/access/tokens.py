@@ -11,16 +11,16 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import Field
 
 from greenroom.access.meter import Exhausted, Meter
-from greenroom.aws.items import Item, Key, Update
-from greenroom.aws.parameters import Parameters
-from greenroom.aws.table import Table
-from greenroom.errors import Refusal
+from greenroom.base.aws.items import Item, Key, Update
+from greenroom.base.aws.parameters import Parameters
+from greenroom.base.aws.table import Table
+from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import authorize
 from greenroom.gate.gate import Gate
+from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.principal import Address, Principal
 from greenroom.gate.storage.records import Record, claim_partition
-from greenroom.gate.storage.state import State
-from greenroom.gate.tools.plans import Plan
+from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Input, validate
 
 WEBMCP = "webmcp"
@@ -305,7 +305,7 @@ def check_present(state: State) -> None:
 
 
 def revocation(state: State, token: Token) -> Plan:
-    from greenroom.gate.proposals.replanning import Revocation  # No agent's read needs it.
+    from greenroom.gate.proposals.replans import Revocation  # No agent's read needs it.
 
     grant = Grant.key(id=token.id)
     state.load([grant])

@@ -8,18 +8,18 @@ from typing import Annotated, Any
 from pydantic import Field, field_validator
 
 from greenroom.access.tokens import Tokens
-from greenroom.aws.table import Conflict
-from greenroom.errors import Refusal
+from greenroom.base.aws.table import Conflict
+from greenroom.base.errors import Refusal
 from greenroom.gate.gate import Gate
+from greenroom.gate.model.jobs import Sweep
+from greenroom.gate.model.plans import Plan
 from greenroom.gate.policy.rules import Policy
-from greenroom.gate.proposals.jobs import Sweep
 from greenroom.gate.proposals.transaction import Transaction
 from greenroom.gate.storage.head import Head
 from greenroom.gate.storage.principal import OUTSIDE, Address, Principal
-from greenroom.gate.storage.state import State
 from greenroom.gate.storage.unit_of_work import UnitOfWork
+from greenroom.gate.storage.view import State
 from greenroom.gate.storage.workspace import Workspace
-from greenroom.gate.tools.plans import Plan
 from greenroom.gate.values.arguments import Input, as_sent, validate
 from greenroom.gate.values.schemas import input_schema
 

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
+from greenroom.base.errors import Refusal
 from greenroom.cli.options import options
 from greenroom.cli.output import print_array, report, table
 from greenroom.cli.session import WorkspaceId, as_owner
-from greenroom.errors import Refusal
 from greenroom.gate.audit import log as audit
 from greenroom.gate.audit import reads, verification
 from greenroom.gate.values.canonical import plain

@@ -11,17 +11,19 @@ from typing import Annotated, Any
 import typer
 
 from greenroom.app import App
+from greenroom.base.errors import Refusal
 from greenroom.cli.output import fields, printable, report, table
 from greenroom.cli.runner import read_headers
 from greenroom.cli.secret import read_secret
 from greenroom.cli.session import WorkspaceId, as_owner, confirm
-from greenroom.connections import checks, describing, refreshing, tool_settings
-from greenroom.connections.logins import Login
-from greenroom.connections.pinning import WAITING
+from greenroom.connections import checks
+from greenroom.connections.admin import descriptions, tool_settings
+from greenroom.connections.admin import refresh as refreshing
+from greenroom.connections.admin.logins import Login
+from greenroom.connections.admin.pins import WAITING
+from greenroom.connections.admin.setup import NewConnection, NewCredential, Setup
 from greenroom.connections.records import Connection
-from greenroom.connections.saving import find_tool, load
-from greenroom.connections.setup import NewConnection, NewCredential, Setup
-from greenroom.errors import Refusal
+from greenroom.connections.revisions import find_tool, load
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.values.arguments import validate
 from greenroom.upstream.messages import DESCRIPTION_BYTES, packed
@@ -74,7 +76,7 @@ def add(
 def list_connections(workspace: WorkspaceId) -> None:
     """List the connections."""
     app, owner = as_owner(workspace)
-    found = describing.overview(app.gate.view(owner))
+    found = descriptions.overview(app.gate.view(owner))
     rows = [each | {"health": _health(each)} for each in found]
     columns = ("name", "kind", "url", "offered", "to_accept", "health")
     report(found, table(rows, *columns, empty="There are no connections."))
@@ -95,7 +97,7 @@ def test(workspace: WorkspaceId, name: Name) -> None:
     connection = load(state, name)
     if problem := checks.test(state, connection, reads=True):
         raise Refusal("failed", f"{name}: {problem}")
-    status = describing.in_full(state, connection)["health"]["status"]
+    status = descriptions.in_full(state, connection)["health"]["status"]
     doubt = " Its credential is not checked, since no request needed it." * (status != "ok")
     report({"name": name, "ok": True, "status": status}, f"{name} answers.{doubt}")
 
@@ -184,7 +186,7 @@ def tool(
         )
         if not yes and sys.stdin.isatty():
             confirm(f"{warnings[0]} Make it a read?", "changed")
-    shown = describing.tool(tool_settings.set_tool(app.gate, owner, name, tool, wanted))
+    shown = descriptions.tool(tool_settings.set_tool(app.gate, owner, name, tool, wanted))
     report(shown, fields(shown), *warnings)
 
 
@@ -268,7 +270,7 @@ def _packed(file: Path) -> str:
 def _report(
     app: App, owner: Principal, connection: Connection, news: str = "", token: str | None = None
 ) -> None:
-    shown = describing.in_full(app.gate.view(owner), connection)
+    shown = descriptions.in_full(app.gate.view(owner), connection)
     if token:
         start = f"greenroom runner --url {app.config.url} -- COMMAND"
         advice = f"Beside the system, run:\nGREENROOM_RUNNER_TOKEN={token} {start}"

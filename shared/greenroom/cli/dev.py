@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from greenroom.access.clients import client_configurations
+from greenroom.base.errors import Refusal
+from greenroom.cli.local.demo import Demo, create_demos
 from greenroom.cli.options import options
 from greenroom.cli.output import as_json, printable
 from greenroom.cli.packs import local_environment
-from greenroom.errors import Refusal
-from greenroom.local.demo import Demo, create_demos
 
 if TYPE_CHECKING:
-    from greenroom.local.run import Run
+    from greenroom.cli.local.run import Run
 
 commands = typer.Typer()
 
@@ -32,7 +32,7 @@ def dev(
 ) -> None:
     """Run the whole system on 127.0.0.1, with no AWS account."""
     # Imported here because the web server would slow every other command's start.
-    from greenroom.local.run import local_run
+    from greenroom.cli.local.run import local_run
 
     _refuse_deployed_stack()
     os.environ.update(local_environment())
@@ -60,7 +60,7 @@ def _refuse_deployed_stack() -> None:
 
 
 def _welcome(run: "Run", *, with_demo: bool) -> str:
-    from greenroom.local.demo_shop import create_demo_shop
+    from greenroom.cli.local.demo_shop import create_demo_shop
 
     app, url, folder = run.app, run.app.config.url, options.folder()
     facts = {"url": url, "mcp_url": f"{url}/mcp"}

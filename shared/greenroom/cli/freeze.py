@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from greenroom.access import freezing
+from greenroom.access import freeze as freezing
 from greenroom.cli.output import report
 from greenroom.cli.session import WorkspaceId, as_owner
 from greenroom.gate.values.arguments import validate

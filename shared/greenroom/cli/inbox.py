@@ -5,15 +5,15 @@ from typing import Annotated
 
 import typer
 
+from greenroom.base.errors import Refusal
 from greenroom.cli.options import options
 from greenroom.cli.output import as_json, fields, report, table
 from greenroom.cli.previews import preview
 from greenroom.cli.session import AsPerson, WorkspaceId, as_owner, as_person, confirm
-from greenroom.errors import Refusal
 from greenroom.gate.authorize import authorize
-from greenroom.gate.proposals import disclosure, listing
-from greenroom.gate.proposals.proposal import APPROVALS, Proposal, StoredProposal
-from greenroom.gate.storage.state import State
+from greenroom.gate.model.proposal import APPROVALS, Proposal, StoredProposal
+from greenroom.gate.proposals import disclosure, lists
+from greenroom.gate.storage.view import State
 
 commands = typer.Typer(help="Review agents' proposals.", no_args_is_help=True)
 
@@ -99,7 +99,7 @@ def approve(
     app, reviewer = as_person(workspace, person)
     authorize(reviewer, "proposals.decide")
     state = app.gate.view(reviewer)
-    earlier = _earlier_edit(state, listing.find(state, id))
+    earlier = _earlier_edit(state, lists.find(state, id))
     asks = (edit or earlier) and not (yes or digest or options.json) and sys.stdin.isatty()
     if dry_run or asks:
         plan = app.gate.preview_edit(reviewer, id, edit)

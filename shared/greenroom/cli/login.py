@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from greenroom.base.errors import Refusal
 from greenroom.cli.output import report
 from greenroom.cli.session import COMMAND_LINE, as_owner, connect
-from greenroom.errors import Refusal
 from greenroom.gate.storage.principal import NO_WORKSPACE, Principal
 
 commands = typer.Typer()

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
-from greenroom.errors import Refusal
-from greenroom.local.folder import DataFolder
+from greenroom.base.errors import Refusal
+from greenroom.cli.local.folder import DataFolder
 
 
 @dataclass

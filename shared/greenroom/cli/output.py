@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from greenroom import exact_json
+from greenroom.base import exact_json
 from greenroom.cli.options import options
 
 # Control characters, those that take no room, and the marks that reverse what follows them.

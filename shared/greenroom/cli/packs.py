@@ -7,9 +7,9 @@ from typing import Any
 import typer
 
 from greenroom.app import App
-from greenroom.config import Config
+from greenroom.base.config import Config
+from greenroom.cli.projects.additions import FILE, Additions
 from greenroom.gate.tools.catalogue import BrokenPack
-from greenroom.project.additions import FILE, Additions
 
 
 def local_environment() -> dict[str, str]:

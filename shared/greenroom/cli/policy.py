@@ -7,15 +7,15 @@ from typing import Annotated
 import typer
 
 from greenroom.access import policies
+from greenroom.base.errors import Refusal
 from greenroom.cli.options import options
 from greenroom.cli.output import as_json, print_array, report, table
 from greenroom.cli.session import WorkspaceId, as_owner
-from greenroom.errors import Refusal
+from greenroom.gate.limits.budget_use import budget_use
 from greenroom.gate.policy.rules import PRESETS
-from greenroom.gate.proposals.reports.backtest import Replay, history
-from greenroom.gate.proposals.reports.progress import autonomy_progress
-from greenroom.gate.proposals.spending import budget_use
-from greenroom.gate.storage.state import State
+from greenroom.gate.reports.backtest import Replay, history
+from greenroom.gate.reports.progress import autonomy_progress
+from greenroom.gate.storage.view import State
 
 commands = typer.Typer(help="Decide what needs a person's approval.", no_args_is_help=True)
 

@@ -8,7 +8,7 @@ from typing import Any
 from rich.table import Table
 
 from greenroom.cli.output import fields, table
-from greenroom.gate.proposals.review import card_text
+from greenroom.gate.review import card_text
 
 
 def preview(summary: str, proposal_data: dict[str, Any]) -> list[str | Table]:

@@ -7,14 +7,14 @@ from typing import Annotated
 import typer
 
 from greenroom.app import App
+from greenroom.base.config import Config
+from greenroom.base.errors import Refusal
 from greenroom.cli.output import report
-from greenroom.config import Config
-from greenroom.errors import Refusal
-from greenroom.project import building
-from greenroom.project.additions import Additions
-from greenroom.project.creation import create_project
-from greenroom.project.source import given_source, installed_source
-from greenroom.project.template import write_template
+from greenroom.cli.projects import builds
+from greenroom.cli.projects.additions import Additions
+from greenroom.cli.projects.creation import create_project
+from greenroom.cli.projects.source import given_source, installed_source
+from greenroom.cli.projects.template import write_template
 
 commands = typer.Typer()
 
@@ -61,7 +61,7 @@ def build(
     if _update_template(additions):
         message = "template.yaml was out of date, and has been updated. Run `sam build` again."
         raise Refusal("conflict", message)
-    building.build(resource, folder, additions, uv)
+    builds.build(resource, folder, additions, uv)
 
 
 def _update_template(additions: Additions) -> bool:

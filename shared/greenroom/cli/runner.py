@@ -8,9 +8,9 @@ from typing import Annotated
 
 import typer
 
+from greenroom.base.errors import Refusal
 from greenroom.cli.output import printable
 from greenroom.cli.secret import read_secret
-from greenroom.errors import Refusal
 
 commands = typer.Typer()
 
@@ -48,7 +48,7 @@ def runner(
         raise Refusal("invalid_input", problem)
     # Imported here because the MCP client would slow every other command's start.
     from greenroom.upstream.messages import Target
-    from greenroom.upstream.runner_process import Settings, run_until_signalled
+    from greenroom.upstream.runner.process import Settings, run_until_signalled
 
     is_url = "://" in (openapi or "")
     target = Target(

@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
-from greenroom.aws.parameters import Parameters
+from greenroom.base.aws.parameters import Parameters
+from greenroom.base.errors import Refusal
 from greenroom.cli.output import report
 from greenroom.cli.session import WorkspaceId, as_owner
-from greenroom.errors import Refusal
+from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.secrets import SECRET_NAME, secret_parameter
-from greenroom.gate.tools.plans import Plan
 
 commands = typer.Typer(help="Keep credentials for your own packs.", no_args_is_help=True)
 

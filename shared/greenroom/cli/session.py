@@ -6,12 +6,12 @@ from typing import Annotated
 import typer
 
 from greenroom.app import App
-from greenroom.aws.stack import deployed_config
+from greenroom.base.aws.stack import deployed_config
+from greenroom.base.config import Config
+from greenroom.base.errors import Refusal
+from greenroom.cli.local.emulator import enter
 from greenroom.cli.options import options
-from greenroom.config import Config
-from greenroom.errors import Refusal
 from greenroom.gate.storage.principal import Principal
-from greenroom.local.emulator import enter
 
 WorkspaceId = Annotated[str, typer.Argument(metavar="WS", help="The workspace's id.")]
 AsPerson = Annotated[

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
+from greenroom.base.errors import Refusal
 from greenroom.cli.output import fields, report
 from greenroom.cli.secret import read_secret
 from greenroom.cli.session import WorkspaceId, as_owner, connect
-from greenroom.errors import Refusal
 from greenroom.notifications.slack import settings
 
 commands = typer.Typer(help="Approve and reject proposals from Slack.", no_args_is_help=True)

@@ -8,14 +8,14 @@ import typer
 from pydantic.alias_generators import to_snake
 
 from greenroom.app import App
+from greenroom.base.errors import Refusal
+from greenroom.cli.operations.deletion import delete_workspace
+from greenroom.cli.operations.exports import export_workspace
+from greenroom.cli.operations.imports import import_workspace
 from greenroom.cli.output import fields, report, table
 from greenroom.cli.policy import PRESET_OR_FILE, policy_source
 from greenroom.cli.session import WorkspaceId, as_owner, confirm, connect
-from greenroom.errors import Refusal
 from greenroom.gate.storage.workspace import Workspace
-from greenroom.operations.deleting import delete_workspace
-from greenroom.operations.exporting import export_workspace
-from greenroom.operations.importing import import_workspace
 
 commands = typer.Typer(help="Make and configure workspaces.", no_args_is_help=True)
 

@@ -7,10 +7,10 @@ from typing import Any, Self, TypeVar
 
 import httpx2
 
+from greenroom.base.config import VERSION
+from greenroom.base.errors import Refusal
 from greenroom.client.outcome import Outcome
 from greenroom.client.protocol import TIMEOUT, Protocol, Steps
-from greenroom.config import VERSION
-from greenroom.errors import Refusal
 
 T = TypeVar("T")
 

@@ -14,8 +14,8 @@ from uuid import uuid4
 
 import httpx2
 
+from greenroom.base.errors import Refusal
 from greenroom.client.outcome import ENDINGS, Outcome
-from greenroom.errors import Refusal
 
 T = TypeVar("T")
 Reply = httpx2.Response | httpx2.RequestError

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from greenroom.base.errors import Refusal
+from greenroom.base.secret_fields import declared_in
 from greenroom.connections import health
 from greenroom.connections.records import Connection, Entry, definitions_of
-from greenroom.errors import Refusal
-from greenroom.gate.storage.state import State
+from greenroom.gate.storage.view import State
 from greenroom.gate.values.canonical import canonical, digest
-from greenroom.secret_fields import declared_in
 from greenroom.upstream.messages import Call, Definition, Json, Reply, Request, Upstream
 
 READ_SECONDS = 20
@@ -60,7 +60,7 @@ class Binding(NamedTuple):
         request = request.model_copy(update={"timeout": seconds})
         if self.connection.kind != "runner":
             return self.upstream.send(request)
-        from greenroom.connections import relay  # Most connections have no runner.
+        from greenroom.connections.runner import relay  # Most connections have no runner.
 
         return relay.ask(state, self.connection, request)
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from greenroom.aws.table import Conflict
+from greenroom.base.aws.table import Conflict
 from greenroom.connections import upkeep
 from greenroom.connections.binding import bindings
 from greenroom.connections.records import Connection, Entry
 from greenroom.connections.tools import connected
 from greenroom.gate.storage.principal import Address
-from greenroom.gate.storage.state import State
+from greenroom.gate.storage.view import State
 from greenroom.gate.tools.declarations import Tool
 from greenroom.upstream.messages import Upstream
 

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from datetime import timedelta
 from http import HTTPStatus
 
-from greenroom.connections import health, relay
+from greenroom.connections import health
 from greenroom.connections.records import Connection, definitions_of
-from greenroom.gate.storage.state import State
+from greenroom.connections.runner import relay
+from greenroom.gate.storage.view import State
 from greenroom.upstream.messages import Call, Discover, Probe, Reply
 from greenroom.upstream.remote import RemoteUpstream
 

@@ -12,12 +12,12 @@ from http import HTTPStatus
 
 from pydantic import Field
 
-from greenroom.aws.items import Put
-from greenroom.aws.table import Conflict
+from greenroom.base.aws.items import Put
+from greenroom.base.aws.table import Conflict
+from greenroom.base.errors import Refusal
 from greenroom.connections.records import Connection
-from greenroom.errors import Refusal
 from greenroom.gate.storage.records import Record
-from greenroom.gate.storage.state import State
+from greenroom.gate.storage.view import State
 from greenroom.upstream.messages import Call, Reply
 
 DECOY_SECONDS = 3

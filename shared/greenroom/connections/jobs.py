@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from greenroom.connections import queue
-from greenroom.gate.proposals.proposal import Failure
-from greenroom.gate.proposals.running.work import Work
-from greenroom.gate.storage.state import State
+from greenroom.connections.calls import queue
+from greenroom.gate.jobs.work import Work
+from greenroom.gate.model.plans import Effects, Job
+from greenroom.gate.model.proposal import Failure
+from greenroom.gate.storage.view import State
 from greenroom.gate.tools.declarations import Pack
-from greenroom.gate.tools.plans import Effects, Job
 
 pack = Pack()
 
@@ -37,6 +37,6 @@ def _make_way(state: State, job: Send, _: Failure) -> Effects:
 
 @pack.job(Send, failed=_make_way)
 def send(work: Work, job: Send) -> None:
-    from greenroom.connections import sending  # An agent's call does not need it.
+    from greenroom.connections.calls import sends  # An agent's call does not need it.
 
-    sending.send(work, job)
+    sends.send(work, job)

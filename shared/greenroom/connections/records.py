@@ -6,9 +6,9 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from greenroom.aws.items import Put
+from greenroom.base.aws.items import Put
 from greenroom.gate.storage.records import Record
-from greenroom.gate.storage.state import State
+from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Model
 from greenroom.gate.values.canonical import digest
 from greenroom.upstream.messages import Definition, Target

@@ -3,14 +3,17 @@
 from dataclasses import dataclass
 from typing import Self
 
-from greenroom.connections import health, presence, refreshing, relay, sending
+from greenroom.base.errors import Refusal
+from greenroom.connections import health
+from greenroom.connections.admin import refresh
+from greenroom.connections.calls import sends
 from greenroom.connections.records import Connection
-from greenroom.connections.runner_keys import authenticate
-from greenroom.errors import Refusal
+from greenroom.connections.runner import presence, relay
+from greenroom.connections.runner.keys import authenticate
 from greenroom.gate.gate import Gate
-from greenroom.gate.storage.state import State
-from greenroom.upstream import runner_protocol as protocol
+from greenroom.gate.storage.view import State
 from greenroom.upstream.messages import DEFINITION_BYTES, MOST_TOOLS
+from greenroom.upstream.runner import protocol
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class RunnerService:
                 f"A runner reports up to {MOST_TOOLS} tools, each small and named differently."
             )
             raise Refusal("invalid_input", problem)
-        refreshing.compare(self.gate, self.state.caller, self.connection, message.tools)
+        refresh.compare(self.gate, self.state.caller, self.connection, message.tools)
         # A runner that starts may have another credential, so nothing known of the last one holds.
         fresh = health.Health(
             connection=self.connection.id, runner_has_credential=message.has_credential
@@ -52,16 +55,16 @@ class RunnerService:
         presence.notice(self.state, self.connection, message.runner, left=message.leaving)
         if message.leaving:
             return protocol.Tasks()
-        writes = sending.offers(self.state, self.connection)
+        writes = sends.offers(self.state, self.connection)
         tasks = [*relay.take(self.state, self.connection), *writes]
         return protocol.Tasks(tasks=tuple(task for task in tasks if task.id not in message.busy))
 
     def claim(self, message: protocol.Claim) -> protocol.Grant:
-        granted = sending.claim(self.gate, self.state.caller, self.connection.name, message)
+        granted = sends.claim(self.gate, self.state.caller, self.connection.name, message)
         return protocol.Grant(granted=granted)
 
     def outcome(self, message: protocol.Report) -> None:
         if message.task.startswith(relay.PREFIX):
             relay.answer(self.state, self.connection, message)
         else:
-            sending.report(self.gate, self.state.caller, self.connection.name, message)
+            sends.report(self.gate, self.state.caller, self.connection.name, message)

@@ -6,11 +6,11 @@ from typing import Any
 
 from pydantic import ConfigDict
 
-from greenroom.connections import planning
 from greenroom.connections.binding import READ_SECONDS, Binding
-from greenroom.gate.storage.state import State
+from greenroom.connections.calls import plans
+from greenroom.gate.model.plans import Plan
+from greenroom.gate.storage.view import State
 from greenroom.gate.tools.declarations import Pack, Tool
-from greenroom.gate.tools.plans import Plan
 from greenroom.gate.values.arguments import Input
 from greenroom.gate.values.canonical import digest
 from greenroom.gate.values.schemas import Schema
@@ -74,9 +74,9 @@ def connected(binding: Binding) -> ConnectedTool:
         consequential=writes,
         external=True,
         destructive=method == "DELETE",
-        follow=planning.follow,
+        follow=plans.follow,
         lane=lambda arguments: digest([entry.name, arguments.model_extra]),
-        recheck=partial(planning.recheck, binding),
+        recheck=partial(plans.recheck, binding),
         relayed=True,
         withheld=entry.state != "pinned",
         binding=binding,
@@ -84,7 +84,7 @@ def connected(binding: Binding) -> ConnectedTool:
 
 
 def _write(tool: Binding, state: State, arguments: Untouched) -> Plan:
-    return planning.plan(tool, state, dict(arguments.model_extra or {}))
+    return plans.plan(tool, state, dict(arguments.model_extra or {}))
 
 
 def _read(tool: Binding, state: State, arguments: Untouched) -> Json | None:

@@ -1,8 +1,8 @@
 """The jobs that keep a connection's tools current. Their code loads only in the worker."""
 
 from greenroom.connections.jobs import pack
-from greenroom.gate.proposals.running.work import Work
-from greenroom.gate.tools.plans import Job
+from greenroom.gate.jobs.work import Work
+from greenroom.gate.model.plans import Job
 
 __all__ = ["Refresh", "TellOwner", "pack"]
 
@@ -23,13 +23,13 @@ class TellOwner(Job):
 
 @pack.job(Refresh)
 def refresh(work: Work, job: Refresh) -> None:
-    from greenroom.connections.refreshing import daily
+    from greenroom.connections.admin.refresh import daily
 
     daily(work, job)
 
 
 @pack.job(TellOwner)
 def tell_owner(work: Work, job: TellOwner) -> None:
-    from greenroom.connections.telling import tell
+    from greenroom.connections.admin.change_notice import tell
 
     tell(work, job)

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
-from greenroom.errors import Code, Refusal
+from greenroom.base.errors import Code, Refusal
 from greenroom.gate.storage.principal import Access, Principal
 
 if TYPE_CHECKING:

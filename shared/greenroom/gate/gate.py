@@ -9,24 +9,24 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from greenroom.errors import Busy, Refusal
+from greenroom.base.errors import Busy, Refusal
 from greenroom.gate.authorize import Action, authorize
-from greenroom.gate.proposals import reads
+from greenroom.gate.calls import reads
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.state import State
 from greenroom.gate.storage.store import Refs, Store
 from greenroom.gate.storage.unit_of_work import commit_staged
+from greenroom.gate.storage.view import State
 from greenroom.gate.tools.catalogue import Outdated
 from greenroom.gate.tools.declarations import RESERVED_ARGUMENTS, CallOptions, Tool
 from greenroom.gate.values.arguments import parse_json, validate
+from greenroom.gate.values.corrections import tidy
 from greenroom.gate.values.schemas import input_schema
-from greenroom.gate.values.tidying import tidy
 
 if TYPE_CHECKING:
-    from greenroom.gate.proposals.calls.binding import Binding
-    from greenroom.gate.proposals.proposal import Proposal
-    from greenroom.gate.proposals.review.previews import OpenProposal
-    from greenroom.gate.tools.plans import Plan
+    from greenroom.gate.calls.binding import Binding
+    from greenroom.gate.model.plans import Plan
+    from greenroom.gate.model.proposal import Proposal
+    from greenroom.gate.review.previews import OpenProposal
 
 T = TypeVar("T")
 
@@ -43,7 +43,7 @@ class Gate(Store):
 
         Given the digest of an `earlier` preview, it returns the same one if nothing has changed.
         """
-        from greenroom.gate.proposals.calls.binding import Binding
+        from greenroom.gate.calls.binding import Binding
 
         if not self.catalogue.admit(caller, name).writes:
             raise Refusal("invalid_input", f"{name} changes nothing, so it has no preview.")
@@ -52,7 +52,7 @@ class Gate(Store):
 
     def act(self, caller: Principal, name: str, sent: Any, digest: str) -> Any:
         """Run a person's own write, if it would still do what the preview with this digest said."""
-        from greenroom.gate.proposals.calls.binding import Binding
+        from greenroom.gate.calls.binding import Binding
 
         return self.run(caller, name, sent, binding=Binding(digest, runs=True))[1]
 
@@ -81,7 +81,7 @@ class Gate(Store):
             fields = tidy(fields, tool.input_schema)
         if not tool.writes:
             return reads.read(self, caller, tool, validate(tool.input, fields))
-        from greenroom.gate.proposals.calls.writes import WriteCall
+        from greenroom.gate.calls.writes import WriteCall
 
         options = _take_options(tool, fields, key)
         if binding and not binding.runs:
@@ -90,34 +90,34 @@ class Gate(Store):
 
     def look(self, caller: Principal, proposal_id: str, *, keep: bool = False) -> OpenProposal:
         """A proposal as it would run now. With `keep`, that counts as the preview last shown."""
-        from greenroom.gate.proposals.review import previews
+        from greenroom.gate.review import previews
 
         authorize(caller, "proposals.read")
         return previews.look(self, caller, proposal_id, keep=keep)
 
     def reveal(self, caller: Principal, proposal_id: str, *, keep: bool = False) -> OpenProposal:
         """The same with its secrets, for someone who may decide it. The log records that."""
-        from greenroom.gate.proposals.review import previews
+        from greenroom.gate.review import previews
 
         authorize(caller, "proposals.decide")
         return previews.look(self, caller, proposal_id, keep=keep, reveal=True)
 
     def erase(self, caller: Principal, ids: Sequence[str]) -> list[str]:
         """Erase what these ended proposals hold, and name those that still held something."""
-        from greenroom.gate.proposals import erasure
+        from greenroom.gate.jobs import erasure
 
         authorize(caller, "workspace.manage")
         return erasure.erase(self, caller, ids)
 
     def expire_dead(self, caller: Principal, ids: Iterable[str]) -> set[str]:
         """For a list that a person is looking at: expire what can no longer run, and name it."""
-        from greenroom.gate.proposals.review import previews
+        from greenroom.gate.review import previews
 
         authorize(caller, "proposals.read")
         return previews.expire_dead(self, caller, ids)
 
     def preview_edit(self, caller: Principal, proposal_id: str, edits: Any) -> dict[str, Any]:
-        from greenroom.gate.proposals.review import previews
+        from greenroom.gate.review import previews
 
         authorize(caller, "proposals.decide")
         return previews.preview_edit(self, caller, proposal_id, _fields(edits))
@@ -136,7 +136,7 @@ class Gate(Store):
         `edits` holds the arguments or choices to change, and `digest` is that of the preview read.
         `unchecked` agrees to send a write whose present state cannot be read.
         """
-        from greenroom.gate.proposals.review import verdicts
+        from greenroom.gate.review import verdicts
 
         authorize(caller, "proposals.decide")
         with self.aws.clock.deadline():
@@ -145,19 +145,19 @@ class Gate(Store):
             )
 
     def reject(self, caller: Principal, proposal_id: str, reason: str) -> Proposal:
-        from greenroom.gate.proposals.review import verdicts
+        from greenroom.gate.review import verdicts
 
         authorize(caller, "proposals.decide")
         return verdicts.reject(self, caller, proposal_id, reason)
 
     def comment(self, caller: Principal, proposal_id: str, text: str) -> Proposal:
-        from greenroom.gate.proposals.review import comments
+        from greenroom.gate.review import comments
 
         authorize(caller, "proposals.decide")
         return comments.add(self, caller, proposal_id, text)
 
     def cancel(self, caller: Principal, proposal_id: str, note: str | None = None) -> Proposal:
-        from greenroom.gate.proposals.review import recovery
+        from greenroom.gate.review import recovery
 
         authorize(caller, "proposals.decide")
         return recovery.cancel(self, caller, proposal_id, note)
@@ -169,13 +169,13 @@ class Gate(Store):
         note: str | None = None,
         digest: str | None = None,
     ) -> Proposal:
-        from greenroom.gate.proposals.review import recovery
+        from greenroom.gate.review import recovery
 
         authorize(caller, "proposals.decide")
         return recovery.retry(self, caller, proposal_id, note, digest)
 
     def reopen(self, caller: Principal, proposal_id: str, note: str | None = None) -> Proposal:
-        from greenroom.gate.proposals.review import recovery
+        from greenroom.gate.review import recovery
 
         authorize(caller, "proposals.decide")
         return recovery.reopen(self, caller, proposal_id, note)
@@ -189,13 +189,13 @@ class Gate(Store):
         note: str | None = None,
         attempt: int | None = None,
     ) -> Proposal:
-        from greenroom.gate.proposals.review import recovery
+        from greenroom.gate.review import recovery
 
         authorize(caller, "proposals.decide")
         return recovery.resolve(self, caller, proposal_id, happened, note, attempt)
 
     def dismiss(self, caller: Principal, proposal_id: str, note: str | None = None) -> Proposal:
-        from greenroom.gate.proposals.review import recovery
+        from greenroom.gate.review import recovery
 
         authorize(caller, "proposals.decide")
         return recovery.dismiss(self, caller, proposal_id, note)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
-from greenroom.gate.proposals.proposal import Proposal
+from greenroom.gate.model.proposal import Proposal
 from greenroom.gate.values.canonical import plain
 from greenroom.notifications.webhooks import Format
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from greenroom.aws.bus import Bus
-from greenroom.aws.items import Item, locate
+from greenroom.base.aws.bus import Bus
+from greenroom.base.aws.items import Item, locate
 from greenroom.gate.audit.log import Entry
 from greenroom.gate.gate import Gate
-from greenroom.gate.proposals.proposal import ENDINGS
+from greenroom.gate.model.proposal import ENDINGS
 from greenroom.gate.storage.principal import Address, Principal
 from greenroom.gate.storage.workspace import Workspace
 from greenroom.gate.values.canonical import plain

@@ -8,16 +8,16 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from greenroom.aws.parameters import Parameters
+from greenroom.base.aws.parameters import Parameters
+from greenroom.base.net.addresses import public_host
 from greenroom.gate.gate import Gate
-from greenroom.gate.proposals.jobs import Announcement, StoredJob
+from greenroom.gate.model.jobs import Announcement, StoredJob
+from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record
-from greenroom.gate.storage.state import State
+from greenroom.gate.storage.view import State
 from greenroom.gate.storage.workspace import Workspace
-from greenroom.gate.tools.plans import Plan
 from greenroom.gate.values.arguments import Input, Model, validate
-from greenroom.notifications.address import public_host
 
 Format = Literal["slack", "discord", "json"]
 # `pending` is whatever waits for a person, which includes a failure that needs attention.

@@ -7,8 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from greenroom import Effects, Input, Model, Move, Pack, Plan, Proposal, Refusal, State, Work
-from greenroom.gate.proposals import listing
-from greenroom.gate.proposals.jobs import (
+from greenroom.gate.model.jobs import (
     Announcement,
     Checkpoint,
     Erasure,
@@ -19,8 +18,9 @@ from greenroom.gate.proposals.jobs import (
     StoredJob,
     Sweep,
 )
+from greenroom.gate.model.proposal import APPROVALS, ENDINGS, OVERDUE, WITHDRAWN, Failure, Shelf
+from greenroom.gate.proposals import lists
 from greenroom.gate.proposals.metrics import MetricsRow, tallies
-from greenroom.gate.proposals.proposal import APPROVALS, ENDINGS, OVERDUE, WITHDRAWN, Failure, Shelf
 from greenroom.gate.tools.catalogue import MissingPack
 
 # A result goes out twice, once as escaped text, and Lambda's replies end at 6 MB.
@@ -71,7 +71,7 @@ def list_inbox(state: State, query: ListInbox) -> list[Proposal]:
         raise Refusal("out_of_scope", f"This token lacks the agent type {query.agent_type}.")
     chosen = [query.agent_type] if query.agent_type else filter(state.caller.has, types)
     page, size = [], 0
-    for proposal in listing.newest(state, query.status, chosen, query.limit, query.before):
+    for proposal in lists.newest(state, query.status, chosen, query.limit, query.before):
         size += len(proposal.model_dump_json().encode()) + 1
         if size >= PAGE_BYTES:
             break
@@ -95,8 +95,8 @@ def get_proposal(state: State, query: GetProposal) -> Proposal:
     seconds = min(query.wait_seconds if state.caller.may_wait else 0, clock.remaining() - 2)
     until = state.now + timedelta(seconds=seconds)
     while True:
-        stored = listing.find(state, query.proposal_id)
-        proposal = listing.present(state, stored, clock.now())
+        stored = lists.find(state, query.proposal_id)
+        proposal = lists.present(state, stored, clock.now())
         if proposal.status in ENDINGS or clock.now() >= until:
             return proposal
         clock.sleep(POLL_SECONDS)
@@ -107,7 +107,7 @@ def get_proposal(state: State, query: GetProposal) -> Proposal:
 def withdraw_proposal(state: State, query: OneProposal) -> Plan:
     """Take back a pending proposal of your own that is no longer wanted; it becomes expired.
     Needs no approval. An approved one that has not been sent yet is cancelled instead."""
-    proposal = listing.find(state, query.proposal_id)
+    proposal = lists.find(state, query.proposal_id)
     if proposal.token_id != state.caller.token_id:
         raise Refusal("forbidden", "Only the token that made a proposal can withdraw it.")
     if proposal.status in APPROVALS:
@@ -141,14 +141,14 @@ def checkpoint(work: Work, _: Checkpoint) -> None:
 
 @pack.job(Erasure)
 def erase(work: Work, job: Erasure) -> None:
-    from greenroom.gate.proposals import erasure  # Only the worker needs it.
+    from greenroom.gate.jobs import erasure  # Only the worker needs it.
 
     erasure.run(work, job)
 
 
 @pack.job(Sweep)
 def sweep(work: Work, job: Sweep) -> None:
-    from greenroom.gate.proposals import erasure
+    from greenroom.gate.jobs import erasure
 
     erasure.sweep(work, job)
 
@@ -161,7 +161,7 @@ def escalate(work: Work, job: Escalation) -> None:
 @pack.job(Follow)
 def follow(work: Work, job: Follow) -> None:
     def effects(state: State) -> Effects | None:
-        proposal = listing.find(state, job.proposal_id)
+        proposal = lists.find(state, job.proposal_id)
         tool = state.tool(proposal.tool)
         return tool.follow(state, proposal) if tool and tool.follow else None
 
@@ -182,6 +182,6 @@ def resume(work: Work, job: Resume) -> None:
 
 @pack.job(Announcement)
 def announce(work: Work, _: Announcement) -> None:
-    from greenroom.notifications import announcing  # Only the worker needs it.
+    from greenroom.notifications import announcements  # Only the worker needs it.
 
-    announcing.announce(work)
+    announcements.announce(work)

@@ -9,12 +9,12 @@ from random import Random
 from unittest.mock import patch
 
 from greenroom.app import App
-from greenroom.aws.items import decode
-from greenroom.clock import Clock, millis
-from greenroom.config import Config
-from greenroom.jobs.timers import Alarm
-from greenroom.local.emulator import enter
-from greenroom.local.resources import ACCOUNT, REGION, create_resources, stack_environment
+from greenroom.base.aws.items import decode
+from greenroom.base.clock import Clock, millis
+from greenroom.base.config import Config
+from greenroom.cli.local.emulator import enter
+from greenroom.cli.local.resources import ACCOUNT, REGION, create_resources, stack_environment
+from greenroom.gate.jobs.timers import Alarm
 
 START = datetime(2031, 3, 4, 12, tzinfo=UTC)
 

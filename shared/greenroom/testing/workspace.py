@@ -6,15 +6,15 @@ from datetime import datetime
 from typing import Any, NamedTuple, Self
 
 from greenroom.app import BUILT_IN
-from greenroom.aws.parameters import Parameters
+from greenroom.base.aws.parameters import Parameters
+from greenroom.base.errors import Refusal
 from greenroom.client import Outcome
 from greenroom.client.outcome import ENDINGS
-from greenroom.errors import Refusal
 from greenroom.gate.audit import log
 from greenroom.gate.gate import Gate
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.secrets import secret_parameter
-from greenroom.gate.storage.state import State
+from greenroom.gate.storage.view import State
 from greenroom.gate.values.canonical import plain
 from greenroom.testing.stack import mocked_stack
 

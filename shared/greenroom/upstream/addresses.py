@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 import httpcore2
 import httpx2
 
-from greenroom.errors import Refusal
-from greenroom.notifications.address import public_host, resolve
+from greenroom.base.errors import Refusal
+from greenroom.base.net.addresses import public_host, resolve
 from greenroom.upstream.address_keys import without_user
 from greenroom.upstream.failures import Unsent
 

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from fnmatch import fnmatchcase
 
-from greenroom.nesting import is_deeper
-from greenroom.secret_fields import declared_in
+from greenroom.base.nesting import is_deeper
+from greenroom.base.secret_fields import declared_in
 from greenroom.upstream.failures import Unsent, Unsupported
 from greenroom.upstream.messages import DEFINITION_BYTES, MOST_TOOLS, Definition, Json
 from greenroom.upstream.schemas import self_contained

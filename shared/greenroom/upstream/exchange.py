@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Self
 
-from greenroom.delivery import outcome_of
+from greenroom.base.net.delivery import outcome_of
 from greenroom.upstream.failures import Unsent
 from greenroom.upstream.messages import Json, Reply
 

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal, Protocol
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer
 
-from greenroom import exact_json
-from greenroom.delivery import Outcome
+from greenroom.base import exact_json
+from greenroom.base.net.delivery import Outcome
 from greenroom.upstream.address_keys import bare, keys_in
 
 Json = dict[str, Any]

@@ -2,8 +2,8 @@
 
 import json
 
-from greenroom.aws.clients import Aws, NoAnswer, Unreachable
-from greenroom.aws.function import invoke
+from greenroom.base.aws.clients import Aws, NoAnswer, Unreachable
+from greenroom.base.aws.function import invoke
 from greenroom.upstream.failures import Unsent
 from greenroom.upstream.messages import Call, FinishSignIn, Reply, Request, seconds_for
 

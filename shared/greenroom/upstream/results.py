@@ -8,8 +8,8 @@ from typing import Any
 
 import httpx2
 
-from greenroom.exact_json import dumps, formatted, loads
-from greenroom.nesting import is_deeper
+from greenroom.base.exact_json import dumps, formatted, loads
+from greenroom.base.nesting import is_deeper
 from greenroom.upstream.messages import CUT, RESULT_BYTES, Json, Reply
 
 # Room for the note, and for the JSON around the text.

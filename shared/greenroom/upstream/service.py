@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Protocol
 
-from greenroom.errors import Refusal
+from greenroom.base.errors import Refusal
 from greenroom.upstream.address_keys import bare
 from greenroom.upstream.addresses import Reach
 from greenroom.upstream.credentials import Credentials, Vault

@@ -10,8 +10,8 @@ from typing import Any
 import httpcore2
 import httpx2
 
-from greenroom.config import VERSION
-from greenroom.delivery import is_rate_limit, retry_after
+from greenroom.base.config import VERSION
+from greenroom.base.net.delivery import is_rate_limit, retry_after
 from greenroom.upstream.addresses import GuardedNetwork, Reach, check_address
 from greenroom.upstream.exchange import Exchange
 from greenroom.upstream.failures import Unsent

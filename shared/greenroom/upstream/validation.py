@@ -8,7 +8,7 @@ from typing import Any
 
 import jsonschema_rs
 
-from greenroom.exact_json import dumps
+from greenroom.base.exact_json import dumps
 from greenroom.upstream.failures import Unsent, Unsupported
 from greenroom.upstream.messages import Definition, Json
 from greenroom.upstream.schemas import DEFINITIONS, map_subschemas

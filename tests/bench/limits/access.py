@@ -5,15 +5,15 @@ from unittest.mock import patch
 
 import trustme
 
-from greenroom.notifications import address
+from greenroom.base.net import addresses
+from tests.access.oauth.application import CALLBACK, Application
+from tests.access.sso.conftest import CLIENT, Provider
+from tests.api.console.visitors import member
+from tests.api.slack.stand_in import BOT_TOKEN, FINANCE, MAIN, SIGNING_SECRET, Slack
 from tests.bench.limits.case import limit
 from tests.bench.limits.site import WIDE, padded
-from tests.console.visitors import member
 from tests.http import Client
-from tests.oauth.application import CALLBACK, Application
 from tests.receiver import receiving, tls_for
-from tests.slack.stand_in import BOT_TOKEN, FINANCE, MAIN, SIGNING_SECRET, Slack
-from tests.sso.conftest import CLIENT, Provider
 
 KB = 1024
 
@@ -65,7 +65,7 @@ def _(site, size):
     """From a TLS server on loopback, which is let pass for a public address."""
     authority, hold = trustme.CA(), site.held.enter_context
     os.environ["SSL_CERT_FILE"] = hold(authority.cert_pem.tempfile())
-    hold(patch.object(address, "is_public", "127.0.0.1".__eq__))
+    hold(patch.object(addresses, "is_public", "127.0.0.1".__eq__))
     publisher = hold(receiving(tls_for(authority, "127.0.0.1")))
     id = f"https://127.0.0.1:{publisher.port}/client.json"
     document = padded({"client_id": id, "redirect_uris": [CALLBACK]}, size)

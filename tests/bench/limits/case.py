@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from greenroom.local.template import template
+from greenroom.cli.local.template import template
 
 FUNCTION = template()["Globals"]["Function"]
 MEMORY = FUNCTION["MemorySize"] * 2**20

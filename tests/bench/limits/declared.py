@@ -5,22 +5,22 @@ from types import SimpleNamespace
 from urllib.parse import urlencode
 from uuid import UUID
 
-from greenroom.access.freezing import FreezeRequest
+from greenroom.access.freeze import FreezeRequest
 from greenroom.access.members import Membership
 from greenroom.access.sso.mappings import MappingRequest
 from greenroom.access.sso.sign_on import ProviderRequest
 from greenroom.access.token_changes import Rotation, TokenUpdate
 from greenroom.access.tokens import TokenRequest
 from greenroom.access.workspaces import Basics
+from greenroom.api.console import connections, inbox, insights, policy
 from greenroom.app import BUILT_IN
-from greenroom.connections.setup import NewConnection
-from greenroom.connections.tool_settings import ToolChange
-from greenroom.console import connections, inbox, insights, policy
+from greenroom.connections.admin.setup import NewConnection
+from greenroom.connections.admin.tool_settings import ToolChange
 from greenroom.gate.policy.rules import Rule
-from greenroom.gate.proposals.reports.search import Search
-from greenroom.gate.proposals.review.comments import NewComment
-from greenroom.gate.proposals.review.recovery import Note
-from greenroom.gate.proposals.review.verdicts import Rejection
+from greenroom.gate.reports.search import Search
+from greenroom.gate.review.comments import NewComment
+from greenroom.gate.review.recovery import Note
+from greenroom.gate.review.verdicts import Rejection
 from greenroom.gate.tools.catalogue import Catalogue
 from greenroom.gate.values.schemas import input_schema, without_null
 from greenroom.notifications import webhooks
@@ -28,9 +28,9 @@ from greenroom.packs.board.routes import Trial
 from greenroom.packs.board.settings import Settings
 from greenroom.packs.board.viewers import ChatBatch
 from greenroom.packs.outreach import mailbox
+from tests.api.console.visitors import SHOW
 from tests.bench.limits.case import Refused, fits, refused
 from tests.bench.limits.site import PACKS, WIDE, encoded
-from tests.console.visitors import SHOW
 from tests.http import Client
 from tests.properties.generators import GENERATORS, Generator
 from tests.properties.scene import Scene

@@ -14,7 +14,7 @@ from greenroom.packs.outreach.records import Roster
 from greenroom.packs.outreach.spreadsheet.reader import read_sheet
 from tests.bench.limits.case import Refused, fits, limit, refused
 from tests.bench.limits.site import WIDE
-from tests.outreach.post_office import AUTHORITY, PASSWORD, USER, post_office
+from tests.packs.outreach.post_office import AUTHORITY, PASSWORD, USER, post_office
 
 MB = 2**20
 PROFILE = {"name": WIDE * 100, "category": WIDE * 60, "bio": WIDE * 2000}
@@ -165,7 +165,7 @@ def _(site, count):
 
 
 def received(site, header, body):
-    """Only the parser, because the worker reads mail from an IMAP server: see tests/imap."""
+    """Only the parser, because the worker reads mail from an IMAP server: see tests/system/imap."""
     raw = b"From: hiker@example.com\n%b\n\n%b" % (header, body)
     if not site.timed(lambda: incoming.read(BoundedMessage.from_bytes(raw))).text:
         raise Refused("Only its headers were read.")

@@ -4,9 +4,9 @@ from contextlib import suppress
 from unittest.mock import patch
 from urllib.parse import quote_plus
 
+from tests.api.console.visitors import SHOW
 from tests.bench.limits.case import Refused, fits, limit, refused
 from tests.bench.limits.site import WIDE, encoded, nested, padded
-from tests.console.visitors import SHOW
 from tests.gate import notes
 from tests.http import Client, message
 from tests.isolation.table import ROUTES, url

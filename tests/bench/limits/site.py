@@ -8,15 +8,15 @@ from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property
 
-from greenroom import telemetry
-from greenroom.config import Config
-from greenroom.connections_function import ConnectionsFunction
-from greenroom.local.lambda_api import lambda_api
-from greenroom.local.resources import create_resources, stack_environment
+from greenroom.api.connections_function import ConnectionsFunction
+from greenroom.base import telemetry
+from greenroom.base.config import Config
+from greenroom.cli.local.lambda_api import lambda_api
+from greenroom.cli.local.resources import create_resources, stack_environment
 from greenroom.upstream.messages import packed
 from tests import in_process
+from tests.api.console.visitors import ORIGIN, SHOW, signed_in
 from tests.bench.limits.case import Refused, allow_one_request
-from tests.console.visitors import ORIGIN, SHOW, signed_in
 from tests.http import Client, message
 from tests.upstream.fakes import serving
 from tests.world import World

@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from itertools import count
 from random import Random
 
+from tests.api.console.visitors import ORIGIN
 from tests.bench.stack import rpc
-from tests.console.visitors import ORIGIN
 from tests.http import Client
 
 WORKSPACE = "/api/console/workspaces/fleet"

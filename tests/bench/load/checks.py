@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from greenroom.gate.proposals.proposal import StoredProposal
+from greenroom.gate.model.proposal import StoredProposal
 from tests.bench.load.accounts import Account
 from tests.bench.load.callers import SMALL_CENTS
 

@@ -12,10 +12,10 @@ from threading import Lock
 
 from botocore.exceptions import EndpointConnectionError, ReadTimeoutError
 
-from greenroom.clock import Clock
-from greenroom.errors import Busy
-from greenroom.local.template import properties, worker_event
-from greenroom.local.triggers import POLL_SECONDS, matches
+from greenroom.base.clock import Clock
+from greenroom.base.errors import Busy
+from greenroom.cli.local.template import properties, worker_event
+from greenroom.cli.local.triggers import POLL_SECONDS, matches
 from tests.memory.aws import CONFIG
 from tests.memory.dynamodb import key_of
 from tests.memory.errors import cancelled, error

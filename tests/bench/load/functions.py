@@ -12,9 +12,9 @@ from multiprocessing import get_context
 from pathlib import Path
 from types import SimpleNamespace
 
-from greenroom.aws.clients import Aws
-from greenroom.local.invocation import Context
-from greenroom.local.resources import stack_environment
+from greenroom.base.aws.clients import Aws
+from greenroom.cli.local.invocation import Context
+from greenroom.cli.local.resources import stack_environment
 from tests.bench.load.wire import Remote, serve
 from tests.memory.aws import CONFIG, Client
 

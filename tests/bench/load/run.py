@@ -13,17 +13,17 @@ from tempfile import TemporaryDirectory
 from threading import Event
 from typing import NamedTuple
 
-from greenroom.clock import Clock
-from greenroom.config import Config
+from greenroom.base.clock import Clock
+from greenroom.base.config import Config
 from greenroom.gate.audit.verification import verify
 from greenroom.upstream.messages import packed
+from tests.api.console.visitors import member
 from tests.bench.load import functions as lambdas
 from tests.bench.load.callers import ACCOUNTS, SMALL_CENTS, WORKSPACE, Agent, Record, Reviewer
 from tests.bench.load.checks import discrepancies
 from tests.bench.load.cloud import EventSources, Network
 from tests.bench.load.shop import DESCRIPTION, Shop
 from tests.bench.load.wire import serve
-from tests.console.visitors import member
 from tests.memory.aws import Memory
 from tests.upstream.fakes import serving
 from tests.world import FakeClock, World

@@ -8,10 +8,10 @@ from functools import cache
 from mangum import Mangum
 from pydantic_core import to_json
 
-from greenroom import web
+from greenroom.api import web
+from greenroom.api.guidance import entry
 from greenroom.app import App
-from greenroom.config import Config
-from greenroom.guidance import entry
+from greenroom.base.config import Config
 
 app = App(Config.from_env(os.environ))
 _lifespans = AsyncExitStack()

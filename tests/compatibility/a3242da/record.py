@@ -10,15 +10,15 @@ from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
-from greenroom.gate.verification import verify
-from greenroom.gate.work import secret_parameter
-
 from greenroom.aws.parameters import Parameters
 from greenroom.config import Config
+from greenroom.gate.verification import verify
+from greenroom.gate.work import secret_parameter
 from greenroom.local.emulator import emulator, enter
 from greenroom.local.resources import create_resources, stack_environment
 from tests.board.show import Show
 from tests.outreach.brand import Brand
+
 from tests.receiver import receiving
 from tests.world import World
 

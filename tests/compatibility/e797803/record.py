@@ -11,19 +11,20 @@ from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
-from greenroom.access.members import Members
 from greenroom.aws.parameters import Parameters
-from greenroom.cli import main
 from greenroom.config import Config
 from greenroom.connections.logins import Login
 from greenroom.connections.setup import NewConnection, Setup
-from greenroom.gate.audit.verification import verify
 from greenroom.local.emulator import enter
-from greenroom.upstream.messages import packed
 from tests.board.show import Show
+from tests.outreach.brand import Brand
+
+from greenroom.access.members import Members
+from greenroom.cli.main import main
+from greenroom.gate.audit.verification import verify
+from greenroom.upstream.messages import packed
 from tests.compatibility.e797803.systems import API_KEY, NotesApi, NotesMcp, Runner
 from tests.emulator import new_stack
-from tests.outreach.brand import Brand
 from tests.upstream.fakes import serving
 from tests.world import World
 

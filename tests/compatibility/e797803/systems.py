@@ -3,8 +3,9 @@
 import json
 from dataclasses import dataclass, field
 
-from greenroom.upstream.messages import Discover, Target
 from greenroom.upstream.runner_protocol import PREFIX, Tasks
+
+from greenroom.upstream.messages import Discover, Target
 from tests.http import Client
 from tests.upstream.fakes import HANG_UP, JSON, Api, Mcp, tool
 

@@ -12,10 +12,10 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, Field, ValidationError, field_validator
 
 from greenroom.access.oauth.metadata import GRANT_TYPES
-from greenroom.errors import Refusal
+from greenroom.base.errors import Refusal
+from greenroom.base.net import https
+from greenroom.base.net.addresses import is_loopback
 from greenroom.gate.values.arguments import Model
-from greenroom.notifications import https
-from greenroom.notifications.address import is_loopback
 
 ID_LENGTH = 2000
 DOCUMENT_BYTES = 64 * 1024

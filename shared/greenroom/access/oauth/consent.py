@@ -15,10 +15,10 @@ from greenroom.access.oauth import clients
 from greenroom.access.oauth.credentials import Credentials
 from greenroom.access.oauth.metadata import is_our_resource
 from greenroom.access.tokens import RATE_LIMITS, Grant, Token, Tokens, hash_of
-from greenroom.errors import Refusal
+from greenroom.base.errors import Refusal
+from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.state import State
-from greenroom.gate.tools.plans import Plan
+from greenroom.gate.storage.view import State
 
 QUERY_LENGTH = 8000
 

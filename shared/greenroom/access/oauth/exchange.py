@@ -25,11 +25,11 @@ from oauthlib.oauth2 import (
 from greenroom.access.oauth.consent import check_resources
 from greenroom.access.oauth.credentials import ACCESS_LIFE, MOST_TOKENS, Credentials
 from greenroom.access.tokens import Grant, hash_of, new_secret, revocation
-from greenroom.aws.items import Update
+from greenroom.base.aws.items import Update
 from greenroom.gate.gate import Gate
+from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.principal import OUTSIDE, Principal
-from greenroom.gate.storage.state import State
-from greenroom.gate.tools.plans import Plan
+from greenroom.gate.storage.view import State
 
 # A code, an access token or a refresh token. Each names its grant.
 _SECRET = re.compile(r"gr[cnr]_([0-9a-f]{16})_[0-9a-f_]+")

@@ -7,14 +7,14 @@ from pydantic import Field
 
 from greenroom.access import departures
 from greenroom.access.members import Group
-from greenroom.errors import Refusal
+from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import authorize
 from greenroom.gate.gate import Gate
+from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.people import Person, Role
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record
-from greenroom.gate.storage.state import State
-from greenroom.gate.tools.plans import Plan
+from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Input, validate
 
 STRONGEST_FIRST = ("admin", "reviewer", "moderator", "viewer")

@@ -18,9 +18,9 @@ from oauthlib.oauth2 import WebApplicationClient
 from pydantic import ValidationError
 from pydantic_core import from_json
 
-from greenroom.errors import Refusal
+from greenroom.base.errors import Refusal
+from greenroom.base.net import https
 from greenroom.gate.values.arguments import Model
-from greenroom.notifications import https
 
 DISCOVERY = "/.well-known/openid-configuration"
 REPLY_BYTES = 512 * 1024

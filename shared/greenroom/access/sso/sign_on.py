@@ -8,15 +8,15 @@ from pydantic import Field
 
 from greenroom.access.people import People
 from greenroom.access.sso import mappings
-from greenroom.aws.parameters import Parameters
-from greenroom.errors import Refusal
+from greenroom.base.aws.parameters import Parameters
+from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import authorize
 from greenroom.gate.gate import Gate
+from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.people import Person, email_address
 from greenroom.gate.storage.principal import OUTSIDE, Principal
 from greenroom.gate.storage.records import Record
-from greenroom.gate.storage.state import State
-from greenroom.gate.tools.plans import Plan
+from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Input, validate
 
 if TYPE_CHECKING:
@@ -147,7 +147,7 @@ class SingleSignOn:
     def _provider(self, settings: Settings) -> "Provider":
         # These bring in the libraries, which only signing in needs.
         from greenroom.access.sso.provider import Provider
-        from greenroom.notifications.address import is_loopback
+        from greenroom.base.net.addresses import is_loopback
 
         local = is_loopback(self.gate.aws.config.url)
         return Provider.discover(**dict(settings), redirect_uri=self.redirect_uri, loopback=local)

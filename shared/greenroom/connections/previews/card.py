@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from greenroom import exact_json
+from greenroom.base import exact_json
 from greenroom.connections.binding import Binding
 from greenroom.connections.previews.passages import passages, trimmed
 from greenroom.connections.previews.prediction import Prediction

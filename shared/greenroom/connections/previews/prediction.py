@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from greenroom.connections.binding import Binding
-from greenroom.connections.naming import deleted_noun, words_of
+from greenroom.connections.names import deleted_noun, words_of
 from greenroom.connections.previews.reading import Read, Reading
 from greenroom.connections.previews.values import (
     MISSING,

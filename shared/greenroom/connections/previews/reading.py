@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from greenroom import exact_json
+from greenroom.base import exact_json
 from greenroom.connections.binding import Binding, words
 from greenroom.connections.failure_signs import reports_failure
 from greenroom.connections.previews.values import MISSING, Path, copied_by, search

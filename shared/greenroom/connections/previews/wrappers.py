@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from greenroom.connections.naming import words_of
+from greenroom.connections.names import words_of
 from greenroom.connections.previews.values import Path, at, leaves
 
 # Words that say nothing about what they hold, so a field of that name is likely to be a wrapper's.

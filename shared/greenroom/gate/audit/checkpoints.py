@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from greenroom.errors import Refusal
+from greenroom.base.errors import Refusal
 from greenroom.gate.storage.head import LANES, Head
 
 _PART = re.compile(r"(?:([0-9]{1,2})/)?([1-9][0-9]{0,11}):([0-9a-f]{64})")

@@ -11,14 +11,14 @@ from typing import Any, Literal, Self
 from pydantic import Field
 from pydantic_core import from_json, to_json
 
-from greenroom.aws.items import Item
-from greenroom.errors import Refusal
-from greenroom.gate.audit import sealing
+from greenroom.base.aws.items import Item
+from greenroom.base.errors import Refusal
+from greenroom.gate.audit import seals
+from greenroom.gate.model.plans import Event
 from greenroom.gate.storage.head import ROWS_A_COMMIT, tick_at
 from greenroom.gate.storage.records import Record
-from greenroom.gate.storage.state import State
 from greenroom.gate.storage.unit_of_work import UnitOfWork
-from greenroom.gate.tools.plans import Event
+from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Model
 from greenroom.gate.values.canonical import canonical, plain
 from greenroom.gate.values.masks import masked
@@ -195,10 +195,10 @@ def _merged(state: State, *, reverse: bool = False, **options: Any) -> Iterator[
 
 
 def _unsealed(state: State, found: list[Row]) -> list[Row]:
-    sealed = [row for row in found if sealing.is_seal(row.reason)]
-    keys = {sealing.key(row.proposal_id, row.at, row.place) for row in sealed}
-    texts = sealing.texts(state.get_many(keys))
+    sealed = [row for row in found if seals.is_seal(row.reason)]
+    keys = {seals.key(row.proposal_id, row.at, row.place) for row in sealed}
+    texts = seals.texts(state.get_many(keys))
     for row in sealed:
-        row.reason = texts.get(str(row.reason), sealing.ERASED)
+        row.reason = texts.get(str(row.reason), seals.ERASED)
     # Earlier releases logged an error as it came.
     return [masked(row) for row in found]

@@ -5,9 +5,9 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
 
-from greenroom.aws.items import Item, Put
+from greenroom.base.aws.items import Item, Put
 from greenroom.gate.storage.records import Record
-from greenroom.gate.storage.state import State
+from greenroom.gate.storage.view import State
 from greenroom.gate.tools.catalogue import MissingPack
 from greenroom.gate.tools.declarations import Tool
 from greenroom.gate.values.sizes import fitted

@@ -9,9 +9,9 @@ from pydantic import Field
 from greenroom.gate.audit import checkpoints
 from greenroom.gate.audit.checkpoints import Mark
 from greenroom.gate.audit.log import Entry, LaneEntry, Row, chain, unpacked
-from greenroom.gate.audit.sealing import SealedReasons
+from greenroom.gate.audit.seals import SealedReasons
 from greenroom.gate.storage.head import GENESIS, LANES, Head, lane_at
-from greenroom.gate.storage.state import State
+from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Model
 from greenroom.gate.values.canonical import plain
 

@@ -2,8 +2,8 @@
 
 from pydantic import Field
 
+from greenroom.gate.model.proposal import Proposal
 from greenroom.gate.policy.rules import WINDOW, Policy
-from greenroom.gate.proposals.proposal import Proposal
 from greenroom.gate.storage.records import Record
 from greenroom.gate.tools.declarations import Tool
 

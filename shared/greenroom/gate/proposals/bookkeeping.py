@@ -3,14 +3,14 @@
 from datetime import UTC, datetime, timedelta
 
 from greenroom.gate.audit import log as audit
+from greenroom.gate.model.jobs import Checkpoint, Erasure, Expiry, StoredJob
+from greenroom.gate.model.proposal import POLICY, SECRETS_KEPT, StoredProposal
 from greenroom.gate.proposals import autonomy
 from greenroom.gate.proposals.autonomy import Evidence
 from greenroom.gate.proposals.idempotency import IdempotencyRecord
-from greenroom.gate.proposals.jobs import Checkpoint, Erasure, Expiry, StoredJob
-from greenroom.gate.proposals.proposal import POLICY, SECRETS_KEPT, StoredProposal
 from greenroom.gate.storage.head import LANDING
-from greenroom.gate.storage.state import State
 from greenroom.gate.storage.unit_of_work import UnitOfWork
+from greenroom.gate.storage.view import State
 from greenroom.gate.tools.declarations import Tool
 from greenroom.gate.values.masks import Secrets
 

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from greenroom.errors import Busy, Refusal
-from greenroom.gate.proposals.proposal import ID_LENGTH, StoredProposal
+from greenroom.base.errors import Busy, Refusal
+from greenroom.gate.model.proposal import ID_LENGTH, StoredProposal
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.state import State
 from greenroom.gate.storage.store import Store
+from greenroom.gate.storage.view import State
 from greenroom.gate.tools.catalogue import MissingPack
 from greenroom.gate.values.masks import Secrets
 

@@ -5,9 +5,9 @@ They can decide from the moment that it is due, however late this job runs.
 
 from datetime import datetime
 
-from greenroom.gate.proposals.jobs import Escalation, StoredJob
-from greenroom.gate.proposals.proposal import StoredProposal
-from greenroom.gate.storage.state import State
+from greenroom.gate.model.jobs import Escalation, StoredJob
+from greenroom.gate.model.proposal import StoredProposal
+from greenroom.gate.storage.view import State
 
 
 def set_timer(state: State, before: StoredProposal | None, proposal: StoredProposal) -> None:

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from greenroom.gate.model.jobs import StoredJob
+from greenroom.gate.model.plans import Plan
+from greenroom.gate.model.proposal import StoredProposal
 from greenroom.gate.proposals.idempotency import basis_of
-from greenroom.gate.proposals.jobs import StoredJob
-from greenroom.gate.proposals.proposal import StoredProposal
 from greenroom.gate.proposals.transaction import Transaction
-from greenroom.gate.tools.plans import Plan
 
 
 class Unfinished(NamedTuple):

@@ -3,13 +3,13 @@
 from datetime import datetime, timedelta
 from typing import Any
 
-from greenroom.aws.items import Item
-from greenroom.errors import Busy, Refusal
-from greenroom.gate.proposals.proposal import Failure, StoredProposal
+from greenroom.base.aws.items import Item
+from greenroom.base.errors import Busy, Refusal
+from greenroom.gate.model.plans import Plan, Repeat
+from greenroom.gate.model.proposal import Failure, StoredProposal
 from greenroom.gate.storage.records import Record
-from greenroom.gate.storage.state import State
+from greenroom.gate.storage.view import State
 from greenroom.gate.tools.declarations import Tool
-from greenroom.gate.tools.plans import Plan, Repeat
 from greenroom.gate.values.arguments import Input
 from greenroom.gate.values.canonical import digest
 

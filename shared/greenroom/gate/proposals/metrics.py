@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from datetime import date
 
-from greenroom.clock import millis
-from greenroom.gate.proposals.proposal import Proposal
+from greenroom.base.clock import millis
+from greenroom.gate.model.proposal import Proposal
 from greenroom.gate.storage.head import Head
 from greenroom.gate.storage.records import Record
-from greenroom.gate.storage.state import State
 from greenroom.gate.storage.unit_of_work import UnitOfWork
+from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Model
 
 

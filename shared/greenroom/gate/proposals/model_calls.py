@@ -8,12 +8,12 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from greenroom.aws.items import Delete, Key, Update
-from greenroom.aws.table import Conflict, Table
-from greenroom.clock import millis
-from greenroom.errors import Busy
+from greenroom.base.aws.items import Delete, Key, Update
+from greenroom.base.aws.table import Conflict, Table
+from greenroom.base.clock import millis
+from greenroom.base.errors import Busy
 from greenroom.gate.storage.records import claim_partition
-from greenroom.gate.storage.state import Question, State
+from greenroom.gate.storage.view import Question, State
 from greenroom.gate.values.canonical import canonical
 from greenroom.gate.values.schemas import input_schema
 
@@ -100,7 +100,7 @@ def _ttl(state: State) -> int:
 
 
 def _ask(state: State, question: Question[BaseModel]) -> dict[str, Any] | None:
-    from greenroom.aws.model import Model  # Most calls never need it.
+    from greenroom.base.aws.model import Model  # Most calls never need it.
 
     seconds = min(MODEL_SECONDS, int(state.clock.remaining()) - _COMMIT_SECONDS)
     if seconds < 1 or not _spend(state):

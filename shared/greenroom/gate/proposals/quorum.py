@@ -2,13 +2,13 @@
 
 from datetime import datetime
 
-from greenroom.errors import Refusal
+from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import Routed, allows, authorize, refusal
+from greenroom.gate.model.proposal import Proposal, Signature, StoredProposal
 from greenroom.gate.policy.routing import Routing
-from greenroom.gate.proposals import disclosure, judging
-from greenroom.gate.proposals.proposal import Proposal, Signature, StoredProposal
+from greenroom.gate.proposals import disclosure, rulings
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.state import State
+from greenroom.gate.storage.view import State
 from greenroom.gate.tools.catalogue import MissingPack
 
 
@@ -24,7 +24,7 @@ def refresh(state: State, proposal: StoredProposal, since: datetime | None = Non
         tool = None  # The stored routing stands. Nothing can be approved without the pack.
     if tool:
         routing = proposal.routing or Routing()
-        rules = policy.routing_rules(judging.as_approved(proposal, tool))
+        rules = policy.routing_rules(rulings.as_approved(proposal, tool))
         # There are several if a condition broke. The last to be applied names the reviewers, so
         # that is the one which asks for most approvals and, among equals, the first in the policy.
         strictest_first = sorted(rules, key=lambda each: each.approvals or 1, reverse=True)

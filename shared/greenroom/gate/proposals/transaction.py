@@ -4,15 +4,15 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any, TypeVar
 
-from greenroom.clock import millis
-from greenroom.errors import Refusal
+from greenroom.base.clock import millis
+from greenroom.base.errors import Refusal
 from greenroom.gate.audit import log as audit
-from greenroom.gate.audit import sealing
+from greenroom.gate.audit import seals
 from greenroom.gate.audit.log import Transition
-from greenroom.gate.proposals import bookkeeping, disclosure, escalation, metrics, spending, undoing
-from greenroom.gate.proposals.idempotency import IdempotencyRecord
-from greenroom.gate.proposals.jobs import FailedJob, Follow, StoredJob, job_of
-from greenroom.gate.proposals.proposal import (
+from greenroom.gate.limits import budget_use
+from greenroom.gate.model.jobs import FailedJob, Follow, StoredJob, job_of
+from greenroom.gate.model.plans import Effects, Job, Move
+from greenroom.gate.model.proposal import (
     APPROVALS,
     FIXED_REASONS,
     OVERDUE,
@@ -21,14 +21,15 @@ from greenroom.gate.proposals.proposal import (
     Status,
     StoredProposal,
 )
+from greenroom.gate.proposals import bookkeeping, disclosure, escalation, failure_hooks, metrics
+from greenroom.gate.proposals.idempotency import IdempotencyRecord
 from greenroom.gate.storage.head import Reach
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record, Ref
-from greenroom.gate.storage.state import State
 from greenroom.gate.storage.store import Refs, Store
 from greenroom.gate.storage.unit_of_work import UnitOfWork
+from greenroom.gate.storage.view import State
 from greenroom.gate.tools.catalogue import MissingPack
-from greenroom.gate.tools.plans import Effects, Job, Move
 from greenroom.gate.values.masks import Secrets
 from greenroom.gate.values.sizes import ITEM_BYTES, OPEN_PROPOSAL_BYTES, fitted, shortened
 
@@ -89,7 +90,9 @@ class Transaction:
         """End a job and fail its proposal. With `undo`, the pack's `failed` function joins in."""
         self.delete(job.ref)
         failure = Failure(code=failure.code, error=shortened(failure.error))
-        effects, failure = undoing.plan(self.state, job, failure) if undo else (Effects(), failure)
+        effects, failure = (
+            failure_hooks.plan(self.state, job, failure) if undo else (Effects(), failure)
+        )
         self.apply(effects)
         if job.proposal_id is None:
             self.log_sealed(job.kind, "failed", job.secrets().masked(failure.error))
@@ -106,7 +109,7 @@ class Transaction:
         self._fail(proposal, failure)
 
     def propose(self, proposal: StoredProposal) -> None:
-        proposal.salt = sealing.new_salt(self.state)
+        proposal.salt = seals.new_salt(self.state)
         self.record(proposal, "proposed", digest=proposal.arguments)
 
     def advance(
@@ -148,8 +151,8 @@ class Transaction:
         its `reason` is sealed.
         """
         if fields.get("digest") is not None:
-            salt = proposal.salt or sealing.new_salt(self.state)
-            fields["digest"] = sealing.salted_digest(salt, fields["digest"])
+            salt = proposal.salt or seals.new_salt(self.state)
+            fields["digest"] = seals.salted_digest(salt, fields["digest"])
         place = self.audit.next_place(proposal.decisions[-1].place if proposal.decisions else 0)
         if proposal.decisions:
             waited = millis(self.state.now) - millis(proposal.decisions[-1].at)
@@ -166,11 +169,11 @@ class Transaction:
     def seal(self, proposal: StoredProposal, place: int, text: str) -> str:
         """Whoever may read the log reads the text, so it is kept without the proposal's secrets."""
         masked = disclosure.secrets_of(self.state, proposal).masked(text)
-        return sealing.seal(self.state, proposal.id, place, masked)
+        return seals.seal(self.state, proposal.id, place, masked)
 
     def log_sealed(self, action: str, transition: Transition, text: str) -> None:
         """A row that is about no proposal, and whose reason quotes someone."""
-        seal = sealing.seal(self.state, None, self.audit.next_place(), Secrets().masked(text))
+        seal = seals.seal(self.state, None, self.audit.next_place(), Secrets().masked(text))
         self.log(action, transition, reason=seal)
 
     def file(self, proposal: StoredProposal) -> None:
@@ -235,8 +238,8 @@ class Transaction:
         """Fail a proposal from outside its job, so that the job goes with it."""
         if proposal.in_doubt:
             if failed := self.state.get(FailedJob.key(proposal_id=proposal.id)):
-                undo = undoing.plan(self.state, failed.job, failure)
-                if proposal.undone is False or not undoing.ignores_doubt(
+                undo = failure_hooks.plan(self.state, failed.job, failure)
+                if proposal.undone is False or not failure_hooks.ignores_doubt(
                     self.state, failed.job, undo
                 ):
                     self.apply(undo.effects)
@@ -255,7 +258,7 @@ class Transaction:
         if failure.code != Failure.CANCELLED:
             proposal.attention = proposal.decisions[-1].place
         if not proposal.in_doubt:
-            spending.give_back(self.state, proposal)
+            budget_use.give_back(self.state, proposal)
         self.file(proposal)
 
     def erase(self, proposal: StoredProposal, why_expired: str = OVERDUE) -> StoredProposal:
@@ -265,7 +268,7 @@ class Transaction:
             self.file(proposal)
         if proposal.status == "failed":
             self.delete(FailedJob.key(proposal_id=proposal.id))
-        self.delete(sealing.SealedReasons.key(proposal_id=proposal.id))
+        self.delete(seals.SealedReasons.key(proposal_id=proposal.id))
         self.save(erased := proposal.erased())
         return erased
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from greenroom.gate.audit import reads as recorded
 from greenroom.gate.authorize import allows
-from greenroom.gate.proposals import reads
-from greenroom.gate.proposals.proposal import Proposal
-from greenroom.gate.storage.state import State
+from greenroom.gate.calls import reads
+from greenroom.gate.model.proposal import Proposal
+from greenroom.gate.storage.view import State
 from greenroom.gate.values.canonical import digest
 
 WITHHELD = "This token may not make the read that previews this write, so the reviewer sees more."

@@ -12,10 +12,10 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import Any
 
-from greenroom.aws.items import Check, Delete, Key, Put, Write
-from greenroom.aws.table import TRANSACTION_ITEMS
+from greenroom.base.aws.items import Check, Delete, Key, Put, Write
+from greenroom.base.aws.table import TRANSACTION_ITEMS
 from greenroom.gate.storage.head import Head, Reach
-from greenroom.gate.storage.state import State
+from greenroom.gate.storage.view import State
 from greenroom.gate.storage.workspace import Workspace
 
 # Checked items count towards a transaction's 4 MB.

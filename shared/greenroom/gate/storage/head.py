@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from pydantic import Field
 
-from greenroom.aws.items import Key
+from greenroom.base.aws.items import Key
 from greenroom.gate.storage.records import Record, Ref
 
 GENESIS = "0" * 64

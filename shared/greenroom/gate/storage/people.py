@@ -4,10 +4,10 @@ import re
 from datetime import datetime
 from typing import Any, Literal
 
-from greenroom.errors import Refusal
+from greenroom.base.errors import Refusal
 from greenroom.gate.storage.principal import Address, Principal
 from greenroom.gate.storage.records import Record
-from greenroom.gate.storage.state import State
+from greenroom.gate.storage.view import State
 
 Role = Literal["admin", "reviewer", "viewer", "moderator"]
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from string import Formatter
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from greenroom import exact_json
-from greenroom.aws.items import Item, Key
+from greenroom.base import exact_json
+from greenroom.base.aws.items import Item, Key
 from greenroom.gate.values.arguments import Model
 
 R = TypeVar("R", bound="Record", covariant=True)

@@ -1,8 +1,8 @@
 """The secrets that an owner stores for a workspace's packs."""
 
-from greenroom.aws.clients import Aws, AwsError
-from greenroom.aws.parameters import Parameters
-from greenroom.errors import Refusal
+from greenroom.base.aws.clients import Aws, AwsError
+from greenroom.base.aws.parameters import Parameters
+from greenroom.base.errors import Refusal
 from greenroom.gate.storage.principal import Principal
 
 SECRET_NAME = r"[A-Za-z0-9_.-]{1,64}"

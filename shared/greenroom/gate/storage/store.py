@@ -6,15 +6,15 @@ from contextlib import suppress
 from random import Random
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from greenroom.aws.clients import Aws
-from greenroom.aws.table import Conflict
-from greenroom.clock import millis
-from greenroom.errors import Busy
+from greenroom.base.aws.clients import Aws
+from greenroom.base.aws.table import Conflict
+from greenroom.base.clock import millis
+from greenroom.base.errors import Busy
 from greenroom.gate.storage.head import Head, Reach
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record, Ref
-from greenroom.gate.storage.state import State
 from greenroom.gate.storage.unit_of_work import OutOfReach, UnitOfWork
+from greenroom.gate.storage.view import State
 from greenroom.gate.storage.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ class Store:
 
         It runs in `lane` if the workspace has lanes, unless it turns out to need more.
         """
-        from greenroom.gate.storage.opening import Opening  # A read's cold start does not need it.
+        from greenroom.gate.storage.attempts import Opening  # A read's cold start does not need it.
 
         refs = [] if callable(preload) else list(preload)
         wanted = preload if callable(preload) else lambda _: refs

@@ -3,11 +3,11 @@
 import secrets
 from collections.abc import Iterable
 
-from greenroom.aws.items import Write
-from greenroom.aws.table import Conflict
+from greenroom.base.aws.items import Write
+from greenroom.base.aws.table import Conflict
 from greenroom.gate.storage import guards
 from greenroom.gate.storage.head import LANES, Head, Reach, position
-from greenroom.gate.storage.state import State
+from greenroom.gate.storage.view import State
 from greenroom.gate.storage.workspace import Workspace
 
 

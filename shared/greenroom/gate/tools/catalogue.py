@@ -12,7 +12,7 @@ from typing import Any, Protocol
 from greenroom.gate.authorize import allows, authorize, unknown_tool
 from greenroom.gate.storage.principal import Address, Principal
 from greenroom.gate.storage.secrets import SECRET_NAME
-from greenroom.gate.storage.state import State
+from greenroom.gate.storage.view import State
 from greenroom.gate.storage.workspace import Workspace
 from greenroom.gate.tools.declarations import RESERVED_ARGUMENTS, Pack, Runner, Tool
 from greenroom.gate.values.schemas import input_schema, output_schema

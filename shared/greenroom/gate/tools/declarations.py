@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypedDict, TypeVar
 
 from pydantic import Field
 
+from greenroom.base.secret_fields import declared_in
+from greenroom.gate.model.plans import Effects, Job, Plan, Repeat
 from greenroom.gate.storage.records import Record, Ref
-from greenroom.gate.storage.state import State
+from greenroom.gate.storage.view import State
 from greenroom.gate.storage.workspace import Settings
 from greenroom.gate.tools.on_demand import OnDemand
 from greenroom.gate.tools.outside_reads import with_secrets
-from greenroom.gate.tools.plans import Effects, Job, Plan, Repeat
 from greenroom.gate.values.arguments import Input
 from greenroom.gate.values.schemas import Schema, input_schema, output_schema, portable
-from greenroom.secret_fields import declared_in
 
 if TYPE_CHECKING:
-    from greenroom.gate.proposals.proposal import Failure, Proposal, StoredProposal
-    from greenroom.gate.proposals.running.work import Work
+    from greenroom.gate.jobs.work import Work
+    from greenroom.gate.model.proposal import Failure, Proposal, StoredProposal
 
 A = TypeVar("A", bound=Input)
 J = TypeVar("J", bound=Job)

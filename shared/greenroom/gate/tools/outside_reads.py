@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Any
 
-from greenroom.aws.table import Conflict
-from greenroom.errors import Refusal
-from greenroom.gate.storage.state import State
+from greenroom.base.aws.table import Conflict
+from greenroom.base.errors import Refusal
+from greenroom.gate.storage.view import State
 
 if TYPE_CHECKING:
     from greenroom.gate.tools.declarations import Pack

@@ -8,11 +8,11 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, StringConstraints, ValidationError
 from pydantic_core import ErrorDetails
 
-from greenroom import exact_json
-from greenroom.errors import Refusal
+from greenroom.base import exact_json
+from greenroom.base.errors import Refusal
+from greenroom.base.nesting import is_deeper
 from greenroom.gate.values.canonical import plain
 from greenroom.gate.values.schemas import CLEARABLE, Schema, admits_null, input_schema, without_null
-from greenroom.nesting import is_deeper
 
 BODY_BYTES = 256 * 1024
 BODY_DEPTH = 32

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from greenroom import exact_json
+from greenroom.base import exact_json
 
 
 def plain(value: Any, *, marked: bool = False) -> Any:

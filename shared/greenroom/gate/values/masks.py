@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from pydantic import BaseModel
 
-from greenroom.errors import Refusal
+from greenroom.base.errors import Refusal
 from greenroom.gate.values.canonical import canonical
 from greenroom.gate.values.secrets import is_secret_name, spans_in
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from greenroom.exact_json import dumps
+from greenroom.base.exact_json import dumps
+from greenroom.base.nesting import VALUE_DEPTH, is_deeper
 from greenroom.gate.values.canonical import plain
-from greenroom.nesting import VALUE_DEPTH, is_deeper
 
 # DynamoDB's limit is 400 KB. The rest is room for the rows that a proposal may yet gain.
 ITEM_BYTES = 350_000

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from slack_sdk.errors import SlackApiError, SlackClientError
 
-from greenroom.aws.parameters import Parameters
-from greenroom.errors import Refusal
+from greenroom.base.aws.parameters import Parameters
+from greenroom.base.errors import Refusal
 from greenroom.gate.gate import Gate
 from greenroom.gate.storage.principal import Address
 from greenroom.gate.values.arguments import Model

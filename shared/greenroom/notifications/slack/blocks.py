@@ -11,9 +11,9 @@ from typing import Any, TypedDict
 
 from pydantic import Field
 
-from greenroom import exact_json
-from greenroom.gate.proposals.proposal import Proposal
-from greenroom.gate.proposals.review import card_text
+from greenroom.base import exact_json
+from greenroom.gate.model.proposal import Proposal
+from greenroom.gate.review import card_text
 from greenroom.gate.values.arguments import Model
 
 Block = dict[str, Any]

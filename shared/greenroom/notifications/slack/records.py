@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from pydantic import Field
 
-from greenroom.aws.items import Item
+from greenroom.base.aws.items import Item
 from greenroom.gate.storage.records import Record
 
 # How long past its expiry an approved proposal may still be retried or resolved in its message.

@@ -5,13 +5,13 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
-from greenroom.aws.parameters import Parameters
-from greenroom.errors import Refusal
+from greenroom.base.aws.parameters import Parameters
+from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import authorize
 from greenroom.gate.gate import Gate
+from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.state import State
-from greenroom.gate.tools.plans import Plan
+from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Input, Model, validate
 from greenroom.notifications.slack.records import Connection, Traffic
 

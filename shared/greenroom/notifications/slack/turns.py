@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Literal
 
-from greenroom.aws.queue import Queue
+from greenroom.base.aws.queue import Queue
 from greenroom.gate.audit.log import Entry
 from greenroom.gate.gate import Gate
-from greenroom.gate.proposals.proposal import Listing
+from greenroom.gate.model.plans import Plan
+from greenroom.gate.model.proposal import Listing
 from greenroom.gate.storage.principal import Address, Principal
-from greenroom.gate.storage.state import State
-from greenroom.gate.tools.plans import Plan
+from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Model
 from greenroom.notifications.slack.records import Connection, Messages, Traffic
 

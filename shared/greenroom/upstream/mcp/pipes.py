@@ -9,7 +9,7 @@ from typing import Any
 
 from mcp.client.stdio import StdioServerParameters, stdio_client
 
-from greenroom.exact_json import marked_text, unmarked_text
+from greenroom.base.exact_json import marked_text, unmarked_text
 
 _ENCODING = "greenroom_exact_json"
 

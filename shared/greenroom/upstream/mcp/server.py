@@ -12,7 +12,7 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.types import PARSE_ERROR, PaginatedRequestParams
 from pydantic import ValidationError
 
-from greenroom import exact_json
+from greenroom.base import exact_json
 from greenroom.upstream.addresses import Reach, check_target
 from greenroom.upstream.definitions import selected, within_limit
 from greenroom.upstream.exchange import Exchange

@@ -7,7 +7,7 @@ from typing import Any
 
 from mcp import Client, ClientSession, ConnectionClosedError, Implementation, MCPError
 
-from greenroom.config import VERSION
+from greenroom.base.config import VERSION
 from greenroom.upstream.exchange import Exchange
 from greenroom.upstream.failures import Unsent
 from greenroom.upstream.messages import Json

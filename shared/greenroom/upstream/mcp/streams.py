@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator
 
 import httpx2
 
-from greenroom.exact_json import marked_text, unmarked_text
+from greenroom.base.exact_json import marked_text, unmarked_text
 from greenroom.upstream.exchange import Exchange
 from greenroom.upstream.messages import count_values
 from greenroom.upstream.transport import Transport

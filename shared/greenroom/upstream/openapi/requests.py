@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any
 from urllib.parse import quote, unquote
 
-from greenroom import exact_json
+from greenroom.base import exact_json
 from greenroom.upstream.failures import Unsent
 from greenroom.upstream.messages import Json, Operation, Parameter
 from greenroom.upstream.openapi.inputs import FORM

@@ -1,0 +1,53 @@
+"""The stop switch. It sits beside the policy, so lifting it brings back exactly what was there."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from greenroom.gate.gate import Gate
+from greenroom.gate.model.jobs import Resume
+from greenroom.gate.model.plans import Plan
+from greenroom.gate.storage.principal import Principal
+from greenroom.gate.storage.view import State
+from greenroom.gate.storage.workspace import Freeze, Workspace
+from greenroom.gate.values.arguments import Input
+
+
+class FreezeRequest(Input):
+    reads: bool = False
+    reason: Annotated[str, Field(max_length=500)] | None = None
+
+
+def freeze(gate: Gate, caller: Principal, request: FreezeRequest) -> Workspace:
+    """Freezing again never lifts anything: reads that are stopped stay stopped."""
+
+    def plan(state: State) -> Plan:
+        earlier = state.workspace.freeze
+        switch = Freeze(
+            by=caller.actor,
+            at=state.now,
+            reason=request.reason or (earlier.reason if earlier else None),
+            reads=request.reads or (earlier is not None and earlier.reads),
+        )
+        saved = state.workspace.model_copy(update={"freeze": switch})
+        summary = (
+            f"Froze {'writes and reads' if switch.reads else 'writes'}. {request.reason or ''}"
+        )
+        return Plan(result=saved, summary=summary.strip(), save=[saved])
+
+    workspace: Workspace = gate.commit(
+        caller, "workspace.freeze", plan, sealed=bool(request.reason)
+    )
+    return workspace
+
+
+def unfreeze(gate: Gate, caller: Principal) -> Workspace:
+    def plan(state: State) -> Plan:
+        if state.workspace.freeze is None:
+            return Plan(result=state.workspace)
+        saved = state.workspace.model_copy(update={"freeze": None})
+        jobs = [] if saved.frozen else [Resume()]
+        return Plan(result=saved, summary="Lifted the freeze.", save=[saved], jobs=jobs)
+
+    workspace: Workspace = gate.commit(caller, "workspace.unfreeze", plan)
+    return workspace

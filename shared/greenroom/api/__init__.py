@@ -1,0 +1,1 @@
+"""The ways in. They translate a request, and hold no rules."""

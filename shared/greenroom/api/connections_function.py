@@ -1,0 +1,52 @@
+"""The connections function: the only one that calls upstreams, or can read their credentials."""
+
+import asyncio
+from collections.abc import Callable
+from threading import Thread
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from greenroom.base import telemetry
+from greenroom.base.aws.clients import Aws
+from greenroom.base.aws.vault import ParameterVault
+from greenroom.base.clock import Clock
+from greenroom.base.config import Config
+from greenroom.upstream.addresses import Reach
+from greenroom.upstream.messages import Reply, Request
+from greenroom.upstream.service import Service
+
+Event = dict[str, Any]
+
+_REQUEST: TypeAdapter[Request] = TypeAdapter(Request)
+
+
+class ConnectionsFunction:
+    """Its event loop outlives each invocation, so that sessions and connections are kept."""
+
+    def __init__(
+        self, config: Config, on_fault: Callable[[Exception], None] = telemetry.fault
+    ) -> None:
+        # Only a stack on an emulator has an endpoint of its own.
+        reach: Reach = "loopback" if config.endpoint else "public"
+        self._service = Service(ParameterVault(Aws(config, Clock())), reach, on_fault)
+        self._loop = asyncio.new_event_loop()
+        self._thread = Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
+
+    def handle(self, event: Event, context: object) -> Event:
+        with telemetry.Invocation("connections", context):
+            request = _REQUEST.validate_python(event)
+            reply = self.send(request)
+            telemetry.note(action=request.action, outcome=reply.outcome, cause=reply.cause)
+            return reply.model_dump(mode="json")
+
+    def send(self, request: Request) -> Reply:
+        return asyncio.run_coroutine_threadsafe(self._service.answer(request), self._loop).result()
+
+    def close(self) -> None:
+        for step in self._service.close, self._loop.shutdown_asyncgens:
+            asyncio.run_coroutine_threadsafe(step(), self._loop).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()

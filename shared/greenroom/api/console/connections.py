@@ -1,0 +1,139 @@
+"""Settings → Connections."""
+
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from fastapi.responses import RedirectResponse
+from pydantic import Field
+
+from greenroom.api.dependencies import (
+    Admin,
+    CurrentApp,
+    FromBody,
+    Incoming,
+    json_router,
+    workspace_router,
+)
+from greenroom.app import App
+from greenroom.connections import checks
+from greenroom.connections.admin import descriptions, tool_settings
+from greenroom.connections.admin import refresh as refreshing
+from greenroom.connections.admin.logins import Logins
+from greenroom.connections.admin.setup import NewConnection, NewCredential, Setup, check_room
+from greenroom.connections.names import NAME
+from greenroom.connections.records import Connection
+from greenroom.connections.revisions import load
+from greenroom.gate.storage.principal import Principal
+from greenroom.gate.values.arguments import Input, parse_json, validate
+from greenroom.upstream.messages import Target
+
+# For a compressed OpenAPI file.
+UPLOAD_BYTES = 2_000_000
+CALLBACK = "/api/console/connection-callback"
+
+router, public_router = workspace_router(), json_router()
+
+
+class Refreshing(Input):
+    description: str | None = None
+
+
+class Accepting(Input):
+    tools: list[str] = Field(default_factory=list, max_length=400)
+    revision: str | None = None
+
+
+class SigningIn(Input):
+    name: str = Field(pattern=f"^{NAME}$")
+    # For a connection that is about to be added.
+    mcp: str | None = Field(None, max_length=2000)
+
+
+@router.get("/connections")
+def connections(app: CurrentApp, principal: Admin) -> list[dict[str, Any]]:
+    return descriptions.overview(app.gate.view(principal))
+
+
+@router.post("/connections")
+def add(app: CurrentApp, principal: Admin, request: Incoming) -> dict[str, Any]:
+    wanted = validate(NewConnection, parse_json(request.body or b"{}", UPLOAD_BYTES))
+    return _shown(app, principal, *_setup(app).add(principal, wanted))
+
+
+@router.get("/connections/{id}")
+def show(app: CurrentApp, principal: Admin, id: str) -> dict[str, Any]:
+    return _shown(app, principal, load(app.gate.view(principal), id))
+
+
+@router.delete("/connections/{id}")
+def remove(app: CurrentApp, principal: Admin, id: str) -> None:
+    _setup(app).remove(principal, id)
+
+
+@router.post("/connections/{id}/test")
+def test(app: CurrentApp, principal: Admin, id: str) -> dict[str, Any]:
+    state = app.gate.view(principal)
+    connection = load(state, id)
+    problem = checks.test(state, connection, reads=True)
+    return {
+        "problem": problem,
+        "status": descriptions.in_full(state, connection)["health"]["status"],
+    }
+
+
+@router.post("/connections/{id}/refresh")
+def refresh(app: CurrentApp, principal: Admin, id: str, request: Incoming) -> dict[str, Any]:
+    file = validate(Refreshing, parse_json(request.body or b"{}", UPLOAD_BYTES)).description
+    return _shown(app, principal, refreshing.refresh(app.gate, principal, id, file))
+
+
+@router.post("/connections/{id}/accept")
+def accept(app: CurrentApp, principal: Admin, id: str, body: FromBody[Accepting]) -> None:
+    tool_settings.accept(app.gate, principal, id, body.tools, body.revision)
+
+
+@router.patch("/connections/{id}/tools/{tool}")
+def set_tool(
+    app: CurrentApp,
+    principal: Admin,
+    id: str,
+    tool: str,
+    wanted: FromBody[tool_settings.ToolChange],
+) -> dict[str, Any]:
+    return descriptions.tool(tool_settings.set_tool(app.gate, principal, id, tool, wanted))
+
+
+@router.put("/connections/{id}/credential")
+def credential(
+    app: CurrentApp, principal: Admin, id: str, body: FromBody[NewCredential]
+) -> dict[str, Any]:
+    return _shown(app, principal, *_setup(app).replace_credential(principal, id, body))
+
+
+@router.post("/connection-sign-ins")
+def start_sign_in(app: CurrentApp, principal: Admin, body: FromBody[SigningIn]) -> dict[str, str]:
+    state = app.gate.view(principal)
+    if body.mcp:
+        check_room(state, body.name)
+    known = None if body.mcp else load(state, body.name).target
+    server, back = known or Target(kind="mcp", url=body.mcp or ""), f"{app.config.url}{CALLBACK}"
+    return Logins(app.upstream).start(state, body.name, server, f"{back}/{principal.workspace.id}")
+
+
+@public_router.get(CALLBACK + "/{workspace}")
+def callback(app: CurrentApp, workspace: str, request: Incoming) -> RedirectResponse:
+    """Coming from another site, this has no cookie. It only hands the answer on to the page."""
+    came_to = f"{app.config.url}{CALLBACK}/{quote(workspace)}?{request.query}"
+    page = f"/#/{quote(workspace, safe='')}/connections?{urlencode({'callback': came_to})}"
+    return RedirectResponse(app.config.url + page, 303)
+
+
+def _setup(app: App) -> Setup:
+    return Setup(app.gate, app.tokens, app.upstream)
+
+
+def _shown(
+    app: App, principal: Principal, connection: Connection, token: str | None = None
+) -> dict[str, Any]:
+    shown = descriptions.in_full(app.gate.view(principal), connection)
+    return shown | {"token": token, "gate_url": app.config.url} if token else shown

@@ -1,0 +1,41 @@
+"""Lists of proposals: searching them, and keeping a page's copy up to date."""
+
+from typing import Annotated
+
+from fastapi import Request, Response
+from pydantic import Field
+
+from greenroom.api.console.proposals import Reader
+from greenroom.api.dependencies import CurrentApp, FromBody, FromQuery, compressed, workspace_router
+from greenroom.base import exact_json
+from greenroom.gate.reports.search import Found, Position, Search, changed_since, search
+from greenroom.gate.values.arguments import Input
+
+router = workspace_router()
+
+
+class Since(Input):
+    row: Position = 0
+
+
+class OnScreen(Input):
+    ids: list[Annotated[str, Field(min_length=1, max_length=64)]] = Field(max_length=100)
+
+
+@router.get("/inbox")
+def find(
+    app: CurrentApp, principal: Reader, request: Request, wanted: FromQuery[Search]
+) -> Response:
+    found = search(app.gate.view(principal), wanted)
+    return compressed(request, exact_json.dumps(found), "application/json")
+
+
+@router.get("/inbox/changes")
+def changes(app: CurrentApp, principal: Reader, since: FromQuery[Since]) -> Found:
+    return changed_since(app.gate.view(principal), since.row)
+
+
+@router.post("/inbox/check")
+def check(app: CurrentApp, principal: Reader, shown: FromBody[OnScreen]) -> list[str]:
+    """Expire those of these proposals that can no longer run, and name them."""
+    return sorted(app.gate.expire_dead(principal, shown.ids))

@@ -1,0 +1,76 @@
+"""From a request's credential to the principal that it stands for."""
+
+from typing import Annotated, Any
+
+from fastapi import Depends, Request
+
+from greenroom.access.sessions import Session
+from greenroom.api import web
+from greenroom.api.dependencies.cookie import COOKIE, same_origin
+from greenroom.api.dependencies.inputs import current_app, incoming
+from greenroom.base import telemetry
+from greenroom.base.errors import Refusal
+from greenroom.gate.authorize import Action, authorize
+from greenroom.gate.storage.principal import Principal
+
+
+async def current_session(request: Request) -> Session:
+    app = await current_app(request)
+    session = app.people.session(request.cookies.get(COOKIE))
+    await same_origin(request)
+    return session
+
+
+CurrentSession = Annotated[Session, Depends(current_session)]
+
+
+def requires(action: Action) -> Any:
+    """The signed-in person in the workspace that the path names, if they may take this action."""
+
+    async def principal(request: Request, session: CurrentSession) -> Principal:
+        app = await current_app(request)
+        person = app.people.enter(session, request.path_params["workspace"], action)
+        telemetry.note(workspace=person.workspace.id)
+        return person
+
+    return Depends(principal)
+
+
+async def _owner(session: CurrentSession) -> Principal:
+    authorize(session.principal, "stack.manage")
+    return session.principal
+
+
+async def _token_principal(request: Request) -> Principal:
+    return web.authenticate(await current_app(request), await incoming(request))
+
+
+async def _tool_principal(request: Request) -> Principal:
+    if COOKIE not in request.cookies or "authorization" in request.headers:
+        return await _token_principal(request)
+    app, session = await current_app(request), await current_session(request)
+    lender = app.people.enter(session, _channel(request), "tools.lend")
+    return app.tokens.page_agent(lender.workspace, sponsor=lender.name)
+
+
+async def _public_principal(request: Request) -> Principal:
+    app = await current_app(request)
+    return Principal.anonymous(app.workspaces.address(_channel(request)))
+
+
+def _channel(request: Request) -> str:
+    channels = [each for each in request.query_params.getlist("channel") if each]
+    if len(channels) != 1:
+        raise Refusal("invalid_input", "channel: name one workspace, as in ?channel=ID.")
+    return channels[0]
+
+
+Admin = Annotated[Principal, requires("workspace.manage")]
+# For what concerns the whole stack, so it is in no workspace.
+Owner = Annotated[Principal, Depends(_owner)]
+# A bearer token, metered.
+TokenPrincipal = Annotated[Principal, Depends(_token_principal)]
+# A bearer token, or the agent to which a signed-in browser lends its tools.
+ToolPrincipal = Annotated[Principal, Depends(_tool_principal)]
+# Anyone at all, in the workspace that `?channel=` names.
+PublicPrincipal = Annotated[Principal, Depends(_public_principal)]

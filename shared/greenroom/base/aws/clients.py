@@ -1,0 +1,134 @@
+"""AWS clients, made on first use, and the retries that are safe for every repeatable call."""
+
+import threading
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import botocore.config
+import botocore.session
+from botocore.exceptions import (
+    BotoCoreError,
+    ChecksumError,
+    ClientError,
+    ConnectionError,
+    ConnectTimeoutError,
+    EndpointConnectionError,
+    HTTPClientError,
+)
+
+from greenroom.base.clock import Clock
+from greenroom.base.config import VERSION, Config
+from greenroom.base.errors import Busy
+
+# The status with which the local stack refuses a write that it cannot save. AWS never sends it.
+STORAGE_FULL = 507
+_PASSING = {
+    "ProvisionedThroughputExceededException",
+    "RequestLimitExceeded",
+    "RequestThrottled",
+    "Throttling",
+    "ThrottlingException",
+    "TooManyRequestsException",
+    "TooManyUpdates",
+}
+
+
+class AwsError(Exception):
+    """AWS understood the request and refused it."""
+
+    def __init__(self, response: dict[str, Any]) -> None:
+        self.response = response
+        self.code: str = response["Error"].get("Code", "")
+        self.status: int = response.get("ResponseMetadata", {}).get("HTTPStatusCode", 400)
+        super().__init__(f"{self.code}: {response['Error'].get('Message', '')}")
+
+
+class Unreachable(Exception):
+    """No connection could be made, so the request certainly had no effect."""
+
+
+class NoAnswer(Exception):
+    """The request may have arrived, and no answer came back."""
+
+
+class Aws:
+    def __init__(self, config: Config, clock: Clock) -> None:
+        self.config = config
+        self.clock = clock
+        self._clients: dict[tuple[str, float], Any] = {}
+        self._lock = threading.Lock()  # Clients can be shared by threads; a session cannot.
+
+    @cached_property
+    def session(self) -> Any:
+        session = botocore.session.get_session()
+        if self.config.credentials:
+            session.set_credentials(*self.config.credentials)
+        return session
+
+    def client(self, service: str, read_timeout: float = 3) -> Any:
+        """A client that never retries: only the caller knows whether a repeat is safe."""
+        with self._lock:
+            if (service, read_timeout) not in self._clients:
+                own = {
+                    "bedrock-runtime": self.config.model_endpoint,
+                    "lambda": self.config.lambda_endpoint,
+                }.get(service)
+                self._clients[service, read_timeout] = self.session.create_client(
+                    service,
+                    region_name=self.config.region,
+                    endpoint_url=own or self.config.endpoint,
+                    config=botocore.config.Config(
+                        connect_timeout=1,
+                        read_timeout=read_timeout,
+                        retries={"total_max_attempts": 1},
+                        tcp_keepalive=True,
+                        # Composing botocore's own takes a tenth of each call's processor time.
+                        user_agent=f"greenroom/{VERSION}",
+                    ),
+                )
+            return self._clients[service, read_timeout]
+
+    def call(self, service: str, operation: str, **request: Any) -> dict[str, Any]:
+        """Make a call that is safe to repeat, through throttles, outages and lost replies."""
+        for _ in self.clock.attempts(most=8, pause=0.05):
+            try:
+                response: dict[str, Any] = getattr(self.client(service), operation)(**request)
+            except (ChecksumError, ConnectionError, HTTPClientError):
+                continue
+            except ClientError as error:
+                refused = AwsError(error.response)
+                if refused.status == STORAGE_FULL:
+                    raise Busy(error.response["Error"]["Message"]) from None
+                if refused.code in _PASSING or refused.status >= 500:
+                    continue
+                raise refused from None
+            return response
+        raise Busy
+
+    def call_once(
+        self, service: str, operation: str, seconds: float, /, **request: Any
+    ) -> dict[str, Any]:
+        """Make a call that must not be repeated, waiting `seconds` for its answer."""
+        client = self.client(service, read_timeout=seconds)
+        # A connection kept while Lambda froze the function may be dead, and a failure on it would
+        # look like a lost answer. So this call opens a new one.
+        client.close()
+        try:
+            response: dict[str, Any] = getattr(client, operation)(**request)
+        except (EndpointConnectionError, ConnectTimeoutError) as error:
+            raise Unreachable from error
+        except BotoCoreError as error:
+            raise NoAnswer from error
+        except ClientError as error:
+            raise AwsError(error.response) from None
+        return response
+
+    def listed(self, service: str, operation: str, name: str, **request: Any) -> Iterator[Any]:
+        """The entries under `name` in every page of a listing that pages by `NextToken`."""
+        while True:
+            page = self.call(service, operation, **request)
+            yield from page.get(name, ())
+            if not page.get("NextToken"):
+                return
+            request["NextToken"] = page["NextToken"]

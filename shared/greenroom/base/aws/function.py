@@ -1,0 +1,45 @@
+"""Another Lambda function, invoked directly and waited for."""
+
+import math
+
+from botocore.exceptions import BotoCoreError, ClientError, ReadTimeoutError
+
+from greenroom.base.aws.clients import Aws, AwsError, NoAnswer, Unreachable
+
+TRIES = 3
+
+
+def invoke(aws: Aws, name: str, event: bytes, seconds: float, *, repeatable: bool) -> bytes:
+    """Raises `Unreachable` if the function certainly did not run, and `NoAnswer` if it may have."""
+    # Each timeout has its own client, so they are rounded. The margin is for a cold start.
+    wait = 2 * math.ceil(seconds / 2) + 2
+    request = {"FunctionName": name, "Payload": event}
+    failure: Exception
+    for attempt in range(TRIES):
+        if attempt:
+            aws.clock.sleep(0.1 * attempt)
+        try:
+            # A kept connection is quicker, but it may have died while this function was frozen.
+            if repeatable and not attempt:
+                response = aws.client("lambda", wait).invoke(**request)
+            else:
+                response = aws.call_once("lambda", "invoke", wait, **request)
+            answer: bytes = response["Payload"].read()
+        except Unreachable:
+            failure = Unreachable("Lambda cannot be reached")
+        except (AwsError, ClientError) as error:
+            refused = AwsError(error.response)
+            failure = (NoAnswer if refused.status >= 500 else Unreachable)(refused.code)
+            if refused.status < 500 and refused.status != 429:
+                break
+        except (NoAnswer, BotoCoreError) as error:
+            if ReadTimeoutError in (type(error), type(error.__cause__)):
+                raise NoAnswer("it took too long") from None
+            failure = NoAnswer("the connection was lost")
+        else:
+            if "FunctionError" in response:
+                raise NoAnswer("it failed")
+            return answer
+        if isinstance(failure, NoAnswer) and not repeatable:
+            break
+    raise failure

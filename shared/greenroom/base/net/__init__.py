@@ -1,0 +1,1 @@
+"""Requests to addresses outside AWS."""

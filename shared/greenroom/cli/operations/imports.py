@@ -1,0 +1,142 @@
+"""Making a new workspace from an export. Nothing can find it until its last commit."""
+
+import secrets
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from greenroom.access.workspaces import check_id
+from greenroom.base.aws.items import Item, Key, Put
+from greenroom.base.errors import Refusal
+from greenroom.cli.operations import archive
+from greenroom.cli.operations.deletion import Remains, erase, unfinished
+from greenroom.cli.operations.exports import portable
+from greenroom.gate.audit.log import Entry, LaneEntry
+from greenroom.gate.audit.verification import verify
+from greenroom.gate.gate import Gate
+from greenroom.gate.jobs.runs import open_job
+from greenroom.gate.model.jobs import StoredJob
+from greenroom.gate.model.plans import Move, Plan
+from greenroom.gate.model.proposal import Failure, Listing
+from greenroom.gate.storage.head import Head
+from greenroom.gate.storage.principal import Address, Principal
+from greenroom.gate.storage.view import State
+from greenroom.gate.storage.workspace import Workspace
+
+# Left on an item, these would hand it to the worker, which would publish old events again and
+# run jobs on half a workspace.
+_TRIGGERS = ("kind", "due_shard", "due_at")
+
+
+@dataclass(frozen=True)
+class Imported:
+    id: str
+    expired_proposals: int
+    failed_jobs: int
+
+
+def import_workspace(gate: Gate, path: Path, id: str | None = None) -> Imported:
+    header, items = archive.read(path)
+    address = Address(id=id or header.workspace, scope=secrets.token_hex(8), packs=header.packs)
+    owner, remains = Principal.owner(address), Remains(id=address.id, scope=address.scope)
+    check_id(address.id)
+    _check_free(gate.view(owner))
+    if missing := [pack for pack in header.packs if pack not in gate.catalogue.names]:
+        raise Refusal("invalid_input", f"This stack lacks the pack {missing[0]} that {path} needs.")
+
+    def publish(state: State) -> Plan:
+        _check_free(state)
+        if state.get(remains.ref) is None:
+            raise Refusal("conflict", f"{address.id} was deleted while it was being imported.")
+        summary = f"Imported from {header.workspace} as of {header.exported_at:%Y-%m-%d %H:%M}Z."
+        return Plan(
+            summary=summary, save=[state.workspace.address(address.scope)], delete=[remains.ref]
+        )
+
+    gate.write_apart(owner, lambda _: Plan(save=[remains]))
+    try:
+        _load(gate, owner, items, path)
+        imported = Imported(address.id, _expire_pending(gate, owner), fail_unsent(gate, owner))
+        _wake_jobs(gate, owner)
+        gate.commit(owner, "workspace.import", publish)
+    except BaseException:
+        # The last commit may have gone through with its reply lost, and then it all stays.
+        published = gate.view(owner).get(Address.key(id=address.id))
+        if not (published and published.scope == address.scope):
+            erase(gate, remains)
+        raise
+    for earlier in unfinished(gate, address.id):
+        erase(gate, earlier)
+    return imported
+
+
+def fail_unsent(gate: Gate, owner: Principal) -> int:
+    """Fail the jobs that act outside Greenroom: the original may have run them since the copy."""
+    failed = 0
+    for job in gate.view(owner).query(StoredJob.within()):
+        found = gate.catalogue.runner(gate.catalogue.names, job.kind)
+        if found and found[1].job.external:
+            reason = "This workspace is a copy, and the original may have sent this already."
+            open_job(gate, owner, job).fail(Failure.UNKNOWN, reason)
+            failed += 1
+    return failed
+
+
+def _check_free(state: State) -> None:
+    if state.get(Address.key(id=(id := state.caller.workspace.id))):
+        raise Refusal("conflict", f"There is already a workspace {id}. Choose another with --id.")
+
+
+def _load(gate: Gate, owner: Principal, items: Iterable[Item], path: Path) -> None:
+    try:
+        gate.view(owner).table.write_many(_puts(portable(gate, items), owner.workspace.id))
+        state = gate.view(owner)
+        whole = state.get(Head.key()) is not None and state.get(Workspace.key()) is not None
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        whole = False
+    if not whole:
+        raise Refusal("invalid_input", f"{path} is damaged: its items do not make a workspace.")
+    if not (log := verify(state)).ok:
+        raise Refusal("invalid_input", f"The audit log in {path} is broken. {log.message}")
+    head = state.head.model_copy(update={"held_until": None})
+    gate.write_apart(owner, lambda _: Plan(save=[head]))
+
+
+def _puts(items: Iterable[Item], id: str) -> Iterator[Put]:
+    for item in items:
+        key = Key(item.pop("pk"), item.pop("sk"))
+        if key.pk in (Entry.partition, LaneEntry.partition, StoredJob.partition):
+            item = {name: value for name, value in item.items() if name not in _TRIGGERS}
+        if key == Workspace.key().key:
+            item |= Workspace.from_item(item).model_copy(update={"id": id}).to_item()
+        yield Put(key, item)
+
+
+def _expire_pending(gate: Gate, owner: Principal) -> int:
+    """As after a revocation: the tokens that asked are not here, and the original can approve."""
+    state, reason = gate.view(owner), "The workspace was imported without the token that asked."
+    pending = [
+        Move(listing.id, "expired", reason)
+        for agent_type in [
+            *gate.catalogue.agent_types(gate.catalogue.names),
+            *state.workspace.connections,
+        ]
+        for listing in state.query(Listing.within(agent_type=agent_type, shelf="pending"))
+    ]
+
+    def expire(move: Move) -> None:
+        gate.commit(owner, "workspace.import", lambda _: Plan(moves=[move]))
+
+    for move in pending:
+        expire(move)
+    return len(pending)
+
+
+def _wake_jobs(gate: Gate, owner: Principal) -> None:
+    """Saving a job again sets its timer, so a running vote closes at its own deadline."""
+
+    def wake(job: StoredJob) -> None:
+        gate.write_apart(owner, lambda state: Plan(save=state.get_many([job.ref])))
+
+    for job in gate.view(owner).query(StoredJob.within()):
+        wake(job)

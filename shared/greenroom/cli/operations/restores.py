@@ -1,0 +1,76 @@
+"""Allowing for what was revoked or done after the moment that a table was restored to."""
+
+from greenroom.access.members import live_grants
+from greenroom.access.tokens import Grant, RunnerKey, Token
+from greenroom.app import App
+from greenroom.gate.gate import Gate
+from greenroom.gate.model.plans import Plan
+from greenroom.gate.model.proposal import Listing, StoredProposal
+from greenroom.gate.storage.principal import Principal
+from greenroom.gate.storage.view import State
+
+POSSIBLY_DONE = (
+    "This was restored from a backup, and is possibly done already. "
+    "Check the system before you let it run."
+)
+
+
+def end_grants(app: App, owner: Principal) -> int:
+    grants = live_grants(app.gate.view(owner))
+    for each in grants:
+        app.tokens.revoke(owner, each.id)
+    return len(grants)
+
+
+def end_runner_tokens(gate: Gate, owner: Principal) -> list[str]:
+    """Returns the connections that need a new one."""
+
+    def plan(state: State) -> Plan:
+        keys = list(state.query(RunnerKey.within()))
+        names = [each.name for each in keys]
+        summary = f"Revoked the runner tokens of {', '.join(names)}." if keys else ""
+        return Plan(result=names, summary=summary, delete=[each.ref for each in keys])
+
+    ended: list[str] = gate.commit(owner, "workspace.adopt", plan)
+    return ended
+
+
+def forget_rotations(gate: Gate, owner: Principal) -> None:
+    """The table's hashes may be of secrets replaced since. SSM has each token's present one."""
+
+    def forget(token: Token) -> None:
+        def plan(state: State) -> Plan:
+            grants = state.get_many([Grant.key(id=token.id)])
+            return Plan(save=[each.model_copy(update={"hashes": None}) for each in grants])
+
+        gate.write_apart(owner, plan)
+
+    for token in list(gate.view(owner).query(Token.within())):
+        if token.rotated_at and not token.revoked_at:
+            forget(token)
+
+
+def flag_open_proposals(gate: Gate, owner: Principal) -> list[str]:
+    """Those that were pending or approved. Returns their ids."""
+
+    def flag(id: str) -> None:
+        def plan(state: State) -> Plan:
+            proposal = state.get(StoredProposal.key(id=id))
+            if proposal is None or proposal.possibly_done:
+                return Plan()
+            proposal.possibly_done = POSSIBLY_DONE
+            return Plan(summary=f"Flagged {id} as possibly done.", save=[proposal])
+
+        gate.commit(owner, "workspace.adopt", plan)
+
+    state = gate.view(owner)
+    agent_types = [*gate.catalogue.agent_types(gate.catalogue.names), *state.workspace.connections]
+    ids = [
+        listing.id
+        for agent_type in agent_types
+        for shelf in ("pending", "unfinished")
+        for listing in state.query(Listing.within(agent_type=agent_type, shelf=shelf))
+    ]
+    for id in ids:
+        flag(id)
+    return ids

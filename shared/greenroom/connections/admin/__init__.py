@@ -1,0 +1,1 @@
+"""What an admin does with a connection: adding it, pinning its tools, and its credential."""

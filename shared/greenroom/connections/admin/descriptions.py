@@ -1,0 +1,83 @@
+"""Connections as the command line and the console show them."""
+
+import json
+from typing import Any
+
+from greenroom.connections import health
+from greenroom.connections.admin.pins import WAITING
+from greenroom.connections.binding import bindings
+from greenroom.connections.previews.prediction import likely_kind
+from greenroom.connections.records import Connection, Entry, definitions_of
+from greenroom.connections.runner import presence
+from greenroom.gate.storage.view import State
+from greenroom.upstream.address_keys import bare
+from greenroom.upstream.messages import Definition
+from greenroom.upstream.remote import RemoteUpstream
+
+
+def overview(state: State) -> list[dict[str, Any]]:
+    return [_summary(state, connection) for connection in state.query(Connection.within())]
+
+
+def in_full(state: State, connection: Connection) -> dict[str, Any]:
+    definitions = definitions_of(state, (e for e in connection.tools if e.state in WAITING))
+    writes = [entry for entry in connection.tools if entry.pinned and entry.access == "write"]
+    bound = bindings(RemoteUpstream(state.store.aws), state, connection, writes)
+    kinds = {each.entry.name: likely_kind(each) for each in bound}
+    target = connection.target
+    return _summary(state, connection) | {
+        "revision": connection.revision,
+        "description_url": target and target.description_url and bare(target.description_url),
+        "key_in_address": bool(target and target.has_query_or_user),
+        "needs_file": connection.needs_file,
+        "only": connection.only,
+        "login": connection.login and connection.login.model_dump(),
+        "tools": [
+            tool(entry)
+            | {"difference": _difference(entry, definitions), "preview_kind": kinds.get(entry.name)}
+            for entry in connection.tools
+        ],
+    }
+
+
+def tool(entry: Entry) -> dict[str, Any]:
+    return entry.model_dump(exclude={"pinned", "found", "accepted_as", "hidden_as"})
+
+
+def _summary(state: State, connection: Connection) -> dict[str, Any]:
+    offered = [e for e in connection.tools if e.state == "pinned" and e.access != "hidden"]
+    return {
+        "name": connection.name,
+        "kind": connection.kind,
+        "url": connection.target and bare(connection.target.url),
+        "offered": len(offered),
+        "to_accept": sum(entry.state in WAITING for entry in connection.tools),
+        "health": _health(state, connection),
+        "added_at": connection.added_at,
+    }
+
+
+def _health(state: State, connection: Connection) -> dict[str, Any]:
+    last = health.of(state, connection)
+    problem = health.problem(state, connection, last)
+    if not connection.target:
+        problem = presence.offline_since(state, connection) or problem
+    well = "not checked" if health.is_unchecked(connection, last) else "ok"
+    status = "not working" if problem else well
+    return {"ok": not problem, "status": status, "problem": problem, "checked_at": last.checked_at}
+
+
+def _difference(entry: Entry, definitions: dict[str, Definition]) -> dict[str, str] | None:
+    if entry.state not in WAITING:
+        return None
+    before, after = (definitions.get(id or "") for id in (entry.pinned, entry.found))
+    return {"before": _as_text(before), "after": _as_text(after)}
+
+
+def _as_text(definition: Definition | None) -> str:
+    """All of it, a value to a line, since any part could be where an instruction is hidden."""
+    if definition is None:
+        return ""
+    rest = definition.model_dump(exclude={"name", "description"}, exclude_defaults=True)
+    rest["access"] = definition.access
+    return f"{definition.description}\n\n{json.dumps(rest, indent=2, ensure_ascii=False)}\n"

@@ -1,0 +1,143 @@
+"""Handing a connection's credential to the connections function, which alone keeps it."""
+
+import secrets
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from pydantic import Field
+
+from greenroom.base.errors import Refusal
+from greenroom.connections.records import Connection, LoginKind
+from greenroom.gate.storage.view import State
+from greenroom.gate.values.arguments import Input
+from greenroom.upstream.address_keys import bare, keys_in
+from greenroom.upstream.messages import (
+    FinishSignIn,
+    ForgetCredential,
+    KeepCredential,
+    Reply,
+    StartSignIn,
+    Target,
+    Upstream,
+)
+
+
+class Login(Input):
+    """Headers, or a client's id and secret, or else a sign-in through the browser."""
+
+    headers: dict[str, str] = Field({}, repr=False, max_length=10)
+    client_id: str | None = Field(None, max_length=500)
+    client_secret: str | None = Field(None, repr=False)
+    # For a sign-in that the console began: what `start` returned, and where the browser came back.
+    attempt: str | None = Field(None, pattern=r"^[0-9a-f]{16}$")
+    callback_url: str | None = Field(None, repr=False, max_length=8000)
+
+    def kind(self) -> LoginKind:
+        return LoginKind(headers=list(self.headers), client_id=self.client_id)
+
+
+@dataclass(frozen=True)
+class Logins:
+    upstream: Upstream
+    browse: Callable[[str], object] | None = None
+
+    def start(self, state: State, name: str, server: Target, redirect_uri: str) -> dict[str, str]:
+        """The address to send the person to, and the attempt to name when they are back."""
+        attempt = secrets.token_hex(8)
+        target = server.model_copy(update={"credential": _name(state, name, attempt)})
+        reply = self.upstream.send(StartSignIn(target=target, redirect_uri=redirect_uri))
+        if not reply.url:
+            raise Refusal("invalid_input", reply.problem or "The sign-in did not start.")
+        return {"url": reply.url, "attempt": attempt}
+
+    @contextmanager
+    def trying(
+        self, state: State, name: str, target: Target, login: Login | None
+    ) -> Iterator[Target]:
+        """Yields the target with its credential, which is forgotten unless a connection took it."""
+        if not login:
+            yield target
+            return
+        credential = _name(state, name, login.attempt)
+        target = target.model_copy(update={"credential": credential})
+        with self._unless_taken(state, name, [credential]):
+            if problem := self._keep(target, login).problem:
+                raise Refusal("invalid_input", problem)
+            yield target
+
+    @contextmanager
+    def stowing(self, state: State, name: str, target: Target) -> Iterator[Target]:
+        """As `trying`, for the queries and user parts of the target's addresses."""
+        names: list[str] = []
+
+        def keep(address: str) -> str:
+            names.append(credential := _name(state, name))
+            holder = Target(kind=target.kind, url=bare(address), credential=credential)
+            if problem := self.upstream.send(
+                KeepCredential(target=holder, address=address)
+            ).problem:
+                raise Refusal("invalid_input", problem)
+            return credential
+
+        with self._unless_taken(state, name, names):
+            yield stowed(target, keep)
+
+    def forget(self, state: State, old: Target | None, new: Target | None = None) -> None:
+        """Delete what is stored for `old`, unless `new` uses it too."""
+        self._forget(state, stored_names(old).values(), new)
+
+    def _forget(self, state: State, names: Iterable[str], kept: Target | None) -> None:
+        for each in set(names) - set(stored_names(kept).values()):
+            if each.startswith(_folder(state)):
+                self.upstream.send(ForgetCredential(credential=each))
+
+    @contextmanager
+    def _unless_taken(self, state: State, connection: str, names: list[str]) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            # The commit may have gone through with its reply lost.
+            kept = state.store.view(state.caller).get(Connection.key(name=connection))
+            self._forget(state, names, kept.target if kept else None)
+            raise
+
+    def _keep(self, target: Target, login: Login) -> Reply:
+        if login.headers and login.client_id:
+            raise Refusal("invalid_input", "Use either --header or --oauth.")
+        if not login.headers and target.kind != "mcp":
+            raise Refusal("invalid_input", "OAuth is for MCP servers. Give an API a --header.")
+        if login.headers or login.client_id:
+            secret = login.model_dump(include={"headers", "client_id", "client_secret"})
+            return self.upstream.send(KeepCredential(target=target, **secret))
+        if login.callback_url:
+            return self.upstream.send(FinishSignIn(target=target, callback_url=login.callback_url))
+        if not self.browse:
+            raise Refusal("invalid_input", "Give a header or a client, or sign in first.")
+        from greenroom.upstream.browser import sign_in  # Only the command line gets here.
+
+        return sign_in(self.upstream, target, self.browse)
+
+
+def stored_names(target: Target | None) -> dict[str, str]:
+    """The fields of a target that name something in the vault."""
+    fields = {"credential", "url_key", "description_key"}
+    return target.model_dump(include=fields, exclude_none=True) if target else {}
+
+
+def stowed(target: Target, keep: Callable[[str], str]) -> Target:
+    """The target with bare addresses. `keep` stores a whole one, and returns its name."""
+    changes: dict[str, str | bool] = {}
+    if bare(url := target.url) != url:
+        changes |= {"url": bare(url), "url_key": keep(url), "keyed": bool(keys_in(url))}
+    if bare(url := target.description_url or "") != url:
+        changes |= {"description_url": bare(url), "description_key": keep(url)}
+    return target.model_copy(update=changes)
+
+
+def _name(state: State, connection: str, attempt: str | None = None) -> str:
+    return f"{_folder(state)}{connection}-{attempt or secrets.token_hex(8)}"
+
+
+def _folder(state: State) -> str:
+    return f"{state.caller.workspace.scope}/"

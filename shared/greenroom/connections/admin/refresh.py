@@ -1,0 +1,137 @@
+"""Comparing a connection's pinned tools with what its upstream offers now."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import timedelta
+from typing import cast
+
+from greenroom.base.errors import Refusal
+from greenroom.connections import checks
+from greenroom.connections.admin.logins import Logins
+from greenroom.connections.admin.pins import WAITING, compared
+from greenroom.connections.records import (
+    Connection,
+    Entry,
+    StoredDefinition,
+    definitions_of,
+    store_definitions,
+)
+from greenroom.connections.revisions import change, load, retarget
+from greenroom.connections.runner import relay
+from greenroom.connections.upkeep import Refresh, TellOwner
+from greenroom.gate.authorize import authorize
+from greenroom.gate.gate import Gate
+from greenroom.gate.jobs.work import Work
+from greenroom.gate.model.plans import Effects, Plan
+from greenroom.gate.storage.principal import Principal
+from greenroom.gate.storage.view import State
+from greenroom.upstream.messages import Definition, Discover
+from greenroom.upstream.remote import RemoteUpstream
+
+
+def refresh(
+    gate: Gate, principal: Principal, name: str, description: str | None = None
+) -> Connection:
+    """`description` is an OpenAPI file as `packed` gives it."""
+    authorize(principal, "workspace.manage")
+    state = gate.view(principal)
+    connection = load(state, name)
+    if description and connection.kind != "openapi":
+        raise Refusal("invalid_input", f"{name} is not described by an OpenAPI file.")
+    if connection.needs_file and not description:
+        raise Refusal("invalid_input", f"{name} was added from a file. Give the file again.")
+    asked = Discover(
+        target=connection.target,
+        only=tuple(connection.only),
+        must_match=False,
+        description=description,
+        timeout=checks.seconds_left(state),
+    )
+    if connection.target:
+        reply = RemoteUpstream(gate.aws).send(asked)
+    else:
+        reply = relay.ask(state, connection, asked)
+    # A file, good or bad, says nothing about the upstream.
+    noted = None if description else checks.note(state, connection, checks.Trial(reply))
+    if reply.problem:
+        raise Refusal("failed", f"{name}: {noted or reply.problem}")
+    return compare(gate, principal, connection, reply.tools)
+
+
+def compare(
+    gate: Gate, principal: Principal, read: Connection, definitions: Sequence[Definition]
+) -> Connection:
+    found = stored(gate.view(principal), read, definitions)
+
+    def edit(state: State, connection: Connection) -> Plan:
+        if connection.id != read.id:
+            raise Refusal("conflict", f"{read.name} was replaced meanwhile. Try again.")
+        before, was_listed = connection.tools, connection.listed
+        pin(state, connection, found)
+        if was_listed and connection.tools == before:
+            return Plan()
+        news = [each for each in connection.tools if each not in before and each.state in WAITING]
+        jobs = [TellOwner(name=read.name, job_id=f"tell-{read.id}")] if news else []
+        return Plan(summary=f"{read.name} has {counted(connection.tools)}.", jobs=jobs)
+
+    return change(gate, principal, read.name, "connection.refresh", edit)
+
+
+def stored(
+    state: State, connection: Connection, definitions: Sequence[Definition]
+) -> dict[str, Definition]:
+    """Each under its id. Those that no entry refers to yet are written now."""
+    found = {StoredDefinition.of(each).id: each for each in definitions}
+    known = {id for entry in connection.tools for id in (entry.pinned, entry.found)}
+    store_definitions(
+        state, (d for id, d in found.items() if id not in known and not d.unsupported)
+    )
+    return found
+
+
+def pin(state: State, connection: Connection, found: dict[str, Definition]) -> None:
+    # Every pack's, because a workspace can take on another pack later.
+    taken = [tool.name for tool in state.catalogue.tools(state.catalogue.names)]
+    pinned = definitions_of(state, (each for each in connection.tools if each.pinned not in found))
+    connection.tools, connection.listed = compared(connection, found, pinned, taken), True
+
+
+def counted(entries: Sequence[Entry]) -> str:
+    """Such as "12 tools: 11 pinned, 1 changed"."""
+    states = ", ".join(
+        f"{n} {state}" for state, n in Counter(e.state for e in entries).most_common()
+    )
+    return f"{len(entries)} tool{'s' * (len(entries) != 1)}{states and ': '}{states}"
+
+
+def tomorrow(state: State, connection: Connection) -> Refresh:
+    due = state.now + timedelta(days=1)
+    return Refresh(name=connection.name, job_id=f"refresh-{connection.name}", due=due)
+
+
+def _stow_keys(state: State, old: Connection) -> Connection:
+    """A connection may have been stored with a key in its address. This moves it to the vault."""
+    if not old.target:
+        return old
+    with Logins(RemoteUpstream(state.store.aws)).stowing(state, old.name, old.target) as target:
+        if target == old.target:
+            return old
+        new = old.model_copy(update={"target": target})
+        summary = f"Moved the key in the address of {old.name} to its credential."
+        return retarget(cast(Gate, state.store), state.caller, old, new, summary)
+
+
+def daily(work: Work, job: Refresh) -> None:
+    state = work.state()
+    if (connection := state.get(Connection.key(name=job.name))) is None:
+        return
+    with suppress(Refusal):
+        connection = _stow_keys(state, connection)
+    if connection.needs_file:
+        checks.test(state, connection, reads=False)
+    else:
+        # The connection's health has the reason, and tomorrow is soon enough to try again.
+        with suppress(Refusal):
+            refresh(cast(Gate, state.store), state.caller, job.name)
+    work.finish(lambda now: Effects(jobs=[tomorrow(now, connection)]))

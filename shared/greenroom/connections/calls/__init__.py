@@ -1,0 +1,1 @@
+"""A connected write: its plan, its place in line, and its send."""

@@ -1,0 +1,209 @@
+"""Sending an approved write, here or by a runner: check again, claim, send once, record."""
+
+from datetime import timedelta
+from http import HTTPStatus
+
+from greenroom.connections import failure_signs, health
+from greenroom.connections.binding import Binding, problem, words
+from greenroom.connections.calls import queue
+from greenroom.connections.jobs import Send
+from greenroom.connections.previews.prediction import predict
+from greenroom.connections.previews.reading import Read, Unreadable, read_for, reading_of
+from greenroom.connections.records import Connection
+from greenroom.connections.revisions import current
+from greenroom.connections.runner import relay
+from greenroom.connections.tools import ConnectedTool
+from greenroom.gate.jobs.final_check import Failed, Parked
+from greenroom.gate.jobs.http_request import not_delivered, quoting
+from greenroom.gate.jobs.runs import open_job, settle
+from greenroom.gate.jobs.work import Work
+from greenroom.gate.model.jobs import StoredJob
+from greenroom.gate.model.plans import Plan
+from greenroom.gate.model.proposal import UNCONFIRMED, Failure, StoredProposal
+from greenroom.gate.storage.principal import Principal
+from greenroom.gate.storage.store import Store
+from greenroom.gate.storage.view import State
+from greenroom.upstream.messages import DIRECT_SECONDS, Call, Reply
+from greenroom.upstream.runner.protocol import Claim, Report, Task
+
+# How long past its timeout a call's outcome may take to be reported.
+_REPORTING = timedelta(seconds=40)
+# The worker lives for a minute, which must hold the preview, the call and the last commit.
+_WORKER_SECONDS = 54
+_STALE = "Not sent. What the system holds has changed since this was approved."
+_ACCEPTED = "The system accepted this (HTTP 202), and has not yet confirmed that it is done."
+
+
+def send(work: Work, job: Send) -> None:
+    state = work.state()
+    tool = _tool(state, job)
+    if tool.connection.kind == "runner":
+        raise Parked(relay.offline_since(state, tool.connection))
+    queue.wait_for_turn(state, job.connection, work.stored)
+    call, preview = _call(state, tool, job, work.stored), _preview(tool, job)
+    seen = tool.upstream.send(preview) if preview else None
+    if preview and seen and health.is_refusal(seen):
+        health.note_call(state, tool.connection, preview.tool.name, seen)
+    _claim(work, job, seen)
+    left = _WORKER_SECONDS - (state.clock.now() - state.now).total_seconds()
+    etag = seen.etag if seen and _takes_if_match(tool) else None
+    changes = {"if_match": etag, "timeout": max(1, min(call.timeout, left))}
+    reply = tool.upstream.send(call.model_copy(update=changes))
+    _record(work, job, reply, tool.connection)
+
+
+def offers(state: State, connection: Connection) -> list[Task]:
+    """The writes that a runner may claim. One that can no longer be sent fails here."""
+    tasks: list[Task] = []
+
+    def offer(work: Work) -> None:
+        job = work.stored.opened(Send)
+        tool = _tool(state, job)
+        task = Task(
+            id=_attempt(work.stored),
+            request=_call(state, tool, job, work.stored),
+            preview=_preview(tool, job),
+            if_match=_takes_if_match(tool),
+        )
+        tasks.append(task)
+
+    # A runner takes one write at a time, and asks again as soon as that is done.
+    for stored in [] if state.workspace.frozen else queue.ready(state, connection.name)[:2]:
+        settle(open_job(state.store, state.caller, stored), offer)
+    return tasks
+
+
+def claim(store: Store, caller: Principal, connection: str, asked: Claim) -> bool:
+    """Whether this runner, and no other, may now run the task."""
+
+    def take(work: Work) -> None:
+        queue.wait_for_turn(work.state(), connection, work.stored)
+        _claim(work, work.stored.opened(Send), asked.preview, _holder(asked))
+
+    # The worker may park the job at the same moment, which is no reason to say no.
+    for _ in range(3):
+        stored = _job(store, caller, connection, asked.task)
+        if stored is None or stored.claimed or _attempt(stored) != asked.task:
+            return stored is not None and stored.claimed and stored.holder == _holder(asked)
+        settle(work := open_job(store, caller, stored), take)
+        if work.ended or work.stored != stored:
+            return work.stored.claimed and not work.ended
+    return False
+
+
+def report(store: Store, caller: Principal, connection: str, told: Report) -> None:
+    """Record a runner's outcome. A late or repeated one changes nothing."""
+    stored = _job(store, caller, connection, told.task)
+    if stored and stored.claimed and stored.holder == _holder(told):
+        job = stored.opened(Send)
+        # The write has been sent, so its outcome counts even if its tool has since been changed.
+        now = current(store.view(caller), connection)
+        settle(open_job(store, caller, stored), lambda work: _record(work, job, told.reply, now))
+
+
+def _job(store: Store, caller: Principal, connection: str, task: str) -> StoredJob | None:
+    id = task.partition(":")[0][:200]
+    ours = id.startswith(queue.prefix(connection))
+    return store.view(caller).get(StoredJob.key(id=id)) if ours else None
+
+
+def _attempt(stored: StoredJob) -> str:
+    return f"{stored.id}:{stored.tries}:{stored.failures or 0}"
+
+
+def _holder(message: Claim | Report) -> str:
+    return f"{message.runner}:{message.task}"
+
+
+def _tool(state: State, job: Send) -> Binding:
+    tool = state.tool(job.tool)
+    if isinstance(tool, ConnectedTool) and tool.writes:
+        connection, entry = tool.binding.connection, tool.binding.entry
+        if (connection.id, entry.version, entry.state) == (job.connection_id, job.pinned, "pinned"):
+            return tool.binding
+    raise Failed("stale", f"Not sent. {job.tool} was changed or removed since this was approved.")
+
+
+def _preview(tool: Binding, job: Send) -> Call | None:
+    return read.call if (read := _read(tool, job)) else None
+
+
+def _read(tool: Binding, job: Send) -> Read | None:
+    try:
+        return read_for(tool, job.arguments) if job.basis else None
+    except Unreadable:
+        return None  # Its rule has changed, and the claim finds that nothing was read.
+
+
+def _takes_if_match(tool: Binding) -> bool:
+    if tool.entry.if_match is not None:
+        return tool.entry.if_match
+    return bool(tool.definition.operation and tool.definition.operation.takes_if_match)
+
+
+def _idempotency_key(state: State, job: Send, stored: StoredJob) -> str:
+    """One for each approval. Under the old key, a server would replay its error to a retry."""
+    proposal = state.get(StoredProposal.key(id=stored.proposal_id)) if stored.proposal_id else None
+    if proposal is None:
+        return f"{job.connection_id}.{stored.id}"
+    return f"{proposal.id}-{proposal.attempt}" if proposal.attempt > 1 else proposal.id
+
+
+def _call(state: State, tool: Binding, job: Send, stored: StoredJob) -> Call:
+    key = _idempotency_key(state, job, stored)
+    timeout = tool.entry.timeout or DIRECT_SECONDS
+    return tool.call(
+        tool.definition, job.arguments, write=True, timeout=timeout, idempotency_key=key
+    )
+
+
+def _claim(work: Work, job: Send, seen: Reply | None, holder: str | None = None) -> None:
+    def check(state: State) -> None:
+        tool = _tool(state, job)
+        if job.basis is None:
+            return
+        if seen is None or (read := _read(tool, job)) is None:
+            raise Failed("stale", f"Not sent. The preview of {job.tool} has changed.")
+        try:
+            reading = reading_of(tool, job.arguments, read, seen)
+        except Unreadable as error:
+            why = f"Connection {job.connection}: its present state could not be read. {error}"
+            raise not_delivered(why, work.stored, state.now, seen.retry_after) from None
+        if predict(tool, job.arguments, read, reading).basis != job.basis:
+            raise Failed("stale", _STALE)
+
+    timeout = _tool(work.state(), job).entry.timeout or DIRECT_SECONDS
+    work.claim(check, within=timedelta(seconds=timeout) + _REPORTING, holder=holder)
+
+
+def _record(work: Work, job: Send, reply: Reply, connection: Connection | None) -> None:
+    entry = next((e for e in (connection.tools if connection else ()) if e.name == job.tool), None)
+    reply = failure_signs.judged(reply, entry.fails_when if entry else None)
+
+    def note_health() -> None:
+        if connection and entry:
+            health.note_call(work.state(), connection, entry.upstream, reply)
+
+    if reply.outcome == "delivered":
+        result, note = reply.result, None
+        if result and result.get("status") == HTTPStatus.ACCEPTED:
+            result, note = {UNCONFIRMED: _ACCEPTED, **result}, _ACCEPTED
+        work.finish(
+            lambda now: Plan(result=result, reschedule=queue.wake(now, job.connection)), note=note
+        )
+        # After the outcome, which matters more.
+        note_health()
+        return
+    note_health()
+    state = work.state()
+    why = problem(state, job.connection, reply)
+    if reply.cause == "unavailable":
+        raise not_delivered(why, work.stored, state.now, reply.retry_after)
+    if reply.cause == "schema_changed":
+        raise Failed("stale", f"Not sent. {why}")
+    if reply.outcome == "not_delivered":
+        raise Failed(Failure.NOT_DELIVERED, f"Not sent. {why}")
+    if job.basis and (reply.result or {}).get("status") == HTTPStatus.PRECONDITION_FAILED:
+        raise Failed("stale", "The system refused this, as it has changed since it was approved.")
+    said = words(reply.result) or words({"body": (reply.result or {}).get("structuredContent")})
+    raise Failed(reply.outcome, quoting(reply.outcome, why, said))

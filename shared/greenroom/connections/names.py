@@ -1,0 +1,57 @@
+"""The names of connections, and of their tools as agents see them."""
+
+import re
+from collections.abc import Collection, Iterable
+
+from greenroom.base.errors import Refusal
+from greenroom.gate.values.canonical import digest
+
+# With no `_`, so that a tool's name says which connection it belongs to.
+NAME = r"[a-z][a-z0-9-]{0,23}"
+# Clients add a prefix of their own, and model APIs allow 64 characters in all.
+LONGEST_TOOL = 48
+_DELETING = {"delete", "remove", "destroy", "drop", "erase", "purge"}
+
+
+def check_name(name: str, agent_types: Collection[str]) -> None:
+    if not re.fullmatch(NAME, name):
+        message = "A connection's name is a lower-case letter, then up to 23 letters, digits and -."
+        raise Refusal("invalid_input", message)
+    if name in agent_types:
+        raise Refusal("conflict", f"{name} is the agent type of a pack. Choose another name.")
+
+
+def tool_names(connection: str, upstream: Iterable[str], taken: Collection[str]) -> dict[str, str]:
+    """A name that is too long, or is taken, ends in a digest of the upstream's own."""
+
+    def plain(name: str) -> str:
+        return re.sub(r"[^A-Za-z0-9_-]", "_", name)
+
+    names: dict[str, str] = {}
+    used = set(taken)
+    # Of `a.b` and `a_b`, the one that needs no change keeps its name.
+    for each in sorted(upstream, key=lambda name: (plain(name) != name, name)):
+        name, tries = f"{connection}_{plain(each)}", 0
+        while len(name) > LONGEST_TOOL or name in used:
+            name = (
+                f"{f'{connection}_{plain(each)}'[: LONGEST_TOOL - 7]}_{digest([each, tries])[:6]}"
+            )
+            tries += 1
+        used.add(names.setdefault(each, name))
+    return names
+
+
+def words_of(name: str) -> list[str]:
+    """The words of a name in any case style, in lower case and without a plural's ending."""
+    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)
+    return [_singular(word.lower()) for word in words]
+
+
+def _singular(word: str) -> str:
+    return re.sub(r"(?<=\w[^sui])s$", "", re.sub(r"(?<=\w\w)ies$", "y", word))
+
+
+def deleted_noun(name: str) -> set[str] | None:
+    """If a tool's name says that it deletes, the other words of that name."""
+    words = set(words_of(name))
+    return words - _DELETING if words & _DELETING else None

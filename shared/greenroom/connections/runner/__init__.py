@@ -1,0 +1,1 @@
+"""The gate's side of a runner."""

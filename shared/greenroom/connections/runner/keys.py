@@ -1,0 +1,44 @@
+"""A runner's token, which serves one connection and opens nothing else."""
+
+import hmac
+import re
+import secrets
+
+from greenroom.access.tokens import RunnerKey, hash_of
+from greenroom.base.aws.table import Table
+from greenroom.base.errors import Refusal
+from greenroom.connections.names import NAME
+from greenroom.connections.records import Connection
+from greenroom.connections.revisions import current
+from greenroom.gate.gate import Gate
+from greenroom.gate.storage.principal import Principal
+from greenroom.gate.storage.view import State
+from greenroom.gate.storage.workspace import Workspace
+
+_BEARER = re.compile(
+    rf"\s*(?i:bearer)\s+(?P<text>grr_(?P<scope>[0-9a-f]{{16}})_(?P<name>{NAME})_[0-9a-f]{{64}})\s*"
+)
+
+
+def new_key(admin: Principal, name: str) -> tuple[RunnerKey, str]:
+    """The token says where its own hash is, so checking it takes one read."""
+    text = f"grr_{admin.workspace.scope}_{name}_{secrets.token_hex(32)}"
+    return RunnerKey(name=name, hash=hash_of(text), shown_to=admin.name), text
+
+
+def authenticate(gate: Gate, authorization: str | None) -> tuple[State, Connection]:
+    """The workspace as Greenroom itself sees it, and the one connection that the token is for."""
+    if match := _BEARER.fullmatch(authorization or ""):
+        keys = [RunnerKey.key(name=match["name"]).key, Workspace.key().key]
+        found = Table(gate.aws, match["scope"]).get_many(keys)
+        stored = RunnerKey.from_item(found[keys[0]]).hash if len(found) == len(keys) else ""
+        if hmac.compare_digest(stored, hash_of(match["text"])):
+            workspace = Workspace.from_item(found[keys[1]])
+            state = gate.view(Principal.timer(workspace.address(match["scope"])))
+            state.seen |= found
+            if connection := current(state, match["name"]):
+                return state, connection
+    message = (
+        "This needs the token that `connection add --runner` or `connection credential` printed."
+    )
+    raise Refusal("unauthenticated", message)

@@ -1,0 +1,66 @@
+"""Which of a connection's runners are online."""
+
+from datetime import datetime, timedelta
+
+from greenroom.base.aws.items import Delete, Item, Put
+from greenroom.connections.records import Connection
+from greenroom.gate.storage.records import Record
+from greenroom.gate.storage.view import State
+from greenroom.upstream.runner.protocol import OFFLINE_SECONDS
+
+_OFFLINE = timedelta(seconds=OFFLINE_SECONDS)
+
+
+class Presence(Record):
+    """One for each runner's process, so that no two write the same item."""
+
+    partition = "runner-presence#{connection}"
+    sort = "{runner}"
+    guarded = False
+
+    connection: str
+    runner: str
+    seen_at: datetime
+    left: bool = False
+
+    def attributes(self) -> Item:
+        return {"ttl": int((self.seen_at + timedelta(days=30)).timestamp())}
+
+    def is_online(self, now: datetime) -> bool:
+        return not self.left and now - self.seen_at < _OFFLINE
+
+
+def runners(state: State, connection: Connection) -> list[Presence]:
+    return list(state.query(Presence.within(connection=connection.id)))
+
+
+def offline_since(state: State, connection: Connection) -> str | None:
+    """A sentence, or None while a runner is online."""
+    known = runners(state, connection)
+    if any(each.is_online(state.clock.now()) for each in known):
+        return None
+    if not known:
+        return "No runner is online. Start `greenroom runner`."
+    last = max(each.seen_at for each in known)
+    return f"No runner has been online since {last:%Y-%m-%d %H:%M:%S}Z."
+
+
+def notice(state: State, connection: Connection, runner: str, *, left: bool = False) -> None:
+    """A poll writes only if the last write is getting old, since writes are the dear part."""
+    now = Presence(connection=connection.id, runner=runner, seen_at=state.now, left=left)
+    known = state.peek(now.ref)
+    if left or not (known and known.is_online(state.now + _OFFLINE / 2)):
+        state.table.write(Put(now.ref.key, now.to_item()))
+
+
+def forget_offline(state: State, connection: Connection) -> None:
+    """Each restart has a new id, so without this a crash loop would fill the list."""
+    for each in runners(state, connection):
+        if not each.is_online(state.now):
+            state.table.write(Delete(each.ref.key))
+
+
+def presume_gone(state: State, connection: Connection) -> None:
+    """Nobody took a read, so the next need not wait. A live runner's next poll undoes this."""
+    for each in runners(state, connection):
+        state.table.write(Put(each.ref.key, each.model_copy(update={"left": True}).to_item()))

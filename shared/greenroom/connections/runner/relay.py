@@ -1,0 +1,109 @@
+"""A read through a runner. It waits in the table for a poll, and is answered the same way."""
+
+import json
+import zlib
+from contextlib import suppress
+from datetime import timedelta
+from uuid import uuid4
+
+from greenroom.base.aws.items import Delete, Item, Key, Put
+from greenroom.base.aws.table import Conflict
+from greenroom.connections.records import Connection
+from greenroom.connections.runner.presence import offline_since, presume_gone
+from greenroom.gate.model.jobs import Erasure
+from greenroom.gate.storage.records import claim_partition
+from greenroom.gate.storage.view import State
+from greenroom.upstream.failures import Unsent
+from greenroom.upstream.messages import Call, Discover, Reply
+from greenroom.upstream.runner.protocol import IDLE_SECONDS, Report, Task
+
+__all__ = ["PREFIX", "answer", "ask", "offline_since", "take"]
+
+# Tells a read's id from a write's.
+PREFIX = "read-"
+# An item holds 400 KB, so a longer reply is stored in parts.
+PART_BYTES = 380_000
+_TAKEN_WITHIN = timedelta(seconds=2 * IDLE_SECONDS)
+_KEPT = timedelta(hours=1)
+_POLL_BYTES = 2_000_000
+
+claim_partition("runner-reads#{connection}", __name__)
+claim_partition("runner-replies#{connection}", __name__)
+
+
+def ask(state: State, connection: Connection, request: Call | Discover) -> Reply:
+    if offline := offline_since(state, connection):
+        return Unsent("unavailable", offline).reply
+    clock, table, started = state.clock, state.table, state.clock.now()
+    # With a second for the runner's own timeout to arrive, and one to answer the caller.
+    wait = timedelta(seconds=min(request.timeout + IDLE_SECONDS + 1, clock.remaining() - 1))
+    task = Task(id=f"{PREFIX}{uuid4().hex}", request=request)
+    if len(packed := zlib.compress(task.model_dump_json().encode(), 1)) > PART_BYTES:
+        return Unsent("invalid_arguments", "The arguments are too large for a read.").reply
+    asked, first = _read(connection, task.id), _part(connection, task.id, 0)
+    until = int((started + min(wait, _TAKEN_WITHIN)).timestamp()) + 1
+    table.write(Put(asked, {"task": packed, "until": until, **_expiring(state)}))
+    while (waited := clock.now() - started) < wait:
+        clock.sleep(min(0.02 + waited.total_seconds() / 10, 0.25))
+        if item := table.get(first):
+            return _collect(state, connection, task.id, item)
+        if waited > _TAKEN_WITHIN and table.get(asked) and _remove(state, asked):
+            presume_gone(state, connection)
+            return Unsent(
+                "unavailable", "No runner took the call, so none seems to be online."
+            ).reply
+    if not _remove(state, asked):
+        # The runner may yet answer, and its answer may hold a secret.
+        job = Erasure(partition=first.pk, due=started + 2 * _KEPT).stored(state)
+        table.write(Put(job.ref.key, job.to_item()))
+    problem = f"Its runner did not answer within {wait.total_seconds():.0f} s."
+    return Unsent("unavailable", problem).reply
+
+
+def take(state: State, connection: Connection) -> list[Task]:
+    """Whoever deletes a read has it, so two runners never get the same one."""
+    tasks, size = [], 0
+    for item in state.table.query(_read(connection, PREFIX), f"{PREFIX}~"):
+        if _remove(state, _read(connection, item["sk"])) and state.now.timestamp() < item["until"]:
+            text = zlib.decompress(item["task"])
+            tasks.append(Task.model_validate(json.loads(text)))
+            if (size := size + len(text)) > _POLL_BYTES:
+                break
+    return tasks
+
+
+def answer(state: State, connection: Connection, report: Report) -> None:
+    packed = zlib.compress(report.reply.model_dump_json().encode(), 1)
+    parts = [packed[at : at + PART_BYTES] for at in range(0, len(packed), PART_BYTES)]
+    # The first part goes last, so that whoever finds it finds them all.
+    for number, part in reversed(list(enumerate(parts))):
+        item = {"part": part, "parts": len(parts), **_expiring(state)}
+        state.table.write(Put(_part(connection, report.task, number), item))
+
+
+def _collect(state: State, connection: Connection, id: str, first: Item) -> Reply:
+    keys = [_part(connection, id, number) for number in range(first["parts"])]
+    items = {keys[0]: first} | state.table.get_many(keys[1:])
+    # A read's result is nobody's record, so it does not stay.
+    state.table.write_many(map(Delete, keys))
+    text = zlib.decompress(b"".join(items[key]["part"] for key in keys))
+    return Reply.model_validate(json.loads(text))
+
+
+def _remove(state: State, key: Key) -> bool:
+    with suppress(Conflict):
+        state.table.write(Delete(key, condition="attribute_exists(#task)"))
+        return True
+    return False
+
+
+def _read(connection: Connection, id: str) -> Key:
+    return Key(f"runner-reads#{connection.id}", id)
+
+
+def _part(connection: Connection, id: str, number: int) -> Key:
+    return Key(f"runner-replies#{connection.id}", f"{id}#{number}")
+
+
+def _expiring(state: State) -> Item:
+    return {"ttl": int((state.now + _KEPT).timestamp())}

@@ -1,0 +1,46 @@
+"""Binding a person's own call to its preview, as an approval is bound to a proposal's."""
+
+import secrets
+from typing import Any
+
+from greenroom.base.errors import Refusal
+from greenroom.gate.model.plans import Plan
+from greenroom.gate.model.proposal import Preview
+from greenroom.gate.proposals.idempotency import attempt, basis_of
+from greenroom.gate.storage.view import State
+from greenroom.gate.tools.declarations import Tool
+from greenroom.gate.values.arguments import Input
+from greenroom.gate.values.canonical import digest
+
+
+class Binding:
+    """`shown` is the digest that the person last saw. Unless it `runs`, the call only previews."""
+
+    def __init__(self, shown: str | None, *, runs: bool) -> None:
+        self.shown, self.runs = shown, runs
+        # A digest begins with the name under which its preview's model answer is kept, so that
+        # the call runs with the answer that was shown and pays for no other.
+        self.ticket = shown.partition(".")[0] if shown else secrets.token_hex(8)
+        self.preview: dict[str, Any] = {}
+
+    def look(
+        self, state: State, tool: Tool, arguments: Input, answer: dict[str, Any] | None
+    ) -> None:
+        """Plan under a fixed id, so that new records' ids do not make two previews differ."""
+        state.begin("preview", answer=answer, dry_run=True)
+        outcome = attempt(state, tool, arguments)
+        plan = outcome if isinstance(outcome, Plan) else Plan(summary="This is already done.")
+        read = Preview(
+            summary=plan.summary, proposal_data=plan.proposal_data, snapshot=plan.snapshot
+        )
+        self.preview = {
+            "summary": read.summary,
+            "changes": read.changes,
+            "destructive": tool.destructive,
+            "digest": f"{self.ticket}.{digest([tool.name, read.digest, basis_of(plan)])[:32]}",
+        }
+
+    def check(self) -> None:
+        if self.shown != self.preview["digest"]:
+            message = "Nothing was done, because this has changed since its preview."
+            raise Refusal("conflict", message, details={"preview": self.preview})

@@ -1,0 +1,103 @@
+"""What a write tool answers: its own fields, flat, beside the gate's."""
+
+from typing import Any
+
+from greenroom.base.errors import Refusal
+from greenroom.gate.model.proposal import APPROVALS, Proposal, Status
+from greenroom.gate.policy.rules import Effect, Verdict
+from greenroom.gate.tools.declarations import Tool
+from greenroom.gate.values.arguments import Model
+from greenroom.gate.values.canonical import canonical, plain
+from greenroom.gate.values.schemas import Schema, output_schema
+
+Result = dict[str, Any]
+
+# Some frameworks give a tool call five seconds in all.
+WAIT_SECONDS = 3
+_STALE = (
+    "Nothing was written. A person can review it again, so check with get_proposal later; or "
+    "read the thing again, and propose a write that fits it."
+)
+
+
+class GateFields(Model):
+    dry_run: bool
+    proposal_id: str | None
+    proposal_status: Status | None
+    replayed: bool
+    proposal_data: dict[str, Any] = {}  # noqa: RUF012
+    policy_effect: Effect | None = None
+    held_because: str | None = None
+    next_step: str | None = None
+
+
+def result_schema(tool: Tool) -> Schema:
+    """Admits executed, pending and dry-run results, so none of a write's own fields is required."""
+    own = output_schema(tool.output)
+    if not tool.writes:
+        return own
+    gate = output_schema(GateFields)
+    return gate | {"properties": own.get("properties", {}) | gate["properties"]}
+
+
+def direct(result: Any, *, replayed: bool = False) -> Result:
+    """The answer to a call that has no proposal."""
+    gate = {"dry_run": False, "proposal_id": None, "proposal_status": None, "replayed": replayed}
+    return {**(plain(result) or {}), **gate}
+
+
+def previewed(tool: Tool, proposal_data: dict[str, Any], verdict: Verdict) -> Result:
+    gate = {"dry_run": True, "proposal_data": proposal_data, "policy_effect": verdict.effect}
+    gate |= {"held_because": verdict.held_because} if verdict.held_because else {}
+    return direct(_previews(tool, proposal_data)) | gate
+
+
+def reported(tool: Tool, proposal: Proposal, *, replayed: bool = False) -> Result:
+    """A proposal as its tool's result. Raises if it ended without effect."""
+    if proposal.status in ("rejected", "expired", "failed"):
+        why = proposal.error.error if proposal.error else proposal.reason or "No reason was given."
+        what = {"rejected": f"was rejected by {proposal.decided_by}"}.get(proposal.status)
+        message = f"This call's proposal {what or proposal.status}: {why}"
+        details = {"reason": why} | ({"code": proposal.error.code} if proposal.error else {})
+        if "reopen" in proposal.ways_forward:
+            details["next_step"] = _STALE
+            message = f"{message} {_STALE}"
+        raise Refusal(proposal.status, message, details=details, proposal_id=proposal.id)
+    pending = proposal.status == "pending"
+    own = _previews(tool, proposal.proposal_data) if pending else proposal.result
+    result = direct(own, replayed=replayed) | {
+        "proposal_id": proposal.id,
+        "proposal_status": proposal.status,
+        "proposal_data": proposal.proposal_data,
+    }
+    if pending and proposal.held_because:
+        result["held_because"] = proposal.held_because
+    return result | {"next_step": step} if (step := _next_step(proposal)) else result
+
+
+def _previews(tool: Tool, proposal_data: dict[str, Any]) -> Result:
+    return {name: proposal_data[name] for name in tool.previews if name in proposal_data}
+
+
+def _next_step(proposal: Proposal) -> str | None:
+    follow = f"call get_proposal with proposal_id {proposal.id}"
+    if proposal.status == "pending":
+        reopened = proposal.opening.transition == "reopened"
+        again = "It went stale, and is being reviewed again against the present state. " * reopened
+        needed = proposal.approvals_needed
+        who = f"{needed} people" if needed > 1 else "a person"
+        return (
+            f"{again}Nothing has changed yet because {who} must approve this; {follow} and "
+            f"wait_seconds {WAIT_SECONDS} for the verdict, and do not repeat the call. If it is "
+            "still pending after three tries, stop and say that it awaits review."
+        )
+    if proposal.unconfirmed:
+        return f"{proposal.unconfirmed} Do not repeat it, and check before you rely on it."
+    if proposal.decision == "edited":
+        edits = canonical({name: edit.after for name, edit in (proposal.edits or {}).items()})
+        return f"A reviewer approved this with changes, {edits}, so do not repeat your version."
+    if proposal.status in APPROVALS:
+        return (
+            f"This is approved but has not finished; {follow} and wait_seconds to see how it ends."
+        )
+    return None

@@ -1,0 +1,359 @@
+"""A call of a write tool, from validated arguments to the commit."""
+
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+
+from greenroom.base.aws.table import TRANSACTION_ITEMS, Conflict
+from greenroom.base.errors import Busy, Refusal
+from greenroom.gate.authorize import allows
+from greenroom.gate.calls import results
+from greenroom.gate.calls.binding import Binding
+from greenroom.gate.calls.results import Result
+from greenroom.gate.jobs.runs import await_job, run_inline
+from greenroom.gate.limits import budget_use, daily_limits
+from greenroom.gate.model.plans import Plan, Repeat
+from greenroom.gate.model.proposal import POLICY, Proposal, Ruling, StoredProposal
+from greenroom.gate.policy.rules import Facts, Verdict
+from greenroom.gate.proposals import bookkeeping, quorum, rulings, visibility
+from greenroom.gate.proposals.autonomy import Evidence, draw
+from greenroom.gate.proposals.execution import Unfinished, execute
+from greenroom.gate.proposals.idempotency import (
+    COOLING_OFF,
+    KEY_LIFETIME,
+    IdempotencyRecord,
+    attempt,
+    basis_of,
+    stands_for,
+)
+from greenroom.gate.proposals.metrics import Tally
+from greenroom.gate.proposals.model_calls import ModelCall
+from greenroom.gate.proposals.transaction import Transaction, transact
+from greenroom.gate.storage.guards import check_now
+from greenroom.gate.storage.head import LANES, Reach, lane_for
+from greenroom.gate.storage.principal import Principal
+from greenroom.gate.storage.records import Record, Ref
+from greenroom.gate.storage.store import Store
+from greenroom.gate.storage.view import State
+from greenroom.gate.tools.catalogue import confirm
+from greenroom.gate.tools.declarations import CallOptions, Tool
+from greenroom.gate.values.arguments import Input, as_sent
+from greenroom.gate.values.canonical import digest, plain
+from greenroom.gate.values.masks import Secrets
+from greenroom.gate.values.sizes import ITEM_BYTES, fitted
+
+# The gate's own items take the rest of a transaction.
+PLAN_ITEMS = TRANSACTION_ITEMS - 12
+
+
+class WriteCall:
+    """Holds what must stay the same each time the call is planned."""
+
+    def __init__(
+        self,
+        store: Store,
+        caller: Principal,
+        tool: Tool,
+        arguments: Input,
+        options: CallOptions,
+        binding: Binding | None = None,
+    ) -> None:
+        self.store, self.caller, self.tool, self.arguments = store, caller, tool, arguments
+        self.dry_run, self.justification = options.dry_run, options.justification or None
+        self.proposer = caller.token_id or f"person:{caller.actor}"
+        self.gated = caller.role == "agent" and tool.agent_type is not None
+        self.id = store.new_id()
+        self.draw = 1 if self.dry_run else draw(self.id)
+        self.basis: str | None = None
+        self.sent = as_sent(arguments)
+        self.call = digest([tool.name, self.sent])
+        who, key = caller.token_id or caller.actor, options.idempotency_key
+        self.keyed = key is not None
+        self.call_id = digest([who, "call", self.call])
+        self.key_id = digest([who, "key", key or self.id])
+        self._policy_key = f"policy#{caller.workspace.scope}"
+        self._committed: Result = {}
+        self._tried = False
+        self.lane = lane_for(str(tool.lane(arguments))) if self.gated and tool.lane else 0
+        lease = digest([self.call_id, key])
+        self.model_call = ModelCall(None if self.dry_run else lease)
+        self.binding = binding
+        if binding:
+            self.model_call = ModelCall(digest([lease, binding.ticket]), keep=True)
+
+    def run(self) -> Result:
+        with self.model_call:
+            outcome = transact(self.store, self.caller, self._steps, self._preload, lane=self.lane)
+            self.model_call.keep &= self.dry_run
+        if isinstance(outcome, Refusal):
+            raise outcome
+        return self._finish(outcome) if isinstance(outcome, Unfinished) else outcome
+
+    def _steps(self, tx: Transaction) -> Result | Unfinished | Refusal:
+        state = tx.state
+        confirm(state, self.tool)
+        if replay := self._replay(state):
+            return replay
+        if self.caller.token_id in (state.workspace.recently_revoked or ()):
+            raise Refusal("unauthenticated", "This token has just been revoked.")
+        try:
+            return self._decide(tx)
+        except Refusal as refusal:
+            # What stands in its way may be its own repeat's work, whose key is not yet readable.
+            if self.keyed and not (self.dry_run or isinstance(refusal, Busy)):
+                check_now(state, IdempotencyRecord.key(id=self.key_id).key)
+            raise
+
+    def _decide(self, tx: Transaction) -> Result | Unfinished | Refusal:
+        plan = self._plan(state := tx.state)
+        if isinstance(plan, Repeat):
+            return self._repeat(tx, plan)
+        if earlier := self._earlier(state, plan):
+            return earlier
+        if isinstance(plan, Refusal):
+            frozen = self.gated and state.workspace.freeze
+            raise rulings.denial(state, Verdict("deny")) if frozen else plan
+        if not self.gated and self._needs_others(state, plan):
+            self.gated = True
+            return self._steps(tx)
+        self._hold_basis(plan)
+        self._spend_if_allowed(tx, plan)
+        if self.binding and not self.dry_run:
+            self.binding.check()
+        verdict = self._judge(state, plan)
+        if self.dry_run:
+            data = plan.proposal_data
+            if visibility.is_private(state, str(self.tool.agent_type)):
+                data = visibility.of_preview(state, data, self.sent)
+            return results.previewed(self.tool, data, verdict)
+        return self._propose(tx, plan, verdict) if self.gated else self._act(tx, plan)
+
+    def _preload(self, state: State) -> list[Ref[Record]]:
+        refs = [*self.tool.pack.preload, *self.tool.preload(self.arguments)]
+        if self.keyed or self.gated:
+            refs.append(IdempotencyRecord.key(id=self.key_id if self.keyed else self.call_id))
+        if not self.gated:
+            return refs
+        own = StoredProposal.key(id=self.id)
+        if not self._tried:
+            self._tried, state.seen[own.key] = True, None
+        refs += [own, Evidence.key(token_id=self.proposer, tool=self.tool.name)]
+        # The policy comes in the same batch, so the last one seen says what else to read.
+        policy, facts = self.store.cache.get(self._policy_key), self._facts(Plan())
+        if policy:
+            refs += rulings.likely_budgets(policy, facts, state.now)
+        if not policy or policy.decide(facts).effect != "auto_approve":
+            refs.append(Tally.blank(state, state.now.date(), str(self.tool.agent_type)).ref)
+        return refs + daily_limits.preload(state)
+
+    def _replay(self, state: State) -> Result | None:
+        if self.gated and state.peek(StoredProposal.key(id=self.id)):
+            # This very call was committed, though its reply said otherwise.
+            return self._recall(state, Repeat(proposal_id=self.id)) | {"replayed": False}
+        receipt = state.get(IdempotencyRecord.key(id=self.key_id)) if self.keyed else None
+        # DynamoDB keeps an item readable for days after its time to live.
+        if receipt is None or receipt.until <= state.now:
+            return None
+        if receipt.call != self.call:
+            message = "This idempotency key belongs to a different call. Use a new key."
+            raise Refusal("idempotency_conflict", message, proposal_id=receipt.proposal_id)
+        if self.dry_run:
+            return None
+        return self._recall(state, receipt.repeat())
+
+    def _plan(self, state: State) -> Plan | Repeat | Refusal:
+        proposal_id = self.id if self.gated and not self.dry_run else None
+        answer = self.model_call.answer
+        if self.binding:
+            self.binding.look(state, self.tool, self.arguments, answer)
+        state.begin(self.id, proposal_id=proposal_id, answer=answer, dry_run=self.dry_run)
+        return attempt(state, self.tool, self.arguments)
+
+    def _repeat(self, tx: Transaction, repeat: Repeat) -> Result:
+        result = self._recall(tx.state, repeat)
+        if self.dry_run:
+            plan = Plan(preview=result.get("proposal_data") or plain(repeat.result) or {})
+            preview = results.previewed(self.tool, plan.proposal_data, self._judge(tx.state, plan))
+            return result | preview | {"replayed": True}
+        # A copy of a proposal's result would go out of date, and outlive its erasure.
+        kept = None if repeat.proposal_id else plain(repeat.result)
+        self._keep(tx, proposal_id=repeat.proposal_id, result=kept)
+        return result
+
+    def _recall(self, state: State, repeat: Repeat) -> Result:
+        if repeat.proposal_id is None:
+            return results.direct(repeat.result, replayed=True)
+        if (stored := state.get(StoredProposal.key(id=repeat.proposal_id))) is None:
+            raise Conflict  # The commit that made it is only partly readable yet.
+        proposal = self._seen(state, stored)
+        if repeat.result is not None:
+            proposal.result = plain(repeat.result)
+        return results.reported(self.tool, proposal, replayed=True)
+
+    def _earlier(self, state: State, plan: Plan | Refusal) -> Result | None:
+        if self.keyed or self.dry_run or not self.gated:
+            return None
+        receipt = state.peek(IdempotencyRecord.key(id=self.call_id))
+        proposal = receipt and state.peek(StoredProposal.key(id=receipt.proposal_id))
+        if proposal and stands_for(proposal, self.tool, basis_of(plan), state.now):
+            return results.reported(self.tool, self._seen(state, proposal), replayed=True)
+        return None
+
+    def _seen(self, state: State, proposal: StoredProposal) -> Proposal:
+        return visibility.of_proposal(state, proposal.as_of(state.now, self.caller))
+
+    def _needs_others(self, state: State, plan: Plan) -> bool:
+        """A person's own call is a proposal too, if its rule asks for several approvals."""
+        if self.tool.agent_type is None or allows(self.caller, "quorum.skip"):
+            return False
+        rules = state.workspace.policy.routing_rules(self._facts(plan))
+        return any((rule.approvals or 1) > 1 for rule in rules)
+
+    def _hold_basis(self, plan: Plan) -> None:
+        """Of two racing cancellations, the loser must not go on to cancel the fresh round.
+
+        Any other call that loses a race is as good as one that arrived a moment later.
+        """
+        if self.tool.idempotent or not self.tool.destructive:
+            return
+        self.basis = self.basis or basis_of(plan)
+        if self.basis != basis_of(plan):
+            message = "Someone else changed this during the call. Read it again before retrying."
+            raise Refusal("conflict", message)
+
+    def _spend_if_allowed(self, tx: Transaction, plan: Plan) -> None:
+        """A call that will be denied uses neither the daily cap nor the model."""
+        if self.gated:
+            workspace = tx.state.workspace
+            self.store.cache[self._policy_key] = workspace.policy
+            _check_size(tx.state, plan)
+            if workspace.freeze or workspace.policy.denies_outright(self._facts(plan)):
+                return
+            if not rulings.denying_rule(tx.state, self._facts(plan)) or tx.state.question:
+                daily_limits.check_cap(tx.unit)
+        self.model_call.settle(tx.state)
+
+    def _facts(self, plan: Plan) -> Facts:
+        return Facts(self.tool, self.proposer, self.caller.name, self.sent, plan.proposal_data)
+
+    def _judge(self, state: State, plan: Plan) -> Verdict:
+        if not self.gated:
+            return Verdict("auto_approve")
+        verdict = rulings.judge(state, self._facts(plan), self.draw)
+        if plan.held_because and verdict.effect == "auto_approve":
+            verdict = Verdict("review", verdict.rule, held_because=plan.held_because)
+        if self.caller.role != "agent":
+            return verdict if verdict.effect == "deny" else Verdict("review", verdict.rule)
+        if not self.dry_run:
+            rulings.check_justified(verdict, self.justification)
+        return verdict
+
+    def _propose(
+        self, tx: Transaction, plan: Plan, verdict: Verdict
+    ) -> Result | Unfinished | Refusal:
+        if verdict.effect == "deny":
+            return self._deny(tx, plan, verdict)
+        proposal, unfinished = self._draft(tx.state, plan, verdict), None
+        daily_limits.count(tx.unit, "proposals")
+        tx.propose(proposal)
+        if verdict.effect == "auto_approve":
+            if verdict.charge:
+                budget_use.take(tx.unit, proposal, verdict.charge)
+            tx.advance(proposal, "auto_approved", actor=POLICY)
+            unfinished = execute(tx, proposal, plan, POLICY)
+            if proposal.status != "executed":
+                proposal.answer = self.model_call.answer
+        else:
+            proposal.sponsor = self.caller.sponsor if self.caller.token_id else self.caller.actor
+            quorum.refresh(tx.state, proposal)
+            proposal.bases, proposal.answer = [basis_of(plan)], self.model_call.answer
+            until = proposal.expires_at + COOLING_OFF
+            tx.save(
+                IdempotencyRecord(id=self.call_id, call=self.call, until=until, proposal_id=self.id)
+            )
+        tx.file(proposal)
+        self._keep(tx, proposal_id=self.id)
+        self._committed = results.reported(self.tool, self._seen(tx.state, proposal))
+        return unfinished or self._committed
+
+    def _deny(self, tx: Transaction, plan: Plan, verdict: Verdict) -> Refusal:
+        if not daily_limits.has_room(tx.unit, "denials"):
+            return rulings.denial(tx.state, verdict)
+        daily_limits.count(tx.unit, "denials")
+        proposal = self._draft(tx.state, plan, verdict)
+        tx.propose(proposal)
+        tx.advance(proposal, "rejected", rulings.why_denied(tx.state, verdict), actor=POLICY)
+        tx.file(proposal)
+        self._keep(tx, proposal_id=self.id)
+        return rulings.denial(tx.state, verdict, self.id)
+
+    def _draft(self, state: State, plan: Plan, verdict: Verdict) -> StoredProposal:
+        rule = verdict.rule
+        seconds = rule and rule.expires_after_seconds
+        return StoredProposal(
+            id=self.id,
+            tool=self.tool.name,
+            agent_type=str(self.tool.agent_type),
+            token_id=self.proposer,
+            token_name=self.caller.name,
+            arguments=self.sent,
+            summary=plan.summary,
+            proposal_data=plan.proposal_data,
+            snapshot=plan.snapshot,
+            held_because=verdict.held_because,
+            justification=self.justification,
+            policy=Ruling(
+                version=state.workspace.policy_version,
+                rule=rule.name if rule else None,
+                spot_check=verdict.spot_check,
+            ),
+            created_at=state.now,
+            expires_at=state.now + (timedelta(seconds=seconds) if seconds else self.tool.expiry),
+        )
+
+    def _act(self, tx: Transaction, plan: Plan) -> Result | Unfinished:
+        """People make no proposal, but share the commit and the log."""
+        tx.apply(plan)
+        if self.caller.role != "agent":
+            tx.log(self.tool.name)
+        waits = plan.finish is not None and (plan.finish.inline or plan.finish.awaited)
+        kept = None if plan.result is None else fitted(plan.result, ITEM_BYTES)
+        self._keep(tx, result=kept, always=waits)
+        self._committed = results.direct(plan.result)
+        if plan.finish:
+            job = tx.schedule(
+                plan.finish,
+                receipt_id=self.key_id if waits else None,
+                basis=basis_of(plan),
+                secret_paths=sorted(self.tool.secret_paths) or None,
+            )
+            if waits:
+                return Unfinished(job, plan.finish.inline)
+        return self._committed
+
+    def _keep(self, tx: Transaction, *, always: bool = False, **outcome: Any) -> None:
+        if self.keyed or always:
+            until = tx.state.now + KEY_LIFETIME
+            receipt = IdempotencyRecord(id=self.key_id, call=self.call, until=until, **outcome)
+            bookkeeping.keep_receipt(tx.state, receipt, Secrets(paths=self.tool.secret_paths))
+
+    def _finish(self, unfinished: Unfinished) -> Result:
+        # The worker may get there first, so the result is read back from where both leave it.
+        (run_inline if unfinished.inline else await_job)(self.store, self.caller, unfinished.job)
+        with suppress(Busy, Conflict):
+            state = self.store.view(self.caller)
+            kept = None if self.gated else state.get(IdempotencyRecord.key(id=self.key_id))
+            repeat = kept.repeat() if kept else Repeat(proposal_id=self.id)
+            return self._recall(state, repeat) | {"replayed": False}
+        return self._committed
+
+
+def _check_size(state: State, plan: Plan) -> None:
+    """Before it is previewed or proposed, since no approval could commit it."""
+    records = {ref.key for ref in (*plan.delete, *(record.ref for record in plan.save))}
+    items = len(records) + len(plan.jobs) + len(plan.writes)
+    all_lanes = state.head.has_lanes and state.needs is Reach.ALL_LANES
+    most = PLAN_ITEMS - (LANES - 1) * all_lanes
+    if items > most:
+        message = f"This call changes {items} items, and one can change {most}. Split it up."
+        raise Refusal("too_large", message)

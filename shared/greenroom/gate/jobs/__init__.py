@@ -1,0 +1,1 @@
+"""Work for after a commit: its timers, its last checks, its claim and its ending."""

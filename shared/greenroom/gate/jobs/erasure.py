@@ -1,0 +1,161 @@
+"""Erasing what ended proposals hold: their secrets after a week, and the rest if asked."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+from greenroom.base.aws.items import Delete, Key
+from greenroom.base.aws.table import Conflict
+from greenroom.base.errors import Refusal
+from greenroom.gate.audit import seals
+from greenroom.gate.audit.seals import SealedReasons
+from greenroom.gate.jobs.work import Work
+from greenroom.gate.model.jobs import Erasure, FailedJob, StoredJob, Sweep
+from greenroom.gate.model.plans import Snapshot
+from greenroom.gate.model.proposal import SECRETS_KEPT, StoredProposal, id_at
+from greenroom.gate.proposals import bookkeeping, disclosure, lists
+from greenroom.gate.proposals.transaction import Transaction, transact
+from greenroom.gate.storage.principal import Principal
+from greenroom.gate.storage.store import Store
+from greenroom.gate.storage.view import State
+from greenroom.gate.values.masks import Secrets
+
+# Each proposal is four items of the hundred that a commit holds.
+AT_ONCE = 10
+_READ_AT_ONCE = 100
+SWEEP_EVERY = timedelta(hours=1)
+# How often a proposal that is older than the retention period, and has not ended, is looked at.
+_LOOK_AGAIN = timedelta(days=1)
+
+
+def erase(store: Store, caller: Principal, ids: Sequence[str]) -> list[str]:
+    """Returns the ids of those that were not erased already. One bad id erases nothing."""
+    ids, state = list(dict.fromkeys(ids)), store.view(caller)
+    for id in ids:
+        _erasable(state, id)
+
+    def erase_some(some: Sequence[str]) -> list[str]:
+        def steps(tx: Transaction) -> list[str]:
+            found = [_erasable(tx.state, id) for id in some]
+            return [proposal.id for proposal in found if _erase(tx, proposal)]
+
+        return transact(store, caller, steps)
+
+    return [id for at in range(0, len(ids), AT_ONCE) for id in erase_some(ids[at : at + AT_ONCE])]
+
+
+def run(work: Work, job: Erasure) -> None:
+    def steps(tx: Transaction) -> None:
+        if proposal := tx.state.get(StoredProposal.key(id=job.proposal_id)):
+            _erase_what_is_due(tx, proposal)
+
+    if job.partition:
+        _drop_expired(work.state(), job.partition)
+    else:
+        work.end(steps)
+
+
+def sweep(work: Work, job: Sweep) -> None:
+    """Its place only moves forward. A proposal that is not due yet gets a job of its own."""
+    state = work.state()
+    oldest_kept = _oldest_kept(state)
+    if not (job.tool or oldest_kept):
+        return
+    until = id_at(oldest_kept) if oldest_kept and not job.tool else None
+    page = [
+        *state.query(StoredProposal.within(), after=job.after, until=until, limit=_READ_AT_ONCE)
+    ]
+    wanted = [each for each in page if job.tool in (None, each.tool) and not each.is_erased]
+    notes = seals.notes_before(state, oldest_kept, 3 * AT_ONCE) if oldest_kept else []
+    done = wanted[:AT_ONCE] if len(wanted) > AT_ONCE else page
+    more = len(wanted) > AT_ONCE or len(page) == _READ_AT_ONCE or bool(notes)
+
+    def steps(tx: Transaction) -> None:
+        for proposal in tx.state.get_many(each.ref for each in wanted[:AT_ONCE]):
+            _erase_what_is_due(tx, proposal)
+        tx.delete(*notes)
+        if more or not job.tool:
+            due = tx.state.now if more else tx.state.now + SWEEP_EVERY
+            after = done[-1].id if done else job.after
+            tx.schedule(Sweep(job_id=work.stored.id, due=due, tool=job.tool, after=after))
+
+    work.end(steps)
+
+
+def without_secrets(proposal: StoredProposal, secrets: Secrets) -> StoredProposal:
+    """Its salt and digests go too, since a guess at a secret could be checked against them."""
+    outdated = proposal.snapshot and Snapshot(kind=proposal.snapshot.kind, outdated=True)
+    digests = {"salt": proposal.salt and "", "printed": None, "snapshot": outdated}
+    digests["original_snapshot"] = proposal.original_snapshot and outdated
+    erased = secrets.erased(proposal).model_copy(update=digests)
+    erased.signatures = erased.signatures and [
+        each.model_copy(update={"digest": ""}) for each in erased.signatures
+    ]
+    return erased
+
+
+def job_without_secrets(job: StoredJob, secrets: Secrets) -> StoredJob:
+    return job.model_copy(update={"payload": secrets.erased(job.payload)})
+
+
+def reasons_without_secrets(kept: SealedReasons, secrets: Secrets) -> SealedReasons:
+    """A sealed text cannot be changed, so one that holds a secret goes whole."""
+    clean = {
+        at: each for at, each in kept.reasons.items() if secrets.masked(each.text) == each.text
+    }
+    return kept.model_copy(update={"reasons": clean})
+
+
+def _erasable(state: State, proposal_id: str) -> StoredProposal:
+    proposal = lists.find(state, proposal_id)
+    if proposal.in_doubt:
+        why = "its outcome is unknown. Resolve it first"
+    elif proposal.ended_at is None and not proposal.overdue(state.now):
+        why = f"it has not ended. {'Reject' if proposal.status == 'pending' else 'Cancel'} it first"
+    else:
+        return proposal
+    message = f"Proposal {proposal.id} cannot be erased, because {why}."
+    raise Refusal("conflict", message, proposal_id=proposal.id)
+
+
+def _erase(tx: Transaction, proposal: StoredProposal) -> bool:
+    if proposal.is_erased:
+        return False
+    tx.erase(proposal)
+    tx.log(proposal.tool, "erased", proposal_id=proposal.id, agent_type=proposal.agent_type)
+    return True
+
+
+def _erase_what_is_due(tx: Transaction, proposal: StoredProposal) -> None:
+    state, ended_at, oldest_kept = tx.state, proposal.ended_at, _oldest_kept(tx.state)
+    if oldest_kept and ended_at and ended_at <= oldest_kept and not proposal.in_doubt:
+        _erase(tx, proposal)
+        return
+    paths, secrets = proposal.secret_paths, disclosure.secrets_of(state, proposal)
+    booked = False
+    if secrets and proposal.salt is not None and ended_at and ended_at + SECRETS_KEPT <= state.now:
+        tx.save(without_secrets(proposal, secrets))
+        for failed in state.get_many([FailedJob.key(proposal_id=proposal.id)]):
+            tx.save(failed.model_copy(update={"job": job_without_secrets(failed.job, secrets)}))
+        for kept in state.get_many([SealedReasons.key(proposal_id=proposal.id)]):
+            tx.save(reasons_without_secrets(kept, secrets))
+    else:
+        tx.save(*([proposal] if paths != proposal.secret_paths else []))
+        booked = bookkeeping.time_erasure(state, proposal)
+    if oldest_kept and not (booked or proposal.is_erased):
+        wait = ended_at - oldest_kept if ended_at and not proposal.in_doubt else _LOOK_AGAIN
+        tx.save(Erasure(proposal_id=proposal.id, due=state.now + wait).stored(state))
+
+
+def _drop_expired(state: State, partition: str) -> None:
+    now = {"now": int(state.now.timestamp())}
+    for item in state.table.query(Key(partition, " "), "~"):
+        with suppress(Conflict):
+            state.table.write(
+                Delete(Key(partition, item["sk"]), condition="#ttl <= :now", values=now)
+            )
+
+
+def _oldest_kept(state: State) -> datetime | None:
+    days = state.workspace.retention_days
+    return state.now - timedelta(days=days) if days else None

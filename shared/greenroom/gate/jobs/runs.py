@@ -1,0 +1,136 @@
+"""Running a job. Anyone may try, any number of times, and every way that it stops has an ending."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
+
+from greenroom.base.aws.table import Conflict
+from greenroom.base.errors import Busy, Refusal
+from greenroom.gate.jobs import final_check
+from greenroom.gate.jobs.final_check import Failed, Frozen, Later, Parked, Retry
+from greenroom.gate.jobs.work import Overtaken, Work
+from greenroom.gate.model.jobs import StoredJob
+from greenroom.gate.model.proposal import Failure, StoredProposal
+from greenroom.gate.storage.principal import Principal
+from greenroom.gate.storage.records import Record, Ref
+from greenroom.gate.storage.store import Store
+
+# The waits after a job breaks down before its claim. After the last, it fails.
+RETRIES = tuple(timedelta(seconds=seconds) for seconds in (5, 30, 120, 600))
+# What a request that waits for a job keeps of its deadline, to answer in.
+_ANSWER_SECONDS = 2
+
+
+def open_job(store: Store, caller: Principal, stored: StoredJob) -> Work:
+    found = store.catalogue.runner(caller.workspace.packs, stored.kind)
+    return Work(store, caller, stored, found[0].preload if found else ())
+
+
+def run_inline(store: Store, caller: Principal, stored: StoredJob) -> None:
+    """The call is committed by now, so it must not fail: the worker has the job as well."""
+    with suppress(Busy):
+        run_job(store, caller, stored)
+
+
+def await_job(store: Store, caller: Principal, stored: StoredJob) -> None:
+    """Wait until the worker has ended the job or put it off, or the request's time is up."""
+    clock, pause = store.aws.clock, 0.05
+    refs: list[Ref[Record]] = [stored.ref, StoredProposal.key(id=stored.proposal_id)]
+    with suppress(Busy):
+        while clock.remaining() > _ANSWER_SECONDS:
+            clock.sleep(pause := min(pause * 1.2, 0.5))
+            state = store.view(caller, refs)
+            proposal = state.get(StoredProposal.key(id=stored.proposal_id))
+            if state.get(stored.ref) is None or (proposal and proposal.delay):
+                return
+
+
+def run_job(store: Store, caller: Principal, stored: StoredJob, *, crashed: bool = False) -> None:
+    """`crashed` says that earlier workers took this job and never answered."""
+
+    def run(work: Work) -> None:
+        if stored.claimed:
+            message = "The worker stopped midway, so this may or may not have happened."
+            raise Failed(Failure.UNKNOWN, message)
+        if stored.running:
+            _try_again(work, "The worker stopped before the job had ended.")
+            return
+        if crashed:
+            raise TimeoutError
+        if (found := store.catalogue.runner(caller.workspace.packs, stored.kind)) is None:
+            raise LookupError(f"No pack in this deployment runs jobs of kind {stored.kind}")
+        kind = found[1].job
+        may_act = kind.external or (stored.proposal_id and not kind.inline)
+        # Here as well as in the claim, so that a job which forgets to claim is stopped too.
+        if may_act and (stored.proposal_id or stored.origin_id):
+            final_check.check_allowed(work.state(), stored)
+        if may_act and kind.marks_start:
+            work.start()
+        found[1].run(work, stored.opened(kind))
+        if not work.ended:
+            work.finish()
+
+    settle(open_job(store, caller, stored), run)
+
+
+def settle(work: Work, step: Callable[[Work], None]) -> None:
+    """Run a step of a job, and commit whatever the way that it stopped calls for."""
+    with suppress(Overtaken):
+        try:
+            step(work)
+        except (Busy, Overtaken):
+            raise
+        except Exception as error:
+            # A read that met a commit half-way is tried again, and is no cause for an alarm.
+            torn = isinstance(error, Conflict) and not work.stored.claimed
+            expected = torn or isinstance(error, Later | Frozen | Parked | Failed | Refusal)
+            if not expected or work.happened:
+                work.stored.log_fault(error, work.state())
+            if not work.ended:
+                _end(work, error)
+
+
+def _end(work: Work, error: Exception) -> None:
+    match error:
+        case _ if work.happened:
+            work.finish(note=f"It happened, but its result was not recorded ({_cause(error)}).")
+        case Later():
+            work.put_off(error)
+        case Frozen():
+            work.hold()
+        case Parked():
+            work.park(error.reason)
+        case Failed():
+            _fail(work, error.failure.code, error.failure.error)
+        case Refusal():
+            _fail(work, error.code, error.message)
+        case _ if work.stored.claimed:
+            message = f"It broke off ({_cause(error)}), so it may or may not have happened."
+            _fail(work, Failure.UNKNOWN, message)
+        case _:
+            _try_again(work, f"It broke down before anything was sent ({_cause(error)}).")
+
+
+def _try_again(work: Work, why: str) -> None:
+    failures = (work.stored.failures or 0) + 1
+    if failures > len(RETRIES):
+        _fail(work, Failure.NOT_DELIVERED, f"{why} It was tried {failures} times.")
+    else:
+        until = work.state().now + RETRIES[failures - 1]
+        work.put_off(Retry(until, reason=why))
+
+
+def _fail(work: Work, code: str, message: str) -> None:
+    try:
+        work.fail(code, message)
+    except (Busy, Overtaken):
+        raise
+    except Exception as error:  # What `failed` returned cannot be committed. The job must end.
+        work.stored.log_fault(error, work.state())
+        work.fail(code, message, undo=False)
+
+
+def _cause(error: Exception) -> str:
+    from greenroom.gate.jobs.http_request import cause  # Few calls get here.
+
+    return error.message if isinstance(error, Refusal) else cause(error)

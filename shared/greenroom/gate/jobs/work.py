@@ -1,0 +1,259 @@
+"""What a running job can do: read, claim, send, finish and fail. Each step is one commit."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import timedelta
+from typing import TYPE_CHECKING, Any
+
+from pydantic_core import to_json
+
+from greenroom.base.aws.parameters import Parameters
+from greenroom.base.errors import Busy, Refusal
+from greenroom.gate.audit import checkpoints
+from greenroom.gate.jobs import final_check
+from greenroom.gate.jobs.final_check import Later, Planner, Retry
+from greenroom.gate.model.jobs import StoredJob
+from greenroom.gate.model.plans import Move, Plan
+from greenroom.gate.model.proposal import Delay, Failure, StoredProposal
+from greenroom.gate.proposals import bookkeeping
+from greenroom.gate.proposals.idempotency import IdempotencyRecord
+from greenroom.gate.proposals.model_calls import ModelCall
+from greenroom.gate.proposals.transaction import Transaction, transact
+from greenroom.gate.storage.guards import check_now
+from greenroom.gate.storage.principal import Principal
+from greenroom.gate.storage.records import Record, Ref
+from greenroom.gate.storage.secrets import secret_parameter
+from greenroom.gate.storage.store import Store
+from greenroom.gate.storage.view import State
+from greenroom.gate.values.canonical import digest, plain
+from greenroom.gate.values.sizes import ITEM_BYTES, fitted, shortened
+
+if TYPE_CHECKING:
+    from greenroom.gate.jobs.http_request import Response
+
+# Longer than a worker can live, so a claim that runs out belongs to a dead one.
+CLAIM = timedelta(seconds=90)
+
+
+class Overtaken(Exception):
+    """Another worker, or a person, changed the job first."""
+
+
+class Work:
+    """A job's hold on the gate. Returning from the job without `finish` finishes it too."""
+
+    def __init__(
+        self, store: Store, caller: Principal, stored: StoredJob, preload: Sequence[Ref[Record]]
+    ) -> None:
+        self._store, self._caller, self._preload = store, caller, preload
+        # For the gate: the job as last committed, and what is known of its effect.
+        self.stored = stored
+        self.ended = self.happened = False
+
+    @property
+    def tries(self) -> int:
+        """How many times the job has been claimed."""
+        return self.stored.tries
+
+    def state(self) -> State:
+        """The workspace as it is now. Decide in a planner, which the commit protects."""
+        return self._store.view(self._caller, self._preload)
+
+    def secret(self, name: str) -> str:
+        """What the owner stored with `greenroom secret set`. Without it, the job fails."""
+        value = Parameters(self._store.aws).get(secret_parameter(self._caller, name))
+        if value is None:
+            raise Refusal("failed", f"The owner has not set the secret {name}.")
+        return value
+
+    def claim(
+        self,
+        planner: Planner | None = None,
+        *,
+        basis: Callable[[State], Any] | None = None,
+        lock: str = "",
+        within: timedelta = CLAIM,
+        holder: str | None = None,
+    ) -> None:
+        """Call this before an effect that must not happen twice.
+
+        It checks the freeze, the deny rules and the token again. If `basis` is given, it must
+        still return the plan's basis, and jobs of this kind with the same `lock` take turns.
+        From here the job never runs again unless it raises `Later`. If it is not finished
+        `within` that time, it fails with `delivery_unknown`, and a person decides.
+        """
+
+        def steps(tx: Transaction) -> StoredJob:
+            # A job that has claimed before may have acted, so it is too late to say "not sent".
+            if not self.stored.claimed:
+                final_check.check_allowed(tx.state, self.stored)
+            if basis:
+                final_check.check_basis(tx.state, self.stored, basis, lock)
+            tx.apply(planner(tx.state) if planner else None)
+            self._explain(tx, None)
+            due = tx.state.now + within
+            return self._changed(claimed=True, holder=holder, tries=self.tries + 1, due=due)
+
+        self._commit(steps)
+
+    def send(
+        self,
+        method: str,
+        url: str,
+        *,
+        json: Any = None,
+        body: bytes = b"",
+        headers: Mapping[str, str] | None = None,
+        timeout: float = 20,
+        basis: Callable[[State], Any] | None = None,
+        lock: str = "",
+    ) -> "Response":
+        """Claim the job and send its one HTTP request. It returns only if that succeeded."""
+        from greenroom.gate.jobs.http_request import (
+            Request,  # Only the worker needs it.
+        )
+
+        if self.happened:
+            raise RuntimeError("A job sends one request. Schedule another job for the next.")
+        key = self.stored.proposal_id or digest([self._caller.workspace.scope, self.stored.id])
+        usual = {"Idempotency-Key": key}
+        if json is not None:
+            usual["Content-Type"], body = "application/json", to_json(plain(json))
+        request = Request(method, url, {**usual, **(headers or {})}, body, timeout)
+        self.claim(basis=basis, lock=lock)
+        response = request.send(self.stored, self._store.aws.clock.now())
+        self.happened = True
+        return response
+
+    def finish(self, planner: Planner | None = None, *, note: str | None = None) -> None:
+        """End the job and its proposal, with the planner's effects. A `Plan` is audited."""
+        stored = self.stored
+        self.happened |= stored.claimed
+
+        def steps(tx: Transaction) -> None:
+            state = tx.state
+            state.begin(call_id, proposal_id=stored.proposal_id, answer=model_call.answer)
+            effects = planner(state) if planner else None
+            model_call.settle(state)
+            tx.apply(effects, stored.proposal_id or stored.origin_id)
+            result = effects.result if isinstance(effects, Plan) else None
+            if stored.proposal_id:
+                tx.move(Move(stored.proposal_id, "executed", note, result=result))
+            elif note or isinstance(effects, Plan):
+                tx.log(stored.kind, reason=stored.secrets().masked(note))
+            if stored.receipt_id and result is not None:
+                for record in state.get_many([IdempotencyRecord.key(id=stored.receipt_id)]):
+                    record.result = fitted(result, ITEM_BYTES)
+                    bookkeeping.keep_receipt(state, record, stored.secrets())
+
+        call_id = digest([self._caller.workspace.scope, stored.id, stored.due])
+        with ModelCall(call_id) as model_call:
+            self._commit(steps)
+
+    def fail(self, code: str, message: str, *, undo: bool = True) -> None:
+        """End the job and fail its proposal. A `Refusal` raised in a job does the same."""
+        failure = Failure(code=code, error=message)
+        self._commit(lambda tx: tx.fail_job(self.stored, failure, undo=undo))
+
+    def start(self) -> None:
+        """For the gate: mark the job as running, after which it is too late to cancel it."""
+
+        def steps(tx: Transaction) -> StoredJob:
+            # The later due time keeps other workers away, and wakes one if this one dies.
+            return self._changed(running=True, due=tx.state.now + CLAIM)
+
+        self._commit(steps)
+
+    def end(self, steps: Callable[[Transaction], None]) -> None:
+        """For the gate: end the job, in one commit with what `steps` stages."""
+        self._commit(steps)
+
+    def escalate(self, proposal_id: str) -> None:
+        """For the gate: end the job with the audit row from which more people are told."""
+
+        def steps(tx: Transaction) -> None:
+            proposal = tx.state.get(StoredProposal.key(id=proposal_id))
+            if proposal and proposal.routing and proposal.as_of(tx.state.now).status == "pending":
+                to = ", ".join(proposal.routing.escalates_to or ())
+                tx.record(proposal, "escalated", reason=f"Escalated to {to}.")
+                proposal.escalated = proposal.decisions[-1].place
+                tx.file(proposal)
+
+        self._commit(steps)
+
+    def record_lanes(self) -> None:
+        """For the gate: end the job with the audit row that holds every other lane's last hash."""
+
+        def steps(tx: Transaction) -> None:
+            lanes = checkpoints.written(map(checkpoints.Mark.of, tx.state.heads()[1:]))
+            tx.log(self.stored.kind, reason="Recorded each lane's last row.", checkpoint=lanes)
+
+        self._commit(steps)
+
+    def put_off(self, later: Later) -> None:
+        """For the gate: give up any claim, and run again later."""
+
+        def steps(tx: Transaction) -> StoredJob:
+            tx.apply(later.planner(tx.state) if later.planner else None)
+            if later.reason:
+                self._explain(tx, Delay(reason=shortened(later.reason), until=later.until))
+            failures = (self.stored.failures or 0) + isinstance(later, Retry)
+            return self._changed(claimed=False, due=later.until, failures=failures or None)
+
+        self._commit(steps)
+
+    def hold(self) -> None:
+        """For the gate: wait until the freeze is lifted, which it may be already."""
+
+        def steps(tx: Transaction) -> StoredJob:
+            if not tx.state.workspace.frozen:
+                return self._changed(due=tx.state.now)
+            self._explain(tx, Delay(reason="The workspace is frozen. This waits until it is not."))
+            return self._changed(held=True)
+
+        self._commit(steps)
+
+    def park(self, reason: str | None) -> None:
+        """For the gate: wait for someone else's claim."""
+
+        def steps(tx: Transaction) -> StoredJob:
+            self._explain(tx, Delay(reason=reason) if reason else None)
+            return self._changed(held=True)
+
+        self._commit(steps)
+
+    def _changed(self, **changes: Any) -> StoredJob:
+        return self.stored.model_copy(update={"held": None, "running": None} | changes)
+
+    def _explain(self, tx: Transaction, delay: Delay | None) -> None:
+        proposal_id = self.stored.proposal_id
+        proposal = tx.state.get(StoredProposal.key(id=proposal_id)) if proposal_id else None
+        if proposal and proposal.delay != delay:
+            # Version 0.1.0, which stored no `undone`, had no list of unfinished proposals.
+            listings = proposal.listings() if proposal.undone is None else ()
+            tx.save(proposal.model_copy(update={"delay": delay}), *listings)
+
+    def _commit(self, steps: Callable[[Transaction], StoredJob | None]) -> None:
+        """`steps` returns the job as it goes on, or None to end it."""
+        stored = self.stored
+        proposal = StoredProposal.key(id=stored.proposal_id) if stored.proposal_id else None
+
+        def guarded(tx: Transaction) -> StoredJob | None:
+            if tx.state.get(stored.ref) != stored:
+                raise Overtaken
+            # Before the steps, which may schedule a successor under the same id.
+            tx.delete(stored.ref)
+            tx.state.begin(stored.id, proposal_id=stored.proposal_id)
+            try:
+                kept = steps(tx)
+            except Refusal as refusal:
+                # A job and its proposal change together, but either can become readable first.
+                if proposal and not isinstance(refusal, Busy):
+                    check_now(tx.state, stored.ref.key, proposal.key)
+                raise
+            if kept:
+                tx.save(kept)
+            return kept
+
+        refs = [stored.ref, *self._preload, *([proposal] if proposal else [])]
+        kept = transact(self._store, self._caller, guarded, refs, lane=stored.lane or 0)
+        self.stored, self.ended = kept or stored, kept is None

@@ -1,0 +1,1 @@
+"""Daily caps and budgets, which stay exact across lanes."""

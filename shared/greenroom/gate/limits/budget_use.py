@@ -1,0 +1,68 @@
+"""What each budget has used. It changes in the commit that approves, so it is exact."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import islice
+
+from greenroom.gate.limits import allowances
+from greenroom.gate.limits.allowances import Spending
+from greenroom.gate.model.proposal import Spent, StoredProposal
+from greenroom.gate.policy.budgets import Charge
+from greenroom.gate.storage.records import Ref
+from greenroom.gate.storage.unit_of_work import UnitOfWork
+from greenroom.gate.storage.view import State
+from greenroom.gate.values.arguments import Model
+
+GROUPS_SHOWN = 100
+
+
+class BudgetUse(Model):
+    rule: str
+    per: str
+    sum: str | None
+    by: str | None
+    # The value of `by` that this total is for.
+    group: str | None
+    used: float
+    max: float
+
+
+def ref(charge: Charge | Spent) -> Ref[Spending]:
+    return Spending.key(window=charge.window, total=charge.total)
+
+
+def used(state: State, charge: Charge) -> Decimal:
+    return allowances.used(state, _blank(charge), charge.amount, charge.limit)
+
+
+def take(unit: UnitOfWork, proposal: StoredProposal, charge: Charge) -> None:
+    allowances.take(unit, _blank(charge), charge.amount, charge.limit)
+    proposal.spent = Spent(window=charge.window, total=charge.total, amount=charge.amount)
+
+
+def give_back(state: State, proposal: StoredProposal) -> None:
+    if proposal.spent and (spending := state.get(ref(proposal.spent))):
+        spending.used -= proposal.spent.amount
+        state.stage([spending])
+    proposal.spent = None
+
+
+def budget_use(state: State) -> Iterator[BudgetUse]:
+    """Each budget of the policy, in the present hour or day."""
+    for rule in state.workspace.policy.rules:
+        if budget := rule.budget:
+            span = Spending.within(
+                window=budget.window(state.now), total=budget.identity(rule.name)
+            )
+            totals = islice(state.query(span, page=GROUPS_SHOWN), GROUPS_SHOWN)
+            found = [(each.group, float(_spent(state, each))) for each in totals]
+            for group, amount in found or [(None, 0.0)]:
+                yield BudgetUse(rule=rule.name, group=group, used=amount, **dict(budget))
+
+
+def _spent(state: State, total: Spending) -> Decimal:
+    return total.used - sum(map(total.unspent, state.heads() if total.lent else ()))
+
+
+def _blank(charge: Charge) -> Spending:
+    return Spending(window=charge.window, total=charge.total, group=charge.group)

@@ -1,0 +1,1 @@
+"""Proposals, plans and jobs, as data. Nothing here does any I/O."""

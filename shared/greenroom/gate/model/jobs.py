@@ -1,0 +1,185 @@
+"""Jobs as they are stored: in the commit that causes them, until the commit that ends them."""
+
+import zlib
+from datetime import datetime, timedelta
+from typing import Any, Self, TypeVar
+
+from greenroom.base import exact_json
+from greenroom.base.aws.items import Item
+from greenroom.base.clock import millis
+from greenroom.gate.model.plans import Job
+from greenroom.gate.model.proposal import StoredProposal
+from greenroom.gate.storage.records import Record
+from greenroom.gate.storage.view import State
+from greenroom.gate.values.canonical import digest
+from greenroom.gate.values.masks import Secrets
+
+J = TypeVar("J", bound=Job)
+
+# The due-time index is shared by all workspaces, so it is spread over a few partitions.
+DUE_SHARDS = ("0", "1", "2", "3")
+
+
+class StoredJob(Record):
+    partition = "jobs"
+    sort = "{id}"
+    sparse = True
+    laned = True
+
+    id: str
+    kind: str
+    payload: dict[str, Any]
+    # The authority on when it runs. A timer only wakes the worker to look.
+    due: datetime
+    # Without a timer of its own, it waits for the sweeper.
+    timer: bool = True
+    # Set while a worker runs a job that may act unclaimed. Unlike a claim, it allows a rerun.
+    running: bool | None = None
+    claimed: bool = False
+    # Who claimed it, if that was not a worker.
+    holder: str | None = None
+    tries: int = 0
+    # How often it has tried without effect.
+    failures: int | None = None
+    # Set while it waits for a freeze to be lifted, or for a runner. No timer wakes it.
+    held: bool | None = None
+    # The digest of its plan's basis, for `Work.claim` to check.
+    basis: str | None = None
+    # The proposal whose plan scheduled it, when it does not finish that proposal.
+    origin_id: str | None = None
+    # What it finishes: an agent's proposal, or the receipt of a person's call.
+    proposal_id: str | None = None
+    receipt_id: str | None = None
+    # The lane that scheduled it, in which its commits run too.
+    lane: int | None = None
+    # What its tool calls secret, if it has no proposal to say so.
+    secret_paths: list[str] | None = None
+
+    @classmethod
+    def of(cls, job: Job, id: str, now: datetime, **links: Any) -> Self:
+        payload = exact_json.model_fields(job, by_alias=False, exclude={"due", "job_id"})
+        return cls(id=id, kind=job.kind, payload=payload, due=job.due or now, **links)
+
+    @property
+    def may_be_acting(self) -> bool:
+        return self.claimed or bool(self.running)
+
+    def opened(self, kind: type[J]) -> J:
+        return kind.model_validate(self.payload | {"due": self.due}, by_name=True)
+
+    def secrets(self) -> Secrets:
+        return Secrets(self.payload, paths=self.secret_paths or ())
+
+    def log_fault(self, error: Exception, state: State) -> None:
+        from greenroom.base import telemetry  # Few calls get here.
+
+        facts = {"job": self.id, "job_kind": self.kind, "workspace": state.caller.workspace.id}
+        telemetry.fault(error, proposal_id=self.proposal_id or self.origin_id, **facts)
+
+    def attributes(self) -> Item:
+        if self.held:
+            return {}
+        shard = DUE_SHARDS[zlib.crc32(self.id.encode()) % len(DUE_SHARDS)]
+        due = {"due_shard": shard, "due_at": millis(self.due)}
+        return due | {"kind": "job"} if self.timer else due
+
+
+def job_of(state: State, proposal: StoredProposal) -> StoredJob | None:
+    """The job that will finish an approved proposal, if it has one."""
+    if proposal.job_id:
+        job = state.get(StoredJob.key(id=proposal.job_id))
+        return job if job and job.proposal_id == proposal.id else None
+    # Proposals that the first release approved do not name their jobs. They have no `undone`.
+    jobs = state.query(StoredJob.within(), all_lanes=False) if proposal.undone is None else ()
+    return next((job for job in jobs if job.proposal_id == proposal.id), None)
+
+
+class FailedJob(Record):
+    """What a failed proposal's job was, kept so that a person can retry or resolve it."""
+
+    partition = "failed-job#{proposal_id}"
+    laned = True
+
+    proposal_id: str
+    job: StoredJob
+
+
+class Lock(Record):
+    """Held for as long as the job that took it is claimed, so nobody has to release it."""
+
+    partition = "job-lock#{name}"
+    laned = True
+
+    name: str
+    job_id: str
+    taken_at: datetime
+
+    def attributes(self) -> Item:
+        return {"ttl": int((self.taken_at + timedelta(days=1)).timestamp())}
+
+
+class Resume(Job):
+    """Wakes the jobs that a freeze held, a batch at a time."""
+
+    kind = "resume"
+
+    after: str | None = None
+
+
+class Checkpoint(Job):
+    """Records in lane 0 where the other lanes have got to."""
+
+    kind = "lanes.checkpoint"
+
+
+class Expiry(Job):
+    kind = "expiry"
+
+    proposal_id: str
+
+
+class Erasure(Job):
+    """Erases what is due of one proposal, or else a partition's items that are past their `ttl`.
+
+    DynamoDB can be days late in dropping those, which will not do for a secret.
+    """
+
+    kind = "erasure"
+
+    proposal_id: str | None = None
+    partition: str | None = None
+
+    def stored(self, state: State) -> StoredJob:
+        id = f"{self.kind}.{self.proposal_id or digest([self.partition, self.due])[:32]}"
+        return StoredJob.of(self, id, state.now, timer=False)
+
+
+class Sweep(Job):
+    """Goes through proposals for what to erase: those past the retention period, or one tool's."""
+
+    kind = "erasure.sweep"
+
+    tool: str | None = None
+    after: str | None = None
+
+
+class Escalation(Job):
+    kind = "escalation"
+
+    proposal_id: str
+
+
+class Follow(Job):
+    """Runs a tool's `follow` for a verdict that was given on a machine without its pack."""
+
+    kind = "follow"
+
+    proposal_id: str
+
+
+class Announcement(Job):
+    """Tells the workspace's webhook what has become pending."""
+
+    kind = "announcement"
+    external = True
+    marks_start = False

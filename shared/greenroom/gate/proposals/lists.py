@@ -1,0 +1,71 @@
+"""Finding one proposal, and listing them."""
+
+import heapq
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from functools import partial
+from itertools import islice
+
+from greenroom.base.errors import Refusal
+from greenroom.gate.model.proposal import (
+    ID_LENGTH,
+    Listing,
+    Proposal,
+    StoredProposal,
+    shelves_of,
+)
+from greenroom.gate.proposals import quorum, visibility
+from greenroom.gate.storage.view import State
+
+
+def find(state: State, proposal_id: str) -> StoredProposal:
+    plausible = len(proposal_id) == ID_LENGTH
+    proposal = state.get(StoredProposal.key(id=proposal_id)) if plausible else None
+    if proposal is None or not _may_see(state, proposal):
+        raise Refusal("not_found", f"There is no proposal {proposal_id[:60]!r} here.")
+    return proposal
+
+
+def newest(
+    state: State, shelf: str, agent_types: Iterable[str], limit: int, before: str | None = None
+) -> Iterator[Proposal]:
+    """Proposals with a status or decision (or `all`), newest first, loaded as they are used."""
+    seq = find(state, before).place(shelf) if before else None
+    start = Listing.key(agent_type="", shelf=shelf, seq=seq).key.sk if seq else None
+
+    def listed(agent_type: str, shelf: str, overdue: bool | None = None) -> Iterator[Listing]:
+        span = Listing.within(agent_type=agent_type, shelf=shelf)
+        private = visibility.is_private(state, agent_type)
+        if overdue is None and not private:
+            return state.query(span, reverse=True, after=start, limit=limit)
+        found = state.query(span, reverse=True, after=start, page=None if private else limit)
+        found = (each for each in found if overdue in (None, state.now >= each.expires_at))
+        return filter(partial(_is_own, state), found) if private else found
+
+    sources = []
+    for agent_type in agent_types:
+        for each in shelves_of(shelf):
+            sources.append(listed(agent_type, each, False if shelf == "pending" else None))
+        if shelf == "expired":
+            sources.append(listed(agent_type, "pending", True))
+    merged = islice(heapq.merge(*sources, key=lambda each: -each.seq), limit)
+    while batch := [StoredProposal.key(id=each.id) for each in islice(merged, 50)]:
+        yield from (present(state, proposal) for proposal in state.get_many(batch))
+
+
+def present(state: State, proposal: StoredProposal, now: datetime | None = None) -> Proposal:
+    """As this caller may see it."""
+    return visibility.of_proposal(state, quorum.present(state, proposal, now))
+
+
+def _may_see(state: State, proposal: StoredProposal) -> bool:
+    if not state.caller.has(proposal.agent_type):
+        return False
+    own = proposal.token_id == state.caller.token_id
+    return own or not visibility.is_private(state, proposal.agent_type)
+
+
+def _is_own(state: State, listed: Listing) -> bool:
+    """An entry of format 2 does not say whose it is."""
+    known = listed if listed.token_id else state.peek(StoredProposal.key(id=listed.id))
+    return known is not None and known.token_id == state.caller.token_id

@@ -1,0 +1,168 @@
+"""Planning a stored proposal again: as its agent asked, or with a reviewer's edits."""
+
+from typing import Any, NamedTuple
+
+from greenroom.base.errors import Refusal
+from greenroom.gate.model.plans import Plan, Repeat
+from greenroom.gate.model.proposal import OVERDUE, REVOKED, Edit, Preview, StoredProposal
+from greenroom.gate.policy.rules import Facts
+from greenroom.gate.proposals.idempotency import attempt, basis_of
+from greenroom.gate.storage.records import Record
+from greenroom.gate.storage.view import State
+from greenroom.gate.tools.declarations import Tool
+from greenroom.gate.values.arguments import Input, as_sent, validate
+from greenroom.gate.values.canonical import canonical, plain
+from greenroom.gate.values.schemas import input_schema
+
+# A tool that refuses with one of these could not find out. It has not said no.
+_PASSING = ("busy", "failed", "internal", "rate_limited", "upstream_error")
+
+
+class Revocation(Record):
+    """Says that a token's proposals must not run."""
+
+    partition = "revocation#{token_id}"
+
+    token_id: str
+
+
+class Replan(NamedTuple):
+    tool: Tool
+    arguments: dict[str, Any]
+    plan: Plan
+    revision: str | None = None
+    salt: str | None = None
+
+    @property
+    def preview(self) -> Preview:
+        summary, data = self.plan.summary, self.plan.proposal_data
+        bound = {"revision": self.revision, "salt": self.salt, "snapshot": self.plan.snapshot}
+        return Preview.model_validate({"summary": summary, "proposal_data": data} | bound)
+
+    def facts(self, proposal: StoredProposal) -> Facts:
+        token = proposal.token_id, proposal.token_name
+        return Facts(self.tool, *token, self.arguments, self.plan.proposal_data)
+
+    def edits(self, proposal: StoredProposal) -> dict[str, Edit]:
+        chosen = {
+            e.label: Edit(before=plain(e.before), after=plain(e.after)) for e in self.plan.edits
+        }
+        return changed_arguments(proposal, self.arguments) | chosen
+
+
+def why_dead(state: State, proposal: StoredProposal) -> str | None:
+    """Why a proposal can never run, as far as can be told without planning it."""
+    if proposal.overdue(state.now):
+        return OVERDUE
+    if (tool := state.tool(proposal.tool)) is None or not tool.writes:
+        return f"The workspace no longer has the tool {proposal.tool}."
+    revocation = Revocation.key(token_id=proposal.token_id)
+    state.load([revocation, *tool.pack.preload])
+    if state.get(revocation):
+        return REVOKED
+    try:
+        validate(tool.input, proposal.arguments)
+    except Refusal as refusal:
+        return f"{proposal.tool} has changed and no longer takes these arguments. {refusal.message}"
+    return None
+
+
+def as_proposed(state: State, proposal: StoredProposal) -> Replan | str:
+    """The agent's call as it would run now, or why it no longer can."""
+    if why := why_dead(state, proposal):
+        return why
+    return checked(replan(state, proposal, {}, proposal.answer), proposal.bases[0])
+
+
+def as_approved(state: State, proposal: StoredProposal) -> Replan | Repeat | Refusal:
+    """The call that was approved, with any edit, as it would run now."""
+    edits = proposal.overrides or {name: e.after for name, e in (proposal.edits or {}).items()}
+    return replan(state, proposal, edits, proposal.answer)
+
+
+def _as_it_stands(state: State, proposal: StoredProposal, proposed: Replan) -> Replan | str:
+    """The same, with the edit that waits for more approvals, if there is one."""
+    if not proposal.overrides:
+        return proposed
+    try:
+        outcome = replan(state, proposal, proposal.overrides, proposal.edit_answer)
+    except Refusal as refusal:
+        return f"{proposal.tool} has changed and no longer takes this edit. {refusal.message}"
+    current = checked(outcome, None)
+    return current if isinstance(current, str) else current._replace(revision=proposal.revision)
+
+
+def versions(state: State, proposal: StoredProposal) -> tuple[Replan, Replan] | str:
+    """A pending proposal as its agent asked and as it stands, or why it can no longer run."""
+    if isinstance(proposed := as_proposed(state, proposal), str):
+        return proposed
+    current = _as_it_stands(state, proposal, proposed)
+    return current if isinstance(current, str) else (proposed, current)
+
+
+def differs(proposal: StoredProposal, tool: Tool, edits: dict[str, Any]) -> bool:
+    """Whether these edits make another call of it than the one that stands."""
+
+    def call(changes: dict[str, Any]) -> str:
+        arguments, choices = edited(proposal, tool, changes)
+        return canonical([as_sent(arguments), choices and choices.model_dump(exclude_none=True)])
+
+    earlier = proposal.overrides or {}
+    return bool(edits) and call(earlier | edits) != call(earlier)
+
+
+def checked(outcome: Replan | Repeat | Refusal, basis: str | None) -> Replan | str:
+    if isinstance(outcome, Refusal):
+        if outcome.code in _PASSING:
+            raise outcome
+        # A pack may give a second wording, with no tool or field names in it.
+        worded = outcome.details.get("plain") if isinstance(outcome.details, dict) else None
+        return f"It is stale: {worded or outcome.message}"
+    if isinstance(outcome, Repeat):
+        return "It is stale: this has already been done."
+    if basis and basis_of(outcome.plan) != basis:
+        return "It is stale: what it would act on has changed since it was proposed."
+    return outcome
+
+
+def replan(
+    state: State, proposal: StoredProposal, edits: dict[str, Any], answer: dict[str, Any] | None
+) -> Replan | Repeat | Refusal:
+    if (tool := state.tool(proposal.tool)) is None:
+        return Refusal("unknown_tool", f"The workspace no longer has the tool {proposal.tool}.")
+    arguments, choices = edited(proposal, tool, edits)
+    state.begin(
+        proposal.id, proposal_id=proposal.id, answer=answer, choices=choices, proposal=proposal
+    )
+    outcome = attempt(state, tool, arguments)
+    if not isinstance(outcome, Plan):
+        return outcome
+    return Replan(tool, as_sent(arguments), outcome, salt=proposal.salt)
+
+
+def edited(
+    proposal: StoredProposal, tool: Tool, edits: dict[str, Any]
+) -> tuple[Input, Input | None]:
+    """Each edit replaces the argument of its name, unless it is one of the reviewer's choices."""
+    names = input_schema(tool.review)["properties"] if tool.review else {}
+    chosen = {name: value for name, value in edits.items() if name in names}
+    others = {name: value for name, value in edits.items() if name not in names}
+    arguments = validate(tool.input, proposal.arguments | others)
+    return arguments, validate(tool.review, chosen) if tool.review else None
+
+
+def changed_arguments(proposal: StoredProposal, sent: dict[str, Any]) -> dict[str, Edit]:
+    """Compared as text, because 1.1 and 1.10, or 1 and true, are equal only to Python."""
+    return {
+        name: Edit(before=proposal.arguments.get(name), after=sent.get(name))
+        for name in {**proposal.arguments, **sent}
+        if (name in proposal.arguments) != (name in sent)
+        or canonical(proposal.arguments.get(name)) != canonical(sent.get(name))
+    }
+
+
+def editable(state: State, proposal: StoredProposal, *plans: Replan) -> list[str]:
+    """What a reviewer may change. Each version's rule counts, so no edit escapes a rule."""
+    found = [state.workspace.policy.editable(each.facts(proposal)) for each in plans]
+    limits = [each for each in found if each is not None]
+    return [name for name in plans[0].tool.editable if all(name in each for each in limits)]

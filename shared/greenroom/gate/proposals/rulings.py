@@ -1,0 +1,76 @@
+"""Asking the policy about a call, with the freeze, the evidence and the budgets."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from functools import partial
+
+from greenroom.base.errors import Refusal
+from greenroom.gate.limits import budget_use
+from greenroom.gate.limits.allowances import Spending
+from greenroom.gate.model.proposal import Proposal, StoredProposal
+from greenroom.gate.policy.budgets import Charge
+from greenroom.gate.policy.rules import Facts, Policy, Verdict
+from greenroom.gate.proposals.autonomy import Evidence
+from greenroom.gate.storage.records import Ref
+from greenroom.gate.storage.view import State
+from greenroom.gate.tools.declarations import Tool
+
+
+def judge(state: State, facts: Facts, draw: float) -> Verdict:
+    if state.workspace.freeze:
+        return Verdict("deny")
+    key = Evidence.key(token_id=facts.token_id, tool=facts.tool.name)
+    evidence = state.peek(key)
+    verdict = state.workspace.policy.decide(facts, evidence.verdicts if evidence else "", draw)
+    if verdict.rule and verdict.rule.earned:
+        state.get(key)  # The verdict rests on it, so the commit must check it.
+    return verdict.within_budget(facts, state.now, partial(budget_use.used, state))
+
+
+def likely_budgets(policy: Policy, facts: Facts, now: datetime) -> Iterator[Ref[Spending]]:
+    """The totals that a call may be charged to, as far as its arguments alone can tell."""
+    for rule in policy.covering(facts.tool, facts.token_id, facts.token_name):
+        charge = rule.budget and rule.budget.charge(rule.name, facts.call, facts.token_id, now)
+        if isinstance(charge, Charge):
+            yield budget_use.ref(charge)
+
+
+def why_denied(state: State, verdict: Verdict) -> str:
+    if verdict.rule:
+        return f"The policy rule {verdict.rule.name} denies this call."
+    return str(state.workspace.freeze)
+
+
+def denial(state: State, verdict: Verdict, proposal_id: str | None = None) -> Refusal:
+    advice = (
+        "Do not retry it; only an admin can change the policy."
+        if verdict.rule
+        else "(Do not retry until a person lifts the freeze.)"
+    )
+    return Refusal("denied", f"{why_denied(state, verdict)} {advice}", proposal_id=proposal_id)
+
+
+def as_approved(proposal: StoredProposal, tool: Tool) -> Facts:
+    call = proposal.approved_arguments, proposal.proposal_data
+    return Facts(tool, proposal.token_id, proposal.token_name, *call)
+
+
+def denying_rule(state: State, facts: Facts) -> str | None:
+    verdict = state.workspace.policy.decide(facts)
+    return verdict.rule.name if verdict.rule and verdict.effect == "deny" else None
+
+
+def check_allowed(state: State, proposal: Proposal, facts: Facts) -> None:
+    """Refuse a person's approval or retry of what the freeze or a deny rule now stops."""
+    stays = f"The proposal is still {proposal.status}."
+    if freeze := state.workspace.freeze:
+        raise Refusal("denied", f"{freeze} ({stays})", proposal_id=proposal.id)
+    if rule := denying_rule(state, facts):
+        message = f"The policy rule {rule} denies this. {stays}"
+        raise Refusal("denied", message, proposal_id=proposal.id)
+
+
+def check_justified(verdict: Verdict, justification: str | None) -> None:
+    if verdict.rule and verdict.rule.require_justification and not justification:
+        message = f"justification: the policy rule {verdict.rule.name} asks why you want this."
+        raise Refusal("invalid_input", f"{message} Say so in a sentence or two, and call again.")

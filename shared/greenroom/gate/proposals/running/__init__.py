@@ -1,1 +1,0 @@
-"""Running a job: the last checks, the claim, the effect and its outcome."""

@@ -1,0 +1,167 @@
+"""Replaying past proposals under a draft policy, changing nothing."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+
+from greenroom.gate.model.proposal import POLICY, Proposal, StoredProposal, id_at
+from greenroom.gate.policy.budgets import Charge
+from greenroom.gate.policy.rules import Facts, Policy, Verdict
+from greenroom.gate.proposals import autonomy
+from greenroom.gate.storage.view import State
+from greenroom.gate.tools.declarations import Tool
+from greenroom.gate.values.arguments import Model
+
+# What one request can afford, leaving time for a slow last page.
+BUDGET = timedelta(seconds=15)
+MISSES_SHOWN = 200
+
+
+class RuleCount(Model):
+    # None counts the calls that no rule matched.
+    rule: str | None
+    approved: int = 0
+    held: int = 0
+    denied: int = 0
+    # Those of `held` that only its budget held.
+    over_budget: int = 0
+
+
+class Miss(Model):
+    """A proposal that the draft would have approved, and that a person edited or rejected."""
+
+    id: str
+    tool: str
+    token_name: str
+    summary: str
+    rule: str
+    decision: str
+    decided_by: str
+    reason: str | None
+    created_at: datetime
+
+
+class Totals(Model):
+    proposals: int = 0
+    # Proposals that were erased, or whose tool the workspace no longer has.
+    skipped: int = 0
+    first_at: datetime | None = None
+    last_at: datetime | None = None
+    # False if time ran out, after covering `first_at` to `last_at`.
+    complete: bool = True
+    rules: list[RuleCount]
+    reviews: int = 0
+    reviews_saved: int = 0
+    reviews_added: int = 0
+    missed: int = 0
+
+
+class Backtest(Totals):
+    misses: list[Miss]
+
+
+class Replay:
+    """Remembers only the evidence, and the verdicts still to come on proposals it has held."""
+
+    def __init__(self, policy: Policy, tools: Iterable[Tool]) -> None:
+        self._policy = policy
+        self._tools = {tool.name: tool for tool in tools}
+        names = [*(rule.name for rule in policy.rules), None]
+        self._counts = {name: RuleCount(rule=name) for name in names}
+        self._evidence: defaultdict[tuple[str, str], str] = defaultdict(str)
+        self._awaited: list[tuple[datetime, str, tuple[str, str], str, bool]] = []
+        self._spent: defaultdict[tuple[str, str], Decimal] = defaultdict(Decimal)
+        self._refunds: list[tuple[datetime, str, Charge]] = []
+        self._day: date | None = None
+        self.totals = Totals(rules=list(self._counts.values()))
+
+    def misses(self, history: Iterable[StoredProposal]) -> Iterator[Miss]:
+        """Replay proposals, oldest first. The totals are final when this is exhausted."""
+        for proposal in history:
+            if proposal.tool not in self._tools or proposal.is_erased:
+                self.totals.skipped += 1
+                continue
+            verdict = self._judge(proposal)
+            self._count(proposal, verdict)
+            overruled = proposal.reviewed and proposal.decision != "approved"
+            if overruled and verdict.rule and verdict.effect == "auto_approve":
+                self.totals.missed += 1
+                paths = {*(proposal.secret_paths or ()), *self._tools[proposal.tool].secret_paths}
+                proposal.secret_paths = sorted(paths)
+                seen = proposal.as_of(proposal.created_at)
+                yield Miss.model_validate(vars(seen) | {"rule": verdict.rule.name})
+
+    def _judge(self, proposal: Proposal) -> Verdict:
+        while self._awaited and self._awaited[0][0] <= proposal.created_at:
+            _, _, key, given, spot_check = heapq.heappop(self._awaited)
+            self._evidence[key] = autonomy.with_verdict(self._evidence[key], given, spot_check)
+        facts = Facts(
+            self._tools[proposal.tool],
+            proposal.token_id,
+            proposal.token_name,
+            proposal.arguments,
+            (proposal.original or proposal).proposal_data,
+        )
+        key = proposal.token_id, proposal.tool
+        verdict = self._policy.decide(facts, self._evidence[key], autonomy.draw(proposal.id))
+        verdict = self._budgeted(proposal, facts, verdict)
+        decision = autonomy.counts_as(proposal, verdict.spot_check)
+        # Nobody would have seen a call that the draft lets through, so it teaches nothing.
+        if verdict.effect == "review" and decision and proposal.decided_at:
+            awaited = proposal.decided_at, proposal.id, key, decision, verdict.spot_check
+            heapq.heappush(self._awaited, awaited)
+        return verdict
+
+    def _budgeted(self, proposal: Proposal, facts: Facts, verdict: Verdict) -> Verdict:
+        now = proposal.created_at
+        while self._refunds and self._refunds[0][0] <= now:
+            refund = heapq.heappop(self._refunds)[2]
+            self._spent[refund[:2]] -= refund.amount
+        if self._day != now.date():
+            self._day, self._refunds = now.date(), []
+            self._spent.clear()
+        verdict = verdict.within_budget(facts, now, lambda each: self._spent[each[:2]])
+        if charge := verdict.charge:
+            self._spent[charge[:2]] += charge.amount
+            if proposal.status == "failed" and not proposal.in_doubt:
+                heapq.heappush(self._refunds, (proposal.decisions[-1].at, proposal.id, charge))
+        return verdict
+
+    def _count(self, proposal: Proposal, verdict: Verdict) -> None:
+        count, totals = self._counts[verdict.rule.name if verdict.rule else None], self.totals
+        held = verdict.effect == "review"
+        count.approved += verdict.effect == "auto_approve"
+        count.held += held
+        count.over_budget += verdict.held_because is not None
+        count.denied += verdict.effect == "deny"
+        totals.proposals += 1
+        totals.first_at, totals.last_at = (
+            totals.first_at or proposal.created_at,
+            proposal.created_at,
+        )
+        totals.reviews += proposal.reviewed
+        totals.reviews_saved += proposal.reviewed and not held
+        totals.reviews_added += proposal.decided_by == POLICY and held
+
+
+def history(state: State, days: int | None = None) -> Iterator[StoredProposal]:
+    """Proposals oldest first, a page at a time."""
+    start = id_at(state.now - timedelta(days=min(days, 36_500))) if days else None
+    return state.query(StoredProposal.within(), after=start)
+
+
+def backtest(state: State, policy: Policy, days: int | None = None) -> Backtest:
+    """As much of the history as fits in one request, with the first of its misses."""
+    replay = Replay(policy, state.tools())
+
+    def in_time() -> Iterator[StoredProposal]:
+        for proposal in history(state, days):
+            if state.clock.now() >= state.now + BUDGET:
+                replay.totals.complete = False
+                return
+            yield proposal
+
+    shown = [miss for miss in replay.misses(in_time()) if replay.totals.missed <= MISSES_SHOWN]
+    return Backtest(**vars(replay.totals), misses=shown)

@@ -1,0 +1,224 @@
+"""Going through many proposals a bounded step at a time, and following changes to them."""
+
+import heapq
+from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta
+from itertools import islice
+from typing import Annotated, Any, Literal
+
+from pydantic import AwareDatetime, Field
+
+from greenroom.gate.audit.log import Entry
+from greenroom.gate.model.proposal import (
+    POLICY,
+    Approval,
+    Decision,
+    Failure,
+    Listing,
+    Proposal,
+    Shelf,
+    Status,
+    StoredProposal,
+    shelves_of,
+)
+from greenroom.gate.proposals import quorum
+from greenroom.gate.storage.view import State
+from greenroom.gate.values.arguments import Input, Model
+
+# The most that one step reads, however many proposals there are and however few of them match.
+STEP = 500
+STEP_TIME = timedelta(seconds=3)
+SEARCHED_CHARACTERS = 1000
+_BATCH = 100
+# After one of these, any pending proposal may wait for other people, or no longer be listed.
+_RELISTING = (
+    "policy.set",
+    "person.add",
+    "person.remove",
+    "moderator.remove",
+    "workspace.set",
+    "connection.add",
+    "connection.remove",
+)
+# A commit's items become readable one by one, so its rows are followed again for this long.
+_SETTLING = timedelta(seconds=1)
+
+Name = Annotated[str, Field(max_length=200)]
+Position = Annotated[int, Field(ge=0, lt=2**53)]
+
+
+class Headline(Model):
+    """What a list shows of a proposal, and what it is searched and filtered by."""
+
+    id: str
+    # Its place in the order of proposing.
+    seq: int
+    tool: str
+    agent_type: str
+    token_id: str
+    token_name: str
+    summary: str
+    status: Status
+    decision: Decision | None
+    decided_by: str | None
+    error: Failure | None
+    unconfirmed: str | None
+    created_at: datetime
+    expires_at: datetime
+    digest: str
+    destructive: bool
+    # The preview's own, for whoever approves many proposals without opening each.
+    warning: str | None
+    text: str
+    approvals: list[Approval]
+    approvals_needed: int
+    # Whether the person who is looking can approve it, and has not yet.
+    mine: bool
+
+    @classmethod
+    def of(cls, state: State, proposal: Proposal, *, destructive: bool) -> "Headline":
+        sent = " ".join(_values(proposal.arguments))[:SEARCHED_CHARACTERS]
+        named = proposal.summary, proposal.token_name, proposal.tool, proposal.id, sent
+        warning = proposal.proposal_data.get("warning")
+        return cls(
+            **dict(proposal),
+            warning=warning if isinstance(warning, str) else None,
+            unconfirmed=proposal.unconfirmed,
+            seq=proposal.opening.place,
+            digest=proposal.shown.digest,
+            destructive=destructive,
+            mine=quorum.why_not(state, proposal, approving=True) is None,
+            text=" ".join(named).lower(),
+        )
+
+
+class Search(Input):
+    """Pending proposals come oldest first, as they are reviewed. Other lists are newest first."""
+
+    # `denied` is rejected by the policy, and `rejected` by a person.
+    status: Literal[Shelf, "denied"] = "pending"
+    pack: Name | None = None
+    agent_type: Name | None = None
+    token_id: Name | None = None
+    tool: Name | None = None
+    words: Name = ""
+    since: AwareDatetime | None = None
+    until: AwareDatetime | None = None
+    cursor: Position | None = None
+    limit: int = Field(50, ge=1, le=STEP)
+
+    def matches(self, found: Headline) -> bool:
+        by_policy = found.decided_by == POLICY
+        right_status = {
+            "pending": found.status == "pending",
+            "expired": found.status == "expired",
+            "denied": by_policy,
+            "rejected": not by_policy,
+        }
+        return (
+            right_status.get(self.status, True)
+            and self.token_id in (None, found.token_id)
+            and self.tool in (None, found.tool)
+            and (self.since is None or found.created_at >= self.since)
+            and (self.until is None or found.created_at < self.until)
+            and all(word in found.text for word in self.words.lower().split())
+        )
+
+
+class Found(Model):
+    proposals: list[Headline]
+    # Where to go on from, unless this is the end.
+    cursor: int | None
+
+
+def agent_types(state: State, pack: str | None = None) -> list[str]:
+    """Those whose proposals the workspace lists, or those of one of its packs."""
+    workspace = state.caller.workspace
+    if pack is None:
+        return state.catalogue.agent_types_of(workspace)
+    return state.catalogue.agent_types([pack] if pack in workspace.packs else [])
+
+
+def search(state: State, wanted: Search) -> Found:
+    """One step. It can find fewer than the limit, even none, and still have a cursor."""
+    found: list[Headline] = []
+    stop_at = state.clock.now() + STEP_TIME
+    # Only these lists are in order of time, newest first, so that older means the end.
+    since = None if wanted.status in ("pending", "attention") else wanted.since
+    for read, (place, headline) in enumerate(_walk(state, wanted), 1):
+        if since and headline.created_at < since:
+            break
+        if wanted.matches(headline):
+            if len(found) == wanted.limit:
+                return Found(proposals=found, cursor=place - (1 if _rising(wanted) else -1))
+            found.append(headline)
+        if read == STEP or state.clock.now() >= stop_at:
+            return Found(proposals=found, cursor=place)
+    return Found(proposals=found, cursor=None)
+
+
+def changed_since(state: State, row: int) -> Found:
+    """The proposals named in lane 0's log past this place, as they are now.
+
+    Other lanes can add a pending proposal, but only lane 0 changes one.
+    The cursor is the place to ask from next. It is None if so much has happened that it is cheaper
+    to read the list again.
+    """
+    if row > state.head.place:
+        return Found(proposals=[], cursor=None)
+    ids: dict[str, None] = {}
+    for entry in state.query(Entry.within(), after=Entry.key(seq=row).key.sk, limit=_BATCH):
+        behind = state.head.rows - entry.rows[0].seq
+        if behind >= STEP * 4 or any(each.tool in _RELISTING for each in entry.rows):
+            return Found(proposals=[], cursor=None)
+        ids |= {each.proposal_id: None for each in entry.rows if each.proposal_id}
+        if entry.rows[-1].at <= state.now - _SETTLING:
+            row = entry.rows[-1].place
+    listed = set(agent_types(state))
+    found = [each for each in _headlines(state, ids) if each.agent_type in listed]
+    return Found(proposals=found, cursor=row)
+
+
+def _rising(wanted: Search) -> bool:
+    return wanted.status == "pending"
+
+
+def _walk(state: State, wanted: Search) -> Iterator[tuple[int, Headline]]:
+    # A proposal that is past its time is expired, even if the timer has not moved it yet.
+    shelves = {"denied": ["rejected"], "expired": ["expired", "pending"]}
+    rising, size = _rising(wanted), min(wanted.limit + 1, _BATCH)
+    after = None if wanted.cursor is None else Listing.sort.format(seq=wanted.cursor)
+    sources = [
+        state.query(
+            Listing.within(agent_type=agent_type, shelf=shelf),
+            reverse=not rising,
+            after=after,
+            page=_BATCH,
+        )
+        for agent_type in agent_types(state, wanted.pack)
+        if wanted.agent_type in (None, agent_type)
+        for shelf in shelves.get(wanted.status, shelves_of(wanted.status))
+    ]
+    listings = heapq.merge(*sources, key=lambda each: each.seq, reverse=not rising)
+    while places := {each.id: each.seq for each in islice(listings, size)}:
+        yield from ((places[each.id], each) for each in _headlines(state, places))
+        size = _BATCH
+
+
+def _headlines(state: State, ids: Iterable[str]) -> list[Headline]:
+    # A state of its own, so that proposals are not kept in memory once they are summed up.
+    proposals = state.store.view(state.caller).get_many(StoredProposal.key(id=id) for id in ids)
+    tools = map(state.tool, {each.tool for each in proposals})
+    destructive = {tool.name for tool in tools if tool and tool.destructive}
+    return [
+        Headline.of(state, quorum.present(state, each), destructive=each.tool in destructive)
+        for each in proposals
+    ]
+
+
+def _values(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _values(each)
+    elif value is not None:
+        yield str(value)

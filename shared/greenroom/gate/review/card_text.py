@@ -1,0 +1,124 @@
+"""A connected write's card as plain text, for the terminal and for Slack."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from difflib import unified_diff
+from itertools import islice
+from typing import Any, NamedTuple
+
+from greenroom.base import exact_json
+
+Json = dict[str, Any]
+
+KINDS = {
+    "exact": "Exact preview: this is what changes.",
+    "context": "The effect is not predicted. These are the arguments and the present state.",
+    "none": "Nothing was read: this tool has no preview, and nothing is checked.",
+    "unread": "The read failed, so the effect is unknown and nothing can be checked.",
+}
+_MARKS = {"added": "+", "removed": "-", "changed": "~", "unchanged": "="}
+# Letters and marks that draw nothing, although Unicode does not class them as formatting.
+_BLANK = re.compile("[\u034f\u115f\u1160\u2800\u3164\uffa0\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+# Emoji and some scripts need these after a character of their own.
+_JOINERS = "\u200c\u200d\ufe0f"
+
+
+class Section(NamedTuple):
+    """The title is always ours. The text can be anyone's."""
+
+    title: str
+    text: str = ""
+
+
+def sections(card: Json) -> Iterator[Section]:
+    kind = card["preview_kind"]
+    yield Section(KINDS[kind])
+    warnings = [card.get(name) for name in ("warning", "advice", "not_shown")]
+    if twin := card.get("possible_duplicate_of"):
+        warnings.append(f"Possible duplicate: the same call ran within the hour, as {twin}.")
+    changes = _changes(card["changes"]) or ("Nothing." if kind == "exact" else "")
+    parts = {
+        "Take note": "\n".join(filter(None, [*warnings, *card.get("notes", ())])),
+        "Changed since it was last shown": _changes(card.get("changed_since", ())),
+        "Changes": changes,
+        "Set to what it is already": _values(card.get("unchanged", ()), "after"),
+        "Also sent" if kind == "exact" else "Arguments": _values(card.get("sent", ()), "value"),
+        "Present state": _state(card) if kind == "context" else "",
+        "Read with": _read(card["read"]) if "read" in card else "",
+    }
+    yield from (Section(title, visible(text)) for title, text in parts.items() if text)
+
+
+def visible(text: str) -> str:
+    """Spells out what cannot be seen, in the form that JSON also reads."""
+
+    def spelt(found: re.Match[str]) -> str:
+        character, before = found[0], text[found.start() - 1 : found.start()]
+        joins = (
+            character in _JOINERS
+            and not before.isascii()
+            and (before in _JOINERS or not _is_unseen(before))
+        )
+        if joins or not _is_unseen(character):
+            return character
+        return exact_json.formatted(character)[1:-1]
+
+    return re.sub(r"[^\n\t -~]", spelt, text)
+
+
+def _is_unseen(character: str) -> bool:
+    category = unicodedata.category(character)
+    return category in ("Cc", "Cf", "Zs", "Zl", "Zp") or bool(_BLANK.match(character))
+
+
+def _changes(rows: Any) -> str:
+    return "\n".join(map(_change, rows))
+
+
+def _change(row: Json) -> str:
+    kind, before, after = row["kind"], row["before"], row["after"]
+    sides = {"added": [after], "removed": [before]}.get(kind, [before, after])
+    start = f"{_MARKS[kind]} {_one_line(row['label'])}:"
+    if not (all(isinstance(it, str) for it in sides) and any("\n" in it for it in sides)):
+        return f"{start} {' → '.join(map(_literal, sides))}"
+    old, new = before.split("\n") if before else [], after.split("\n") if after else []
+    # Its first two lines would name files.
+    lines = islice(unified_diff(old, new, lineterm=""), 2, None)
+    return "\n".join([start, *(f"    {line}" for line in lines)])
+
+
+def _values(rows: Any, side: str) -> str:
+    return "\n".join(f"{_one_line(row['label'])}: {_block(row[side])}" for row in rows)
+
+
+def _state(card: Json) -> str:
+    if card.get("absent") or "before" not in card:
+        return ""
+    state = card["before"]
+    for step in card.get("record_path", ()):
+        state = state[int(step)] if isinstance(state, list) else state.get(step, {})
+    if isinstance(state, dict) and state:
+        return _values([{"label": name, "value": each} for name, each in state.items()], "value")
+    return _block(state).lstrip("\n")
+
+
+def _read(read: Json) -> str:
+    given = (f"{name}: {_literal(value)}" for name, value in read.get("arguments", {}).items())
+    return f"{read['tool']} ({', '.join(given)})"
+
+
+def _block(value: Any) -> str:
+    """A text of several lines is set in, so that none of its lines passes for one of the card's."""
+    if isinstance(value, str) and "\n" in value:
+        return "".join(f"\n    | {line}" for line in value.split("\n"))
+    return _literal(value)
+
+
+def _literal(value: Any) -> str:
+    """As JSON, so that 1 and "1" look different."""
+    return exact_json.formatted(value, ensure_ascii=False)
+
+
+def _one_line(label: str) -> str:
+    return label.replace("\n", "\\n")

@@ -1,0 +1,43 @@
+"""Reviewers' comments on a proposal, which the other reviewers and the agent read."""
+
+from pydantic import Field
+
+from greenroom.base.errors import Refusal
+from greenroom.gate.model.proposal import Comment, Proposal
+from greenroom.gate.proposals import bookkeeping, lists, quorum
+from greenroom.gate.proposals.transaction import Transaction, check_room, transact
+from greenroom.gate.storage.principal import Principal
+from greenroom.gate.storage.store import Store
+from greenroom.gate.values.arguments import Input, validate
+
+# They are stored in the proposal, whose size is limited.
+MOST_COMMENTS = 20
+
+
+class NewComment(Input):
+    text: str = Field(min_length=1, max_length=500)
+
+
+def add(store: Store, caller: Principal, proposal_id: str, text: str) -> Proposal:
+    text = validate(NewComment, {"text": text}).text
+
+    def steps(tx: Transaction) -> Proposal:
+        proposal = lists.find(tx.state, proposal_id)
+        last = proposal.comments[-1] if proposal.comments else None
+        # A resent request, or a double tap.
+        if last and (last.by, last.text) == (caller.actor, text):
+            return quorum.present(tx.state, proposal)
+        if proposal.is_erased:
+            raise Refusal("conflict", "This proposal was erased, and takes no comments.")
+        if len(proposal.comments) >= MOST_COMMENTS:
+            raise Refusal("conflict", f"A proposal can have {MOST_COMMENTS} comments.")
+        proposal.comments.append(Comment(by=caller.actor, at=tx.state.now, text=text))
+        check_room(proposal)
+        seal = tx.seal(proposal, tx.audit.next_place(proposal.decisions[-1].place), text)
+        about = {"proposal_id": proposal.id, "agent_type": proposal.agent_type}
+        tx.log(proposal.tool, "commented", reason=seal, **about)
+        tx.save(proposal)
+        bookkeeping.time_erasure(tx.state, proposal)
+        return quorum.present(tx.state, proposal)
+
+    return transact(store, caller, steps)

@@ -1,0 +1,183 @@
+"""Showing a pending proposal as it would run now. Looking at one that cannot run expires it."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+
+from greenroom.base.errors import Busy, Refusal
+from greenroom.gate.model.proposal import Failure, Proposal, StoredProposal
+from greenroom.gate.proposals import disclosure, lists, quorum, replans, rulings
+from greenroom.gate.proposals.replans import Replan, Revocation
+from greenroom.gate.proposals.transaction import Transaction, transact
+from greenroom.gate.review import verdicts
+from greenroom.gate.review.differences import Difference
+from greenroom.gate.storage.principal import Principal
+from greenroom.gate.storage.store import Store
+from greenroom.gate.storage.view import State
+from greenroom.gate.tools.catalogue import MissingPack
+from greenroom.gate.values.canonical import plain
+
+# How long a list may spend on planning what it shows, and again on expiring what cannot run.
+LIST_TIME = timedelta(seconds=1)
+_ACTOR = "timer"
+_STALE = "It is stale. What the system holds has changed since this was proposed."
+
+
+class OpenProposal(Proposal):
+    """A proposal for a reviewer. Its summary and changes are what approving it would do now."""
+
+    # Send it with the approval, which then runs this preview or nothing.
+    digest: str
+    # How the preview differs from the stored one, if it does.
+    difference: Difference | None = None
+    editable: list[str]
+    destructive: bool = False
+    # Why it cannot be approved at the moment, though it is still pending.
+    blocked: str | None = None
+    # Why the person who is looking cannot approve it, or cannot reject it.
+    cannot_approve: str | None = None
+    cannot_reject: str | None = None
+    # How many secrets it holds.
+    secrets: int = 0
+
+
+def look(
+    store: Store, caller: Principal, proposal_id: str, *, keep: bool, reveal: bool = False
+) -> OpenProposal:
+    """With `keep`, the present preview becomes the stored one: the one that was last shown."""
+
+    def steps(tx: Transaction) -> OpenProposal:
+        opened = read(tx, proposal := lists.find(tx.state, proposal_id))
+        secrets = disclosure.secrets_of(tx.state, proposal)
+        masked = secrets.masked(opened)
+        if reveal:
+            quorum.check_decider(tx.state, proposal, approving=False)
+        if reveal and secrets:
+            about = {"proposal_id": proposal.id, "agent_type": proposal.agent_type}
+            tx.log(proposal.tool, "revealed", **about)
+        facts = {"secrets": len(secrets), "true_digest": opened.digest}
+        return (opened if reveal else masked).model_copy(update=facts)
+
+    def read(tx: Transaction, proposal: StoredProposal) -> OpenProposal:
+        state = tx.state
+        if proposal.status != "pending":
+            return _opened(state, proposal)
+        try:
+            found = replans.versions(state, proposal)
+        except MissingPack as missing:
+            return _opened(state, proposal, blocked=f"This is the stored preview. {missing}")
+        except Refusal as refusal:
+            return _opened(state, proposal, blocked=f"Its preview cannot be read now. {refusal}")
+        if isinstance(found, str):
+            verdicts.expire(tx, proposal, found, _ACTOR)
+            return _opened(state, proposal)
+        recheck = found[0].tool.recheck
+        if recheck and (since := recheck(state, proposal)) is not None:
+            _go_stale(tx, proposal, since)
+            return _opened(state, proposal)
+        stored, current = proposal.shown, found[1]
+        proposal.show(current.preview)
+        changed = stored.digest != proposal.shown.digest
+        # Only routing lets an edit wait, so only then can someone else's replace what is read here.
+        routed = proposal.routing or state.workspace.policy.routes
+        if keep and (changed or (routed and proposal.printed != proposal.shown.digest)):
+            proposal.printed = proposal.shown.digest
+            tx.file(proposal)
+        return _opened(
+            state,
+            proposal,
+            difference=Difference.between(stored, proposal.shown) if changed else None,
+            editable=replans.editable(state, proposal, *found),
+            destructive=current.tool.destructive,
+            blocked=_blocked(state, proposal, current),
+        )
+
+    return transact(store, caller, steps)
+
+
+def preview_edit(
+    store: Store, caller: Principal, proposal_id: str, sent: dict[str, Any]
+) -> dict[str, Any]:
+    """What approving with these edits would do, and the digest to approve it with."""
+
+    def steps(tx: Transaction) -> dict[str, Any] | Refusal:
+        proposal = verdicts.pending(tx.state, proposal_id)
+        if isinstance(found := replans.versions(tx.state, proposal), str):
+            return verdicts.expire(tx, proposal, found, _ACTOR)
+        edits = disclosure.unmasked_edits(tx.state, proposal, sent)
+        chosen = verdicts.with_edits(tx.state, proposal, *found, edits, model_call)
+        rulings.check_allowed(tx.state, proposal, chosen.facts(proposal))
+        secrets = disclosure.secrets_of(tx.state, proposal)
+        proposal.show(chosen.preview)
+        proposal.edits = chosen.edits(proposal)
+        needs = quorum.present(tx.state, proposal).model_dump(
+            include={"approvals_needed", "routing"}
+        )
+        _, preview = secrets.masked([chosen.arguments, chosen.preview])
+        return {**plain(preview), **plain(needs), "digest": chosen.preview.digest}
+
+    with (
+        store.aws.clock.deadline(),
+        disclosure.masked_refusals(store, caller, proposal_id),
+        verdicts.edit_model_call(proposal_id, sent) as model_call,
+    ):
+        if isinstance(outcome := transact(store, caller, steps), Refusal):
+            raise outcome
+    return outcome
+
+
+def expire_dead(store: Store, caller: Principal, ids: Iterable[str]) -> set[str]:
+    """Expire those of these proposals that can no longer run, as time allows, and name them."""
+    state, clock = store.view(caller), store.aws.clock
+    found = state.get_many(StoredProposal.key(id=each) for each in ids)
+    waiting = [each for each in found if each.status == "pending"]
+    state.load({Revocation.key(token_id=each.token_id) for each in waiting})
+    until = clock.now() + LIST_TIME
+    dead = [each.id for each in waiting if _seems_dead(state, each, plan=clock.now() < until)]
+    expired, until = set(), clock.now() + LIST_TIME
+    for proposal_id in dead:
+        with suppress(Busy):
+            if look(store, caller, proposal_id, keep=False).status != "pending":
+                expired.add(proposal_id)
+        if clock.now() >= until:
+            break
+    return expired
+
+
+def _go_stale(tx: Transaction, proposal: StoredProposal, since: dict[str, Any]) -> None:
+    """It needs attention, since whoever opened it may not be the one to review it again."""
+    tx.advance(proposal, "expired", _STALE, actor=_ACTOR)
+    proposal.error = Failure(code=Failure.STALE, error=_STALE)
+    proposal.attention = proposal.decisions[-1].place
+    proposal.proposal_data = proposal.proposal_data | since
+    tx.file(proposal)
+
+
+def _seems_dead(state: State, proposal: StoredProposal, *, plan: bool) -> bool:
+    try:
+        # A list does not wait for another system.
+        if not plan or (proposal.snapshot and not proposal.snapshot.holds):
+            return replans.why_dead(state, proposal) is not None
+        return isinstance(replans.versions(state, proposal), str)
+    except Exception:  # One broken tool must not take the list down. Opening it shows the fault.
+        return False
+
+
+def _blocked(state: State, proposal: StoredProposal, proposed: Replan) -> str | None:
+    if freeze := state.workspace.freeze:
+        return str(freeze)
+    rule = rulings.denying_rule(state, proposed.facts(proposal))
+    return rule and f"The policy rule {rule} denies this."
+
+
+def _opened(state: State, proposal: StoredProposal, **facts: Any) -> OpenProposal:
+    """With its secrets, which `look` masks together with those in the `facts`."""
+    if proposal.status == "pending":
+        quorum.refresh(state, proposal)
+    seen = proposal.unmasked(state.now)
+    fields = {**dict(seen), "editable": [], **facts}
+    for name, approving in (("cannot_approve", True), ("cannot_reject", False)):
+        barred = quorum.why_not(state, seen, approving=approving)
+        fields[name] = barred.message if barred else None
+    return OpenProposal(**fields, digest=proposal.shown.digest)

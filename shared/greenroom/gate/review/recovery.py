@@ -1,0 +1,223 @@
+"""A person's ways forward once a proposal is approved: cancel, retry, reopen, resolve, dismiss."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from greenroom.base.errors import Refusal
+from greenroom.gate.model.jobs import FailedJob, StoredJob
+from greenroom.gate.model.plans import Move, Repeat
+from greenroom.gate.model.proposal import APPROVALS, Failure, Proposal, StoredProposal, Way
+from greenroom.gate.proposals import lists, quorum, replans, rulings
+from greenroom.gate.proposals.execution import execute
+from greenroom.gate.proposals.idempotency import basis_of
+from greenroom.gate.proposals.replans import Replan
+from greenroom.gate.proposals.transaction import Transaction
+from greenroom.gate.review import lost_jobs
+from greenroom.gate.review.differences import changed_since_shown
+from greenroom.gate.review.verdicts import Outcome, decide
+from greenroom.gate.storage.principal import Principal
+from greenroom.gate.storage.store import Store
+from greenroom.gate.storage.view import State
+from greenroom.gate.values.arguments import Input, validate
+
+Step = Callable[[Transaction, StoredProposal, str], Outcome | None]
+
+_ONLY: dict[Way, str] = {
+    "cancel": "Only an approved proposal that has not finished can be cancelled",
+    "retry": "Only a proposal that certainly did not happen can be retried",
+    "reopen": "Only a connected write that went stale can be reviewed again",
+    "resolve": "Only a proposal whose outcome is unknown can be resolved",
+    "dismiss": "Only a failure that needs attention, and whose outcome is known, can be dismissed",
+}
+
+
+class Note(Input):
+    note: Annotated[str, Field(max_length=500)] | None = None
+
+
+def cancel(store: Store, caller: Principal, proposal_id: str, note: str | None) -> Proposal:
+    def step(tx: Transaction, proposal: StoredProposal, said: str) -> None:
+        reason = f"Cancelled by {caller.actor}.{said}"
+        tx.move(Move(proposal.id, "failed", reason, Failure.CANCELLED))
+
+    return _take("cancel", store, caller, proposal_id, note, step)
+
+
+def resolve(
+    store: Store,
+    caller: Principal,
+    proposal_id: str,
+    happened: bool,
+    note: str | None,
+    attempt: int | None,
+) -> Proposal:
+    def step(tx: Transaction, proposal: StoredProposal, said: str) -> None:
+        # An answer that names no attempt is unambiguous only while there has been one.
+        if (1 if attempt is None else attempt) != proposal.attempt:
+            last = [row for row in proposal.decisions if row.transition in APPROVALS][-1]
+            named = "names no attempt" if attempt is None else f"is about attempt {attempt}"
+            message = (
+                f"Your answer {named}, and the one in doubt is attempt {proposal.attempt}, which "
+                f"{last.actor} began at {last.at:%Y-%m-%d %H:%M:%S} UTC. Look in the other system "
+                f"again, then answer for attempt {proposal.attempt}."
+            )
+            details = {"status": proposal.status, "attempt": proposal.attempt}
+            raise Refusal("conflict", message, proposal_id=proposal.id, details=details)
+        reason = f"{caller.actor} found that it {'happened' if happened else 'did not happen'}."
+        to: Literal["executed", "failed"] = "executed" if happened else "failed"
+        lost = not happened and proposal.undone is None
+        if lost and (job := lost_jobs.rebuild(tx.state, proposal)):
+            tx.save(FailedJob(proposal_id=proposal.id, job=job))
+        tx.move(Move(proposal.id, to, f"{reason}{said}", Failure.NOT_DELIVERED))
+
+    return _take("resolve", store, caller, proposal_id, note, step)
+
+
+def dismiss(store: Store, caller: Principal, proposal_id: str, note: str | None) -> Proposal:
+    def step(tx: Transaction, proposal: StoredProposal, said: str) -> None:
+        tx.record(proposal, "dismissed", reason=f"Left as it is.{said}")
+        proposal.show(proposal.approved_preview or proposal.shown)
+        proposal.attention = proposal.approved_preview = None
+        tx.file(proposal)
+
+    return _take("dismiss", store, caller, proposal_id, note, step)
+
+
+def retry(
+    store: Store, caller: Principal, proposal_id: str, note: str | None, shown: str | None
+) -> Proposal:
+    def step(tx: Transaction, proposal: StoredProposal, said: str) -> Outcome | None:
+        if why := replans.why_dead(tx.state, proposal):
+            raise _cannot("retried", proposal, why)
+        failed = tx.state.get(FailedJob.key(proposal_id=proposal.id))
+        job = failed.job if failed else None
+        if proposal.undone is False:
+            _run_job_again(tx, proposal, job, said)
+            return None
+        return _plan_again(tx, proposal, _approved_basis(proposal, job), said, shown)
+
+    return _take("retry", store, caller, proposal_id, note, step)
+
+
+def reopen(store: Store, caller: Principal, proposal_id: str, note: str | None) -> Proposal:
+    def step(tx: Transaction, proposal: StoredProposal, said: str) -> None:
+        state, lifetime = tx.state, proposal.expires_at - proposal.opening.at
+        tx.reopen(proposal, f"It is to be reviewed again.{said}", state.now + lifetime)
+        if why := replans.why_dead(state, proposal):
+            raise _cannot("reviewed again", proposal, why)
+        proposal.snapshot, proposal.original_snapshot = (
+            each and each.model_copy(update={"outdated": True})
+            for each in (proposal.snapshot, proposal.original_snapshot)
+        )
+        # The tool may have been accepted anew since, so the old basis is not asked for.
+        proposed = _to_review(proposal, replans.replan(state, proposal, {}, None))
+        current = _to_review(proposal, replans.as_approved(state, proposal))
+        proposal.bases, proposal.held_because = [basis_of(proposed.plan)], current.plan.held_because
+        if proposal.original:
+            proposal.original, proposal.original_snapshot = proposed.preview, proposed.plan.snapshot
+        proposal.show(current.preview)
+        quorum.refresh(state, proposal, state.now)
+        tx.file(proposal)
+
+    return _take("reopen", store, caller, proposal_id, note, step)
+
+
+def _take(
+    way: Way, store: Store, caller: Principal, proposal_id: str, note: str | None, step: Step
+) -> Proposal:
+    note = validate(Note, {"note": note}).note
+
+    def steps(tx: Transaction) -> Outcome:
+        state = tx.state
+        proposal = lists.find(state, proposal_id)
+        if way not in (ways := proposal.as_of(state.now).ways_forward):
+            status = proposal.error.code if proposal.error else proposal.status
+            instead = f" You can {' or '.join(ways)} it." if ways else ""
+            message = f"{_ONLY[way]}, and this one is {status.replace('_', ' ')}.{instead}"
+            details = {"status": proposal.status}
+            raise Refusal("conflict", message, proposal_id=proposal.id, details=details)
+        quorum.check_decider(state, proposal, approving=False)
+        state.begin(f"{proposal.id}.{len(proposal.decisions)}", proposal_id=proposal.id)
+        outcome = step(tx, proposal, f" {note}" if note else "")
+        return outcome or lists.find(state, proposal_id).as_of(state.now)
+
+    return decide(store, caller, proposal_id, steps)
+
+
+def _to_review(proposal: Proposal, outcome: Replan | Repeat | Refusal) -> Replan:
+    if isinstance(planned := replans.checked(outcome, None), str):
+        raise _cannot("reviewed again", proposal, planned)
+    return planned
+
+
+def _approved_basis(proposal: StoredProposal, job: StoredJob | None) -> str | None:
+    """Not every job keeps its plan's basis. Without an edit, that was the agent's."""
+    if job and job.basis:
+        return job.basis
+    return proposal.bases[0] if proposal.bases and not proposal.edits else None
+
+
+def _plan_again(
+    tx: Transaction, proposal: StoredProposal, basis: str | None, said: str, shown: str | None
+) -> Outcome | None:
+    """Planning it again brings back whatever the pack's `failed` function undid."""
+    state = tx.state
+    again = replans.checked(replans.as_approved(state, proposal), basis)
+    if isinstance(again, str):
+        raise _cannot("retried", proposal, again)
+    if proposal.undone is None and lost_jobs.may_be_in_place(state, proposal, again):
+        raise _cannot(
+            "retried", proposal, "An earlier version ran it, and its records may still stand."
+        )
+    rulings.check_allowed(state, proposal, again.facts(proposal))
+    old, approved = proposal.shown, proposal.approved_preview or proposal.shown
+    proposal.show(again.preview)
+    if changed := approved.digest != again.preview.digest:
+        _check_may_approve_alone(state, proposal)
+    if (shown or old.digest) != again.preview.digest:
+        proposal.approved_preview = approved
+        tx.file(proposal)
+        return changed_since_shown(proposal, old, again.preview)
+    tx.advance(proposal, "approved", f"Retried{' with a new preview' if changed else ''}.{said}")
+    unfinished = execute(tx, proposal, again.plan, state.caller.actor)
+    tx.file(proposal)
+    return unfinished
+
+
+def _check_may_approve_alone(state: State, proposal: StoredProposal) -> None:
+    """Retrying a plan that has changed approves the new one, so the policy routes it again."""
+    again = proposal.model_copy()
+    quorum.refresh(state, again)
+    if again.routing and again.routing.approvals > 1:
+        why = f"Its preview has changed, and a new one needs {again.routing.approvals} approvals."
+        raise _cannot("retried", proposal, why)
+    quorum.check_decider(state, again, approving=True)
+
+
+def _run_job_again(
+    tx: Transaction, proposal: StoredProposal, job: StoredJob | None, said: str
+) -> None:
+    """The plan's own records are still in place, and planning again would change them twice."""
+    if tool := tx.state.tool(proposal.tool):
+        rulings.check_allowed(tx.state, proposal, rulings.as_approved(proposal, tool))
+    if job is None and proposal.job_id:
+        raise _cannot("retried", proposal, "What it was to send has been erased.")
+    if job:
+        if tx.state.get(job.ref):
+            raise _cannot("retried", proposal, "A later job has taken its place.")
+        # One that was stopped before its time still waits for that time.
+        began = job.tries or job.failures or job.running
+        due = tx.state.now if began else max(job.due, tx.state.now)
+        # Under the same id, by which its pack may reschedule or cancel it.
+        kept = job.model_dump(include={"id", "kind", "payload", "basis", "proposal_id"})
+        proposal.job_id = job.id
+        tx.save(StoredJob(due=due, **kept))
+    tx.advance(proposal, "approved", f"Retried.{said}")
+    tx.file(proposal)
+
+
+def _cannot(done: str, proposal: Proposal, why: str) -> Refusal:
+    message = f"This cannot be {done}. {why} Dismiss it, and have it proposed anew if need be."
+    return Refusal("conflict", message, proposal_id=proposal.id)

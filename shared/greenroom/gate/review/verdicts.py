@@ -1,0 +1,251 @@
+"""A person's verdict on a proposal."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pydantic import Field
+
+from greenroom.base.errors import Refusal
+from greenroom.gate.jobs.runs import run_inline
+from greenroom.gate.model.plans import Repeat
+from greenroom.gate.model.proposal import OVERDUE, Preview, Proposal, StoredProposal
+from greenroom.gate.proposals import disclosure, lists, quorum, replans, rulings
+from greenroom.gate.proposals.execution import Unfinished, execute
+from greenroom.gate.proposals.idempotency import basis_of
+from greenroom.gate.proposals.model_calls import ModelCall
+from greenroom.gate.proposals.replans import Replan
+from greenroom.gate.proposals.transaction import Transaction, transact
+from greenroom.gate.review.differences import changed_since_shown
+from greenroom.gate.storage.principal import Principal
+from greenroom.gate.storage.store import Store
+from greenroom.gate.storage.view import State
+from greenroom.gate.values.arguments import Input, as_sent, validate
+from greenroom.gate.values.canonical import digest
+
+# A refusal that is returned, not raised, is committed first: it may have expired the proposal.
+Outcome = Proposal | Unfinished | Refusal
+_UNREAD = (
+    "Nothing ran. The current state still cannot be read, so this could overwrite someone's work "
+    "unseen. Try again later, or send it without checking (--unchecked)."
+)
+_UNCHECKED = "Approved to be sent without checking: the current state could not be read."
+
+
+class Rejection(Input):
+    reason: str = Field(min_length=1, max_length=500)
+
+
+def reject(store: Store, caller: Principal, proposal_id: str, reason: str) -> Proposal:
+    reason = validate(Rejection, {"reason": reason}).reason
+
+    def steps(tx: Transaction) -> Outcome:
+        proposal = pending(tx.state, proposal_id)
+        if proposal.overdue(tx.state.now):
+            return expire(tx, proposal, OVERDUE)
+        quorum.refresh(tx.state, proposal)
+        quorum.check_decider(tx.state, proposal, approving=False)
+        tx.advance(proposal, "rejected", reason)
+        tx.file(proposal)
+        return proposal.as_of(tx.state.now)
+
+    return decide(store, caller, proposal_id, steps)
+
+
+def approve(
+    store: Store,
+    caller: Principal,
+    proposal_id: str,
+    sent: dict[str, Any],
+    shown: str | None,
+    *,
+    unchecked: bool,
+) -> Proposal:
+    """`shown` is the digest of the preview that the reviewer read; by default, the stored one."""
+
+    def steps(tx: Transaction) -> Outcome:
+        state = tx.state
+        proposal = pending(state, proposal_id)
+        if isinstance(found := replans.versions(state, proposal), str):
+            return expire(tx, proposal, found)
+        proposed, current = found
+        edits = disclosure.unmasked_edits(state, proposal, sent)
+        quorum.refresh(state, proposal)
+        quorum.check_decider(state, proposal, approving=True)
+        edited = replans.differs(proposal, proposed.tool, edits)
+        chosen = with_edits(state, proposal, proposed, current, edits, model_call)
+        rulings.check_allowed(state, proposal, chosen.facts(proposal))
+        if not _was_shown(proposal, current, chosen, shown):
+            return _show_again(tx, proposal, current, chosen, shown)
+        if shown is None and _edited_since_printed(proposal, edits):
+            return _show_edit(tx, proposal)
+        _adopt(proposal, proposed, chosen)
+        if proposal.is_unread and not unchecked:
+            raise Refusal("conflict", _UNREAD, proposal_id=proposal.id, details={"unread": True})
+        if edited:
+            asked_anew = chosen.arguments != proposed.arguments
+            proposal.overrides = (proposal.overrides or {}) | edits
+            proposal.edit_answer = model_call.answer if asked_anew else proposal.answer
+        if quorum.sign(state, proposal, edited=edited):
+            return _run(tx, proposal, chosen)
+        return _wait_for_others(tx, proposal, edited=edited)
+
+    with edit_model_call(proposal_id, sent) as model_call:
+        approved = decide(store, caller, proposal_id, steps)
+        model_call.keep = False
+        return approved
+
+
+def decide(
+    store: Store, caller: Principal, proposal_id: str, steps: Callable[[Transaction], Outcome]
+) -> Proposal:
+    """Commit a person's decision, and run any job that should end before they get an answer."""
+    with store.aws.clock.deadline(), disclosure.masked_refusals(store, caller, proposal_id):
+        outcome = transact(store, caller, steps)
+        if isinstance(outcome, Refusal):
+            raise outcome
+        if not isinstance(outcome, Unfinished):
+            return outcome
+        # A reviewer has more to review, and does not wait for the worker.
+        if outcome.inline:
+            run_inline(store, caller, outcome.job)
+        state = store.view(caller)
+        return quorum.present(state, lists.find(state, proposal_id))
+
+
+def pending(state: State, proposal_id: str) -> StoredProposal:
+    proposal = lists.find(state, proposal_id)
+    if proposal.status != "pending":
+        raise proposal.already_decided()
+    return proposal
+
+
+def expire(tx: Transaction, proposal: StoredProposal, reason: str, actor: str = "") -> Refusal:
+    tx.advance(proposal, "expired", reason, actor=actor)
+    tx.file(proposal)
+    message = f"The proposal has expired and did not run. {reason}"
+    return Refusal("expired", message, proposal_id=proposal.id)
+
+
+def edit_model_call(proposal_id: str, edits: dict[str, Any]) -> ModelCall:
+    """Its answer is kept, so that the edit which runs has the answer that its preview had."""
+    return ModelCall(digest([proposal_id, edits]), keep=True)
+
+
+def with_edits(
+    state: State,
+    proposal: StoredProposal,
+    proposed: Replan,
+    current: Replan,
+    edits: dict[str, Any],
+    model_call: ModelCall,
+) -> Replan:
+    if not replans.differs(proposal, proposed.tool, edits):
+        return current
+    edits = (proposal.overrides or {}) | edits
+    arguments, _ = replans.edited(proposal, proposed.tool, edits)
+    asks_anew = as_sent(arguments) != proposed.arguments
+    _check_editable(state, proposal, proposed, proposed._replace(arguments=as_sent(arguments)))
+    # The answer that the reviewer saw holds unless they changed what was asked.
+    answer = model_call.answer if asks_anew else proposal.answer
+    chosen = replans.replan(state, proposal, edits, answer)
+    if isinstance(chosen, Refusal):
+        raise chosen
+    if isinstance(chosen, Repeat):
+        raise Refusal("conflict", "With that edit, the call repeats something already done.")
+    _check_editable(state, proposal, proposed, chosen)
+    if asks_anew:
+        model_call.settle(state)
+    # It keeps whatever an earlier edit changed, so its digest must depend on that edit too.
+    return chosen._replace(revision=current.revision)
+
+
+def _check_editable(
+    state: State, proposal: StoredProposal, proposed: Replan, chosen: Replan
+) -> None:
+    allowed = replans.editable(state, proposal, proposed, chosen)
+    edited = _edits(proposal, proposed, chosen)
+    names = {*proposed.tool.editable, *chosen.arguments}
+    if barred := [name for name in edited if name in names and name not in allowed]:
+        may = f"only {', '.join(allowed)}" if allowed else "nothing"
+        message = f"The policy lets a reviewer change {may} here, not {barred[0]}."
+        raise Refusal(
+            "denied", f"{message} The proposal is still pending.", proposal_id=proposal.id
+        )
+
+
+def _edits(proposal: StoredProposal, proposed: Replan, chosen: Replan) -> dict[str, Any]:
+    # A default that a deployment has added since is no edit of the reviewer's.
+    return chosen.edits(proposal.model_copy(update={"arguments": proposed.arguments}))
+
+
+def _was_shown(
+    proposal: StoredProposal, proposed: Replan, chosen: Replan, shown: str | None
+) -> bool:
+    if shown is None:
+        return proposal.shown.digest == proposed.preview.digest
+    return shown == chosen.preview.digest
+
+
+def _show_again(
+    tx: Transaction, proposal: StoredProposal, proposed: Replan, chosen: Replan, shown: str | None
+) -> Refusal:
+    old: Preview | None = proposal.shown if shown in (None, proposal.shown.digest) else None
+    refusal = changed_since_shown(proposal, old, (chosen if shown else proposed).preview)
+    if proposal.shown.digest != proposed.preview.digest:
+        proposal.show(proposed.preview)
+        proposal.printed = proposal.printed and proposal.shown.digest
+        tx.file(proposal)
+    return refusal
+
+
+def _edited_since_printed(proposal: StoredProposal, edits: dict[str, Any]) -> bool:
+    """Whether an edit has replaced what the command line showed, and `edits` keep any of it."""
+    kept = (proposal.overrides or {}).keys() - edits.keys()
+    return bool(kept) and proposal.printed not in (None, proposal.shown.digest)
+
+
+def _show_edit(tx: Transaction, proposal: StoredProposal) -> Refusal:
+    original = proposal.original
+    old = original if original and original.digest == proposal.printed else None
+    proposal.printed = proposal.shown.digest
+    tx.file(proposal)
+    return changed_since_shown(proposal, old, proposal.shown)
+
+
+def _adopt(proposal: StoredProposal, proposed: Replan, chosen: Replan) -> None:
+    proposal.edits = _edits(proposal, proposed, chosen) or None
+    drawn = chosen._replace(revision=None).preview
+    changed = proposal.edits or drawn.digest != proposed.preview.digest
+    proposal.original = proposed.preview if changed else None
+    proposal.original_snapshot = proposed.plan.snapshot if changed else None
+    proposal.show(chosen.preview)
+
+
+def _wait_for_others(tx: Transaction, proposal: StoredProposal, *, edited: bool) -> Proposal:
+    waiting = proposal.as_of(tx.state.now)
+    count = f"It has {len(waiting.approvals)} of the {waiting.approvals_needed} approvals it needs."
+    count += f" {_UNCHECKED}" * proposal.is_unread
+    if edited:
+        tx.record(proposal, "revised", reason=count, digest=proposal.edits)
+    else:
+        tx.record(proposal, "approval_added", reason=count, digest=proposal.shown.digest)
+    tx.file(proposal)
+    return proposal.as_of(tx.state.now)
+
+
+def _run(tx: Transaction, proposal: StoredProposal, chosen: Replan) -> Outcome:
+    state, answer = tx.state, proposal.answer
+    reason = _UNCHECKED if proposal.is_unread else None
+    tx.advance(proposal, "edited" if proposal.edits else "approved", reason)
+    unfinished = execute(tx, proposal, chosen.plan, state.caller.actor)
+    # Only a retry needs the edit and its answer from here on.
+    if proposal.status == "executed":
+        proposal.overrides = None
+    elif proposal.overrides:
+        proposal.answer = proposal.edit_answer
+    proposal.edit_answer = None
+    if proposal.edits and not chosen.tool.redraft:
+        after = replans.replan(state, proposal, {}, answer)
+        proposal.bases.append(basis_of(after.plan if isinstance(after, Replan) else after))
+    tx.file(proposal)
+    return unfinished or proposal.as_of(state.now)

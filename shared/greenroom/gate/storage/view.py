@@ -1,0 +1,241 @@
+"""A workspace as a tool reads it."""
+
+import heapq
+import uuid
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from pydantic import BaseModel
+
+from greenroom.base.aws.items import Item, Key, locate
+from greenroom.base.aws.table import Table
+from greenroom.base.clock import millis
+from greenroom.base.errors import Refusal
+from greenroom.gate.storage.head import LANES, Head, Reach, position
+from greenroom.gate.storage.principal import Principal
+from greenroom.gate.storage.records import Record, Ref, Span
+from greenroom.gate.storage.secrets import read_secret
+from greenroom.gate.storage.workspace import Settings, Workspace
+from greenroom.gate.values.canonical import digest
+
+if TYPE_CHECKING:
+    from greenroom.gate.model.proposal import StoredProposal
+    from greenroom.gate.storage.store import Store
+    from greenroom.gate.tools.declarations import Pack, Tool
+
+R = TypeVar("R", bound=Record)
+S = TypeVar("S", bound=Settings)
+M = TypeVar("M", bound=BaseModel)
+
+_FIRST, _LAST = " ", "\U0010ffff"
+
+
+@dataclass(frozen=True)
+class Question(Generic[M]):
+    """For a model. `instructions` are ours; `data` may be anyone's text, and is fenced."""
+
+    instructions: str
+    data: Any
+    answer: type[M]
+
+
+class State:
+    """Each read returns a fresh copy, so a tool may change what it gets and plan to save it."""
+
+    def __init__(self, store: "Store", caller: Principal, *, writing: bool = False) -> None:
+        self.store = store
+        self.table = Table(store.aws, caller.workspace.scope)
+        self.caller = caller
+        self.catalogue = store.catalogue
+        self.clock = store.aws.clock
+        self.now = self.clock.now()
+        # Items as they were read, and as this commit will leave them. None is absence.
+        self.seen: dict[Key, Item | None] = {}
+        self.staged: dict[Key, Item | None] = {}
+        # The items that a decision rested on, in order. Preloading alone adds none.
+        self.used: dict[Key, type[Record]] = {}
+        # The commit's lane, how far it reaches, and how far it must for what it read and staged.
+        self.lane, self.reach, self.needs = 0, Reach.LANE_0, Reach.OWN_LANE
+        # Whether the commit has gone to DynamoDB.
+        self.sent = False
+        # The pack whose tool is running, if it declares secrets.
+        self.secret_holder: Pack | None = None
+        # What was fetched from outside, kept for when a lost race has the call planned again.
+        self.memo: dict[str, Any] = {}
+        self._writing = writing
+        self.begin("")
+
+    def begin(
+        self,
+        call_id: str,
+        *,
+        proposal_id: str | None = None,
+        answer: dict[str, Any] | None = None,
+        choices: BaseModel | None = None,
+        dry_run: bool = False,
+        proposal: "StoredProposal | None" = None,
+    ) -> None:
+        """Start planning a call. Planning it again gives the same ids and the same answer."""
+        self.proposal_id, self.dry_run = proposal_id, dry_run
+        # For the gate: the proposal that is being planned again, as this commit has it so far.
+        self.proposal = proposal
+        self.question: Question[Any] | None = None
+        self._call_id, self._ids = call_id, 0
+        self._answer, self._choices = answer, choices
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        return self._required(Workspace.key())
+
+    @cached_property
+    def head(self) -> Head:
+        return self._required(Head.key(lane=self.lane))
+
+    def heads(self) -> list[Head]:
+        """For the gate: every lane's. A commit is not guarded by them."""
+        first = self.peek(Head.key()) or self.head
+        refs = [Head.key(lane=lane) for lane in range(1, LANES if first.has_lanes else 1)]
+        self.load(refs)
+        return [first, *(head for ref in refs if (head := self.peek(ref)))]
+
+    @cached_property
+    def tick(self) -> int:
+        """For the gate: this commit's, which is past its own lane's last and past lane 0's."""
+        heads = [self.head, self.peek(Head.key()) or self.head]
+        return max(millis(self.now), *((head.tick or 0) + 1 for head in heads))
+
+    @property
+    def serial(self) -> int:
+        """For the gate: a number for this commit that no other has, and that rises in its lane."""
+        return position(self.tick, self.lane) if self.head.has_lanes else self.head.seq + 1
+
+    def need(self, reach: Reach) -> None:
+        """For the gate: a commit that does not reach so far is planned again, so that it does."""
+        self.needs = max(self.needs, reach)
+
+    def settings(self, model: type[S]) -> S:
+        return model.of(self.workspace)
+
+    def tool(self, name: str) -> "Tool | None":
+        """For the gate: one of the workspace's tools."""
+        found = self.catalogue.find(self.workspace.packs, name)
+        if found is None and self.workspace.connections:
+            return self.catalogue.connections().tool(self, name)
+        return found
+
+    def tools(self) -> "list[Tool]":
+        connected = self.catalogue.connections().tools(self) if self.workspace.connections else []
+        return [*self.catalogue.tools(self.workspace.packs), *connected]
+
+    def secret(self, name: str) -> str:
+        """What the owner stored with `greenroom secret set`, for a read or a preview to use."""
+        if not ((pack := self.secret_holder) and name in pack.secrets):
+            cure = f"Its pack must declare it, as in Pack(secrets=[{name!r}])."
+            raise Refusal("failed", f"This tool may not read the secret {name}. {cure}")
+        return read_secret(self.store.aws, self.caller, pack.name, name)
+
+    def new_id(self) -> str:
+        self._ids += 1
+        return str(uuid.UUID(digest([self._call_id, self._ids])[:32], version=4))
+
+    def ask(self, question: Question[M]) -> M | None:
+        """The model's answer, or None for "use the fallback". A call asks at most once.
+
+        The first plan always gets None. If the call would go ahead, the gate then pays for the
+        answer and plans again with it. Approval plans with the answer that the reviewer saw.
+        """
+        self.question = question
+        return None if self._answer is None else question.answer.model_validate(self._answer)
+
+    def choices(self, model: type[M]) -> M:
+        """What the reviewer chose in the tool's `review` model: its defaults, if nobody did."""
+        return self._choices if isinstance(self._choices, model) else model()
+
+    def load(self, refs: Iterable[Ref[Record]]) -> None:
+        """Read these in one round trip, ahead of the `get` calls that need them."""
+        keys = [ref.key for ref in refs if ref.key not in self.seen and ref.key not in self.staged]
+        if len(keys) == 1:
+            self.seen[keys[0]] = self.table.get(keys[0])
+        elif keys:
+            self.seen |= dict.fromkeys(keys) | self.table.get_many(keys)
+
+    def get(self, ref: Ref[R]) -> R | None:
+        if ref.kind.guarded:
+            self.used[ref.key] = ref.kind
+        return self.peek(ref)
+
+    def peek(self, ref: Ref[R]) -> R | None:
+        """For the gate: like `get`, but the commit pays for no check unless it writes the item."""
+        self.load([ref])
+        item = self.staged[ref.key] if ref.key in self.staged else self.seen[ref.key]
+        return ref.kind.from_item(item) if item else None
+
+    def get_many(self, refs: Iterable[Ref[R]]) -> list[R]:
+        """The records that exist, in the order asked."""
+        refs = list(refs)
+        self.load(refs)
+        return [record for ref in refs if (record := self.get(ref)) is not None]
+
+    def query(
+        self,
+        span: Span[R],
+        *,
+        reverse: bool = False,
+        after: str | None = None,
+        until: str | None = None,
+        limit: int | None = None,
+        page: int | None = None,
+        all_lanes: bool = True,
+    ) -> Iterator[R]:
+        """Records in sort order, from past the sort key `after` to `until`, loaded on demand.
+
+        Only a head shows that nothing was added to a range, so a commit holds the heads of all the
+        lanes that could add to it. `all_lanes=False` says that lane 0 alone adds to this one.
+        """
+        self.need(Reach.ALL_LANES if span.kind.laned and all_lanes else Reach.LANE_0)
+        start = span.start
+        low, high = start.sk or _FIRST, start.sk + _LAST
+        lowest, highest = (until, after) if reverse else (after, until)
+        low, high = max(low, lowest or low), min(high, highest or high)
+        staged = {
+            key.sk: item
+            for key, item in self.staged.items()
+            if key._replace(sk=start.sk) == start and low <= key.sk <= high
+        }
+        page = page or (limit + len(staged) + bool(after) if limit else None)
+        stored = self.table.query(start._replace(sk=low), high, reverse=reverse, page=page)
+        items = heapq.merge(
+            ((item["sk"], self._note(span, item)) for item in stored if item["sk"] not in staged),
+            sorted(staged.items(), key=itemgetter(0), reverse=reverse),
+            key=itemgetter(0),
+            reverse=reverse,
+        )
+        found = (span.kind.from_item(item) for sk, item in items if item and sk != after)
+        return islice(found, limit)
+
+    def stage(self, save: Iterable[Record] = (), delete: Iterable[Ref[Record]] = ()) -> None:
+        """For the gate: later reads see these changes, though nothing is written yet."""
+        deleted, saved = dict.fromkeys(delete), {record.ref: record.to_item() for record in save}
+        for ref, item in (*deleted.items(), *saved.items()):
+            self.staged[ref.key] = item
+            if not ref.kind.laned:
+                # No lane checks the workspace's own item while its head says that it is unchanged.
+                self.need(Reach.ALL_LANES if ref.kind is Workspace else Reach.LANE_0)
+
+    def _note(self, span: Span[R], item: Item) -> Item:
+        # Only a commit needs to remember what it read; a long listing stays flat in memory.
+        if self._writing:
+            key = locate(item)[1]
+            self.seen.setdefault(key, item)
+            if span.kind.guarded:
+                self.used[key] = span.kind
+        return item
+
+    def _required(self, ref: Ref[R]) -> R:
+        if (record := self.get(ref)) is None:
+            raise Refusal("not_found", f"There is no workspace {self.caller.workspace.id}.")
+        return record

@@ -1,1 +1,0 @@
-"""Getting stored jobs run on time."""

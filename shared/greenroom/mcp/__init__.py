@@ -1,5 +1,0 @@
-"""The MCP endpoint: stateless JSON-RPC over Streamable HTTP, straight from the Lambda event."""
-
-from greenroom.mcp.transport import handler
-
-__all__ = ["handler"]

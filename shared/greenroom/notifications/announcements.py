@@ -1,0 +1,152 @@
+"""The job that tells a webhook what waits for a person and what has ended."""
+
+import heapq
+import json
+from collections.abc import Iterator
+from datetime import timedelta
+from itertools import islice
+from operator import attrgetter
+from typing import NamedTuple
+
+from greenroom.base.aws.parameters import Parameters
+from greenroom.base.clock import millis
+from greenroom.base.errors import Refusal
+from greenroom.base.net import addresses, https
+from greenroom.gate.audit import log
+from greenroom.gate.jobs.work import Work
+from greenroom.gate.model.jobs import Announcement
+from greenroom.gate.model.plans import Effects
+from greenroom.gate.model.proposal import ENDINGS, Listing, StoredProposal
+from greenroom.gate.proposals import disclosure
+from greenroom.gate.storage.head import Reach, tick_at
+from greenroom.gate.storage.unit_of_work import UnitOfWork
+from greenroom.gate.storage.view import State
+from greenroom.gate.values.canonical import digest
+from greenroom.notifications.messages import Message, Topic, signature
+from greenroom.notifications.webhooks import GATHER, JOB_ID, SPACING, Secret, Webhook, secret_name
+
+BATCH = 50
+# After each failure in a row. The last repeats for as long as something is pending.
+RETRIES = [timedelta(minutes=minutes) for minutes in (0.5, 2, 10, 60)]
+_CURSORS: dict[Topic, str] = {
+    "pending": "announced",
+    "needs_attention": "announced_attention",
+    "escalated": "announced_escalations",
+    "ended": "announced_endings",
+}
+
+
+class Item(NamedTuple):
+    """A proposal to announce, and the place of the audit row that made it news."""
+
+    seq: int
+    id: str
+
+
+def announce(work: Work) -> None:
+    state = work.state()
+    webhook = state.get(Webhook.key())
+    if webhook is None:
+        return
+    read, full, until = webhook.model_copy(), False, _settled(state)
+    for topic, items in _unannounced(state, webhook).items():
+        if not (batch := [each for each in islice(items, BATCH) if each.seq <= until]):
+            continue
+        webhook.error = _deliver(state, topic, batch)
+        webhook.failures = webhook.failures + 1 if webhook.error else 0
+        if webhook.error:
+            break
+        setattr(webhook, _CURSORS[topic], batch[-1].seq)
+        webhook.sent_at = state.now
+        # Endings come as fast as agents write, and a program can take them that fast.
+        full = topic == "ended" and len(batch) == BATCH and webhook.format == "json"
+
+    def record(state: State) -> Effects:
+        if (latest := state.get(Webhook.key())) != read:
+            return Effects(jobs=[Announcement(job_id=JOB_ID)] if latest else [])
+        # The stream starts no job while this one exists, so it must look again as it ends.
+        news = _unannounced(state.store.view(state.caller), webhook)
+        if not (more := any(next(items, None) for items in news.values())):
+            state.need(Reach.ALL_LANES)
+        pause = RETRIES[min(webhook.failures, len(RETRIES)) - 1] if webhook.failures else SPACING
+        again = Announcement(job_id=JOB_ID, due=state.now if full else state.now + pause)
+        return Effects(save=[webhook], jobs=[again] if more else [])
+
+    work.finish(record)
+
+
+def _settled(state: State) -> int:
+    """The place up to which the log is final. A cursor that went past it could skip a commit."""
+    head = state.head
+    if head.settled is None:
+        return head.rows
+    if tick_at(head.settled) > millis(state.now - GATHER):
+        return head.settled
+
+    def settle(unit: UnitOfWork) -> int:
+        unit.state.need(Reach.ALL_LANES)
+        unit.state.stage([unit.head])
+        return unit.state.serial
+
+    return state.store.write(state.caller, settle)
+
+
+def _unannounced(state: State, webhook: Webhook) -> dict[Topic, Iterator[Item]]:
+    news: dict[Topic, Iterator[Item]] = {}
+    if "pending" in webhook.on:
+        news["pending"] = _listed(state, "pending", webhook.announced)
+        news["escalated"] = _listed(state, "escalated", webhook.announced_escalations)
+        news["needs_attention"] = _listed(state, "attention", webhook.announced_attention)
+    if "ended" in webhook.on:
+        news["ended"] = _endings(state, webhook.announced_endings)
+    return news
+
+
+def _listed(state: State, shelf: str, announced: int) -> Iterator[Item]:
+    """Oldest first."""
+
+    def of_type(agent_type: str) -> Iterator[Listing]:
+        place = {"agent_type": agent_type, "shelf": shelf}
+        after = Listing.key(**place, seq=announced).key.sk
+        return state.query(Listing.within(**place), after=after, page=BATCH)
+
+    lists = map(of_type, state.catalogue.agent_types_of(state.caller.workspace))
+    for listing in heapq.merge(*lists, key=attrgetter("seq")):
+        if shelf != "pending" or listing.expires_at > state.now:
+            yield Item(listing.seq, listing.id)
+
+
+def _endings(state: State, announced: int) -> Iterator[Item]:
+    for row in log.rows(state, announced, page=4 * BATCH):
+        if row.proposal_id and row.transition in ENDINGS:
+            yield Item(row.place, row.proposal_id)
+
+
+def _deliver(state: State, topic: Topic, batch: list[Item]) -> str | None:
+    """What went wrong, if anything did, in words that give away no part of the address."""
+    stored = Parameters(state.store.aws).get(secret_name(state.caller))
+    if stored is None:
+        return "The webhook's address is missing. Set it again."
+    secret = Secret.model_validate_json(stored)
+    proposals = state.get_many(StoredProposal.key(id=each.id) for each in batch)
+    # One that was retried since its ending is announced when it ends again.
+    if not (proposals := [p for p in proposals if topic != "ended" or p.status in ENDINGS]):
+        return None
+    for proposal in proposals:
+        disclosure.note_paths(state, proposal)
+    seen = [proposal.as_of(state.now) for proposal in proposals]
+    message = Message(state.store.aws.config.url, state.workspace.id, seen, topic)
+    body = json.dumps(message.body(secret.format)).encode()
+    headers = {"Content-Type": "application/json"}
+    if secret.signing_secret:
+        message_id = f"msg_{digest([topic, batch])[:32]}"
+        headers |= signature(secret.signing_secret, message_id, state.now, body)
+    try:
+        status = https.request(secret.url, body, headers, subject=addresses.WEBHOOK).status
+    except Refusal as refusal:
+        return refusal.message
+    except https.UNREACHABLE as error:
+        return f"The webhook could not be reached ({type(error).__name__})."
+    if 300 <= status < 400:
+        return f"The webhook answered {status}, and redirects are not followed."
+    return None if 200 <= status < 300 else f"The webhook answered {status}."

@@ -1,0 +1,159 @@
+"""The worker's part: make a proposal's messages show what the proposal is now."""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+from slack_sdk.web import WebClient
+
+from greenroom.gate.gate import Gate
+from greenroom.gate.model.plans import Plan
+from greenroom.gate.model.proposal import Proposal, StoredProposal
+from greenroom.gate.policy.routing import Routing
+from greenroom.gate.proposals import quorum
+from greenroom.gate.storage.principal import Address, Principal
+from greenroom.gate.storage.view import State
+from greenroom.gate.storage.workspace import Workspace
+from greenroom.gate.values.canonical import digest
+from greenroom.notifications.slack import api, blocks, turns
+from greenroom.notifications.slack.blocks import Message
+from greenroom.notifications.slack.records import Connection, Messages, Traffic
+from greenroom.notifications.slack.turns import Refresh
+
+# Longer than a worker can live.
+LOCK = timedelta(seconds=90)
+LOCKED_PAUSE = timedelta(seconds=2)
+# After each failure in a row. Then the message is left as it is until the proposal changes.
+RETRIES = [timedelta(minutes=minutes) for minutes in (0.5, 2, 10, 60, 60, 240)]
+
+
+def refresh(gate: Gate, wanted: Refresh) -> None:
+    unnamed = Address(id="", scope=wanted.scope, packs=[])
+    refs = [
+        Workspace.key(),
+        Connection.key(),
+        Traffic.key(),
+        StoredProposal.key(id=wanted.proposal_id),
+    ]
+    state = gate.view(Principal.timer(unnamed), refs)
+    connection, workspace = state.get(Connection.key()), state.get(Workspace.key())
+    proposal = state.get(StoredProposal.key(id=wanted.proposal_id))
+    if not (connection and workspace and proposal):
+        return
+    principal = Principal.timer(unnamed.model_copy(update={"id": workspace.id}))
+    paused_until = (state.get(Traffic.key()) or Traffic()).paused_until
+    if wanted.due and wanted.due - state.now > LOCKED_PAUSE:
+        turns.send(gate, wanted)
+    elif paused_until and state.now < paused_until:
+        turns.book(gate, principal, [wanted])
+    elif messages := _lock(gate, principal, proposal):
+        _Posting(gate, principal, connection, messages).run(wanted)
+    else:
+        turns.send(gate, wanted.model_copy(update={"due": state.now + LOCKED_PAUSE}))
+
+
+def _lock(gate: Gate, principal: Principal, proposal: Proposal) -> Messages | None:
+    def plan(state: State) -> Plan:
+        blank = Messages(proposal_id=proposal.id, expires_at=proposal.expires_at)
+        messages = state.get(blank.ref) or blank
+        if messages.locked_until and state.now < messages.locked_until:
+            return Plan()
+        messages.locked_until = state.now + LOCK
+        return Plan(result=messages, save=[messages])
+
+    messages: Messages | None = gate.write_apart(principal, plan)
+    return messages
+
+
+class _Posting:
+    def __init__(
+        self, gate: Gate, principal: Principal, connection: Connection, messages: Messages
+    ) -> None:
+        self._gate, self._principal = gate, principal
+        self._connection, self._messages = connection, messages
+        self._failures: list[api.SlackFailed] = []
+        self._called = False
+
+    def run(self, wanted: Refresh) -> None:
+        try:
+            self._show()
+        finally:
+            self._gate.write_apart(self._principal, self._unlock)
+        if any(failure.pause for failure in self._failures):
+            turns.book(self._gate, self._principal, [wanted])
+        elif self._failures and wanted.failures < len(RETRIES):
+            due = self._gate.aws.clock.now() + RETRIES[wanted.failures]
+            again = wanted.model_copy(update={"due": due, "failures": wanted.failures + 1})
+            turns.send(self._gate, again)
+
+    def _show(self) -> None:
+        # Read under the lock: any later change finds the record, and queues another turn.
+        state, main = self._gate.view(self._principal), self._connection.channel
+        stored = state.get(StoredProposal.key(id=self._messages.proposal_id))
+        if stored is None:
+            return
+        proposal, workspace = quorum.present(state, stored), self._principal.workspace.id
+        message = blocks.message(self._gate.aws.config.url, workspace, proposal, state.now)
+        routing, earlier = proposal.routing or Routing(), [*self._messages.posted]
+        wanted = self._channels(routing.deciders(state.now)) if proposal.status == "pending" else []
+        for channel in dict.fromkeys([*earlier, *wanted]):
+            self._try(channel, self._send, message)
+        # A group's channel that cannot be posted to must not hide its proposals from everyone.
+        if wanted and not self._messages.posted and main not in wanted:
+            self._try(main, self._send, message)
+        if wanted and stored.escalated and routing.escalates_to:
+            # An update notifies nobody, so a channel that had the message gets a reply to it.
+            for channel in self._channels(routing.escalates_to):
+                if channel in earlier and channel not in self._messages.escalated:
+                    self._try(channel, self._reply, blocks.escalation(routing.escalates_to))
+                elif channel not in earlier:
+                    self._messages.escalated.add(channel)
+
+    def _channels(self, reviewers: list[str] | None) -> list[str]:
+        main, groups = self._connection.channel, self._connection.groups
+        return [groups.get(each, main) for each in reviewers or ()] or [main]
+
+    def _try(
+        self, channel: str, call: Callable[[WebClient, str, Message], None], message: Message
+    ) -> None:
+        if any(failure.pause for failure in self._failures):
+            return
+        try:
+            secrets = api.secrets_of(self._gate, self._principal.workspace, self._connection)
+            with api.calling(self._gate, secrets.bot_token) as slack:
+                call(slack, channel, message)
+        except api.SlackFailed as failure:
+            if failure.error == "message_not_found":
+                self._messages.posted.pop(channel, None)
+            failure.message = f"Channel {channel}: {failure.message}"
+            self._failures.append(failure)
+
+    def _send(self, slack: WebClient, channel: str, message: Message) -> None:
+        ts, shown = self._messages.posted.get(channel, ("", ""))
+        if shown == (version := digest(message)):
+            return
+        self._called = True
+        if ts:
+            slack.chat_update(channel=channel, ts=ts, **message)
+        else:
+            ts = slack.chat_postMessage(
+                channel=channel, unfurl_links=False, unfurl_media=False, **message
+            )["ts"]
+        self._messages.posted[channel] = ts, version
+
+    def _reply(self, slack: WebClient, channel: str, message: Message) -> None:
+        if posted := self._messages.posted.get(channel):
+            ts = posted[0]
+            slack.chat_postMessage(channel=channel, thread_ts=ts, reply_broadcast=True, **message)
+        self._messages.escalated.add(channel)
+
+    def _unlock(self, state: State) -> Plan:
+        self._messages.locked_until = None
+        before = state.get(Traffic.key()) or Traffic()
+        traffic = before.model_copy()
+        if self._called or self._failures:
+            traffic.error = next((each.message for each in self._failures if not each.pause), None)
+        for failure in self._failures:
+            traffic.paused_until = (
+                state.now + failure.pause if failure.pause else traffic.paused_until
+            )
+        return Plan(save=[self._messages, *([traffic] if traffic != before else [])])

@@ -1,0 +1,74 @@
+"""The writes of the memory MCP server. A scene's `direct` is the file that holds its graph."""
+
+import json
+
+from tests.system.previews.table import WORD, Case, Thing
+
+
+def graph(scene):
+    return [json.loads(line) for line in scene.direct.read_text().splitlines()]
+
+
+def keep(scene, items):
+    scene.direct.write_text("\n".join(map(json.dumps, items)))
+
+
+def entity(name):
+    return {"name": name, "entityType": "person", "observations": ["{seen}", WORD]}
+
+
+def relation(kind):
+    return {"from": "{one}", "to": "{two}", "relationType": kind}
+
+
+def start(scene):
+    entities = [{"type": "entity"} | entity(name) for name in ("{one}", "{two}")]
+    keep(scene, scene.fill([*entities, {"type": "relation"} | relation("{knows}")]))
+
+
+def add(kind, item):
+    return lambda scene: keep(scene, [*graph(scene), {"type": kind} | scene.fill(item)])
+
+
+def observe(scene):
+    first, *rest = graph(scene)
+    first["observations"].append(scene["word"])
+    keep(scene, [first, *rest])
+
+
+GRAPH = Thing(
+    graph, [start], [observe, add("relation", relation(WORD)), add("entity", entity("{three}"))]
+)
+
+
+def nodes(names):
+    return ["open_nodes", "--with", f"{{names: {names}}}"]
+
+
+ENDS = nodes("relations[].[from, to][]")
+# Deleting an entity deletes its relations too, and `open_nodes` leaves out those to other entities.
+WHOLE = ["read_graph", "--with", "`{}`"]
+SEEN = [{"entityName": "{one}", "observations": ["{seen}"]}]
+NEWS = [{"entityName": "{one}", "contents": [WORD]}]
+NEW = [entity("{three}")]
+
+CASES = [
+    Case("create_entities", "context", GRAPH, {"entities": NEW}, nodes("entities[].name")),
+    Case("create_relations", "context", GRAPH, {"relations": [relation(WORD)]}, ENDS),
+    Case(
+        "add_observations",
+        "context",
+        GRAPH,
+        {"observations": NEWS},
+        nodes("observations[].entityName"),
+    ),
+    Case("delete_entities", "context", GRAPH, {"entityNames": ["{one}"]}, WHOLE),
+    Case(
+        "delete_observations",
+        "context",
+        GRAPH,
+        {"deletions": SEEN},
+        nodes("deletions[].entityName"),
+    ),
+    Case("delete_relations", "context", GRAPH, {"relations": [relation("{knows}")]}, ENDS),
+]

@@ -1,0 +1,71 @@
+"""Every case in `cases/`, called through Greenroom while the test reads the system directly."""
+
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from tests.connections.claims import Broken, assert_card_is_true, assert_nothing_is_lost
+from tests.system.previews.cases import billing, filesystem, git, gitea, memory
+
+TABLES = {
+    "gitea": gitea.CASES,
+    "billing": billing.CASES,
+    "filesystem": filesystem.CASES,
+    "git": git.CASES,
+    "memory": memory.CASES,
+}
+
+
+def trials():
+    """Each case alone, and then with each change that a colleague can make."""
+    for name, cases in TABLES.items():
+        for case in cases:
+            for number, change in enumerate([None, *case.thing.colleague]):
+                id = f"{name}-{case.name}-{f'colleague-{number}' if change else 'alone'}"
+                why = case.fails.get(number)
+                known = [pytest.mark.xfail(reason=why, raises=Broken, strict=True)] if why else []
+                yield pytest.param(name, case, change, id=id, marks=known)
+
+
+@pytest.mark.parametrize(("name", "case", "colleague"), list(trials()))
+def test_the_card_is_true_and_no_work_is_lost(request, name, case, colleague):
+    system, maintained = request.getfixturevalue(name), case.thing.maintained.split()
+    scene = system.stage(case, request.node.name)
+    before = case.thing.read(scene)
+    held = system.propose(case, scene)
+    card = system.proposal(held).proposal_data
+    if colleague:
+        colleague(scene)
+    theirs = case.thing.read(scene)
+
+    ended = system.approve(held)
+
+    after = case.thing.read(scene)
+    if colleague:
+        assert_nothing_is_lost(before, theirs, after, maintained)
+    else:
+        assert (ended.status, ended.error) == ("executed", None)
+        assert before != after
+    if ended.status == "executed":
+        assert_card_is_true(card, theirs, after, maintained)
+    else:
+        assert ended.error.code in ("stale", "upstream_error")
+        assert after == theirs
+    assert card["preview_kind"] == case.kind
+
+
+@pytest.mark.parametrize("name", ["filesystem", "git", "memory"])
+def test_every_write_of_the_mcp_servers_has_a_case(request, name):
+    tools = request.getfixturevalue(name).tools
+    writes = {tool for tool, each in tools.items() if each["access"] == "write"}
+    assert {case.tool for case in TABLES[name]} == writes
+
+
+def test_the_manual_counts_the_tools_of_each_kind():
+    """A tool counts as the kind of its first case, which the test above holds it to."""
+    manual = (Path(__file__).parents[3] / "docs/guarantees.md").read_text()
+    for name, cases in TABLES.items():
+        kinds = Counter({case.tool: case.kind for case in reversed(cases)}.values())
+        counts = " | ".join(str(kinds[kind]) for kind in ("exact", "context", "none"))
+        assert f"| `{name}` | {kinds.total()} | {counts} |" in manual
