@@ -48,9 +48,9 @@ class App:
         self.aws = Aws(config, self.clock)
         self.catalogue = Catalogue([*BUILT_IN, *config.packs], core="greenroom.packs.inbox")
         # The system's randomness, because an agent must not be able to foresee a spot check.
-        self.gate = Gate(self.aws, self.catalogue, random or SystemRandom())
+        random = random or SystemRandom()
+        self.gate = Gate(self.aws, random, self.catalogue, lambda: self.connected)
         self.tokens = Tokens(self.gate)
-        self.catalogue.view, self.catalogue.connections = self.gate.view, lambda: self.connected
 
     # An agent's call needs none of these, so its cold start does not import them.
 

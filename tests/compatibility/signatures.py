@@ -5,6 +5,7 @@ import inspect
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
+from typing import Protocol
 
 from pydantic import BaseModel
 
@@ -13,10 +14,8 @@ PUBLIC = ["greenroom", "greenroom.client", "greenroom.testing"]
 PUBLIC += ["greenroom.extension", "greenroom.dependencies", "greenroom.commands"]
 # Greenroom makes these and hands them to a pack. Only the members that the manual names are public.
 HANDED = {
-    "State": "get get_many query load settings secret ask choices new_id workspace",
-    "Work": "tries state secret claim send finish fail",
     "App": "workspaces",
-    "Gate": "call view read commit write_apart approve reject",
+    "Gate": "call admit new_id view read commit write_apart approve reject",
     "Principal": "workspace role name token_id",
     "Aws": "call call_once",
     "Checkup": "app owner call post rpc schedules",
@@ -47,7 +46,7 @@ def described(path, value):
         name = value.__name__
         made = (
             dataclasses.is_dataclass(value) or issubclass(value, tuple) or "__init__" in vars(value)
-        )
+        ) and Protocol not in value.__bases__
         yield path + (parameters(value) if made and name not in HANDED else "")
         for member in HANDED[name].split() if name in HANDED else members(value):
             assert member in members(value), f"{path}.{member} is gone."

@@ -9,11 +9,11 @@ import sys
 from itertools import islice
 from unittest.mock import patch
 
+from greenroom.gate.context import Context
 from greenroom.gate.limits import budget_use
 from greenroom.gate.proposals import quorum
 from greenroom.gate.proposals.transaction import Transaction
 from greenroom.gate.storage.head import Reach
-from greenroom.gate.storage.view import State
 from greenroom.packs.outreach.mail import smtp
 from greenroom.packs.outreach.mail.letter import NotSent
 from greenroom.upstream import remote
@@ -23,12 +23,12 @@ MOST_RUNS = 500
 
 
 def a_freeze_or_a_new_policy_leaves_the_other_lanes_heads_alone():
-    def stage(state, *changes, usual=State.stage, **named):
+    def stage(state, *changes, usual=Context.stage, **named):
         needs = state.needs
         usual(state, *changes, **named)
         state.needs = min(state.needs, max(needs, Reach.LANE_0))
 
-    return patch.object(State, "stage", stage)
+    return patch.object(Context, "stage", stage)
 
 
 def an_approval_counts_after_its_giver_is_removed():

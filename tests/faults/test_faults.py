@@ -11,7 +11,7 @@ from greenroom.access.tokens import Tokens
 from greenroom.base.aws import table
 from greenroom.gate.calls.writes import WriteCall
 from greenroom.gate.jobs.timers import Timers
-from greenroom.gate.jobs.work import Work
+from greenroom.gate.jobs.work import JobRun
 from tests.faults import connected, fleet, stories
 from tests.faults.__main__ import replay
 from tests.faults.campaign import play_seed, seeds, story_of
@@ -160,7 +160,7 @@ BREAKAGES = {
         "was told executed, which the log lacks",
     ),
     "no claim before sending": (
-        (Work, "claim", lambda *_: None),
+        (JobRun, "claim", lambda *_: None),
         (send_an_email, "job send_email", "send_email 1", "death after"),
         "a message was sent twice",
     ),

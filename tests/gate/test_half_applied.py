@@ -7,7 +7,7 @@ import pytest
 
 from greenroom.base.aws.table import Conflict
 from greenroom.base.errors import Refusal
-from greenroom.gate.jobs.work import Work
+from greenroom.gate.jobs.work import JobRun
 from greenroom.gate.model.jobs import StoredJob
 from greenroom.gate.model.proposal import StoredProposal
 from greenroom.gate.proposals.idempotency import IdempotencyRecord
@@ -39,7 +39,7 @@ def half_applied(packs):
 
 
 def printer_off():
-    return patch.object(Work, "claim", side_effect=Refusal("failed", "The printer is off."))
+    return patch.object(JobRun, "claim", side_effect=Refusal("failed", "The printer is off."))
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,7 @@ def test_a_job_that_reads_half_a_commit_runs_again_and_raises_no_alarm():
     proposed = world.call(world.agent(owner), "pay_with_receipt", order="A")
 
     with patch("greenroom.base.telemetry.fault") as fault:
-        with patch.object(Work, "claim", side_effect=Conflict) as read:
+        with patch.object(JobRun, "claim", side_effect=Conflict) as read:
             world.run_jobs()
         world.run_jobs(minutes=10)
 
@@ -82,7 +82,7 @@ def test_a_retried_job_is_not_refused_because_its_proposal_still_reads_as_failed
     world.gate.retry(owner, id)
     hide(StoredProposal)
 
-    with patch.object(Work, "claim"):
+    with patch.object(JobRun, "claim"):
         world.run_jobs()
 
     assert world.call(owner, "get_proposal", proposal_id=id)["status"] == "executed"

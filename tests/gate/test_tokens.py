@@ -86,7 +86,7 @@ def test_a_list_shows_the_last_use(world, owner, enter):
 def test_scope_limits_the_write_tools(world, owner, refused, fields, writes):
     caller = world.agent(owner, **fields)
 
-    assert [tool.name for tool in world.app.catalogue.offered(caller) if tool.writes] == writes
+    assert [tool.name for tool in world.app.gate.offered(caller) if tool.writes] == writes
     assert world.call(caller, "read_note")["likes"] == 0
     refused("out_of_scope", world.call, caller, "write_note", text="x")
 
@@ -94,7 +94,7 @@ def test_scope_limits_the_write_tools(world, owner, refused, fields, writes):
 def test_a_chat_token_has_no_tools(world, owner, refused):
     caller = world.agent(owner, role="chat")
 
-    assert world.app.catalogue.offered(caller) == []
+    assert world.app.gate.offered(caller) == []
     refused("out_of_scope", world.call, caller, "list_inbox")
 
 

@@ -5,11 +5,11 @@ from typing import Literal
 
 from greenroom.access.tokens import Grant, RunnerKey, Token, hash_parameter, revocation
 from greenroom.base.aws.parameters import Parameters
+from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.people import Person
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Model
 
 # A transaction holds 100 items. A revocation takes three of them, and each lane's head takes one.
@@ -35,7 +35,7 @@ class Departure(Model):
     unknown: list[Secret]
 
 
-def departure(state: State, person: Person) -> Departure:
+def departure(state: Context, person: Person) -> Departure:
     # Expired tokens count too, since a later expiry would revive their secrets.
     tokens = [each for each in state.query(Token.within()) if not each.revoked_at]
     holders = [
@@ -62,7 +62,7 @@ def departure(state: State, person: Person) -> Departure:
 
 
 def remove(
-    gate: Gate, actor: Principal, action: str, who: Callable[[State], Person | None]
+    gate: Gate, actor: Principal, action: str, who: Callable[[Context], Person | None]
 ) -> Departure | None:
     """Remove whoever `who` names within the commit, if it names anyone.
 
@@ -70,7 +70,7 @@ def remove(
     interrupted can be run again.
     """
 
-    def plan(state: State) -> Plan:
+    def plan(state: Context) -> Plan:
         if (person := who(state)) is None:
             return Plan()
         leaving = departure(state, person)
@@ -102,7 +102,7 @@ def standing(person: Person) -> str:
     return f"{person.role} in {', '.join(person.groups)}" if person.groups else person.role
 
 
-def _ending(state: State, secret: Secret, person: Person) -> Plan:
+def _ending(state: Context, secret: Secret, person: Person) -> Plan:
     if secret.kind == "runner token":
         summary = f"Revoked the runner token of {secret.name}."
         return Plan(summary=summary, delete=[RunnerKey.key(name=secret.id)])

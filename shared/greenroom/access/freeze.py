@@ -4,11 +4,11 @@ from typing import Annotated
 
 from pydantic import Field
 
+from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.jobs import Resume
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.view import State
 from greenroom.gate.storage.workspace import Freeze, Workspace
 from greenroom.gate.values.arguments import Input
 
@@ -21,7 +21,7 @@ class FreezeRequest(Input):
 def freeze(gate: Gate, caller: Principal, request: FreezeRequest) -> Workspace:
     """Freezing again never lifts anything: reads that are stopped stay stopped."""
 
-    def plan(state: State) -> Plan:
+    def plan(state: Context) -> Plan:
         earlier = state.workspace.freeze
         switch = Freeze(
             by=caller.actor,
@@ -42,7 +42,7 @@ def freeze(gate: Gate, caller: Principal, request: FreezeRequest) -> Workspace:
 
 
 def unfreeze(gate: Gate, caller: Principal) -> Workspace:
-    def plan(state: State) -> Plan:
+    def plan(state: Context) -> Plan:
         if state.workspace.freeze is None:
             return Plan(result=state.workspace)
         saved = state.workspace.model_copy(update={"freeze": None})

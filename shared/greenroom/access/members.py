@@ -13,11 +13,11 @@ from greenroom.access.staffing import shortfalls
 from greenroom.access.tokens import Token
 from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import allows, authorize
+from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.people import Person, Role, email_address, find_person
 from greenroom.gate.storage.principal import Address, Principal
-from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Input, validate
 
 # Of one person, in one workspace.
@@ -44,7 +44,7 @@ class Members:
         wanted = validate(Membership, {"address": address, "role": role, "groups": [*groups]})
         address, groups = email_address(wanted.address), sorted(set(wanted.groups))
 
-        def plan(state: State) -> Plan:
+        def plan(state: Context) -> Plan:
             known = state.get(Person.key(address=address))
             person = Person(
                 address=address,
@@ -95,17 +95,17 @@ class Members:
         return _find(state, email_address(address)).principal(workspace, via)
 
 
-def live_grants(state: State) -> list[Token]:
+def live_grants(state: Context) -> list[Token]:
     """The workspace's OAuth grants that have not been revoked."""
     return [each for each in state.query(Token.within()) if each.client and not each.revoked_at]
 
 
-def is_admin(state: State, name: str) -> bool:
+def is_admin(state: Context, name: str) -> bool:
     person, _ = find_person(state, name)
     return person is not None and allows(person, "workspace.manage")
 
 
-def _find(state: State, address: str) -> Person:
+def _find(state: Context, address: str) -> Person:
     if (person := state.get(Person.key(address=address))) is None:
         raise not_a_member(address, state.caller.workspace)
     return person

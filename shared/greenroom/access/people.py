@@ -14,11 +14,11 @@ from greenroom.access.workspaces import Workspaces
 from greenroom.base.aws.items import Delete
 from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import Action, allows, authorize
+from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.people import Moderator, Person, email_address
 from greenroom.gate.storage.principal import OUTSIDE, Address, Principal
-from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Input, Model, validate
 
 
@@ -64,7 +64,7 @@ class People:
         name = validate(Named, {"name": name}).name
         ref = Moderator.key(folded=name.casefold())
 
-        def plan(state: State) -> Plan:
+        def plan(state: Context) -> Plan:
             if known := state.get(ref):
                 return Plan(result=known, summary=f"Issued a sign-in link for {known.name}.")
             seat = secrets.token_hex(8)
@@ -82,7 +82,7 @@ class People:
     def remove(self, admin: Principal, name: str) -> None:
         name = validate(Named, {"name": name}).name
 
-        def plan(state: State) -> Plan:
+        def plan(state: Context) -> Plan:
             if (known := state.get(Moderator.key(folded=name.casefold()))) is None:
                 raise Refusal("not_found", f"There is no moderator {name!r} in this workspace.")
             return Plan(summary=f"Removed the moderator {known.name}.", delete=[known.ref])
@@ -96,7 +96,7 @@ class People:
         """
         cookie = secrets.token_urlsafe(32)
 
-        def plan(state: State) -> Plan:
+        def plan(state: Context) -> Plan:
             link = state.get(Link.key(hash=hashed(secret)))
             if not link or state.now >= link.expires_at or not self._admits(link):
                 message = "This sign-in link has been used, has expired or was withdrawn."

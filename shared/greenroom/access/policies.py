@@ -7,6 +7,7 @@ from typing import Any
 from greenroom.access.staffing import shortfalls
 from greenroom.access.tokens import WEBMCP, Token
 from greenroom.base.errors import Refusal
+from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.jobs import Resume
 from greenroom.gate.model.plans import Plan
@@ -14,7 +15,6 @@ from greenroom.gate.policy.parser import Known, as_text, as_yaml, read_policy
 from greenroom.gate.policy.rules import PRESETS, Policy
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record
-from greenroom.gate.storage.view import State
 from greenroom.gate.storage.workspace import Workspace
 
 Source = str | bytes | dict[str, Any]
@@ -32,7 +32,7 @@ class PolicyVersion(Record):
     at: datetime | None = None
 
 
-def read(state: State, source: Source, *, new: bool = False) -> Policy:
+def read(state: Context, source: Source, *, new: bool = False) -> Policy:
     """Check a policy against the state's workspace, which is `new` if it is not stored yet."""
     catalogue = state.catalogue
     deployed = catalogue.tools(catalogue.names)
@@ -43,12 +43,12 @@ def read(state: State, source: Source, *, new: bool = False) -> Policy:
     return read_policy(source, Known([*deployed, *own], own, tokens))
 
 
-def check_staffed(state: State, policy: Policy) -> None:
+def check_staffed(state: Context, policy: Policy) -> None:
     if short := shortfalls(state, policy):
         raise Refusal("invalid_input", f"{short[0]} Add the people first, then save the policy.")
 
 
-def version_of(state: State, workspace: Workspace, source: Source) -> PolicyVersion:
+def version_of(state: Context, workspace: Workspace, source: Source) -> PolicyVersion:
     typed = None if isinstance(source, dict) else as_text(source)
     if typed is None or typed.strip().lower() in PRESETS:
         typed = as_yaml(workspace.policy)
@@ -61,13 +61,13 @@ def version_of(state: State, workspace: Workspace, source: Source) -> PolicyVers
     )
 
 
-def current(state: State) -> PolicyVersion:
+def current(state: Context) -> PolicyVersion:
     version, policy = state.workspace.policy_version, state.workspace.policy
     kept = state.get(PolicyVersion.key(version=version))
     return kept or PolicyVersion(version=version, source=as_yaml(policy), preset=policy.preset)
 
 
-def history(state: State, limit: int, before: int | None = None) -> Iterator[PolicyVersion]:
+def history(state: Context, limit: int, before: int | None = None) -> Iterator[PolicyVersion]:
     """Newest first."""
     latest = current(state)
     if before is None or before > latest.version:
@@ -83,7 +83,7 @@ def save(
     """Save a new version. With `based_on`, refuse if that is no longer the one in force."""
     policy = read(gate.view(caller), source)
 
-    def plan(state: State) -> Plan:
+    def plan(state: Context) -> Plan:
         check_staffed(state, policy)
         old = current(state)
         if based_on not in (None, old.version):

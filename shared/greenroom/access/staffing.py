@@ -1,13 +1,13 @@
 """Whether a workspace has enough people to satisfy each rule of a policy."""
 
 from greenroom.gate.authorize import Routed, allows
+from greenroom.gate.context import Context
 from greenroom.gate.policy.rules import Policy
 from greenroom.gate.storage.people import Moderator, Person
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.view import State
 
 
-def shortfalls(state: State, policy: Policy) -> list[str]:
+def shortfalls(state: Context, policy: Policy) -> list[str]:
     """A sentence for each rule that asks for more approvals than there are people to give them."""
     if not policy.routes:
         return []

@@ -18,9 +18,9 @@ from greenroom.access.tokens import (
 from greenroom.base.aws.parameters import Parameters
 from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import authorize
+from greenroom.gate.context import Context
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Clearable, Input, validate
 
 # Each earlier secret is in the item that every request reads, so they are bounded.
@@ -49,7 +49,7 @@ def rotate(tokens: Tokens, admin: Principal, token_id: str, **fields: Any) -> tu
     token_id = tokens.find(admin, token_id).id
     text = new_secret(token_id)
 
-    def plan(state: State) -> Plan:
+    def plan(state: Context) -> Plan:
         check_present(state)
         token, grant = _live(state, token_id)
         if token.client:
@@ -83,7 +83,7 @@ def update(tokens: Tokens, admin: Principal, token_id: str, **fields: Any) -> To
     given = validate(TokenUpdate, fields).model_dump(exclude_unset=True)
     token_id = tokens.find(admin, token_id).id
 
-    def plan(state: State) -> Plan:
+    def plan(state: Context) -> Plan:
         before, grant = _live(state, token_id)
         current = before.model_dump(include=set(TokenRequest.model_fields))
         request = tokens.checked(admin, current | given)
@@ -106,7 +106,7 @@ def update(tokens: Tokens, admin: Principal, token_id: str, **fields: Any) -> To
     return token
 
 
-def _live(state: State, token_id: str) -> tuple[Token, Grant]:
+def _live(state: Context, token_id: str) -> tuple[Token, Grant]:
     state.load([Token.key(id=token_id), Grant.key(id=token_id)])
     token, grant = state.get(Token.key(id=token_id)), state.get(Grant.key(id=token_id))
     if token is None or grant is None:
@@ -122,7 +122,7 @@ def _saving(token: Token, grant: Grant, summary: str) -> Plan:
     return Plan(result=token, summary=summary, save=[token, grant])
 
 
-def _check_rename(state: State, token: Token) -> None:
+def _check_rename(state: Context, token: Token) -> None:
     """Under a new name, it would slip out of a rule that was written for it."""
     for rule in state.workspace.policy.rules:
         if token.name in (rule.tokens or ()):

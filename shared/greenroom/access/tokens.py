@@ -16,11 +16,11 @@ from greenroom.base.aws.parameters import Parameters
 from greenroom.base.aws.table import Table
 from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import authorize
+from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.principal import Address, Principal
 from greenroom.gate.storage.records import Record, claim_partition
-from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Input, validate
 
 WEBMCP = "webmcp"
@@ -189,7 +189,7 @@ class Tokens:
         grant = Grant(id=token_id, token=token, workspace=caller.workspace)
         sponsored = f", sponsored by {token.sponsor}" if token.sponsor else ""
 
-        def plan(state: State) -> Plan:
+        def plan(state: Context) -> Plan:
             check_present(state)
             return Plan(
                 summary=f"Issued {token.name} ({token_id}){sponsored}.", save=[token, grant]
@@ -216,7 +216,7 @@ class Tokens:
     def revoke(self, caller: Principal, token_id: str) -> Token:
         found = self.find(caller, token_id)
 
-        def plan(state: State) -> Plan:
+        def plan(state: Context) -> Plan:
             token = state.get(found.ref) or found
             return Plan(result=token) if token.revoked_at else revocation(state, token)
 
@@ -227,7 +227,7 @@ class Tokens:
     def readdress(self, caller: Principal) -> None:
         """Tell each grant the workspace's packs, which it repeats to save a read per request."""
 
-        def plan(token_id: str, state: State) -> Plan:
+        def plan(token_id: str, state: Context) -> Plan:
             if (grant := state.get(Grant.key(id=token_id))) is None:
                 return Plan()
             grant.workspace, item = caller.workspace, state.seen[grant.ref.key] or {}
@@ -296,7 +296,7 @@ class Tokens:
         return self._known.setdefault(label, _Known(hashed, meter))
 
 
-def check_present(state: State) -> None:
+def check_present(state: Context) -> None:
     """For a commit that shows its caller a secret, which must not slip in after their removal."""
     from greenroom.gate.storage.people import find_person  # No agent's call needs it.
 
@@ -304,7 +304,7 @@ def check_present(state: State) -> None:
         raise Refusal("forbidden", "You have been removed from this workspace.")
 
 
-def revocation(state: State, token: Token) -> Plan:
+def revocation(state: Context, token: Token) -> Plan:
     from greenroom.gate.proposals.replans import Revocation  # No agent's read needs it.
 
     grant = Grant.key(id=token.id)

@@ -10,6 +10,7 @@ from pydantic import Field, field_validator
 from greenroom.access.tokens import Tokens
 from greenroom.base.aws.table import Conflict
 from greenroom.base.errors import Refusal
+from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.jobs import Sweep
 from greenroom.gate.model.plans import Plan
@@ -18,7 +19,6 @@ from greenroom.gate.proposals.transaction import Transaction
 from greenroom.gate.storage.head import Head
 from greenroom.gate.storage.principal import OUTSIDE, Address, Principal
 from greenroom.gate.storage.unit_of_work import UnitOfWork
-from greenroom.gate.storage.view import State
 from greenroom.gate.storage.workspace import Workspace
 from greenroom.gate.values.arguments import Input, as_sent, validate
 from greenroom.gate.values.schemas import input_schema
@@ -125,7 +125,7 @@ class Workspaces:
     ) -> Workspace:
         """A setting is not changed if it no longer has the value that `shown` gives for it."""
 
-        def plan(state: State) -> Plan:
+        def plan(state: Context) -> Plan:
             values = self.settings(state.workspace) if shown else {}
             if shown and any(shown[name] != values.get(name) for name in shown.keys() & changes):
                 message = "Someone else has changed these settings, so nothing was saved."

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from greenroom.base.errors import Refusal
+from greenroom.gate.context import ConnectedTool
 from greenroom.gate.tools.declarations import Pack, Tool
 
 # Lambda's replies end at 6 MB, and it escapes the body once more. Some clients read only the first
@@ -48,7 +49,7 @@ def page(tools: Sequence[Tool], cursor: str | None) -> tuple[Sequence[Tool], str
     size = 0
     for place, tool in enumerate(tools):
         # Only connections can fill a page.
-        size += len(to_json(entry(tool))) if tool.relayed else 0
+        size += len(to_json(entry(tool))) if isinstance(tool, ConnectedTool) else 0
         if size > PAGE_BYTES and place:
             return tools[:place], tool.name
     return tools, None

@@ -9,8 +9,9 @@ from greenroom.base.errors import Refusal
 from greenroom.cli.options import options
 from greenroom.cli.output import print_array, report, table
 from greenroom.cli.session import WorkspaceId, as_owner
+from greenroom.gate import reads
 from greenroom.gate.audit import log as audit
-from greenroom.gate.audit import reads, verification
+from greenroom.gate.audit import verification
 from greenroom.gate.values.canonical import plain
 
 commands = typer.Typer(help="Read, check and export the audit log.", no_args_is_help=True)

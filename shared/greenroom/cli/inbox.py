@@ -11,9 +11,9 @@ from greenroom.cli.output import as_json, fields, report, table
 from greenroom.cli.previews import preview
 from greenroom.cli.session import AsPerson, WorkspaceId, as_owner, as_person, confirm
 from greenroom.gate.authorize import authorize
+from greenroom.gate.context import Context
 from greenroom.gate.model.proposal import APPROVALS, Proposal, StoredProposal
 from greenroom.gate.proposals import disclosure, lists
-from greenroom.gate.storage.view import State
 
 commands = typer.Typer(help="Review agents' proposals.", no_args_is_help=True)
 
@@ -228,7 +228,7 @@ def erase(
     report({"erased": erased}, *lines)
 
 
-def _earlier_edit(state: State, proposal: StoredProposal) -> list[str]:
+def _earlier_edit(state: Context, proposal: StoredProposal) -> list[str]:
     """A line on the edit that waits for more approvals, if there is one."""
     editors = [row.actor for row in proposal.decisions if row.transition == "revised"]
     if not (editors and proposal.status == "pending"):

@@ -11,11 +11,11 @@ from greenroom.base.errors import Refusal
 from greenroom.cli.options import options
 from greenroom.cli.output import as_json, print_array, report, table
 from greenroom.cli.session import WorkspaceId, as_owner
+from greenroom.gate.context import Context
 from greenroom.gate.limits.budget_use import budget_use
 from greenroom.gate.policy.rules import PRESETS
 from greenroom.gate.reports.backtest import Replay, history
 from greenroom.gate.reports.progress import autonomy_progress
-from greenroom.gate.storage.view import State
 
 commands = typer.Typer(help="Decide what needs a person's approval.", no_args_is_help=True)
 
@@ -124,7 +124,7 @@ def policy_source(given: str) -> str | bytes:
         raise Refusal("invalid_input", message) from None
 
 
-def _report(state: State) -> None:
+def _report(state: Context) -> None:
     kept = policies.current(state)
     rules = state.workspace.policy.model_dump(mode="json", exclude_none=True)
     report(

@@ -8,7 +8,7 @@ from greenroom.base.errors import Refusal
 from greenroom.base.secret_fields import declared_in
 from greenroom.connections import health
 from greenroom.connections.records import Connection, Entry, definitions_of
-from greenroom.gate.storage.view import State
+from greenroom.gate.context import Context
 from greenroom.gate.values.canonical import canonical, digest
 from greenroom.upstream.messages import Call, Definition, Json, Reply, Request, Upstream
 
@@ -35,7 +35,7 @@ class Binding(NamedTuple):
     def call(self, definition: Definition, arguments: Json, **options: Any) -> Call:
         return Call(target=self.connection.target, tool=definition, arguments=arguments, **options)
 
-    def ask(self, state: State, request: Request, *, turn: int = 1) -> Reply:
+    def ask(self, state: Context, request: Request, *, turn: int = 1) -> Reply:
         """Send what changes nothing. It is sent once for each `turn`, however often planned."""
         key = digest([self.connection.id, request, turn])
         if key not in state.memo:
@@ -46,14 +46,14 @@ class Binding(NamedTuple):
         reply: Reply = state.memo[key]
         return reply
 
-    def refusal(self, state: State, reply: Reply) -> Refusal:
+    def refusal(self, state: Context, reply: Reply) -> Refusal:
         if reply.cause == "invalid_arguments":
             return Refusal("invalid_input", str(reply.problem))
         return Refusal(
             "upstream_error", problem(state, self.connection.name, reply), details=reply.result
         )
 
-    def _send(self, state: State, request: Request) -> Reply:
+    def _send(self, state: Context, request: Request) -> Reply:
         if not isinstance(request, Call):
             return self.upstream.send(request)
         seconds = max(1, min(request.timeout, state.clock.remaining() - _MARGIN_SECONDS))
@@ -66,7 +66,7 @@ class Binding(NamedTuple):
 
 
 def bindings(
-    upstream: Upstream, state: State, connection: Connection, entries: Sequence[Entry]
+    upstream: Upstream, state: Context, connection: Connection, entries: Sequence[Entry]
 ) -> Iterator[Binding]:
     """These pinned tools, each with the read that previews it."""
     pinned = {each.upstream: each for each in connection.tools if each.pinned}
@@ -84,7 +84,7 @@ def bindings(
         yield tool
 
 
-def problem(state: State, connection: str, reply: Reply) -> str:
+def problem(state: Context, connection: str, reply: Reply) -> str:
     renew = f" Run: greenroom connection credential {state.caller.workspace.id} {connection}"
     return f"Connection {connection}: {reply.problem}{renew if reply.cause == 'credential' else ''}"
 

@@ -8,8 +8,8 @@ from greenroom.connections import upkeep
 from greenroom.connections.binding import bindings
 from greenroom.connections.records import Connection, Entry
 from greenroom.connections.tools import connected
+from greenroom.gate.context import Context
 from greenroom.gate.storage.principal import Address
-from greenroom.gate.storage.view import State
 from greenroom.gate.tools.declarations import Tool
 from greenroom.upstream.messages import Upstream
 
@@ -34,17 +34,17 @@ class Connections:
         loaded = self._loaded.get((workspace.scope, name.partition("_")[0]))
         return loaded.tools.get(name) if loaded else None
 
-    def tool(self, state: State, name: str) -> Tool | None:
+    def tool(self, state: Context, name: str) -> Tool | None:
         for loaded in self._current(state, [name.partition("_")[0]]):
             if name in loaded.entries:
                 return self._tools(state, loaded, [name])[0]
         return None
 
-    def tools(self, state: State) -> list[Tool]:
+    def tools(self, state: Context) -> list[Tool]:
         current = self._current(state, sorted(state.workspace.connections))
         return [tool for each in current for tool in self._tools(state, each, each.entries)]
 
-    def _current(self, state: State, names: list[str]) -> list[_Loaded]:
+    def _current(self, state: Context, names: list[str]) -> list[_Loaded]:
         scope, revisions = state.caller.workspace.scope, state.workspace.connections
         known = {name: self._loaded.get((scope, name)) for name in names}
         current = {
@@ -63,7 +63,7 @@ class Connections:
         self._loaded |= {(scope, name): loaded for name, loaded in current.items()}
         return [current[name] for name in names if name in current]
 
-    def _tools(self, state: State, loaded: _Loaded, names: Iterable[str]) -> list[Tool]:
+    def _tools(self, state: Context, loaded: _Loaded, names: Iterable[str]) -> list[Tool]:
         if missing := [loaded.entries[name] for name in names if name not in loaded.tools]:
             for binding in bindings(self.upstream, state, loaded.connection, missing):
                 loaded.tools[binding.entry.name] = connected(binding)

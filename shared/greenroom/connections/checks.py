@@ -7,7 +7,7 @@ from http import HTTPStatus
 from greenroom.connections import health
 from greenroom.connections.records import Connection, definitions_of
 from greenroom.connections.runner import relay
-from greenroom.gate.storage.view import State
+from greenroom.gate.context import Context
 from greenroom.upstream.messages import Call, Discover, Probe, Reply
 from greenroom.upstream.remote import RemoteUpstream
 
@@ -26,12 +26,12 @@ class Trial:
     refused: str | None = None
 
 
-def seconds_left(state: State) -> float:
+def seconds_left(state: Context) -> float:
     """How long an upstream may take, leaving time for a cold start and for the commit after."""
     return max(1, min(18, state.clock.remaining() - 7))
 
 
-def test(state: State, connection: Connection, *, reads: bool) -> str | None:
+def test(state: Context, connection: Connection, *, reads: bool) -> str | None:
     """What is wrong, if anything is. With `reads`, some may be called to check the credential."""
     unchecked = health.is_unchecked(connection, health.of(state, connection))
     trial = probe(state, connection, check=unchecked)
@@ -40,7 +40,7 @@ def test(state: State, connection: Connection, *, reads: bool) -> str | None:
     return note(state, connection, trial)
 
 
-def probe(state: State, connection: Connection, *, check: bool) -> Trial:
+def probe(state: Context, connection: Connection, *, check: bool) -> Trial:
     """No tool is called."""
     if not (target := connection.target):
         asked = Discover(only=tuple(connection.only), must_match=False, timeout=10)
@@ -59,7 +59,7 @@ def probe(state: State, connection: Connection, *, check: bool) -> Trial:
     return Trial(reply, checked=decoy.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN))
 
 
-def with_reads(state: State, connection: Connection, probed: Trial) -> Trial:
+def with_reads(state: Context, connection: Connection, probed: Trial) -> Trial:
     """Go on from a probe that proved nothing, with offered reads that need no arguments."""
     # Some APIs answer 401 at their base URL whatever the credential, so that is not the last word.
     may_work = connection.kind == "openapi" and probed.reply.status == HTTPStatus.UNAUTHORIZED
@@ -87,7 +87,7 @@ def with_reads(state: State, connection: Connection, probed: Trial) -> Trial:
     return trial
 
 
-def note(state: State, connection: Connection, trial: Trial) -> str | None:
+def note(state: Context, connection: Connection, trial: Trial) -> str | None:
     """Record a trial, and return what is then wrong with the connection."""
     known, reply = health.of(state, connection), trial.reply
     known.problem = None if trial.refused else reply.problem
@@ -100,7 +100,7 @@ def note(state: State, connection: Connection, trial: Trial) -> str | None:
     return health.problem(state, connection, known)
 
 
-def _reads(state: State, connection: Connection) -> list[Call]:
+def _reads(state: Context, connection: Connection) -> list[Call]:
     known = health.of(state, connection)
     entries = [e for e in connection.tools if e.state == "pinned" and e.access == "read"]
     # The upstream must call it a read too, since the owner may have taken a write out of review.

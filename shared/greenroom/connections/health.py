@@ -16,8 +16,8 @@ from greenroom.base.aws.items import Put
 from greenroom.base.aws.table import Conflict
 from greenroom.base.errors import Refusal
 from greenroom.connections.records import Connection
+from greenroom.gate.context import Context
 from greenroom.gate.storage.records import Record
-from greenroom.gate.storage.view import State
 from greenroom.upstream.messages import Call, Reply
 
 DECOY_SECONDS = 3
@@ -50,7 +50,7 @@ class Health(Record):
     public: list[str] = Field(default_factory=list)
 
 
-def of(state: State, connection: Connection) -> Health:
+def of(state: Context, connection: Connection) -> Health:
     """Read afresh, since calls change it outside any commit."""
     item = state.table.get(Health.key(connection=connection.id).key)
     stored = Health.from_item(item) if item else Health(connection=connection.id)
@@ -61,7 +61,7 @@ def of(state: State, connection: Connection) -> Health:
     return Health(**stored.model_dump(include={"connection", "checked_at", "problem"}), about=about)
 
 
-def save(state: State, health: Health) -> None:
+def save(state: Context, health: Health) -> None:
     health.checked_at = state.clock.now()
     state.table.write(Put(health.ref.key, health.to_item()))
     state.store.cache.pop(_cache_key(health.connection), None)
@@ -74,13 +74,13 @@ def is_unchecked(connection: Connection, health: Health) -> bool:
     )
 
 
-def problem(state: State, connection: Connection, health: Health) -> str | None:
+def problem(state: Context, connection: Connection, health: Health) -> str | None:
     if health.problem or not health.refused:
         return health.problem
     return f"A call of {health.refused} failed. {health.refusal} {renewal(state, connection)}"
 
 
-def renewal(state: State, connection: Connection) -> str:
+def renewal(state: Context, connection: Connection) -> str:
     if not connection.target:
         return "Restart its runner with the right --header."
     where = f"{state.caller.workspace.id} {connection.name}"
@@ -102,7 +102,7 @@ def with_decoy(call: Call) -> Call:
 
 
 def note_read(
-    state: State, connection: Connection, call: Call, reply: Reply, send: Callable[[Call], Reply]
+    state: Context, connection: Connection, call: Call, reply: Reply, send: Callable[[Call], Reply]
 ) -> None:
     # The owner may have made a read of what the upstream calls a write, and that must run once.
     decoy = partial(send, with_decoy(call)) if call.tool.access == "read" else None
@@ -110,7 +110,7 @@ def note_read(
 
 
 def note_call(
-    state: State,
+    state: Context,
     connection: Connection,
     tool: str,
     reply: Reply,
@@ -128,7 +128,7 @@ def note_call(
 
 
 def _note_success(
-    state: State, connection: Connection, tool: str, decoy: Callable[[], Reply] | None
+    state: Context, connection: Connection, tool: str, decoy: Callable[[], Reply] | None
 ) -> None:
     cache, key = state.store.cache, _cache_key(connection.id)
     if state.now < cache.get(key, state.now):

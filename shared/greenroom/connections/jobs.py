@@ -3,10 +3,10 @@
 from typing import Any
 
 from greenroom.connections.calls import queue
-from greenroom.gate.jobs.work import Work
+from greenroom.gate.context import Context
+from greenroom.gate.jobs.work import JobRun
 from greenroom.gate.model.plans import Effects, Job
 from greenroom.gate.model.proposal import Failure
-from greenroom.gate.storage.view import State
 from greenroom.gate.tools.declarations import Pack
 
 pack = Pack()
@@ -31,12 +31,12 @@ class Send(Job):
         return self.tool.partition("_")[0]
 
 
-def _make_way(state: State, job: Send, _: Failure) -> Effects:
+def _make_way(state: Context, job: Send, _: Failure) -> Effects:
     return Effects(reschedule=queue.wake(state, job.connection))
 
 
 @pack.job(Send, failed=_make_way)
-def send(work: Work, job: Send) -> None:
+def send(work: JobRun, job: Send) -> None:
     from greenroom.connections.calls import sends  # An agent's call does not need it.
 
     sends.send(work, job)

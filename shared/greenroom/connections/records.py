@@ -7,8 +7,8 @@ from typing import Literal, Self
 from pydantic import Field
 
 from greenroom.base.aws.items import Put
+from greenroom.gate.context import Context
 from greenroom.gate.storage.records import Record
-from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Model
 from greenroom.gate.values.canonical import digest
 from greenroom.upstream.messages import Definition, Target
@@ -126,14 +126,14 @@ class Connection(Record):
         return self.kind == "openapi" and not (self.target and self.target.description_url)
 
 
-def store_definitions(state: State, definitions: Iterable[Definition]) -> list[str]:
+def store_definitions(state: Context, definitions: Iterable[Definition]) -> list[str]:
     """Write them ahead of the commit that refers to them, and return their ids."""
     stored = [StoredDefinition.of(each) for each in definitions]
     state.table.write_many({s.id: Put(s.ref.key, s.to_item()) for s in stored}.values())
     return [each.id for each in stored]
 
 
-def definitions_of(state: State, entries: Iterable[Entry]) -> dict[str, Definition]:
+def definitions_of(state: Context, entries: Iterable[Entry]) -> dict[str, Definition]:
     ids = {id for entry in entries for id in (entry.pinned, entry.found) if id}
     stored = state.get_many(StoredDefinition.key(id=id) for id in ids)
     return {each.id: each.definition for each in stored}

@@ -7,21 +7,21 @@ from collections.abc import Callable
 from greenroom.base.errors import Refusal
 from greenroom.connections.names import NAME
 from greenroom.connections.records import Connection, Entry, definitions_of
+from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.view import State
 from greenroom.gate.storage.workspace import Workspace
 
 
-def load(state: State, name: str) -> Connection:
+def load(state: Context, name: str) -> Connection:
     found = state.get(Connection.key(name=name)) if re.fullmatch(NAME, name) else None
     if found is None:
         raise Refusal("not_found", f"There is no connection {name[:60]!r} in this workspace.")
     return found
 
 
-def current(state: State, name: str) -> Connection | None:
+def current(state: Context, name: str) -> Connection | None:
     """Read only when its revision has changed. The caller must not change what it gets."""
     if not (revision := state.workspace.connections.get(name)):
         return None
@@ -41,7 +41,7 @@ def find_tool(connection: Connection, name: str) -> Entry:
     return named[name]
 
 
-def revised(state: State, connection: Connection) -> tuple[Connection, Workspace]:
+def revised(state: Context, connection: Connection) -> tuple[Connection, Workspace]:
     """What to save. The workspace holds the revision, so every commit notices a change."""
     _check_previews(state, connection)
     connection.revision = secrets.token_hex(8)
@@ -54,11 +54,11 @@ def change(
     principal: Principal,
     name: str,
     action: str,
-    edit: Callable[[State, Connection], Plan],
+    edit: Callable[[Context, Connection], Plan],
 ) -> Connection:
     """`edit` changes the connection in place. If its plan has no summary, nothing is saved."""
 
-    def plan(state: State) -> Plan:
+    def plan(state: Context) -> Plan:
         connection = load(state, name)
         edited = edit(state, connection)
         if not edited.summary:
@@ -75,7 +75,7 @@ def retarget(
 ) -> Connection:
     """Give a connection the target and login of `new`, if it still has those of `old`."""
 
-    def edit(_: State, connection: Connection) -> Plan:
+    def edit(_: Context, connection: Connection) -> Plan:
         if (connection.id, connection.target) != (old.id, old.target):
             raise Refusal("conflict", f"{old.name} was changed meanwhile. Try again.")
         connection.target, connection.login = new.target, new.login
@@ -84,7 +84,7 @@ def retarget(
     return change(gate, principal, old.name, "connection.credential", edit)
 
 
-def _check_previews(state: State, connection: Connection) -> None:
+def _check_previews(state: Context, connection: Connection) -> None:
     """A preview is read before anyone has approved anything, so it must not be a write."""
     named = {entry.preview.tool for entry in connection.tools if entry.preview}
     readers = [entry for entry in connection.tools if entry.pinned and entry.upstream in named]

@@ -10,8 +10,8 @@ from greenroom.connections.calls import sends
 from greenroom.connections.records import Connection
 from greenroom.connections.runner import presence, relay
 from greenroom.connections.runner.keys import authenticate
+from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
-from greenroom.gate.storage.view import State
 from greenroom.upstream.messages import DEFINITION_BYTES, MOST_TOOLS
 from greenroom.upstream.runner import protocol
 
@@ -19,7 +19,7 @@ from greenroom.upstream.runner import protocol
 @dataclass(frozen=True)
 class RunnerService:
     gate: Gate
-    state: State
+    state: Context
     connection: Connection
 
     @classmethod

@@ -1,4 +1,4 @@
-"""A pinned definition, as the same kind of tool that a pack declares."""
+"""A pinned definition, as a tool of the gate."""
 
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -8,9 +8,10 @@ from pydantic import ConfigDict
 
 from greenroom.connections.binding import READ_SECONDS, Binding
 from greenroom.connections.calls import plans
+from greenroom.gate.context import ConnectedTool, Context
 from greenroom.gate.model.plans import Plan
-from greenroom.gate.storage.view import State
-from greenroom.gate.tools.declarations import Pack, Tool
+from greenroom.gate.model.proposal import StoredProposal
+from greenroom.gate.tools.declarations import Pack
 from greenroom.gate.values.arguments import Input
 from greenroom.gate.values.canonical import digest
 from greenroom.gate.values.schemas import Schema
@@ -33,7 +34,7 @@ class ConnectionPack(Pack):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class ConnectedTool(Tool):
+class PinnedTool(ConnectedTool):
     binding: Binding
 
     @property
@@ -54,16 +55,23 @@ class ConnectedTool(Tool):
         return self.binding.secret_paths
 
     @property
+    def withheld(self) -> bool:
+        return self.binding.entry.state != "pinned"
+
+    def recheck(self, state: Context, proposal: StoredProposal) -> Json | None:
+        return plans.recheck(self.binding, state, proposal)
+
+    @property
     def annotations(self) -> dict[str, bool]:
         """We cannot know that someone else's write destroys nothing."""
         return super().annotations | {"destructiveHint": self.writes}
 
 
-def connected(binding: Binding) -> ConnectedTool:
+def connected(binding: Binding) -> PinnedTool:
     entry, definition = binding.entry, binding.definition
     writes, name = entry.access == "write", binding.connection.name
     method = definition.operation.method.upper() if definition.operation else None
-    return ConnectedTool(
+    return PinnedTool(
         ConnectionPack(name=name),
         partial(_write if writes else _read, binding),
         Untouched,
@@ -76,18 +84,15 @@ def connected(binding: Binding) -> ConnectedTool:
         destructive=method == "DELETE",
         follow=plans.follow,
         lane=lambda arguments: digest([entry.name, arguments.model_extra]),
-        recheck=partial(plans.recheck, binding),
-        relayed=True,
-        withheld=entry.state != "pinned",
         binding=binding,
     )
 
 
-def _write(tool: Binding, state: State, arguments: Untouched) -> Plan:
+def _write(tool: Binding, state: Context, arguments: Untouched) -> Plan:
     return plans.plan(tool, state, dict(arguments.model_extra or {}))
 
 
-def _read(tool: Binding, state: State, arguments: Untouched) -> Json | None:
+def _read(tool: Binding, state: Context, arguments: Untouched) -> Json | None:
     sent, timeout = dict(arguments.model_extra or {}), tool.entry.timeout or READ_SECONDS
     reply = tool.ask(state, tool.call(tool.definition, sent, write=False, timeout=timeout))
     if reply.outcome != "delivered":

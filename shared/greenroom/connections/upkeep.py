@@ -1,7 +1,7 @@
 """The jobs that keep a connection's tools current. Their code loads only in the worker."""
 
 from greenroom.connections.jobs import pack
-from greenroom.gate.jobs.work import Work
+from greenroom.gate.jobs.work import JobRun
 from greenroom.gate.model.plans import Job
 
 __all__ = ["Refresh", "TellOwner", "pack"]
@@ -22,14 +22,14 @@ class TellOwner(Job):
 
 
 @pack.job(Refresh)
-def refresh(work: Work, job: Refresh) -> None:
+def refresh(work: JobRun, job: Refresh) -> None:
     from greenroom.connections.admin.refresh import daily
 
     daily(work, job)
 
 
 @pack.job(TellOwner)
-def tell_owner(work: Work, job: TellOwner) -> None:
+def tell_owner(work: JobRun, job: TellOwner) -> None:
     from greenroom.connections.admin.change_notice import tell
 
     tell(work, job)

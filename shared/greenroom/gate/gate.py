@@ -10,13 +10,12 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from greenroom.base.errors import Busy, Refusal
+from greenroom.gate import reads
 from greenroom.gate.authorize import Action, authorize
-from greenroom.gate.calls import reads
+from greenroom.gate.context import Context, Outdated, Store
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.store import Refs, Store
+from greenroom.gate.storage.storage import Refs
 from greenroom.gate.storage.unit_of_work import commit_staged
-from greenroom.gate.storage.view import State
-from greenroom.gate.tools.catalogue import Outdated
 from greenroom.gate.tools.declarations import RESERVED_ARGUMENTS, CallOptions, Tool
 from greenroom.gate.values.arguments import parse_json, validate
 from greenroom.gate.values.corrections import tidy
@@ -45,7 +44,7 @@ class Gate(Store):
         """
         from greenroom.gate.calls.binding import Binding
 
-        if not self.catalogue.admit(caller, name).writes:
+        if not self.admit(caller, name).writes:
             raise Refusal("invalid_input", f"{name} changes nothing, so it has no preview.")
         self.run(caller, name, sent, binding=(binding := Binding(earlier, runs=False)))
         return binding.preview
@@ -68,7 +67,7 @@ class Gate(Store):
         with self.aws.clock.deadline():
             for _ in self.aws.clock.attempts(pause=0):
                 with suppress(Outdated):
-                    tool = self.catalogue.admit(caller, name)
+                    tool = self.admit(caller, name)
                     return tool, self._run(caller, tool, sent, key, binding)
         raise Busy
 
@@ -77,8 +76,8 @@ class Gate(Store):
     ) -> Any:
         fields = _fields(sent)
         # A person who empties a field means it.
-        if fields and caller.role == "agent" and not tool.relayed:
-            fields = tidy(fields, tool.input_schema)
+        if fields and caller.role == "agent":
+            fields = tool.corrected(fields)
         if not tool.writes:
             return reads.read(self, caller, tool, validate(tool.input, fields))
         from greenroom.gate.calls.writes import WriteCall
@@ -204,7 +203,7 @@ class Gate(Store):
         self,
         caller: Principal,
         action: str,
-        planner: Callable[[State], Plan],
+        planner: Callable[[Context], Plan],
         preload: Refs = (),
         *,
         needs: Action = "workspace.manage",
@@ -233,14 +232,14 @@ class Gate(Store):
 
         return transact(self, caller, steps, preload, give_way=give_way)
 
-    def write_apart(self, caller: Principal, planner: Callable[[State], Plan]) -> Any:
+    def write_apart(self, caller: Principal, planner: Callable[[Context], Plan]) -> Any:
         """Commit a plan's records and raw writes without the head or the log, as votes need.
 
         Only the records that the planner read and then rewrites are protected from races, and a
         commit that is under way need not notice the change.
         """
 
-        def commit(state: State) -> Any:
+        def commit(state: Context) -> Any:
             plan = planner(state)
             state.stage(plan.save, plan.delete)
             commit_staged(state, plan.writes)

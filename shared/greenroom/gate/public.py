@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 from greenroom.base.aws.items import Item, Update
 from greenroom.base.aws.table import Conflict
 from greenroom.base.errors import Refusal
-from greenroom.gate.model.plans import Change, Effects, Event, Job, Move, Plan, Repeat
+from greenroom.gate.audit.events import Event
+from greenroom.gate.model.plans import Change, Effects, Job, Move, Plan, Repeat
 from greenroom.gate.storage.records import Record, Ref
-from greenroom.gate.storage.view import Question, State
 from greenroom.gate.storage.workspace import Settings
 from greenroom.gate.tools.declarations import Pack
+from greenroom.gate.tools.interfaces import Question, State, Work
 from greenroom.gate.values.arguments import Clearable, Input, Model, Verbatim
 from greenroom.gate.values.canonical import digest
 
 if TYPE_CHECKING:
     from greenroom.gate.jobs.final_check import Later
-    from greenroom.gate.jobs.work import Work
     from greenroom.gate.model.proposal import Failure, Proposal
 else:
     # These bring in the whole write path, which a module of read tools can do without.
@@ -24,7 +24,6 @@ else:
         "Failure": "model.proposal",
         "Proposal": "model.proposal",
         "Later": "jobs.final_check",
-        "Work": "jobs.work",
     }
 
     def __getattr__(name: str) -> object:

@@ -13,14 +13,14 @@ from greenroom.base.clock import millis
 from greenroom.base.errors import Refusal
 from greenroom.base.net import addresses, https
 from greenroom.gate.audit import log
-from greenroom.gate.jobs.work import Work
+from greenroom.gate.context import Context
+from greenroom.gate.jobs.work import JobRun
 from greenroom.gate.model.jobs import Announcement
 from greenroom.gate.model.plans import Effects
 from greenroom.gate.model.proposal import ENDINGS, Listing, StoredProposal
 from greenroom.gate.proposals import disclosure
 from greenroom.gate.storage.head import Reach, tick_at
 from greenroom.gate.storage.unit_of_work import UnitOfWork
-from greenroom.gate.storage.view import State
 from greenroom.gate.values.canonical import digest
 from greenroom.notifications.messages import Message, Topic, signature
 from greenroom.notifications.webhooks import GATHER, JOB_ID, SPACING, Secret, Webhook, secret_name
@@ -43,7 +43,7 @@ class Item(NamedTuple):
     id: str
 
 
-def announce(work: Work) -> None:
+def announce(work: JobRun) -> None:
     state = work.state()
     webhook = state.get(Webhook.key())
     if webhook is None:
@@ -61,7 +61,7 @@ def announce(work: Work) -> None:
         # Endings come as fast as agents write, and a program can take them that fast.
         full = topic == "ended" and len(batch) == BATCH and webhook.format == "json"
 
-    def record(state: State) -> Effects:
+    def record(state: Context) -> Effects:
         if (latest := state.get(Webhook.key())) != read:
             return Effects(jobs=[Announcement(job_id=JOB_ID)] if latest else [])
         # The stream starts no job while this one exists, so it must look again as it ends.
@@ -75,7 +75,7 @@ def announce(work: Work) -> None:
     work.finish(record)
 
 
-def _settled(state: State) -> int:
+def _settled(state: Context) -> int:
     """The place up to which the log is final. A cursor that went past it could skip a commit."""
     head = state.head
     if head.settled is None:
@@ -83,7 +83,7 @@ def _settled(state: State) -> int:
     if tick_at(head.settled) > millis(state.now - GATHER):
         return head.settled
 
-    def settle(unit: UnitOfWork) -> int:
+    def settle(unit: UnitOfWork[Context]) -> int:
         unit.state.need(Reach.ALL_LANES)
         unit.state.stage([unit.head])
         return unit.state.serial
@@ -91,7 +91,7 @@ def _settled(state: State) -> int:
     return state.store.write(state.caller, settle)
 
 
-def _unannounced(state: State, webhook: Webhook) -> dict[Topic, Iterator[Item]]:
+def _unannounced(state: Context, webhook: Webhook) -> dict[Topic, Iterator[Item]]:
     news: dict[Topic, Iterator[Item]] = {}
     if "pending" in webhook.on:
         news["pending"] = _listed(state, "pending", webhook.announced)
@@ -102,7 +102,7 @@ def _unannounced(state: State, webhook: Webhook) -> dict[Topic, Iterator[Item]]:
     return news
 
 
-def _listed(state: State, shelf: str, announced: int) -> Iterator[Item]:
+def _listed(state: Context, shelf: str, announced: int) -> Iterator[Item]:
     """Oldest first."""
 
     def of_type(agent_type: str) -> Iterator[Listing]:
@@ -116,13 +116,13 @@ def _listed(state: State, shelf: str, announced: int) -> Iterator[Item]:
             yield Item(listing.seq, listing.id)
 
 
-def _endings(state: State, announced: int) -> Iterator[Item]:
+def _endings(state: Context, announced: int) -> Iterator[Item]:
     for row in log.rows(state, announced, page=4 * BATCH):
         if row.proposal_id and row.transition in ENDINGS:
             yield Item(row.place, row.proposal_id)
 
 
-def _deliver(state: State, topic: Topic, batch: list[Item]) -> str | None:
+def _deliver(state: Context, topic: Topic, batch: list[Item]) -> str | None:
     """What went wrong, if anything did, in words that give away no part of the address."""
     stored = Parameters(state.store.aws).get(secret_name(state.caller))
     if stored is None:

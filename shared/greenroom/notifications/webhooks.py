@@ -10,12 +10,12 @@ from pydantic import Field
 
 from greenroom.base.aws.parameters import Parameters
 from greenroom.base.net.addresses import public_host
+from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.jobs import Announcement, StoredJob
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record
-from greenroom.gate.storage.view import State
 from greenroom.gate.storage.workspace import Workspace
 from greenroom.gate.values.arguments import Input, Model, validate
 
@@ -96,7 +96,7 @@ def connect(
     Parameters(gate.aws).put(secret_name(caller), secret.model_dump_json(), secret=True)
     occasions = list(dict.fromkeys(request.on or _USUAL))
 
-    def plan(state: State) -> Plan:
+    def plan(state: Context) -> Plan:
         last = state.serial if state.head.has_lanes else state.head.rows
         webhook = Webhook(format=chosen, host=host, on=occasions, announced_endings=last)
         summary = f"Set a {chosen} webhook at {host}."
@@ -109,7 +109,7 @@ def connect(
 
 
 def clear(gate: Gate, caller: Principal) -> None:
-    def plan(state: State) -> Plan:
+    def plan(state: Context) -> Plan:
         if state.get(Webhook.key()) is None:
             return Plan()
         return Plan(
@@ -122,11 +122,11 @@ def clear(gate: Gate, caller: Principal) -> None:
     Parameters(gate.aws).delete(secret_name(caller))
 
 
-def _noted(state: State, has_webhook: bool) -> Workspace:
+def _noted(state: Context, has_webhook: bool) -> Workspace:
     return state.workspace.model_copy(update={"has_webhook": has_webhook})
 
 
-def wake(occasions: set[Occasion], state: State) -> Plan:
+def wake(occasions: set[Occasion], state: Context) -> Plan:
     """See that an announcement is coming. There is one job at most, which is what batches."""
     state.load([Webhook.key(), _JOB])
     webhook = state.get(Webhook.key())

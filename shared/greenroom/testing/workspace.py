@@ -11,10 +11,10 @@ from greenroom.base.errors import Refusal
 from greenroom.client import Outcome
 from greenroom.client.outcome import ENDINGS
 from greenroom.gate.audit import log
+from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.secrets import secret_parameter
-from greenroom.gate.storage.view import State
 from greenroom.gate.values.canonical import plain
 from greenroom.testing.stack import mocked_stack
 
@@ -152,7 +152,7 @@ class Workspace:
     def owner(self) -> Principal:
         return self._owner
 
-    def state(self) -> State:
+    def state(self) -> Context:
         """The stored records, as a tool would read them now."""
         return self._app.gate.view(self._owner)
 

@@ -14,7 +14,7 @@ def test_the_pages_agent_has_a_tokens_tools_and_none_of_a_persons(world, owner):
     brand = world.workspace("brand", ["outreach"])
     offered = owner.get("/api/v1/tools?channel=brand").json["tools"]
 
-    expected = world.app.catalogue.offered(world.agent(brand))
+    expected = world.app.gate.offered(world.agent(brand))
     assert [each["name"] for each in offered] == [each.name for each in expected]
     erasing = owner.post("/api/v1/tools/delete_influencer?channel=brand")
     assert erasing.refusal == (404, "unknown_tool")

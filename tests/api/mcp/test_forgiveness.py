@@ -107,7 +107,7 @@ def test_empty_optional_arguments_erase_nothing(world):
 def test_every_read_takes_blanks_for_its_optional_arguments(world):
     owner = world.workspace(packs=["board", "outreach"])
     agent = world.agent(owner)
-    offered = world.app.catalogue.offered(agent)
+    offered = world.app.gate.offered(agent)
     reads = [t for t in offered if not t.writes and "required" not in t.input_schema]
     assert {"list_inbox", "list_influencers"} <= {tool.name for tool in reads}
     for tool in reads:

@@ -34,16 +34,16 @@ def handler(asgi):
 
 def offered(build):
     """The caller's tools as a peer's own objects, each built once."""
-    return [_built(build, tool) for tool in app.catalogue.offered(_current["caller"])]
+    return [_built(build, tool) for tool in app.gate.offered(_current["caller"])]
 
 
 def admitted(build, name):
-    return _built(build, app.catalogue.admit(_current["caller"], name))
+    return _built(build, app.gate.admit(_current["caller"], name))
 
 
 def call(name, arguments):
     """A tool's result, and the same as text."""
-    tool = app.catalogue.admit(_current["caller"], name)
+    tool = app.gate.admit(_current["caller"], name)
     result, _ = web.call_tool(app, _current["request"], _current["caller"], tool, arguments)
     return result, to_json(result).decode()
 

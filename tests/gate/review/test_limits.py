@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from greenroom.gate.audit import reads
+from greenroom.gate import reads
 from greenroom.gate.limits.budget_use import budget_use
 from greenroom.gate.reports.backtest import backtest
 from tests.packs.board.show import refused

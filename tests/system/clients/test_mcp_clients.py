@@ -20,7 +20,7 @@ CALLS = [
 
 
 def assert_conversation(dev, agent, tools, results):
-    offered = dev.app.catalogue.offered(dev.app.tokens.authenticate(f"Bearer {agent.token}"))
+    offered = dev.app.gate.offered(dev.app.tokens.authenticate(f"Bearer {agent.token}"))
     assert [(t["name"], t["inputSchema"]) for t in tools] == [
         (tool.name, tool.input_schema) for tool in offered
     ]

@@ -16,9 +16,9 @@ from greenroom.access.oauth.credentials import Credentials
 from greenroom.access.oauth.metadata import is_our_resource
 from greenroom.access.tokens import RATE_LIMITS, Grant, Token, Tokens, hash_of
 from greenroom.base.errors import Refusal
+from greenroom.gate.context import Context
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.view import State
 
 QUERY_LENGTH = 8000
 
@@ -67,7 +67,7 @@ class Authorization:
         )
         grant = Grant(id=id, token=token, workspace=admin.workspace, hashes={})
 
-        def plan(state: State) -> Plan:
+        def plan(state: Context) -> Plan:
             # Read within the commit, or a grant made just after a removal would outlive it.
             if not is_admin(state, admin.name):
                 raise Refusal("forbidden", "You are no longer an admin of this workspace.")
@@ -133,7 +133,7 @@ def check_resources(issuer: str, sent: list[tuple[str, str]]) -> None:
         raise CustomOAuth2Error("invalid_target", f"The resource must be {issuer}/mcp.")
 
 
-def _check_room(state: State, sponsor: str) -> None:
+def _check_room(state: Context, sponsor: str) -> None:
     """Removing a person ends all their grants in one transaction, which holds only so many."""
     if sum(each.sponsor == sponsor for each in live_grants(state)) >= MOST_GRANTS:
         message = f"You have connected {MOST_GRANTS} applications to this workspace."

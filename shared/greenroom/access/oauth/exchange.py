@@ -26,10 +26,10 @@ from greenroom.access.oauth.consent import check_resources
 from greenroom.access.oauth.credentials import ACCESS_LIFE, MOST_TOKENS, Credentials
 from greenroom.access.tokens import Grant, hash_of, new_secret, revocation
 from greenroom.base.aws.items import Update
+from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.principal import OUTSIDE, Principal
-from greenroom.gate.storage.view import State
 
 # A code, an access token or a refresh token. Each names its grant.
 _SECRET = re.compile(r"gr[cnr]_([0-9a-f]{16})_[0-9a-f_]+")
@@ -139,7 +139,7 @@ class _Validator(RequestValidator):
     def save_token(self, token: Any, request: Request, *_: Any, **__: Any) -> None:
         refreshing = request.grant_type == "refresh_token"
 
-        def plan(state: State) -> Plan:
+        def plan(state: Context) -> Plan:
             state.load([self.credentials.ref, self.grant.ref])
             credentials, grant = state.get(self.credentials.ref), state.get(self.grant.ref)
             if not (credentials and grant):
@@ -187,7 +187,7 @@ class _Validator(RequestValidator):
         return credentials.client_id == client_id and not credentials.lapsed(state.now)
 
     def _end(self, why: str) -> None:
-        def plan(state: State) -> Plan:
+        def plan(state: Context) -> Plan:
             token = state.get(self.grant.token.ref)
             if token is None or token.revoked_at:
                 return Plan()
@@ -197,7 +197,7 @@ class _Validator(RequestValidator):
         self._gate.commit(self._principal, "token.revoke", plan)
 
 
-def _admitting(state: State, grant: Grant, access_token: str) -> Update:
+def _admitting(state: Context, grant: Grant, access_token: str) -> Update:
     """An update, because saving the grant anew would reset its meter."""
     hashes = {**(grant.hashes or {}), hash_of(access_token): state.now + ACCESS_LIFE}
     live = [(each, until) for each, until in hashes.items() if until and state.now < until]

@@ -9,12 +9,12 @@ from greenroom.access import departures
 from greenroom.access.members import Group
 from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import authorize
+from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.people import Person, Role
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record
-from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Input, validate
 
 STRONGEST_FIRST = ("admin", "reviewer", "moderator", "viewer")
@@ -60,7 +60,7 @@ def remove(gate: Gate, admin: Principal, provider_group: str) -> None:
     name = validate(ProviderGroup, {"provider_group": provider_group}).provider_group
     ref = Mapping.key(provider_group=name)
 
-    def plan(state: State) -> Plan:
+    def plan(state: Context) -> Plan:
         if state.get(ref) is None:
             return Plan(result=False)
         return Plan(result=True, summary=f"Unmapped the provider's group {name}.", delete=[ref])
@@ -75,14 +75,14 @@ def remove(gate: Gate, admin: Principal, provider_group: str) -> None:
 def apply(gate: Gate, actor: Principal, address: str, provider_groups: Sequence[str]) -> None:
     """Add, change or remove this person as their groups say, unless they were added by hand."""
 
-    def mapped(state: State) -> list[Mapping]:
+    def mapped(state: Context) -> list[Mapping]:
         return [m for m in state.query(Mapping.within()) if m.provider_group in provider_groups]
 
-    def unmapped(state: State) -> Person | None:
+    def unmapped(state: Context) -> Person | None:
         known = state.get(Person.key(address=address))
         return known if known and known.provider_groups is not None and not mapped(state) else None
 
-    def plan(state: State) -> Plan:
+    def plan(state: Context) -> Plan:
         known = state.get(Person.key(address=address))
         if known and known.provider_groups is None:
             return Plan()

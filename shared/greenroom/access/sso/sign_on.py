@@ -11,12 +11,12 @@ from greenroom.access.sso import mappings
 from greenroom.base.aws.parameters import Parameters
 from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import authorize
+from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.people import Person, email_address
 from greenroom.gate.storage.principal import OUTSIDE, Principal
 from greenroom.gate.storage.records import Record
-from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Input, validate
 
 if TYPE_CHECKING:
@@ -111,7 +111,7 @@ class SingleSignOn:
             address=address, issuer=issuer, subject=account.subject, signed_in_at=now
         )
 
-        def tie(state: State) -> Plan:
+        def tie(state: Context) -> Plan:
             known = state.get(identity.ref)
             if known and known.issuer == issuer and known.subject != account.subject:
                 message = f"{address} belongs to another account at the identity provider."
@@ -155,7 +155,7 @@ class SingleSignOn:
     def _log(self, owner: Principal, action: str, summary: str, member: str = "") -> None:
         """In every workspace, or only in those of `member`, since the stack has no log."""
 
-        def plan(state: State) -> Plan:
+        def plan(state: Context) -> Plan:
             concerned = not member or state.get(Person.key(address=member))
             return Plan(summary=summary if concerned else "")
 

@@ -49,7 +49,7 @@ def _caller(
     app: CurrentApp, principal: Annotated[Principal, requires("tools.call")], tool: str
 ) -> Principal:
     """The inbox's tools are not for those who only read proposals."""
-    authorize(principal, "tools.call", app.catalogue.admit(principal, tool))
+    authorize(principal, "tools.call", app.gate.admit(principal, tool))
     return principal
 
 

@@ -13,7 +13,7 @@ from greenroom.api.dependencies import (
     requires,
     workspace_router,
 )
-from greenroom.gate.audit import reads
+from greenroom.gate import reads
 from greenroom.gate.limits.budget_use import BudgetUse, budget_use
 from greenroom.gate.policy.rules import PRESETS, Policy, preset
 from greenroom.gate.reports.backtest import Backtest, backtest

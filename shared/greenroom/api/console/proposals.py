@@ -14,6 +14,7 @@ from greenroom.api.dependencies import (
     workspace_router,
 )
 from greenroom.base.errors import Refusal
+from greenroom.gate.context import ConnectedTool
 from greenroom.gate.model.proposal import Proposal
 from greenroom.gate.review.comments import NewComment
 from greenroom.gate.review.previews import OpenProposal
@@ -113,7 +114,7 @@ def form(app: CurrentApp, principal: Reader, tool: str) -> dict[str, Schema | No
     found = app.gate.view(principal).tool(tool)
     if found is None:
         raise Refusal("unknown_tool", f"This workspace has no tool {tool[:60]!r}.")
-    schema = found.arguments_schema if found.relayed else titled(found.input)
+    schema = found.arguments_schema if isinstance(found, ConnectedTool) else titled(found.input)
     return {"input": schema, "choices": titled(found.review) if found.review else None}
 
 

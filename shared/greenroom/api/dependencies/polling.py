@@ -8,11 +8,11 @@ from fastapi import Request, Response
 from greenroom.api.dependencies.routers import json_response
 from greenroom.extension import Live
 from greenroom.gate.audit import latest
-from greenroom.gate.storage.view import State
+from greenroom.gate.context import Context
 from greenroom.gate.values.canonical import digest
 
 
-def polled(request: Request, state: State, read: Callable[[], Live]) -> Response:
+def polled(request: Request, state: Context, read: Callable[[], Live]) -> Response:
     """Every commit moves the version, so an unchanged one spares the reading."""
     known = request.headers.get("if-none-match")
     version: list[Any] = [state.caller.workspace.scope, latest.version(state).seq]

@@ -32,7 +32,7 @@ def tool_response(
     app: App, request: web.Request, principal: Principal, name: str, arguments: Any
 ) -> Response:
     """Call a tool as its REST route does. The status is 202 while a person has yet to approve."""
-    tool = app.catalogue.admit(principal, name)
+    tool = app.gate.admit(principal, name)
     result, pending = web.call_tool(app, request, principal, tool, arguments)
     return json_response(result, 202 if pending else 200)
 

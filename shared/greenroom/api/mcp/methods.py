@@ -14,6 +14,7 @@ from greenroom.base import telemetry
 from greenroom.base.config import VERSION
 from greenroom.base.errors import Refusal
 from greenroom.base.exact_json import dumps
+from greenroom.gate.context import ConnectedTool
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.tools.declarations import Tool
 
@@ -73,7 +74,7 @@ def _instructions(call: Call) -> str:
 
 def _list_tools(call: Call) -> bytes:
     tools, cursor = (
-        tuple(call.app.catalogue.offered(call.caller)),
+        tuple(call.app.gate.offered(call.caller)),
         call.message.params.get("cursor"),
     )
     try:
@@ -97,7 +98,7 @@ def _call_tool(call: Call) -> Json | bytes:
     try:
         if call.limit:
             raise call.limit
-        tool = app.catalogue.admit(caller, name)
+        tool = app.gate.admit(caller, name)
         result, pending = web.call_tool(app, call.request, caller, tool, arguments)
     except Refusal as refusal:
         if refusal.code == "unknown_tool":
@@ -112,7 +113,7 @@ def _call_tool(call: Call) -> Json | bytes:
         if own := tasks.find(app, caller, result["proposal_id"]):
             task = tasks.view(app, caller, own)
             return task.get("result") or task | {"resultType": "task"}
-    if tool.relayed:
+    if isinstance(tool, ConnectedTool):
         return results.relayed(result)
     return _framed(results.encoded(result), call.dialect.modern)
 

@@ -5,6 +5,7 @@ from greenroom.api.mcp.results import failed, relayed, succeeded
 from greenroom.app import App
 from greenroom.base.errors import Busy, Refusal
 from greenroom.gate.calls.results import reported
+from greenroom.gate.context import ConnectedTool
 from greenroom.gate.model.proposal import APPROVALS, WITHDRAWN, Proposal
 from greenroom.gate.proposals import lists
 from greenroom.gate.storage.principal import Principal
@@ -41,8 +42,10 @@ def view(app: App, caller: Principal, proposal: Proposal) -> Json:
     if WITHDRAWN in (proposal.reason, proposal.error and proposal.error.error):
         return task | {"status": "cancelled", "statusMessage": WITHDRAWN}
     try:
-        tool = app.catalogue.admit(caller, proposal.tool)
-        result = (relayed if tool.relayed else succeeded)(reported(tool, proposal))
+        tool = app.gate.admit(caller, proposal.tool)
+        result = (relayed if isinstance(tool, ConnectedTool) else succeeded)(
+            reported(tool, proposal)
+        )
     except Refusal as refusal:
         # The status `failed` is for protocol errors only.
         result = failed(refusal)

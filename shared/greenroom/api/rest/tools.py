@@ -27,7 +27,7 @@ def call_tool(
 
 @router.get("/v1/tools")
 def list_tools(app: CurrentApp, principal: ToolPrincipal, cursor: str | None = None) -> Offer:
-    tools, following = page(app.catalogue.offered(principal), cursor)
+    tools, following = page(app.gate.offered(principal), cursor)
     guidance = instructions(app.catalogue.packs(principal.workspace.packs))
     return Offer(
         instructions=guidance,

@@ -5,12 +5,12 @@ from greenroom.access.workspaces import Workspaces
 from greenroom.base.aws.items import Delete, locate
 from greenroom.base.aws.parameters import Parameters
 from greenroom.base.aws.vault import FOLDER
+from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.head import LANES, Head
 from greenroom.gate.storage.principal import OUTSIDE, Address, Principal
 from greenroom.gate.storage.records import Record
-from greenroom.gate.storage.view import State
 from greenroom.gate.storage.workspace import Workspace
 
 
@@ -56,7 +56,7 @@ def erase(gate: Gate, remains: Remains) -> None:
 def _close(gate: Gate, owner: Principal) -> None:
     address = owner.workspace
 
-    def plan(state: State) -> Plan:
+    def plan(state: Context) -> Plan:
         current = state.get(address.ref)
         if current is None or current.scope != address.scope:
             return Plan()

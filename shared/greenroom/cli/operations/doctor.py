@@ -24,8 +24,8 @@ from greenroom.connections.admin.pins import WAITING
 from greenroom.connections.admin.refresh import counted
 from greenroom.connections.records import Connection
 from greenroom.gate.audit.verification import verify
+from greenroom.gate.context import Context
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.view import State
 
 T = TypeVar("T")
 
@@ -135,7 +135,7 @@ def concurrency(stack: Stack) -> str:
 def connections(app: App) -> Iterator[Finding]:
     """Tried side by side, so that a dead one costs its timeout only once."""
 
-    def tried(state: State, connection: Connection) -> Finding:
+    def tried(state: Context, connection: Connection) -> Finding:
         name = f"connection {state.caller.workspace.id}/{connection.name}"
         if problem := connection_checks.test(state, connection, reads=False):
             return Finding(name, "failed", problem)

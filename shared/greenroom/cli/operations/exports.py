@@ -11,8 +11,9 @@ from greenroom.base.aws.items import FORMAT, Item, locate
 from greenroom.base.errors import Busy, Refusal
 from greenroom.cli.operations import archive
 from greenroom.connections.admin import exports as connections
-from greenroom.gate.audit import reads
+from greenroom.gate import reads
 from greenroom.gate.audit.seals import SealedReasons
+from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.jobs import erasure
 from greenroom.gate.model.jobs import FailedJob, StoredJob
@@ -21,7 +22,6 @@ from greenroom.gate.model.proposal import StoredProposal
 from greenroom.gate.proposals import disclosure
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record
-from greenroom.gate.storage.view import State
 from greenroom.gate.tools.catalogue import MissingPack
 from greenroom.gate.tools.extensions import Extensions
 from greenroom.gate.values.masks import Secrets
@@ -95,7 +95,7 @@ def _try_export(gate: Gate, owner: Principal, path: Path) -> int | None:
             draft.unlink(missing_ok=True)
 
 
-def _without_secrets(state: State, item: Item) -> Item:
+def _without_secrets(state: Context, item: Item) -> Item:
     """An item that holds none is left exactly as it is."""
     kind = _MAY_HOLD_SECRETS.get(item["pk"].partition("#")[0])
     if kind is None:
@@ -115,14 +115,14 @@ def _without_secrets(state: State, item: Item) -> Item:
     return item if clean == record else item | {"data": clean.to_item()["data"]}
 
 
-def _job_without_secrets(state: State, job: StoredJob) -> StoredJob:
+def _job_without_secrets(state: Context, job: StoredJob) -> StoredJob:
     secrets = _secrets(state, job.proposal_id or job.origin_id)
     if not (secrets or _is_external(state, job)):
         return job  # It is a pack's own data, like its records, and the copy will run it.
     return erasure.job_without_secrets(job, secrets or job.secrets())
 
 
-def _is_external(state: State, job: StoredJob) -> bool:
+def _is_external(state: Context, job: StoredJob) -> bool:
     catalogue = state.catalogue
     with suppress(MissingPack):
         found = catalogue.runner(catalogue.installed(), job.kind)
@@ -130,7 +130,7 @@ def _is_external(state: State, job: StoredJob) -> bool:
     return True
 
 
-def _secrets(state: State, proposal_id: str | None) -> Secrets:
+def _secrets(state: Context, proposal_id: str | None) -> Secrets:
     # A state of its own, so that proposals are not kept in memory.
     fresh = state.store.view(state.caller)
     proposal = fresh.get(StoredProposal.key(id=proposal_id)) if proposal_id else None
@@ -142,7 +142,7 @@ def _held(gate: Gate, owner: Principal, longest: timedelta) -> Iterator[None]:
     """The hold runs out by itself, so an export that is killed blocks nothing for long."""
 
     def hold(until: datetime | None) -> None:
-        def plan(state: State) -> Plan:
+        def plan(state: Context) -> Plan:
             return Plan(save=[state.head.model_copy(update={"held_until": until})])
 
         gate.write_apart(owner, plan)

@@ -13,6 +13,7 @@ from greenroom.cli.operations.deletion import Remains, erase, unfinished
 from greenroom.cli.operations.exports import portable
 from greenroom.gate.audit.log import Entry, LaneEntry
 from greenroom.gate.audit.verification import verify
+from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.jobs.runs import open_job
 from greenroom.gate.model.jobs import StoredJob
@@ -20,7 +21,6 @@ from greenroom.gate.model.plans import Move, Plan
 from greenroom.gate.model.proposal import Failure, Listing
 from greenroom.gate.storage.head import Head
 from greenroom.gate.storage.principal import Address, Principal
-from greenroom.gate.storage.view import State
 from greenroom.gate.storage.workspace import Workspace
 
 # Left on an item, these would hand it to the worker, which would publish old events again and
@@ -44,7 +44,7 @@ def import_workspace(gate: Gate, path: Path, id: str | None = None) -> Imported:
     if missing := [pack for pack in header.packs if pack not in gate.catalogue.names]:
         raise Refusal("invalid_input", f"This stack lacks the pack {missing[0]} that {path} needs.")
 
-    def publish(state: State) -> Plan:
+    def publish(state: Context) -> Plan:
         _check_free(state)
         if state.get(remains.ref) is None:
             raise Refusal("conflict", f"{address.id} was deleted while it was being imported.")
@@ -74,7 +74,7 @@ def fail_unsent(gate: Gate, owner: Principal) -> int:
     """Fail the jobs that act outside Greenroom: the original may have run them since the copy."""
     failed = 0
     for job in gate.view(owner).query(StoredJob.within()):
-        found = gate.catalogue.runner(gate.catalogue.names, job.kind)
+        found = gate.job_kind(owner.workspace, job.kind)
         if found and found[1].job.external:
             reason = "This workspace is a copy, and the original may have sent this already."
             open_job(gate, owner, job).fail(Failure.UNKNOWN, reason)
@@ -82,7 +82,7 @@ def fail_unsent(gate: Gate, owner: Principal) -> int:
     return failed
 
 
-def _check_free(state: State) -> None:
+def _check_free(state: Context) -> None:
     if state.get(Address.key(id=(id := state.caller.workspace.id))):
         raise Refusal("conflict", f"There is already a workspace {id}. Choose another with --id.")
 

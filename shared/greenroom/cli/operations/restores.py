@@ -3,11 +3,11 @@
 from greenroom.access.members import live_grants
 from greenroom.access.tokens import Grant, RunnerKey, Token
 from greenroom.app import App
+from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.model.proposal import Listing, StoredProposal
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.view import State
 
 POSSIBLY_DONE = (
     "This was restored from a backup, and is possibly done already. "
@@ -25,7 +25,7 @@ def end_grants(app: App, owner: Principal) -> int:
 def end_runner_tokens(gate: Gate, owner: Principal) -> list[str]:
     """Returns the connections that need a new one."""
 
-    def plan(state: State) -> Plan:
+    def plan(state: Context) -> Plan:
         keys = list(state.query(RunnerKey.within()))
         names = [each.name for each in keys]
         summary = f"Revoked the runner tokens of {', '.join(names)}." if keys else ""
@@ -39,7 +39,7 @@ def forget_rotations(gate: Gate, owner: Principal) -> None:
     """The table's hashes may be of secrets replaced since. SSM has each token's present one."""
 
     def forget(token: Token) -> None:
-        def plan(state: State) -> Plan:
+        def plan(state: Context) -> Plan:
             grants = state.get_many([Grant.key(id=token.id)])
             return Plan(save=[each.model_copy(update={"hashes": None}) for each in grants])
 
@@ -54,7 +54,7 @@ def flag_open_proposals(gate: Gate, owner: Principal) -> list[str]:
     """Those that were pending or approved. Returns their ids."""
 
     def flag(id: str) -> None:
-        def plan(state: State) -> Plan:
+        def plan(state: Context) -> Plan:
             proposal = state.get(StoredProposal.key(id=id))
             if proposal is None or proposal.possibly_done:
                 return Plan()

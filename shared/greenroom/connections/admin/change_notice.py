@@ -8,13 +8,13 @@ from greenroom.base.net import addresses, https
 from greenroom.connections.admin.pins import WAITING
 from greenroom.connections.records import Connection
 from greenroom.connections.upkeep import TellOwner
-from greenroom.gate.jobs.work import Work
+from greenroom.gate.jobs.work import JobRun
 from greenroom.gate.values.canonical import plain
 from greenroom.notifications.messages import signature
 from greenroom.notifications.webhooks import Secret, secret_name
 
 
-def tell(work: Work, job: TellOwner) -> None:
+def tell(work: JobRun, job: TellOwner) -> None:
     """If this raises, the job is tried again, a few times."""
     state = work.state()
     connection = state.get(Connection.key(name=job.name))

@@ -9,17 +9,17 @@ from greenroom.connections.binding import bindings
 from greenroom.connections.previews.prediction import likely_kind
 from greenroom.connections.records import Connection, Entry, definitions_of
 from greenroom.connections.runner import presence
-from greenroom.gate.storage.view import State
+from greenroom.gate.context import Context
 from greenroom.upstream.address_keys import bare
 from greenroom.upstream.messages import Definition
 from greenroom.upstream.remote import RemoteUpstream
 
 
-def overview(state: State) -> list[dict[str, Any]]:
+def overview(state: Context) -> list[dict[str, Any]]:
     return [_summary(state, connection) for connection in state.query(Connection.within())]
 
 
-def in_full(state: State, connection: Connection) -> dict[str, Any]:
+def in_full(state: Context, connection: Connection) -> dict[str, Any]:
     definitions = definitions_of(state, (e for e in connection.tools if e.state in WAITING))
     writes = [entry for entry in connection.tools if entry.pinned and entry.access == "write"]
     bound = bindings(RemoteUpstream(state.store.aws), state, connection, writes)
@@ -44,7 +44,7 @@ def tool(entry: Entry) -> dict[str, Any]:
     return entry.model_dump(exclude={"pinned", "found", "accepted_as", "hidden_as"})
 
 
-def _summary(state: State, connection: Connection) -> dict[str, Any]:
+def _summary(state: Context, connection: Connection) -> dict[str, Any]:
     offered = [e for e in connection.tools if e.state == "pinned" and e.access != "hidden"]
     return {
         "name": connection.name,
@@ -57,7 +57,7 @@ def _summary(state: State, connection: Connection) -> dict[str, Any]:
     }
 
 
-def _health(state: State, connection: Connection) -> dict[str, Any]:
+def _health(state: Context, connection: Connection) -> dict[str, Any]:
     last = health.of(state, connection)
     problem = health.problem(state, connection, last)
     if not connection.target:

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from greenroom.base.errors import Refusal
 from greenroom.connections.records import Connection, LoginKind
-from greenroom.gate.storage.view import State
+from greenroom.gate.context import Context
 from greenroom.gate.values.arguments import Input
 from greenroom.upstream.address_keys import bare, keys_in
 from greenroom.upstream.messages import (
@@ -42,7 +42,7 @@ class Logins:
     upstream: Upstream
     browse: Callable[[str], object] | None = None
 
-    def start(self, state: State, name: str, server: Target, redirect_uri: str) -> dict[str, str]:
+    def start(self, state: Context, name: str, server: Target, redirect_uri: str) -> dict[str, str]:
         """The address to send the person to, and the attempt to name when they are back."""
         attempt = secrets.token_hex(8)
         target = server.model_copy(update={"credential": _name(state, name, attempt)})
@@ -53,7 +53,7 @@ class Logins:
 
     @contextmanager
     def trying(
-        self, state: State, name: str, target: Target, login: Login | None
+        self, state: Context, name: str, target: Target, login: Login | None
     ) -> Iterator[Target]:
         """Yields the target with its credential, which is forgotten unless a connection took it."""
         if not login:
@@ -67,7 +67,7 @@ class Logins:
             yield target
 
     @contextmanager
-    def stowing(self, state: State, name: str, target: Target) -> Iterator[Target]:
+    def stowing(self, state: Context, name: str, target: Target) -> Iterator[Target]:
         """As `trying`, for the queries and user parts of the target's addresses."""
         names: list[str] = []
 
@@ -83,17 +83,17 @@ class Logins:
         with self._unless_taken(state, name, names):
             yield stowed(target, keep)
 
-    def forget(self, state: State, old: Target | None, new: Target | None = None) -> None:
+    def forget(self, state: Context, old: Target | None, new: Target | None = None) -> None:
         """Delete what is stored for `old`, unless `new` uses it too."""
         self._forget(state, stored_names(old).values(), new)
 
-    def _forget(self, state: State, names: Iterable[str], kept: Target | None) -> None:
+    def _forget(self, state: Context, names: Iterable[str], kept: Target | None) -> None:
         for each in set(names) - set(stored_names(kept).values()):
             if each.startswith(_folder(state)):
                 self.upstream.send(ForgetCredential(credential=each))
 
     @contextmanager
-    def _unless_taken(self, state: State, connection: str, names: list[str]) -> Iterator[None]:
+    def _unless_taken(self, state: Context, connection: str, names: list[str]) -> Iterator[None]:
         try:
             yield
         except BaseException:
@@ -135,9 +135,9 @@ def stowed(target: Target, keep: Callable[[str], str]) -> Target:
     return target.model_copy(update=changes)
 
 
-def _name(state: State, connection: str, attempt: str | None = None) -> str:
+def _name(state: Context, connection: str, attempt: str | None = None) -> str:
     return f"{_folder(state)}{connection}-{attempt or secrets.token_hex(8)}"
 
 
-def _folder(state: State) -> str:
+def _folder(state: Context) -> str:
     return f"{state.caller.workspace.scope}/"

@@ -21,11 +21,11 @@ from greenroom.connections.revisions import change, load, retarget
 from greenroom.connections.runner import relay
 from greenroom.connections.upkeep import Refresh, TellOwner
 from greenroom.gate.authorize import authorize
+from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
-from greenroom.gate.jobs.work import Work
+from greenroom.gate.jobs.work import JobRun
 from greenroom.gate.model.plans import Effects, Plan
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.view import State
 from greenroom.upstream.messages import Definition, Discover
 from greenroom.upstream.remote import RemoteUpstream
 
@@ -64,7 +64,7 @@ def compare(
 ) -> Connection:
     found = stored(gate.view(principal), read, definitions)
 
-    def edit(state: State, connection: Connection) -> Plan:
+    def edit(state: Context, connection: Connection) -> Plan:
         if connection.id != read.id:
             raise Refusal("conflict", f"{read.name} was replaced meanwhile. Try again.")
         before, was_listed = connection.tools, connection.listed
@@ -79,7 +79,7 @@ def compare(
 
 
 def stored(
-    state: State, connection: Connection, definitions: Sequence[Definition]
+    state: Context, connection: Connection, definitions: Sequence[Definition]
 ) -> dict[str, Definition]:
     """Each under its id. Those that no entry refers to yet are written now."""
     found = {StoredDefinition.of(each).id: each for each in definitions}
@@ -90,7 +90,7 @@ def stored(
     return found
 
 
-def pin(state: State, connection: Connection, found: dict[str, Definition]) -> None:
+def pin(state: Context, connection: Connection, found: dict[str, Definition]) -> None:
     # Every pack's, because a workspace can take on another pack later.
     taken = [tool.name for tool in state.catalogue.tools(state.catalogue.names)]
     pinned = definitions_of(state, (each for each in connection.tools if each.pinned not in found))
@@ -105,12 +105,12 @@ def counted(entries: Sequence[Entry]) -> str:
     return f"{len(entries)} tool{'s' * (len(entries) != 1)}{states and ': '}{states}"
 
 
-def tomorrow(state: State, connection: Connection) -> Refresh:
+def tomorrow(state: Context, connection: Connection) -> Refresh:
     due = state.now + timedelta(days=1)
     return Refresh(name=connection.name, job_id=f"refresh-{connection.name}", due=due)
 
 
-def _stow_keys(state: State, old: Connection) -> Connection:
+def _stow_keys(state: Context, old: Connection) -> Connection:
     """A connection may have been stored with a key in its address. This moves it to the vault."""
     if not old.target:
         return old
@@ -122,7 +122,7 @@ def _stow_keys(state: State, old: Connection) -> Connection:
         return retarget(cast(Gate, state.store), state.caller, old, new, summary)
 
 
-def daily(work: Work, job: Refresh) -> None:
+def daily(work: JobRun, job: Refresh) -> None:
     state = work.state()
     if (connection := state.get(Connection.key(name=job.name))) is None:
         return

@@ -18,11 +18,11 @@ from greenroom.connections.records import Connection
 from greenroom.connections.revisions import change, load, retarget, revised
 from greenroom.connections.runner.keys import new_key
 from greenroom.gate.authorize import authorize
+from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.jobs import Resume, StoredJob
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Input
 from greenroom.upstream.address_keys import bare
 from greenroom.upstream.messages import NOT_STORED, Definition, Discover, Reply, Target, Upstream
@@ -155,7 +155,7 @@ class Setup:
         checks.note(state, changed, trial)
         return changed, None
 
-    def _describe(self, state: State, api: Connection) -> Reply:
+    def _describe(self, state: Context, api: Connection) -> Reply:
         only, timeout = tuple(api.only), checks.seconds_left(state)
         return self.upstream.send(
             Discover(target=api.target, only=only, must_match=False, timeout=timeout)
@@ -164,14 +164,14 @@ class Setup:
     def _replace_runner_token(self, principal: Principal, name: str) -> tuple[Connection, str]:
         key, token = new_key(principal, name)
 
-        def edit(state: State, _: Connection) -> Plan:
+        def edit(state: Context, _: Connection) -> Plan:
             check_present(state)
             return Plan(summary=f"Replaced the runner token of {name}.", save=[key])
 
         return change(self.gate, principal, name, "connection.credential", edit), token
 
     def remove(self, principal: Principal, name: str) -> None:
-        def plan(state: State) -> Plan:
+        def plan(state: Context) -> Plan:
             connection = load(state, name)
             # The name stays, so that History still lists its proposals.
             names = state.workspace.connections | {name: ""}
@@ -196,7 +196,7 @@ class Setup:
         found: dict[str, Definition] | None,
         keys: list[RunnerKey],
     ) -> Connection:
-        def plan(state: State) -> Plan:
+        def plan(state: Context) -> Plan:
             check_present(state)
             check_room(state, blank.name)
             connection = blank.model_copy()
@@ -217,7 +217,7 @@ class Setup:
         return added
 
 
-def check_room(state: State, name: str) -> None:
+def check_room(state: Context, name: str) -> None:
     check_name(name, state.catalogue.agent_types(state.catalogue.names))
     if state.workspace.connections.get(name):
         raise Refusal("conflict", f"There is already a connection {name}.")
@@ -235,7 +235,7 @@ def _readdressed(target: Target, address: str) -> Target:
     raise Refusal("invalid_input", message)
 
 
-def _keep_if_working(state: State, old: Connection, tried: Reply) -> None:
+def _keep_if_working(state: Context, old: Connection, tried: Reply) -> None:
     """Refuse a credential that is not checked, unless it may work and the old one cannot."""
     known = health.of(state, old)
     assert old.target

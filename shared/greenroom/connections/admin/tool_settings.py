@@ -13,11 +13,11 @@ from greenroom.connections.admin.pins import WAITING, accepted
 from greenroom.connections.previews.values import path_of
 from greenroom.connections.records import Access, Connection, Entry, PreviewRule, definitions_of
 from greenroom.connections.revisions import change, find_tool
+from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.jobs import Sweep
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Input
 from greenroom.gate.values.sizes import shortened
 from greenroom.upstream.messages import DIRECT_SECONDS, RUNNER_SECONDS
@@ -55,7 +55,7 @@ def accept(
 ) -> Connection:
     """With no tools named, every change. `revision` is that of the differences that were shown."""
 
-    def edit(state: State, connection: Connection) -> Plan:
+    def edit(state: Context, connection: Connection) -> Plan:
         if revision not in (None, connection.revision):
             raise Refusal("conflict", f"{name} has changed again. Read the differences once more.")
         named = [find_tool(connection, tool) for tool in tools] or connection.tools
@@ -75,7 +75,7 @@ def accept(
 
 
 def set_tool(gate: Gate, principal: Principal, name: str, tool: str, wanted: ToolChange) -> Entry:
-    def edit(state: State, connection: Connection) -> Plan:
+    def edit(state: Context, connection: Connection) -> Plan:
         entry = find_tool(connection, tool)
         before = entry.model_dump()
         if wanted.access not in (None, entry.access):
@@ -128,7 +128,7 @@ def _timeout(connection: Connection, seconds: int) -> int | None:
     return seconds or None
 
 
-def _if_match(state: State, entry: Entry, wanted: bool) -> bool:
+def _if_match(state: Context, entry: Entry, wanted: bool) -> bool:
     is_http = any(each.operation for each in definitions_of(state, [entry]).values())
     if wanted and (entry.access == "read" or not is_http):
         message = f"{entry.name} is not a write of an HTTP API, and only those carry If-Match."

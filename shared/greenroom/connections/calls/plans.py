@@ -13,11 +13,12 @@ from greenroom.connections.previews import card
 from greenroom.connections.previews.prediction import Prediction, predict, state_of
 from greenroom.connections.previews.reading import Read, Reading, Unreadable, read_for, reading_of
 from greenroom.connections.previews.values import MISSING, differences, label, same
+from greenroom.gate.context import Context
 from greenroom.gate.model.plans import Effects, Plan, Snapshot
 from greenroom.gate.model.proposal import Preview, Proposal, StoredProposal
 from greenroom.gate.proposals.replans import changed_arguments
 from greenroom.gate.storage.records import Record
-from greenroom.gate.storage.view import State
+from greenroom.gate.tools.interfaces import State
 from greenroom.gate.values.canonical import canonical, digest
 from greenroom.gate.values.sizes import ITEM_BYTES
 from greenroom.upstream.messages import Json, Validate
@@ -49,7 +50,7 @@ class _Present(NamedTuple):
     prediction: Prediction
 
 
-def plan(tool: Binding, state: State, arguments: Json) -> Plan:
+def plan(tool: Binding, state: Context, arguments: Json) -> Plan:
     if tool.entry.state != "pinned":
         why = f"{tool.entry.name} is {tool.entry.state} upstream. An admin must look at that first."
         raise Refusal("failed", why)
@@ -84,7 +85,7 @@ def plan(tool: Binding, state: State, arguments: Json) -> Plan:
     )
 
 
-def recheck(tool: Binding, state: State, proposal: StoredProposal) -> Json | None:
+def recheck(tool: Binding, state: Context, proposal: StoredProposal) -> Json | None:
     """If it is stale, what its card gains. A state that cannot be read now decides nothing."""
     basis = proposal.snapshot.basis if proposal.snapshot and proposal.snapshot.holds else None
     try:
@@ -112,7 +113,7 @@ def _earlier(proposal: StoredProposal | None, arguments: Json) -> Preview | None
 
 
 def _preview(
-    tool: Binding, state: State, arguments: Json, earlier: Preview | None
+    tool: Binding, state: Context, arguments: Json, earlier: Preview | None
 ) -> tuple[Json, Snapshot]:
     checked = tool.ask(state, Validate(tool=tool.definition, arguments=arguments))
     if checked.outcome != "delivered":
@@ -153,7 +154,7 @@ def _still_true(earlier: Preview, data: Json, basis: str | None) -> bool:
     return unchanged and sorted(map(canonical, rows)) == sorted(map(canonical, shown))
 
 
-def _present(tool: Binding, state: State, arguments: Json, turn: int = 1) -> _Present | None:
+def _present(tool: Binding, state: Context, arguments: Json, turn: int = 1) -> _Present | None:
     if (read := read_for(tool, arguments)) is None:
         return None
     reading = reading_of(tool, arguments, read, tool.ask(state, read.call, turn=turn))
@@ -161,7 +162,7 @@ def _present(tool: Binding, state: State, arguments: Json, turn: int = 1) -> _Pr
 
 
 def _changed_since(
-    tool: Binding, state: State, arguments: Json, earlier: Preview, now: _Present
+    tool: Binding, state: Context, arguments: Json, earlier: Preview, now: _Present
 ) -> Json:
     """How the state differs from the one on an earlier card, and whether it ever holds still."""
     shown = earlier.proposal_data

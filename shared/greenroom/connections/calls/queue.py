@@ -2,9 +2,9 @@
 
 from datetime import datetime, timedelta
 
+from greenroom.gate.context import Context
 from greenroom.gate.jobs.final_check import Later
 from greenroom.gate.model.jobs import StoredJob
-from greenroom.gate.storage.view import State
 
 # What people approved goes one at a time, in that order. What a rule approved need not wait.
 _IN_ORDER, _ANY_ORDER = "0", "1"
@@ -13,7 +13,7 @@ _NEXT_WAIT, _LONG_WAIT = timedelta(seconds=2), timedelta(minutes=1)
 PAGE = 20
 
 
-def job_id(state: State, connection: str) -> str:
+def job_id(state: Context, connection: str) -> str:
     line = _IN_ORDER if state.caller.role == "person" else _ANY_ORDER
     return f"{prefix(connection)}{line}.{state.serial:012d}"
 
@@ -22,7 +22,7 @@ def prefix(connection: str) -> str:
     return f"send.{connection}."
 
 
-def wait_for_turn(state: State, connection: str, job: StoredJob) -> None:
+def wait_for_turn(state: Context, connection: str, job: StoredJob) -> None:
     if not job.id.startswith(prefix(connection) + _IN_ORDER):
         return
     ahead = [each for each in _line(state, connection, 2) if each.id < job.id]
@@ -30,7 +30,7 @@ def wait_for_turn(state: State, connection: str, job: StoredJob) -> None:
         raise Later(state.now + (_NEXT_WAIT if len(ahead) == 1 else _LONG_WAIT))
 
 
-def wake(state: State, connection: str) -> dict[str, datetime]:
+def wake(state: Context, connection: str) -> dict[str, datetime]:
     """For the commit that ends a job. One that is backing off keeps its own time."""
     if state.lane:
         return {}  # Only what rules approved is in other lanes, and nothing waits for that.
@@ -38,7 +38,7 @@ def wake(state: State, connection: str) -> dict[str, datetime]:
     return {each.id: state.now for each in waiting if each.due > state.now}
 
 
-def ready(state: State, connection: str) -> list[StoredJob]:
+def ready(state: Context, connection: str) -> list[StoredJob]:
     """What a runner could claim now, oldest first."""
     jobs = list(state.query(StoredJob.within(id=prefix(connection)), limit=PAGE))
     line = prefix(connection) + _IN_ORDER
@@ -47,6 +47,6 @@ def ready(state: State, connection: str) -> list[StoredJob]:
     return sorted(free, key=lambda job: job.id.rpartition(".")[2])
 
 
-def _line(state: State, connection: str, limit: int) -> list[StoredJob]:
+def _line(state: Context, connection: str, limit: int) -> list[StoredJob]:
     line = StoredJob.within(id=prefix(connection) + _IN_ORDER)
     return list(state.query(line, limit=limit, all_lanes=False))

@@ -12,17 +12,16 @@ from greenroom.connections.previews.reading import Read, Unreadable, read_for, r
 from greenroom.connections.records import Connection
 from greenroom.connections.revisions import current
 from greenroom.connections.runner import relay
-from greenroom.connections.tools import ConnectedTool
+from greenroom.connections.tools import PinnedTool
+from greenroom.gate.context import Context, Store
 from greenroom.gate.jobs.final_check import Failed, Parked
 from greenroom.gate.jobs.http_request import not_delivered, quoting
 from greenroom.gate.jobs.runs import open_job, settle
-from greenroom.gate.jobs.work import Work
+from greenroom.gate.jobs.work import JobRun
 from greenroom.gate.model.jobs import StoredJob
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.model.proposal import UNCONFIRMED, Failure, StoredProposal
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.store import Store
-from greenroom.gate.storage.view import State
 from greenroom.upstream.messages import DIRECT_SECONDS, Call, Reply
 from greenroom.upstream.runner.protocol import Claim, Report, Task
 
@@ -34,7 +33,7 @@ _STALE = "Not sent. What the system holds has changed since this was approved."
 _ACCEPTED = "The system accepted this (HTTP 202), and has not yet confirmed that it is done."
 
 
-def send(work: Work, job: Send) -> None:
+def send(work: JobRun, job: Send) -> None:
     state = work.state()
     tool = _tool(state, job)
     if tool.connection.kind == "runner":
@@ -52,11 +51,11 @@ def send(work: Work, job: Send) -> None:
     _record(work, job, reply, tool.connection)
 
 
-def offers(state: State, connection: Connection) -> list[Task]:
+def offers(state: Context, connection: Connection) -> list[Task]:
     """The writes that a runner may claim. One that can no longer be sent fails here."""
     tasks: list[Task] = []
 
-    def offer(work: Work) -> None:
+    def offer(work: JobRun) -> None:
         job = work.stored.opened(Send)
         tool = _tool(state, job)
         task = Task(
@@ -76,7 +75,7 @@ def offers(state: State, connection: Connection) -> list[Task]:
 def claim(store: Store, caller: Principal, connection: str, asked: Claim) -> bool:
     """Whether this runner, and no other, may now run the task."""
 
-    def take(work: Work) -> None:
+    def take(work: JobRun) -> None:
         queue.wait_for_turn(work.state(), connection, work.stored)
         _claim(work, work.stored.opened(Send), asked.preview, _holder(asked))
 
@@ -115,9 +114,9 @@ def _holder(message: Claim | Report) -> str:
     return f"{message.runner}:{message.task}"
 
 
-def _tool(state: State, job: Send) -> Binding:
+def _tool(state: Context, job: Send) -> Binding:
     tool = state.tool(job.tool)
-    if isinstance(tool, ConnectedTool) and tool.writes:
+    if isinstance(tool, PinnedTool) and tool.writes:
         connection, entry = tool.binding.connection, tool.binding.entry
         if (connection.id, entry.version, entry.state) == (job.connection_id, job.pinned, "pinned"):
             return tool.binding
@@ -141,7 +140,7 @@ def _takes_if_match(tool: Binding) -> bool:
     return bool(tool.definition.operation and tool.definition.operation.takes_if_match)
 
 
-def _idempotency_key(state: State, job: Send, stored: StoredJob) -> str:
+def _idempotency_key(state: Context, job: Send, stored: StoredJob) -> str:
     """One for each approval. Under the old key, a server would replay its error to a retry."""
     proposal = state.get(StoredProposal.key(id=stored.proposal_id)) if stored.proposal_id else None
     if proposal is None:
@@ -149,7 +148,7 @@ def _idempotency_key(state: State, job: Send, stored: StoredJob) -> str:
     return f"{proposal.id}-{proposal.attempt}" if proposal.attempt > 1 else proposal.id
 
 
-def _call(state: State, tool: Binding, job: Send, stored: StoredJob) -> Call:
+def _call(state: Context, tool: Binding, job: Send, stored: StoredJob) -> Call:
     key = _idempotency_key(state, job, stored)
     timeout = tool.entry.timeout or DIRECT_SECONDS
     return tool.call(
@@ -157,8 +156,8 @@ def _call(state: State, tool: Binding, job: Send, stored: StoredJob) -> Call:
     )
 
 
-def _claim(work: Work, job: Send, seen: Reply | None, holder: str | None = None) -> None:
-    def check(state: State) -> None:
+def _claim(work: JobRun, job: Send, seen: Reply | None, holder: str | None = None) -> None:
+    def check(state: Context) -> None:
         tool = _tool(state, job)
         if job.basis is None:
             return
@@ -176,7 +175,7 @@ def _claim(work: Work, job: Send, seen: Reply | None, holder: str | None = None)
     work.claim(check, within=timedelta(seconds=timeout) + _REPORTING, holder=holder)
 
 
-def _record(work: Work, job: Send, reply: Reply, connection: Connection | None) -> None:
+def _record(work: JobRun, job: Send, reply: Reply, connection: Connection | None) -> None:
     entry = next((e for e in (connection.tools if connection else ()) if e.name == job.tool), None)
     reply = failure_signs.judged(reply, entry.fails_when if entry else None)
 

@@ -10,9 +10,9 @@ from greenroom.base.errors import Refusal
 from greenroom.connections.names import NAME
 from greenroom.connections.records import Connection
 from greenroom.connections.revisions import current
+from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.view import State
 from greenroom.gate.storage.workspace import Workspace
 
 _BEARER = re.compile(
@@ -26,7 +26,7 @@ def new_key(admin: Principal, name: str) -> tuple[RunnerKey, str]:
     return RunnerKey(name=name, hash=hash_of(text), shown_to=admin.name), text
 
 
-def authenticate(gate: Gate, authorization: str | None) -> tuple[State, Connection]:
+def authenticate(gate: Gate, authorization: str | None) -> tuple[Context, Connection]:
     """The workspace as Greenroom itself sees it, and the one connection that the token is for."""
     if match := _BEARER.fullmatch(authorization or ""):
         keys = [RunnerKey.key(name=match["name"]).key, Workspace.key().key]

@@ -4,8 +4,8 @@ from datetime import datetime, timedelta
 
 from greenroom.base.aws.items import Delete, Item, Put
 from greenroom.connections.records import Connection
+from greenroom.gate.context import Context
 from greenroom.gate.storage.records import Record
-from greenroom.gate.storage.view import State
 from greenroom.upstream.runner.protocol import OFFLINE_SECONDS
 
 _OFFLINE = timedelta(seconds=OFFLINE_SECONDS)
@@ -30,11 +30,11 @@ class Presence(Record):
         return not self.left and now - self.seen_at < _OFFLINE
 
 
-def runners(state: State, connection: Connection) -> list[Presence]:
+def runners(state: Context, connection: Connection) -> list[Presence]:
     return list(state.query(Presence.within(connection=connection.id)))
 
 
-def offline_since(state: State, connection: Connection) -> str | None:
+def offline_since(state: Context, connection: Connection) -> str | None:
     """A sentence, or None while a runner is online."""
     known = runners(state, connection)
     if any(each.is_online(state.clock.now()) for each in known):
@@ -45,7 +45,7 @@ def offline_since(state: State, connection: Connection) -> str | None:
     return f"No runner has been online since {last:%Y-%m-%d %H:%M:%S}Z."
 
 
-def notice(state: State, connection: Connection, runner: str, *, left: bool = False) -> None:
+def notice(state: Context, connection: Connection, runner: str, *, left: bool = False) -> None:
     """A poll writes only if the last write is getting old, since writes are the dear part."""
     now = Presence(connection=connection.id, runner=runner, seen_at=state.now, left=left)
     known = state.peek(now.ref)
@@ -53,14 +53,14 @@ def notice(state: State, connection: Connection, runner: str, *, left: bool = Fa
         state.table.write(Put(now.ref.key, now.to_item()))
 
 
-def forget_offline(state: State, connection: Connection) -> None:
+def forget_offline(state: Context, connection: Connection) -> None:
     """Each restart has a new id, so without this a crash loop would fill the list."""
     for each in runners(state, connection):
         if not each.is_online(state.now):
             state.table.write(Delete(each.ref.key))
 
 
-def presume_gone(state: State, connection: Connection) -> None:
+def presume_gone(state: Context, connection: Connection) -> None:
     """Nobody took a read, so the next need not wait. A live runner's next poll undoes this."""
     for each in runners(state, connection):
         state.table.write(Put(each.ref.key, each.model_copy(update={"left": True}).to_item()))

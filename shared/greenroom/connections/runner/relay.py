@@ -10,9 +10,9 @@ from greenroom.base.aws.items import Delete, Item, Key, Put
 from greenroom.base.aws.table import Conflict
 from greenroom.connections.records import Connection
 from greenroom.connections.runner.presence import offline_since, presume_gone
+from greenroom.gate.context import Context
 from greenroom.gate.model.jobs import Erasure
 from greenroom.gate.storage.records import claim_partition
-from greenroom.gate.storage.view import State
 from greenroom.upstream.failures import Unsent
 from greenroom.upstream.messages import Call, Discover, Reply
 from greenroom.upstream.runner.protocol import IDLE_SECONDS, Report, Task
@@ -31,7 +31,7 @@ claim_partition("runner-reads#{connection}", __name__)
 claim_partition("runner-replies#{connection}", __name__)
 
 
-def ask(state: State, connection: Connection, request: Call | Discover) -> Reply:
+def ask(state: Context, connection: Connection, request: Call | Discover) -> Reply:
     if offline := offline_since(state, connection):
         return Unsent("unavailable", offline).reply
     clock, table, started = state.clock, state.table, state.clock.now()
@@ -60,7 +60,7 @@ def ask(state: State, connection: Connection, request: Call | Discover) -> Reply
     return Unsent("unavailable", problem).reply
 
 
-def take(state: State, connection: Connection) -> list[Task]:
+def take(state: Context, connection: Connection) -> list[Task]:
     """Whoever deletes a read has it, so two runners never get the same one."""
     tasks, size = [], 0
     for item in state.table.query(_read(connection, PREFIX), f"{PREFIX}~"):
@@ -72,7 +72,7 @@ def take(state: State, connection: Connection) -> list[Task]:
     return tasks
 
 
-def answer(state: State, connection: Connection, report: Report) -> None:
+def answer(state: Context, connection: Connection, report: Report) -> None:
     packed = zlib.compress(report.reply.model_dump_json().encode(), 1)
     parts = [packed[at : at + PART_BYTES] for at in range(0, len(packed), PART_BYTES)]
     # The first part goes last, so that whoever finds it finds them all.
@@ -81,7 +81,7 @@ def answer(state: State, connection: Connection, report: Report) -> None:
         state.table.write(Put(_part(connection, report.task, number), item))
 
 
-def _collect(state: State, connection: Connection, id: str, first: Item) -> Reply:
+def _collect(state: Context, connection: Connection, id: str, first: Item) -> Reply:
     keys = [_part(connection, id, number) for number in range(first["parts"])]
     items = {keys[0]: first} | state.table.get_many(keys[1:])
     # A read's result is nobody's record, so it does not stay.
@@ -90,7 +90,7 @@ def _collect(state: State, connection: Connection, id: str, first: Item) -> Repl
     return Reply.model_validate(json.loads(text))
 
 
-def _remove(state: State, key: Key) -> bool:
+def _remove(state: Context, key: Key) -> bool:
     with suppress(Conflict):
         state.table.write(Delete(key, condition="attribute_exists(#task)"))
         return True
@@ -105,5 +105,5 @@ def _part(connection: Connection, id: str, number: int) -> Key:
     return Key(f"runner-replies#{connection.id}", f"{id}#{number}")
 
 
-def _expiring(state: State) -> Item:
+def _expiring(state: Context) -> Item:
     return {"ttl": int((state.now + _KEPT).timestamp())}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from greenroom.base.clock import millis
 from greenroom.gate.audit.log import LaneEntry
 from greenroom.gate.storage.head import LANDING, position
-from greenroom.gate.storage.view import State
+from greenroom.gate.storage.view import View
 
 _STEP_MS = 5000
 
@@ -17,7 +17,7 @@ class Version(NamedTuple):
     settled: int | None = None
 
 
-def version(state: State) -> Version:
+def version(state: View) -> Version:
     """A slow commit can land behind a newer one, so it goes on rising until all have settled."""
     if not state.head.has_lanes:
         return Version(state.head.seq)

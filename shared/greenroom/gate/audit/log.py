@@ -14,11 +14,11 @@ from pydantic_core import from_json, to_json
 from greenroom.base.aws.items import Item
 from greenroom.base.errors import Refusal
 from greenroom.gate.audit import seals
-from greenroom.gate.model.plans import Event
+from greenroom.gate.audit.events import Event
 from greenroom.gate.storage.head import ROWS_A_COMMIT, tick_at
 from greenroom.gate.storage.records import Record
 from greenroom.gate.storage.unit_of_work import UnitOfWork
-from greenroom.gate.storage.view import State
+from greenroom.gate.storage.view import View
 from greenroom.gate.values.arguments import Model
 from greenroom.gate.values.canonical import canonical, plain
 from greenroom.gate.values.masks import masked
@@ -127,7 +127,7 @@ def chain(previous: str, row: Mapping[str, Any]) -> str:
 class Writer:
     """Collects a commit's rows and events, and moves the head's hash along with them."""
 
-    def __init__(self, unit: UnitOfWork) -> None:
+    def __init__(self, unit: UnitOfWork[View]) -> None:
         self._unit = unit
         self._rows: list[Row] = []
         self.events: list[Event] = []
@@ -166,7 +166,7 @@ class Writer:
             state.stage([entry])
 
 
-def rows(state: State, after: int = 0, *, page: int | None = None) -> Iterator[Row]:
+def rows(state: View, after: int = 0, *, page: int | None = None) -> Iterator[Row]:
     """The log as it was hashed, oldest first, from past the place `after`."""
     # An entry is filed under its first row, and `after` may lie inside one.
     start = Entry.key(seq=max(0, after - ROWS_A_COMMIT)).key.sk
@@ -174,13 +174,13 @@ def rows(state: State, after: int = 0, *, page: int | None = None) -> Iterator[R
     return (row for entry in entries for row in entry.rows if row.place > after)
 
 
-def exported(state: State) -> Iterator[Row]:
+def exported(state: View) -> Iterator[Row]:
     """Each lane as far as its head. Past that, a row may land behind what has been read."""
     last = {head.lane: head.rows for head in state.heads()[1:]}
     return (row for row in rows(state) if row.seq <= last.get(row.lane, row.seq))
 
 
-def latest(state: State, limit: int, before: int | None = None) -> list[Row]:
+def latest(state: View, limit: int, before: int | None = None) -> list[Row]:
     """Rows newest first, from just below the place `before`, with their reasons readable."""
     after = Entry.key(seq=before).key.sk if before else None
     entries = _merged(state, reverse=True, after=after, limit=limit)
@@ -188,13 +188,13 @@ def latest(state: State, limit: int, before: int | None = None) -> list[Row]:
     return _unsealed(state, [*islice((r for r in found if not before or r.place < before), limit)])
 
 
-def _merged(state: State, *, reverse: bool = False, **options: Any) -> Iterator[Entry]:
+def _merged(state: View, *, reverse: bool = False, **options: Any) -> Iterator[Entry]:
     kinds = (Entry, LaneEntry) if state.head.has_lanes else (Entry,)
     logs = [state.query(kind.within(), reverse=reverse, **options) for kind in kinds]
     return heapq.merge(*logs, key=attrgetter("seq"), reverse=reverse)
 
 
-def _unsealed(state: State, found: list[Row]) -> list[Row]:
+def _unsealed(state: View, found: list[Row]) -> list[Row]:
     sealed = [row for row in found if seals.is_seal(row.reason)]
     keys = {seals.key(row.proposal_id, row.at, row.place) for row in sealed}
     texts = seals.texts(state.get_many(keys))

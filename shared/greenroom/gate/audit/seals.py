@@ -9,7 +9,7 @@ from pydantic import Field
 
 from greenroom.base.clock import millis
 from greenroom.gate.storage.records import Record, Ref
-from greenroom.gate.storage.view import State
+from greenroom.gate.storage.view import View
 from greenroom.gate.values.arguments import Model
 from greenroom.gate.values.canonical import canonical
 
@@ -39,7 +39,7 @@ class SealedReasons(Record):
     reasons: dict[int, SealedReason] = Field(default_factory=dict)
 
 
-def new_salt(state: State) -> str:
+def new_salt(state: View) -> str:
     return f"{state.store.random.getrandbits(128):032x}"
 
 
@@ -52,13 +52,13 @@ def key(proposal_id: str | None, at: datetime, place: int) -> Ref[SealedReasons]
     return SealedReasons.key(proposal_id=proposal_id or f"{_NOTE}{millis(at):012x}.{place}")
 
 
-def notes_before(state: State, moment: datetime, limit: int) -> list[Ref[SealedReasons]]:
+def notes_before(state: View, moment: datetime, limit: int) -> list[Ref[SealedReasons]]:
     """The texts of rows with no proposal that are older than this."""
     span, until = SealedReasons.within(proposal_id=_NOTE), key(None, moment, 0).key.sk
     return [each.ref for each in state.query(span, until=until, limit=limit)]
 
 
-def seal(state: State, proposal_id: str | None, place: int, text: str) -> str:
+def seal(state: View, proposal_id: str | None, place: int, text: str) -> str:
     """Stage the text, and return what stands for it in the row at `place`."""
     blank = SealedReasons(proposal_id=key(proposal_id, state.now, place).key.sk)
     kept = state.get(blank.ref) or blank

@@ -11,7 +11,7 @@ from greenroom.gate.audit.checkpoints import Mark
 from greenroom.gate.audit.log import Entry, LaneEntry, Row, chain, unpacked
 from greenroom.gate.audit.seals import SealedReasons
 from greenroom.gate.storage.head import GENESIS, LANES, Head, lane_at
-from greenroom.gate.storage.view import State
+from greenroom.gate.storage.view import View
 from greenroom.gate.values.arguments import Model
 from greenroom.gate.values.canonical import plain
 
@@ -77,7 +77,7 @@ class _Chains:
             raise _Broken(lane, self.last[lane].row + 1, "shortened")
 
 
-def verify(state: State, checkpoint: str | None = None) -> Verification:
+def verify(state: View, checkpoint: str | None = None) -> Verification:
     """Whoever can write the table can forge a whole chain. Only a checkpoint shows that."""
     marks = [Mark.of(state.head), *(() if checkpoint is None else checkpoints.read(checkpoint))]
     kept = state.query(SealedReasons.within())
@@ -97,7 +97,7 @@ def verify(state: State, checkpoint: str | None = None) -> Verification:
     return Verification(ok=True, message=message, rows=count, checkpoint=checkpoint)
 
 
-def _add_lanes(state: State, chains: _Chains) -> None:
+def _add_lanes(state: View, chains: _Chains) -> None:
     """The heads are read after lane 0, so they are no older than any checkpoint in it."""
     found = state.get_many(Head.key(lane=lane) for lane in range(1, LANES))
     heads = {head.lane: head for head in found}
@@ -119,13 +119,13 @@ def _add_lanes(state: State, chains: _Chains) -> None:
             raise _Broken(lane, heads[lane].rows + 1, "altered")
 
 
-def _past_its_head(state: State, reached: Counter[int]) -> int:
+def _past_its_head(state: View, reached: Counter[int]) -> int:
     """A lane with more rows than its head has counted by now, or else 0."""
-    heads = state.store.view(state.caller).get_many(Head.key(lane=lane) for lane in reached)
+    heads = View(state.store, state.caller).get_many(Head.key(lane=lane) for lane in reached)
     return next((head.lane or 0 for head in heads if head.rows < reached[head.lane or 0]), 0)
 
 
-def _stored_rows(state: State, kind: type[Entry]) -> Iterator[tuple[int, Stored]]:
+def _stored_rows(state: View, kind: type[Entry]) -> Iterator[tuple[int, Stored]]:
     """Rows as exported, each with its lane. One that was damaged beyond reading is empty."""
     for item in state.table.query(kind.key(seq=0).key, last="~"):
         laned = kind is LaneEntry and item["sk"].isdecimal()

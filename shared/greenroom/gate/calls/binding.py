@@ -4,10 +4,10 @@ import secrets
 from typing import Any
 
 from greenroom.base.errors import Refusal
+from greenroom.gate.context import Context
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.model.proposal import Preview
 from greenroom.gate.proposals.idempotency import attempt, basis_of
-from greenroom.gate.storage.view import State
 from greenroom.gate.tools.declarations import Tool
 from greenroom.gate.values.arguments import Input
 from greenroom.gate.values.canonical import digest
@@ -24,7 +24,7 @@ class Binding:
         self.preview: dict[str, Any] = {}
 
     def look(
-        self, state: State, tool: Tool, arguments: Input, answer: dict[str, Any] | None
+        self, state: Context, tool: Tool, arguments: Input, answer: dict[str, Any] | None
     ) -> None:
         """Plan under a fixed id, so that new records' ids do not make two previews differ."""
         state.begin("preview", answer=answer, dry_run=True)

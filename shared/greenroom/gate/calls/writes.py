@@ -10,6 +10,7 @@ from greenroom.gate.authorize import allows
 from greenroom.gate.calls import results
 from greenroom.gate.calls.binding import Binding
 from greenroom.gate.calls.results import Result
+from greenroom.gate.context import Context, Store
 from greenroom.gate.jobs.runs import await_job, run_inline
 from greenroom.gate.limits import budget_use, daily_limits
 from greenroom.gate.model.plans import Plan, Repeat
@@ -33,9 +34,6 @@ from greenroom.gate.storage.guards import check_now
 from greenroom.gate.storage.head import LANES, Reach, lane_for
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record, Ref
-from greenroom.gate.storage.store import Store
-from greenroom.gate.storage.view import State
-from greenroom.gate.tools.catalogue import confirm
 from greenroom.gate.tools.declarations import CallOptions, Tool
 from greenroom.gate.values.arguments import Input, as_sent
 from greenroom.gate.values.canonical import digest, plain
@@ -91,7 +89,7 @@ class WriteCall:
 
     def _steps(self, tx: Transaction) -> Result | Unfinished | Refusal:
         state = tx.state
-        confirm(state, self.tool)
+        state.confirm(self.tool)
         if replay := self._replay(state):
             return replay
         if self.caller.token_id in (state.workspace.recently_revoked or ()):
@@ -112,7 +110,7 @@ class WriteCall:
             return earlier
         if isinstance(plan, Refusal):
             frozen = self.gated and state.workspace.freeze
-            raise rulings.denial(state, Verdict("deny")) if frozen else plan
+            raise Verdict("deny").refusal(state.workspace.freeze) if frozen else plan
         if not self.gated and self._needs_others(state, plan):
             self.gated = True
             return self._steps(tx)
@@ -128,7 +126,7 @@ class WriteCall:
             return results.previewed(self.tool, data, verdict)
         return self._propose(tx, plan, verdict) if self.gated else self._act(tx, plan)
 
-    def _preload(self, state: State) -> list[Ref[Record]]:
+    def _preload(self, state: Context) -> list[Ref[Record]]:
         refs = [*self.tool.pack.preload, *self.tool.preload(self.arguments)]
         if self.keyed or self.gated:
             refs.append(IdempotencyRecord.key(id=self.key_id if self.keyed else self.call_id))
@@ -146,7 +144,7 @@ class WriteCall:
             refs.append(Tally.blank(state, state.now.date(), str(self.tool.agent_type)).ref)
         return refs + daily_limits.preload(state)
 
-    def _replay(self, state: State) -> Result | None:
+    def _replay(self, state: Context) -> Result | None:
         if self.gated and state.peek(StoredProposal.key(id=self.id)):
             # This very call was committed, though its reply said otherwise.
             return self._recall(state, Repeat(proposal_id=self.id)) | {"replayed": False}
@@ -161,7 +159,7 @@ class WriteCall:
             return None
         return self._recall(state, receipt.repeat())
 
-    def _plan(self, state: State) -> Plan | Repeat | Refusal:
+    def _plan(self, state: Context) -> Plan | Repeat | Refusal:
         proposal_id = self.id if self.gated and not self.dry_run else None
         answer = self.model_call.answer
         if self.binding:
@@ -180,7 +178,7 @@ class WriteCall:
         self._keep(tx, proposal_id=repeat.proposal_id, result=kept)
         return result
 
-    def _recall(self, state: State, repeat: Repeat) -> Result:
+    def _recall(self, state: Context, repeat: Repeat) -> Result:
         if repeat.proposal_id is None:
             return results.direct(repeat.result, replayed=True)
         if (stored := state.get(StoredProposal.key(id=repeat.proposal_id))) is None:
@@ -190,7 +188,7 @@ class WriteCall:
             proposal.result = plain(repeat.result)
         return results.reported(self.tool, proposal, replayed=True)
 
-    def _earlier(self, state: State, plan: Plan | Refusal) -> Result | None:
+    def _earlier(self, state: Context, plan: Plan | Refusal) -> Result | None:
         if self.keyed or self.dry_run or not self.gated:
             return None
         receipt = state.peek(IdempotencyRecord.key(id=self.call_id))
@@ -199,10 +197,10 @@ class WriteCall:
             return results.reported(self.tool, self._seen(state, proposal), replayed=True)
         return None
 
-    def _seen(self, state: State, proposal: StoredProposal) -> Proposal:
+    def _seen(self, state: Context, proposal: StoredProposal) -> Proposal:
         return visibility.of_proposal(state, proposal.as_of(state.now, self.caller))
 
-    def _needs_others(self, state: State, plan: Plan) -> bool:
+    def _needs_others(self, state: Context, plan: Plan) -> bool:
         """A person's own call is a proposal too, if its rule asks for several approvals."""
         if self.tool.agent_type is None or allows(self.caller, "quorum.skip"):
             return False
@@ -236,7 +234,7 @@ class WriteCall:
     def _facts(self, plan: Plan) -> Facts:
         return Facts(self.tool, self.proposer, self.caller.name, self.sent, plan.proposal_data)
 
-    def _judge(self, state: State, plan: Plan) -> Verdict:
+    def _judge(self, state: Context, plan: Plan) -> Verdict:
         if not self.gated:
             return Verdict("auto_approve")
         verdict = rulings.judge(state, self._facts(plan), self.draw)
@@ -278,16 +276,18 @@ class WriteCall:
 
     def _deny(self, tx: Transaction, plan: Plan, verdict: Verdict) -> Refusal:
         if not daily_limits.has_room(tx.unit, "denials"):
-            return rulings.denial(tx.state, verdict)
+            return verdict.refusal(tx.state.workspace.freeze)
         daily_limits.count(tx.unit, "denials")
         proposal = self._draft(tx.state, plan, verdict)
         tx.propose(proposal)
-        tx.advance(proposal, "rejected", rulings.why_denied(tx.state, verdict), actor=POLICY)
+        tx.advance(
+            proposal, "rejected", verdict.why_denied(tx.state.workspace.freeze), actor=POLICY
+        )
         tx.file(proposal)
         self._keep(tx, proposal_id=self.id)
-        return rulings.denial(tx.state, verdict, self.id)
+        return verdict.refusal(tx.state.workspace.freeze, self.id)
 
-    def _draft(self, state: State, plan: Plan, verdict: Verdict) -> StoredProposal:
+    def _draft(self, state: Context, plan: Plan, verdict: Verdict) -> StoredProposal:
         rule = verdict.rule
         seconds = rule and rule.expires_after_seconds
         return StoredProposal(
@@ -348,7 +348,7 @@ class WriteCall:
         return self._committed
 
 
-def _check_size(state: State, plan: Plan) -> None:
+def _check_size(state: Context, plan: Plan) -> None:
     """Before it is previewed or proposed, since no approval could commit it."""
     records = {ref.key for ref in (*plan.delete, *(record.ref for record in plan.save))}
     items = len(records) + len(plan.jobs) + len(plan.writes)

@@ -9,15 +9,14 @@ from greenroom.base.aws.table import Conflict
 from greenroom.base.errors import Refusal
 from greenroom.gate.audit import seals
 from greenroom.gate.audit.seals import SealedReasons
-from greenroom.gate.jobs.work import Work
+from greenroom.gate.context import Context, Store
+from greenroom.gate.jobs.work import JobRun
 from greenroom.gate.model.jobs import Erasure, FailedJob, StoredJob, Sweep
 from greenroom.gate.model.plans import Snapshot
 from greenroom.gate.model.proposal import SECRETS_KEPT, StoredProposal, id_at
 from greenroom.gate.proposals import bookkeeping, disclosure, lists
 from greenroom.gate.proposals.transaction import Transaction, transact
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.store import Store
-from greenroom.gate.storage.view import State
 from greenroom.gate.values.masks import Secrets
 
 # Each proposal is four items of the hundred that a commit holds.
@@ -44,7 +43,7 @@ def erase(store: Store, caller: Principal, ids: Sequence[str]) -> list[str]:
     return [id for at in range(0, len(ids), AT_ONCE) for id in erase_some(ids[at : at + AT_ONCE])]
 
 
-def run(work: Work, job: Erasure) -> None:
+def run(work: JobRun, job: Erasure) -> None:
     def steps(tx: Transaction) -> None:
         if proposal := tx.state.get(StoredProposal.key(id=job.proposal_id)):
             _erase_what_is_due(tx, proposal)
@@ -55,7 +54,7 @@ def run(work: Work, job: Erasure) -> None:
         work.end(steps)
 
 
-def sweep(work: Work, job: Sweep) -> None:
+def sweep(work: JobRun, job: Sweep) -> None:
     """Its place only moves forward. A proposal that is not due yet gets a job of its own."""
     state = work.state()
     oldest_kept = _oldest_kept(state)
@@ -106,7 +105,7 @@ def reasons_without_secrets(kept: SealedReasons, secrets: Secrets) -> SealedReas
     return kept.model_copy(update={"reasons": clean})
 
 
-def _erasable(state: State, proposal_id: str) -> StoredProposal:
+def _erasable(state: Context, proposal_id: str) -> StoredProposal:
     proposal = lists.find(state, proposal_id)
     if proposal.in_doubt:
         why = "its outcome is unknown. Resolve it first"
@@ -147,7 +146,7 @@ def _erase_what_is_due(tx: Transaction, proposal: StoredProposal) -> None:
         tx.save(Erasure(proposal_id=proposal.id, due=state.now + wait).stored(state))
 
 
-def _drop_expired(state: State, partition: str) -> None:
+def _drop_expired(state: Context, partition: str) -> None:
     now = {"now": int(state.now.timestamp())}
     for item in state.table.query(Key(partition, " "), "~"):
         with suppress(Conflict):
@@ -156,6 +155,6 @@ def _drop_expired(state: State, partition: str) -> None:
             )
 
 
-def _oldest_kept(state: State) -> datetime | None:
+def _oldest_kept(state: Context) -> datetime | None:
     days = state.workspace.retention_days
     return state.now - timedelta(days=days) if days else None

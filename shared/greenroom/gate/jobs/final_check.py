@@ -4,17 +4,17 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import Any
 
+from greenroom.gate.context import Context
 from greenroom.gate.model.jobs import Lock, StoredJob
 from greenroom.gate.model.plans import Effects, Plan
 from greenroom.gate.model.proposal import REVOKED, Failure, StoredProposal
 from greenroom.gate.proposals import rulings
 from greenroom.gate.proposals.idempotency import basis_of
 from greenroom.gate.proposals.replans import Revocation
-from greenroom.gate.storage.view import State
 from greenroom.gate.values.canonical import digest
 from greenroom.gate.values.masks import holds_erased
 
-Planner = Callable[[State], Effects | None]
+Planner = Callable[[Context], Effects | None]
 
 LOCK_WAIT = timedelta(seconds=2)
 
@@ -53,7 +53,7 @@ class Failed(Exception):
         self.failure = Failure(code=code, error=message)
 
 
-def check_allowed(state: State, job: StoredJob) -> None:
+def check_allowed(state: Context, job: StoredJob) -> None:
     if state.workspace.frozen:
         raise Frozen
     proposal_id = job.proposal_id or job.origin_id
@@ -70,7 +70,7 @@ def check_allowed(state: State, job: StoredJob) -> None:
         raise Failed("denied", f"Not sent. The policy rule {rule} now denies this.")
 
 
-def check_basis(state: State, job: StoredJob, basis: Callable[[State], Any], lock: str) -> None:
+def check_basis(state: Context, job: StoredJob, basis: Callable[[Context], Any], lock: str) -> None:
     """Jobs that share a lock take turns, so each sees what the one before it did."""
     mine = Lock(name=digest([job.kind, lock])[:32], job_id=job.id, taken_at=state.now)
     if (held := state.get(mine.ref)) and held.job_id != job.id:

@@ -4,44 +4,21 @@ import socket
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, field
 from datetime import datetime
 from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
 from threading import Event, Timer
 from time import monotonic
-from typing import Any
 from urllib.parse import urlsplit
 
-from pydantic_core import from_json
-
 from greenroom.base.config import VERSION
-from greenroom.base.errors import Refusal
 from greenroom.base.net import delivery
+from greenroom.base.net.responses import Response
 from greenroom.gate.jobs.final_check import Failed, Retry
 from greenroom.gate.model.jobs import StoredJob
 from greenroom.gate.model.proposal import Failure
 from greenroom.gate.values.sizes import shortened
 
 REPLY_BYTES = 1_000_000
-
-
-@dataclass(frozen=True)
-class Response:
-    status: int
-    # Names are in lower case.
-    headers: Mapping[str, str]
-    received: bytes = field(repr=False)
-    # Why `received` is not the whole body, if it is not.
-    incomplete: str | None = None
-
-    @property
-    def body(self) -> bytes:
-        if self.incomplete:
-            raise Refusal("upstream_error", self.incomplete)
-        return self.received
-
-    def json(self) -> Any:
-        return from_json(self.body)
 
 
 class Request:

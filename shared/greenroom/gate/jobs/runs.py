@@ -6,14 +6,14 @@ from datetime import timedelta
 
 from greenroom.base.aws.table import Conflict
 from greenroom.base.errors import Busy, Refusal
+from greenroom.gate.context import Store
 from greenroom.gate.jobs import final_check
 from greenroom.gate.jobs.final_check import Failed, Frozen, Later, Parked, Retry
-from greenroom.gate.jobs.work import Overtaken, Work
+from greenroom.gate.jobs.work import JobRun, Overtaken
 from greenroom.gate.model.jobs import StoredJob
 from greenroom.gate.model.proposal import Failure, StoredProposal
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record, Ref
-from greenroom.gate.storage.store import Store
 
 # The waits after a job breaks down before its claim. After the last, it fails.
 RETRIES = tuple(timedelta(seconds=seconds) for seconds in (5, 30, 120, 600))
@@ -21,9 +21,9 @@ RETRIES = tuple(timedelta(seconds=seconds) for seconds in (5, 30, 120, 600))
 _ANSWER_SECONDS = 2
 
 
-def open_job(store: Store, caller: Principal, stored: StoredJob) -> Work:
-    found = store.catalogue.runner(caller.workspace.packs, stored.kind)
-    return Work(store, caller, stored, found[0].preload if found else ())
+def open_job(store: Store, caller: Principal, stored: StoredJob) -> JobRun:
+    found = store.job_kind(caller.workspace, stored.kind)
+    return JobRun(store, caller, stored, found[0].preload if found else ())
 
 
 def run_inline(store: Store, caller: Principal, stored: StoredJob) -> None:
@@ -48,7 +48,7 @@ def await_job(store: Store, caller: Principal, stored: StoredJob) -> None:
 def run_job(store: Store, caller: Principal, stored: StoredJob, *, crashed: bool = False) -> None:
     """`crashed` says that earlier workers took this job and never answered."""
 
-    def run(work: Work) -> None:
+    def run(work: JobRun) -> None:
         if stored.claimed:
             message = "The worker stopped midway, so this may or may not have happened."
             raise Failed(Failure.UNKNOWN, message)
@@ -57,7 +57,7 @@ def run_job(store: Store, caller: Principal, stored: StoredJob, *, crashed: bool
             return
         if crashed:
             raise TimeoutError
-        if (found := store.catalogue.runner(caller.workspace.packs, stored.kind)) is None:
+        if (found := store.job_kind(caller.workspace, stored.kind)) is None:
             raise LookupError(f"No pack in this deployment runs jobs of kind {stored.kind}")
         kind = found[1].job
         may_act = kind.external or (stored.proposal_id and not kind.inline)
@@ -73,7 +73,7 @@ def run_job(store: Store, caller: Principal, stored: StoredJob, *, crashed: bool
     settle(open_job(store, caller, stored), run)
 
 
-def settle(work: Work, step: Callable[[Work], None]) -> None:
+def settle(work: JobRun, step: Callable[[JobRun], None]) -> None:
     """Run a step of a job, and commit whatever the way that it stopped calls for."""
     with suppress(Overtaken):
         try:
@@ -90,7 +90,7 @@ def settle(work: Work, step: Callable[[Work], None]) -> None:
                 _end(work, error)
 
 
-def _end(work: Work, error: Exception) -> None:
+def _end(work: JobRun, error: Exception) -> None:
     match error:
         case _ if work.happened:
             work.finish(note=f"It happened, but its result was not recorded ({_cause(error)}).")
@@ -111,7 +111,7 @@ def _end(work: Work, error: Exception) -> None:
             _try_again(work, f"It broke down before anything was sent ({_cause(error)}).")
 
 
-def _try_again(work: Work, why: str) -> None:
+def _try_again(work: JobRun, why: str) -> None:
     failures = (work.stored.failures or 0) + 1
     if failures > len(RETRIES):
         _fail(work, Failure.NOT_DELIVERED, f"{why} It was tried {failures} times.")
@@ -120,7 +120,7 @@ def _try_again(work: Work, why: str) -> None:
         work.put_off(Retry(until, reason=why))
 
 
-def _fail(work: Work, code: str, message: str) -> None:
+def _fail(work: JobRun, code: str, message: str) -> None:
     try:
         work.fail(code, message)
     except (Busy, Overtaken):

@@ -9,10 +9,10 @@ from greenroom.base.aws.items import Item, locate
 from greenroom.base.aws.queue import Queue
 from greenroom.base.aws.table import Table
 from greenroom.base.clock import millis
+from greenroom.gate.context import Store
 from greenroom.gate.jobs.runs import run_job
 from greenroom.gate.model.jobs import DUE_SHARDS, StoredJob
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.store import Store
 from greenroom.gate.storage.workspace import Workspace
 from greenroom.gate.values.arguments import Model
 

@@ -9,6 +9,7 @@ from pydantic_core import to_json
 from greenroom.base.aws.parameters import Parameters
 from greenroom.base.errors import Busy, Refusal
 from greenroom.gate.audit import checkpoints
+from greenroom.gate.context import Context, Store
 from greenroom.gate.jobs import final_check
 from greenroom.gate.jobs.final_check import Later, Planner, Retry
 from greenroom.gate.model.jobs import StoredJob
@@ -22,13 +23,11 @@ from greenroom.gate.storage.guards import check_now
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record, Ref
 from greenroom.gate.storage.secrets import secret_parameter
-from greenroom.gate.storage.store import Store
-from greenroom.gate.storage.view import State
 from greenroom.gate.values.canonical import digest, plain
 from greenroom.gate.values.sizes import ITEM_BYTES, fitted, shortened
 
 if TYPE_CHECKING:
-    from greenroom.gate.jobs.http_request import Response
+    from greenroom.base.net.responses import Response
 
 # Longer than a worker can live, so a claim that runs out belongs to a dead one.
 CLAIM = timedelta(seconds=90)
@@ -38,14 +37,14 @@ class Overtaken(Exception):
     """Another worker, or a person, changed the job first."""
 
 
-class Work:
-    """A job's hold on the gate. Returning from the job without `finish` finishes it too."""
+class JobRun:
+    """One run of a job. A pack sees the part of it that `Work` describes."""
 
     def __init__(
         self, store: Store, caller: Principal, stored: StoredJob, preload: Sequence[Ref[Record]]
     ) -> None:
         self._store, self._caller, self._preload = store, caller, preload
-        # For the gate: the job as last committed, and what is known of its effect.
+        # The job as last committed, and what is known of its effect.
         self.stored = stored
         self.ended = self.happened = False
 
@@ -54,7 +53,7 @@ class Work:
         """How many times the job has been claimed."""
         return self.stored.tries
 
-    def state(self) -> State:
+    def state(self) -> Context:
         """The workspace as it is now. Decide in a planner, which the commit protects."""
         return self._store.view(self._caller, self._preload)
 
@@ -69,7 +68,7 @@ class Work:
         self,
         planner: Planner | None = None,
         *,
-        basis: Callable[[State], Any] | None = None,
+        basis: Callable[[Context], Any] | None = None,
         lock: str = "",
         within: timedelta = CLAIM,
         holder: str | None = None,
@@ -104,7 +103,7 @@ class Work:
         body: bytes = b"",
         headers: Mapping[str, str] | None = None,
         timeout: float = 20,
-        basis: Callable[[State], Any] | None = None,
+        basis: Callable[[Context], Any] | None = None,
         lock: str = "",
     ) -> "Response":
         """Claim the job and send its one HTTP request. It returns only if that succeeded."""
@@ -155,7 +154,7 @@ class Work:
         self._commit(lambda tx: tx.fail_job(self.stored, failure, undo=undo))
 
     def start(self) -> None:
-        """For the gate: mark the job as running, after which it is too late to cancel it."""
+        """Mark the job as running, after which it is too late to cancel it."""
 
         def steps(tx: Transaction) -> StoredJob:
             # The later due time keeps other workers away, and wakes one if this one dies.
@@ -164,11 +163,11 @@ class Work:
         self._commit(steps)
 
     def end(self, steps: Callable[[Transaction], None]) -> None:
-        """For the gate: end the job, in one commit with what `steps` stages."""
+        """End the job, in one commit with what `steps` stages."""
         self._commit(steps)
 
     def escalate(self, proposal_id: str) -> None:
-        """For the gate: end the job with the audit row from which more people are told."""
+        """End the job with the audit row from which more people are told."""
 
         def steps(tx: Transaction) -> None:
             proposal = tx.state.get(StoredProposal.key(id=proposal_id))
@@ -181,7 +180,7 @@ class Work:
         self._commit(steps)
 
     def record_lanes(self) -> None:
-        """For the gate: end the job with the audit row that holds every other lane's last hash."""
+        """End the job with the audit row that holds every other lane's last hash."""
 
         def steps(tx: Transaction) -> None:
             lanes = checkpoints.written(map(checkpoints.Mark.of, tx.state.heads()[1:]))
@@ -190,7 +189,7 @@ class Work:
         self._commit(steps)
 
     def put_off(self, later: Later) -> None:
-        """For the gate: give up any claim, and run again later."""
+        """Give up any claim, and run again later."""
 
         def steps(tx: Transaction) -> StoredJob:
             tx.apply(later.planner(tx.state) if later.planner else None)
@@ -202,7 +201,7 @@ class Work:
         self._commit(steps)
 
     def hold(self) -> None:
-        """For the gate: wait until the freeze is lifted, which it may be already."""
+        """Wait until the freeze is lifted, which it may be already."""
 
         def steps(tx: Transaction) -> StoredJob:
             if not tx.state.workspace.frozen:
@@ -213,7 +212,7 @@ class Work:
         self._commit(steps)
 
     def park(self, reason: str | None) -> None:
-        """For the gate: wait for someone else's claim."""
+        """Wait for someone else's claim."""
 
         def steps(tx: Transaction) -> StoredJob:
             self._explain(tx, Delay(reason=reason) if reason else None)

@@ -12,10 +12,10 @@ from pydantic import Field
 
 from greenroom.base.aws.items import Item
 from greenroom.base.aws.table import Conflict
+from greenroom.gate.context import Context
 from greenroom.gate.storage.head import LANES, Head, Reach
 from greenroom.gate.storage.records import Record
 from greenroom.gate.storage.unit_of_work import OutOfReach, UnitOfWork, commit_staged
-from greenroom.gate.storage.view import State
 
 KEPT = timedelta(days=3)
 _NOTHING = Decimal(0)
@@ -47,7 +47,7 @@ class Spending(Record):
         return (head.allowances or {}).get(self.name, _NOTHING)
 
 
-def used(state: State, blank: Spending, amount: Decimal, limit: Decimal) -> Decimal:
+def used(state: Context, blank: Spending, amount: Decimal, limit: Decimal) -> Decimal:
     """What has been spent: exactly if `amount` does not fit, and otherwise at most."""
     total = state.peek(blank.ref) or blank
     spent = total.used - total.unspent(state.head)
@@ -69,7 +69,7 @@ def used(state: State, blank: Spending, amount: Decimal, limit: Decimal) -> Deci
     return spent
 
 
-def take(unit: UnitOfWork, blank: Spending, amount: Decimal, limit: Decimal) -> None:
+def take(unit: UnitOfWork[Context], blank: Spending, amount: Decimal, limit: Decimal) -> None:
     """Spend an amount that `used` has found room for."""
     state, head = unit.state, unit.head
     total = state.peek(blank.ref) or blank
@@ -90,7 +90,7 @@ def take(unit: UnitOfWork, blank: Spending, amount: Decimal, limit: Decimal) -> 
     _allow(state, head, total, left)
 
 
-def _take_back(state: State, blank: Spending, lane: int) -> None:
+def _take_back(state: Context, blank: Spending, lane: int) -> None:
     state.load([blank.ref, Head.key(lane=lane)])
     total, head = state.get(blank.ref), state.get(Head.key(lane=lane))
     if total and lane in total.lent:
@@ -100,14 +100,14 @@ def _take_back(state: State, blank: Spending, lane: int) -> None:
         commit_staged(state)
 
 
-def _return_allowance(state: State, head: Head, total: Spending) -> None:
+def _return_allowance(state: Context, head: Head, total: Spending) -> None:
     total.lent = [lane for lane in total.lent if lane != head.lane]
     if unspent := total.unspent(head):
         total.used -= unspent
         _allow(state, head, total, _NOTHING)
 
 
-def _allow(state: State, head: Head, total: Spending, left: Decimal) -> None:
+def _allow(state: Context, head: Head, total: Spending, left: Decimal) -> None:
     now = max(state.now, head.at)  # Another lane's clock may be in the next window already.
     current = f"{now:%Y-%m-%d}#", f"{now:%Y-%m-%dT%H}#"
     allowed = (head.allowances or {}) | {total.name: left}

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import islice
 
+from greenroom.gate.context import Context
 from greenroom.gate.limits import allowances
 from greenroom.gate.limits.allowances import Spending
 from greenroom.gate.model.proposal import Spent, StoredProposal
 from greenroom.gate.policy.budgets import Charge
 from greenroom.gate.storage.records import Ref
 from greenroom.gate.storage.unit_of_work import UnitOfWork
-from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Model
 
 GROUPS_SHOWN = 100
@@ -31,23 +31,23 @@ def ref(charge: Charge | Spent) -> Ref[Spending]:
     return Spending.key(window=charge.window, total=charge.total)
 
 
-def used(state: State, charge: Charge) -> Decimal:
+def used(state: Context, charge: Charge) -> Decimal:
     return allowances.used(state, _blank(charge), charge.amount, charge.limit)
 
 
-def take(unit: UnitOfWork, proposal: StoredProposal, charge: Charge) -> None:
+def take(unit: UnitOfWork[Context], proposal: StoredProposal, charge: Charge) -> None:
     allowances.take(unit, _blank(charge), charge.amount, charge.limit)
     proposal.spent = Spent(window=charge.window, total=charge.total, amount=charge.amount)
 
 
-def give_back(state: State, proposal: StoredProposal) -> None:
+def give_back(state: Context, proposal: StoredProposal) -> None:
     if proposal.spent and (spending := state.get(ref(proposal.spent))):
         spending.used -= proposal.spent.amount
         state.stage([spending])
     proposal.spent = None
 
 
-def budget_use(state: State) -> Iterator[BudgetUse]:
+def budget_use(state: Context) -> Iterator[BudgetUse]:
     """Each budget of the policy, in the present hour or day."""
     for rule in state.workspace.policy.rules:
         if budget := rule.budget:
@@ -60,7 +60,7 @@ def budget_use(state: State) -> Iterator[BudgetUse]:
                 yield BudgetUse(rule=rule.name, group=group, used=amount, **dict(budget))
 
 
-def _spent(state: State, total: Spending) -> Decimal:
+def _spent(state: Context, total: Spending) -> Decimal:
     return total.used - sum(map(total.unspent, state.heads() if total.lent else ()))
 
 

@@ -5,12 +5,12 @@ from decimal import Decimal
 from typing import Literal
 
 from greenroom.base.errors import Refusal
+from greenroom.gate.context import Context
 from greenroom.gate.limits import allowances
 from greenroom.gate.limits.allowances import Spending
 from greenroom.gate.storage.head import Head
 from greenroom.gate.storage.records import Ref
 from greenroom.gate.storage.unit_of_work import UnitOfWork
-from greenroom.gate.storage.view import State
 
 Counted = Literal["proposals", "denials"]
 
@@ -19,20 +19,20 @@ DAILY_DENIALS = 1000
 _ONE = Decimal(1)
 
 
-def has_room(unit: UnitOfWork, what: Counted) -> bool:
+def has_room(unit: UnitOfWork[Context], what: Counted) -> bool:
     state, limit = unit.state, _limit(unit.state, what)
     if unit.head.has_lanes:
         return allowances.used(state, _blank(state, what), _ONE, limit) < limit
     return bool(getattr(unit.head, what) < limit)
 
 
-def count(unit: UnitOfWork, what: Counted) -> None:
+def count(unit: UnitOfWork[Context], what: Counted) -> None:
     if unit.head.has_lanes:
         allowances.take(unit, _blank(unit.state, what), _ONE, _limit(unit.state, what))
     setattr(unit.head, what, getattr(unit.head, what) + 1)
 
 
-def check_cap(unit: UnitOfWork) -> None:
+def check_cap(unit: UnitOfWork[Context]) -> None:
     if not has_room(unit, "proposals"):
         now, cap = unit.state.now, unit.state.workspace.daily_cap
         midnight = datetime.combine(now.date() + timedelta(days=1), time(), UTC)
@@ -44,20 +44,20 @@ def check_cap(unit: UnitOfWork) -> None:
         )
 
 
-def preload(state: State) -> list[Ref[Spending]]:
+def preload(state: Context) -> list[Ref[Spending]]:
     total = Spending.key(window=state.now.date().isoformat(), total="proposals")
     return [total] if state.lane or state.head.has_lanes else []
 
 
-def proposals_today(state: State) -> int:
+def proposals_today(state: Context) -> int:
     return sum(head.today(state.now).proposals for head in state.heads())
 
 
-def _limit(state: State, what: Counted) -> Decimal:
+def _limit(state: Context, what: Counted) -> Decimal:
     return Decimal(state.workspace.daily_cap if what == "proposals" else DAILY_DENIALS)
 
 
-def _blank(state: State, what: Counted) -> Spending:
+def _blank(state: Context, what: Counted) -> Spending:
     """On the day that a workspace opts in to lanes, the total starts from what its head counted."""
     first = (state.peek(Head.key()) or state.head).today(state.now)
     return Spending(window=state.now.date().isoformat(), total=what, used=getattr(first, what))

@@ -10,7 +10,7 @@ from greenroom.base.clock import millis
 from greenroom.gate.model.plans import Job
 from greenroom.gate.model.proposal import StoredProposal
 from greenroom.gate.storage.records import Record
-from greenroom.gate.storage.view import State
+from greenroom.gate.storage.view import View
 from greenroom.gate.values.canonical import digest
 from greenroom.gate.values.masks import Secrets
 
@@ -70,7 +70,7 @@ class StoredJob(Record):
     def secrets(self) -> Secrets:
         return Secrets(self.payload, paths=self.secret_paths or ())
 
-    def log_fault(self, error: Exception, state: State) -> None:
+    def log_fault(self, error: Exception, state: View) -> None:
         from greenroom.base import telemetry  # Few calls get here.
 
         facts = {"job": self.id, "job_kind": self.kind, "workspace": state.caller.workspace.id}
@@ -84,7 +84,7 @@ class StoredJob(Record):
         return due | {"kind": "job"} if self.timer else due
 
 
-def job_of(state: State, proposal: StoredProposal) -> StoredJob | None:
+def job_of(state: View, proposal: StoredProposal) -> StoredJob | None:
     """The job that will finish an approved proposal, if it has one."""
     if proposal.job_id:
         job = state.get(StoredJob.key(id=proposal.job_id))
@@ -149,7 +149,7 @@ class Erasure(Job):
     proposal_id: str | None = None
     partition: str | None = None
 
-    def stored(self, state: State) -> StoredJob:
+    def stored(self, state: View) -> StoredJob:
         id = f"{self.kind}.{self.proposal_id or digest([self.partition, self.due])[:32]}"
         return StoredJob.of(self, id, state.now, timer=False)
 

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, ClassVar, Literal
 
 from greenroom.base.aws.items import Write
+from greenroom.gate.audit.events import Event
 from greenroom.gate.storage.records import Record, Ref
 from greenroom.gate.values.arguments import Model
 from greenroom.gate.values.canonical import plain
@@ -52,14 +53,6 @@ class Snapshot(Model):
     def holds(self) -> bool:
         """Whether planning the write again may use this reading, and need not make another."""
         return self.kind != "unread" and not self.outdated
-
-
-@dataclass(frozen=True)
-class Event:
-    """Something that a pack tells the event bus, such as `round.completed`. Keep it to ids."""
-
-    name: str
-    detail: dict[str, Any]
 
 
 @dataclass(frozen=True)

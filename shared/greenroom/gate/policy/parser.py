@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import jmespath
 import yaml
@@ -12,12 +12,18 @@ from jmespath.functions import Functions
 
 from greenroom.base.errors import Refusal
 from greenroom.gate.policy.budgets import BY_TOKEN
-from greenroom.gate.policy.rules import MOST_RULES, PRESETS, WINDOW, Policy, Rule, preset, wilson
+from greenroom.gate.policy.rules import (
+    MOST_RULES,
+    PRESETS,
+    WINDOW,
+    Policy,
+    Rule,
+    RuledTool,
+    preset,
+    wilson,
+)
 from greenroom.gate.values.arguments import BODY_BYTES, BODY_DEPTH, validate
 from greenroom.gate.values.schemas import Schema, without_null
-
-if TYPE_CHECKING:
-    from greenroom.gate.tools.declarations import Tool
 
 Node = dict[str, Any]
 
@@ -65,9 +71,9 @@ class Known(NamedTuple):
     """What a rule may name."""
 
     # Any of the deployment's tools, so that one file can serve several workspaces.
-    tools: Sequence["Tool"]
+    tools: Sequence[RuledTool]
     # The workspace's own, which are all that an error lists.
-    own_tools: Sequence["Tool"]
+    own_tools: Sequence[RuledTool]
     # Ids and names. None accepts any, since a new workspace has no tokens yet.
     tokens: Collection[str] | None = None
 
@@ -157,7 +163,7 @@ def _routing_problems(rule: Rule) -> Iterator[str]:
 
 
 def _unknown_names(rule: Rule, known: Known) -> Iterator[str]:
-    def names(field: str, tools: Sequence["Tool"]) -> dict[str, None]:
+    def names(field: str, tools: Sequence[RuledTool]) -> dict[str, None]:
         if field == "agent_types":
             return {tool.agent_type: None for tool in tools if tool.agent_type}
         reads = rule.effect == "deny"
@@ -176,7 +182,7 @@ def _unknown_names(rule: Rule, known: Known) -> Iterator[str]:
             yield f"tokens: this workspace has no token with the name or id {name}."
 
 
-def _mistakes(expression: str, tools: Sequence["Tool"]) -> Iterator[str]:
+def _mistakes(expression: str, tools: Sequence[RuledTool]) -> Iterator[str]:
     try:
         tree: Any = jmespath.compile(expression).parsed
     except (JMESPathError, RecursionError) as error:

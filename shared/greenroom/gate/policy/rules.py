@@ -4,17 +4,15 @@ import math
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 from decimal import Decimal
-from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, Protocol
 
 import jmespath
 from pydantic import Field
 
+from greenroom.base.errors import Refusal
 from greenroom.gate.policy.budgets import Budget, Charge, Expression
 from greenroom.gate.policy.routing import Escalate, Reviewers, Routing
 from greenroom.gate.values.arguments import Input
-
-if TYPE_CHECKING:
-    from greenroom.gate.tools.declarations import Tool
 
 Effect = Literal["auto_approve", "review", "deny"]
 Names = Annotated[list[Annotated[str, Field(max_length=64)]], Field(min_length=1, max_length=50)]
@@ -44,10 +42,38 @@ class Earned(Input):
         return len(verdicts) >= self.min_reviews and bound >= self.min_ratio
 
 
+class _Pack(Protocol):
+    @property
+    def agent_types(self) -> list[str]: ...
+
+
+class RuledTool(Protocol):
+    """What a policy can know of a tool."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def pack(self) -> _Pack: ...
+    @property
+    def agent_type(self) -> str | None: ...
+    @property
+    def writes(self) -> bool: ...
+    @property
+    def consequential(self) -> bool: ...
+    @property
+    def external(self) -> bool: ...
+    @property
+    def people_only(self) -> bool: ...
+    @property
+    def editable(self) -> list[str]: ...
+    @property
+    def arguments_schema(self) -> dict[str, Any]: ...
+
+
 class Facts(NamedTuple):
     """What a rule can see of a call."""
 
-    tool: "Tool"
+    tool: RuledTool
     token_id: str
     token_name: str
     arguments: dict[str, Any]
@@ -95,7 +121,7 @@ class Rule(Input):
             excluded=sponsor if self.not_sponsor else None,
         )
 
-    def covers(self, tool: "Tool") -> bool:
+    def covers(self, tool: RuledTool) -> bool:
         if not tool.writes:
             # Only by name, so that a policy written for writes never starts to stop reads.
             types = self.agent_types is None or {*self.agent_types} & {*tool.pack.agent_types}
@@ -123,6 +149,17 @@ class Verdict(NamedTuple):
     charge: Charge | None = None
     # Why a call that its rule would approve waits for a person.
     held_because: str | None = None
+
+    def why_denied(self, freeze: object) -> str:
+        return f"The policy rule {self.rule.name} denies this call." if self.rule else str(freeze)
+
+    def refusal(self, freeze: object, proposal_id: str | None = None) -> Refusal:
+        advice = (
+            "Do not retry it; only an admin can change the policy."
+            if self.rule
+            else "(Do not retry until a person lifts the freeze.)"
+        )
+        return Refusal("denied", f"{self.why_denied(freeze)} {advice}", proposal_id=proposal_id)
 
     def within_budget(
         self, facts: Facts, now: datetime, spent: Callable[[Charge], Decimal]
@@ -183,7 +220,7 @@ class Policy(Input):
                 return rule.editable
         return None
 
-    def covering(self, tool: "Tool", token_id: str, token_name: str) -> Iterator[Rule]:
+    def covering(self, tool: RuledTool, token_id: str, token_name: str) -> Iterator[Rule]:
         """The rules that can match this token's calls of this tool."""
         for rule in self.rules:
             named = rule.tokens is None or token_id in rule.tokens or token_name in rule.tokens

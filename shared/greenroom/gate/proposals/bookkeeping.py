@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from greenroom.gate.audit import log as audit
+from greenroom.gate.context import Context
 from greenroom.gate.model.jobs import Checkpoint, Erasure, Expiry, StoredJob
 from greenroom.gate.model.proposal import POLICY, SECRETS_KEPT, StoredProposal
 from greenroom.gate.proposals import autonomy
@@ -10,7 +11,6 @@ from greenroom.gate.proposals.autonomy import Evidence
 from greenroom.gate.proposals.idempotency import IdempotencyRecord
 from greenroom.gate.storage.head import LANDING
 from greenroom.gate.storage.unit_of_work import UnitOfWork
-from greenroom.gate.storage.view import State
 from greenroom.gate.tools.declarations import Tool
 from greenroom.gate.values.masks import Secrets
 
@@ -19,14 +19,14 @@ _TIMED_EXPIRY = timedelta(hours=1)
 _CHECKPOINT_SECONDS = 300
 
 
-def move_listings(state: State, before: StoredProposal | None, proposal: StoredProposal) -> None:
+def move_listings(state: Context, before: StoredProposal | None, proposal: StoredProposal) -> None:
     old = [each.ref for each in before.listings()] if before else []
     new = {each.ref: each for each in proposal.listings()}
     added = [each for ref, each in new.items() if ref not in old]
     state.stage(added, [ref for ref in old if ref not in new])
 
 
-def time_checkpoint(unit: UnitOfWork) -> None:
+def time_checkpoint(unit: UnitOfWork[Context]) -> None:
     """A lane's first commit in a period books the row that will record it. Idle lanes need none."""
     state, head = unit.state, unit.head
     if state.lane and state.staged and state.now >= (head.checkpoint_due or state.now):
@@ -36,7 +36,7 @@ def time_checkpoint(unit: UnitOfWork) -> None:
         state.stage([StoredJob.of(job, f"{job.kind}.{period}", state.now, timer=False)])
 
 
-def time_expiry(state: State, proposal: StoredProposal, *, new: bool) -> None:
+def time_expiry(state: Context, proposal: StoredProposal, *, new: bool) -> None:
     job_id = f"expiry.{proposal.id}"
     if proposal.status == "pending":
         expiry = Expiry(proposal_id=proposal.id, due=proposal.expires_at)
@@ -46,7 +46,7 @@ def time_expiry(state: State, proposal: StoredProposal, *, new: bool) -> None:
         state.stage(delete=[StoredJob.key(id=job_id)])
 
 
-def time_erasure(state: State, proposal: StoredProposal) -> bool:
+def time_erasure(state: Context, proposal: StoredProposal) -> bool:
     """Book the erasure of an ended proposal's secrets, and say whether it has any to erase."""
     if not (proposal.salt is not None and proposal.ended_at and proposal.secrets()):
         return False
@@ -56,7 +56,7 @@ def time_erasure(state: State, proposal: StoredProposal) -> bool:
     return True
 
 
-def keep_receipt(state: State, receipt: IdempotencyRecord, secrets: Secrets) -> None:
+def keep_receipt(state: Context, receipt: IdempotencyRecord, secrets: Secrets) -> None:
     """Store a call's record and, if that holds a secret, book its erasure."""
     state.stage([receipt])
     outcome = [receipt.result, receipt.error]
@@ -66,7 +66,7 @@ def keep_receipt(state: State, receipt: IdempotencyRecord, secrets: Secrets) -> 
 
 
 def update_evidence(
-    state: State, log: audit.Writer, proposal: StoredProposal, tool: Tool | None
+    state: Context, log: audit.Writer, proposal: StoredProposal, tool: Tool | None
 ) -> None:
     """Only a rejection comes without its tool, and that can only take autonomy away."""
     blank = Evidence(token_id=proposal.token_id, token_name=proposal.token_name, tool=proposal.tool)

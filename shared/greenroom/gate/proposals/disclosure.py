@@ -8,27 +8,28 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from greenroom.base.errors import Busy, Refusal
+from greenroom.gate.context import Context, Store
 from greenroom.gate.model.proposal import ID_LENGTH, StoredProposal
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.store import Store
-from greenroom.gate.storage.view import State
 from greenroom.gate.tools.catalogue import MissingPack
 from greenroom.gate.values.masks import Secrets
 
 
-def note_paths(state: State, proposal: StoredProposal) -> None:
+def note_paths(state: Context, proposal: StoredProposal) -> None:
     """Add what its tool now calls secret. The proposal keeps that, as it may outlive the tool."""
     with suppress(MissingPack):
         if (tool := state.tool(proposal.tool)) and tool.secret_paths:
             proposal.secret_paths = sorted({*(proposal.secret_paths or ()), *tool.secret_paths})
 
 
-def secrets_of(state: State, proposal: StoredProposal) -> Secrets:
+def secrets_of(state: Context, proposal: StoredProposal) -> Secrets:
     note_paths(state, proposal)
     return proposal.secrets()
 
 
-def unmasked_edits(state: State, proposal: StoredProposal, edits: dict[str, Any]) -> dict[str, Any]:
+def unmasked_edits(
+    state: Context, proposal: StoredProposal, edits: dict[str, Any]
+) -> dict[str, Any]:
     """A reviewer edits what they were shown, so a mask that they left stands for its secret."""
     if not edits:
         return edits

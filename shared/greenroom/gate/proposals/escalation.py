@@ -5,12 +5,12 @@ They can decide from the moment that it is due, however late this job runs.
 
 from datetime import datetime
 
+from greenroom.gate.context import Context
 from greenroom.gate.model.jobs import Escalation, StoredJob
 from greenroom.gate.model.proposal import StoredProposal
-from greenroom.gate.storage.view import State
 
 
-def set_timer(state: State, before: StoredProposal | None, proposal: StoredProposal) -> None:
+def set_timer(state: Context, before: StoredProposal | None, proposal: StoredProposal) -> None:
     if (due := _due(proposal)) == _due(before):
         return
     job_id, proposal.escalated = f"escalation.{proposal.id}", None

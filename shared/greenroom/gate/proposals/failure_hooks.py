@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from greenroom.base.aws.table import Conflict
 from greenroom.base.errors import Busy
+from greenroom.gate.context import Context
 from greenroom.gate.model.jobs import StoredJob
 from greenroom.gate.model.plans import Effects
 from greenroom.gate.model.proposal import Failure
-from greenroom.gate.storage.view import State
 
 
 class Undoing(NamedTuple):
@@ -16,9 +16,9 @@ class Undoing(NamedTuple):
     failure: Failure
 
 
-def plan(state: State, job: StoredJob, failure: Failure) -> Undoing:
+def plan(state: Context, job: StoredJob, failure: Failure) -> Undoing:
     """A broken function undoes nothing. It must not keep a person from stopping the job."""
-    found = state.catalogue.runner(state.caller.workspace.packs, job.kind)
+    found = state.store.job_kind(state.caller.workspace, job.kind)
     if not (found and (failed := found[1].failed)):
         return Undoing(Effects(), failure)
     # The function sees the same state whether the worker, a person or an agent ends the job.
@@ -36,7 +36,7 @@ def plan(state: State, job: StoredJob, failure: Failure) -> Undoing:
         state.proposal_id = planning
 
 
-def ignores_doubt(state: State, job: StoredJob, undoing: Undoing) -> bool:
+def ignores_doubt(state: Context, job: StoredJob, undoing: Undoing) -> bool:
     """Whether the function does the same for an unknown outcome, and so has done it already."""
     unknown = Failure(code=Failure.UNKNOWN, error=undoing.failure.error)
     return undoing.effects.changes_data and plan(state, job, unknown).effects == undoing.effects

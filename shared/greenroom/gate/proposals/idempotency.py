@@ -5,10 +5,10 @@ from typing import Any
 
 from greenroom.base.aws.items import Item
 from greenroom.base.errors import Busy, Refusal
+from greenroom.gate.context import Context
 from greenroom.gate.model.plans import Plan, Repeat
 from greenroom.gate.model.proposal import Failure, StoredProposal
 from greenroom.gate.storage.records import Record
-from greenroom.gate.storage.view import State
 from greenroom.gate.tools.declarations import Tool
 from greenroom.gate.values.arguments import Input
 from greenroom.gate.values.canonical import digest
@@ -42,10 +42,10 @@ class IdempotencyRecord(Record):
         return {"ttl": int(self.until.timestamp()) + 1}
 
 
-def attempt(state: State, tool: Tool, arguments: Input) -> Plan | Repeat | Refusal:
+def attempt(state: Context, tool: Tool, arguments: Input) -> Plan | Repeat | Refusal:
     """Plan a call, with the tool's refusal as one more outcome."""
     try:
-        outcome: Plan | Repeat = tool.run(state, arguments)
+        outcome: Plan | Repeat = state.run(tool, arguments)
     except Busy:
         raise
     except Refusal as refusal:

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import islice
 
 from greenroom.base.errors import Refusal
+from greenroom.gate.context import Context
 from greenroom.gate.model.proposal import (
     ID_LENGTH,
     Listing,
@@ -15,10 +16,9 @@ from greenroom.gate.model.proposal import (
     shelves_of,
 )
 from greenroom.gate.proposals import quorum, visibility
-from greenroom.gate.storage.view import State
 
 
-def find(state: State, proposal_id: str) -> StoredProposal:
+def find(state: Context, proposal_id: str) -> StoredProposal:
     plausible = len(proposal_id) == ID_LENGTH
     proposal = state.get(StoredProposal.key(id=proposal_id)) if plausible else None
     if proposal is None or not _may_see(state, proposal):
@@ -27,7 +27,7 @@ def find(state: State, proposal_id: str) -> StoredProposal:
 
 
 def newest(
-    state: State, shelf: str, agent_types: Iterable[str], limit: int, before: str | None = None
+    state: Context, shelf: str, agent_types: Iterable[str], limit: int, before: str | None = None
 ) -> Iterator[Proposal]:
     """Proposals with a status or decision (or `all`), newest first, loaded as they are used."""
     seq = find(state, before).place(shelf) if before else None
@@ -53,19 +53,19 @@ def newest(
         yield from (present(state, proposal) for proposal in state.get_many(batch))
 
 
-def present(state: State, proposal: StoredProposal, now: datetime | None = None) -> Proposal:
+def present(state: Context, proposal: StoredProposal, now: datetime | None = None) -> Proposal:
     """As this caller may see it."""
     return visibility.of_proposal(state, quorum.present(state, proposal, now))
 
 
-def _may_see(state: State, proposal: StoredProposal) -> bool:
+def _may_see(state: Context, proposal: StoredProposal) -> bool:
     if not state.caller.has(proposal.agent_type):
         return False
     own = proposal.token_id == state.caller.token_id
     return own or not visibility.is_private(state, proposal.agent_type)
 
 
-def _is_own(state: State, listed: Listing) -> bool:
+def _is_own(state: Context, listed: Listing) -> bool:
     """An entry of format 2 does not say whose it is."""
     known = listed if listed.token_id else state.peek(StoredProposal.key(id=listed.id))
     return known is not None and known.token_id == state.caller.token_id

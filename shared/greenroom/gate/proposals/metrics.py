@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from datetime import date
 
 from greenroom.base.clock import millis
+from greenroom.gate.context import Context
 from greenroom.gate.model.proposal import Proposal
 from greenroom.gate.storage.head import Head
 from greenroom.gate.storage.records import Record
 from greenroom.gate.storage.unit_of_work import UnitOfWork
-from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Model
 
 
@@ -41,7 +41,7 @@ class Tally(Counts, Record):
     review_ms: int = 0
 
     @classmethod
-    def blank(cls, state: State, day: date, agent_type: str) -> "Tally":
+    def blank(cls, state: Context, day: date, agent_type: str) -> "Tally":
         return cls(day=day, agent_type=agent_type, suffix=f"#{state.lane}" if state.lane else "")
 
     def count_outcome(self, proposal: Proposal, step: int = 1) -> None:
@@ -78,7 +78,7 @@ class Automatic(Record):
         return [cls(day=day, lane=head.lane or 0, counts=head.automatic)] if day else []
 
 
-def count(unit: UnitOfWork, proposal: Proposal, *, new: bool) -> None:
+def count(unit: UnitOfWork[Context], proposal: Proposal, *, new: bool) -> None:
     state, head, day, kind = unit.state, unit.head, proposal.created_at.date(), proposal.agent_type
     if new and proposal.decision == "auto_approved":
         if head.automatic_on != day:
@@ -94,7 +94,7 @@ def count(unit: UnitOfWork, proposal: Proposal, *, new: bool) -> None:
     state.stage([tally])
 
 
-def uncount(unit: UnitOfWork, proposal: Proposal) -> None:
+def uncount(unit: UnitOfWork[Context], proposal: Proposal) -> None:
     """Take back the outcome of a proposal that is pending again, so that it is counted once."""
     blank = Tally.blank(unit.state, proposal.created_at.date(), proposal.agent_type)
     tally = unit.state.get(blank.ref) or blank
@@ -102,7 +102,7 @@ def uncount(unit: UnitOfWork, proposal: Proposal) -> None:
     unit.state.stage([tally])
 
 
-def tallies(state: State, first: date = date.min) -> list[Tally]:
+def tallies(state: Context, first: date = date.min) -> list[Tally]:
     """Whole counts for each day and agent type from `first` on, oldest first."""
     # The heads come first, so that a day which ends meanwhile is in the later reading.
     days = [each for head in state.heads() for each in Automatic.on(head) if each.day >= first]

@@ -12,8 +12,9 @@ from greenroom.base.aws.items import Delete, Key, Update
 from greenroom.base.aws.table import Conflict, Table
 from greenroom.base.clock import millis
 from greenroom.base.errors import Busy
+from greenroom.gate.context import Context
 from greenroom.gate.storage.records import claim_partition
-from greenroom.gate.storage.view import Question, State
+from greenroom.gate.tools.interfaces import Question
 from greenroom.gate.values.canonical import canonical
 from greenroom.gate.values.schemas import input_schema
 
@@ -34,7 +35,7 @@ def _budget(day: date) -> Key:
     return Key("model-calls", day.isoformat())
 
 
-def model_calls_today(state: State) -> int:
+def model_calls_today(state: Context) -> int:
     return int((state.table.get(_budget(state.now.date())) or {}).get("calls", 0))
 
 
@@ -62,7 +63,7 @@ class ModelCall:
             with suppress(Conflict, Busy):
                 self._held.write(release if self.keep else Delete(self._lease, **guard))
 
-    def settle(self, state: State) -> None:
+    def settle(self, state: Context) -> None:
         """If the plan still lacks an answer, take a step towards one and have it made again."""
         if self._settled or state.question is None or not state.table.aws.config.model:
             return
@@ -78,7 +79,7 @@ class ModelCall:
                     state.table.write(Update(self._lease, "SET #answer = :answer", values=kept))
         raise Conflict
 
-    def _take(self, state: State, lease: Key) -> None:
+    def _take(self, state: Context, lease: Key) -> None:
         now = millis(state.clock.now())
         until = now + int(state.clock.remaining() * 1000)
         item = state.table.write(
@@ -95,11 +96,11 @@ class ModelCall:
             self.answer, self._settled = json.loads(item["answer"]), True
 
 
-def _ttl(state: State) -> int:
+def _ttl(state: Context) -> int:
     return int(state.now.timestamp()) + 7 * _DAY
 
 
-def _ask(state: State, question: Question[BaseModel]) -> dict[str, Any] | None:
+def _ask(state: Context, question: Question[BaseModel]) -> dict[str, Any] | None:
     from greenroom.base.aws.model import Model  # Most calls never need it.
 
     seconds = min(MODEL_SECONDS, int(state.clock.remaining()) - _COMMIT_SECONDS)
@@ -120,7 +121,7 @@ def _ask(state: State, question: Question[BaseModel]) -> dict[str, Any] | None:
     return answer
 
 
-def _spend(state: State) -> bool:
+def _spend(state: Context) -> bool:
     if not (most := state.workspace.daily_model_calls):
         return False
     try:

@@ -4,15 +4,15 @@ from datetime import datetime
 
 from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import Routed, allows, authorize, refusal
+from greenroom.gate.context import Context
 from greenroom.gate.model.proposal import Proposal, Signature, StoredProposal
 from greenroom.gate.policy.routing import Routing
 from greenroom.gate.proposals import disclosure, rulings
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.view import State
 from greenroom.gate.tools.catalogue import MissingPack
 
 
-def refresh(state: State, proposal: StoredProposal, since: datetime | None = None) -> None:
+def refresh(state: Context, proposal: StoredProposal, since: datetime | None = None) -> None:
     """Route a pending proposal by the policy as it is now, and drop approvals that do not count.
 
     A delay before escalation runs from `since`, by default the time of proposing.
@@ -37,7 +37,7 @@ def refresh(state: State, proposal: StoredProposal, since: datetime | None = Non
     proposal.signatures = counted or None
 
 
-def present(state: State, proposal: StoredProposal, now: datetime | None = None) -> Proposal:
+def present(state: Context, proposal: StoredProposal, now: datetime | None = None) -> Proposal:
     """As callers see it, with the approvals that still count."""
     if proposal.status == "pending":
         refresh(state, proposal)
@@ -45,11 +45,11 @@ def present(state: State, proposal: StoredProposal, now: datetime | None = None)
     return proposal.as_of(now or state.now, state.caller)
 
 
-def check_decider(state: State, proposal: StoredProposal, *, approving: bool) -> None:
+def check_decider(state: Context, proposal: StoredProposal, *, approving: bool) -> None:
     authorize(state.caller, "proposals.decide", _routed(state, proposal, approving=approving))
 
 
-def why_not(state: State, proposal: Proposal, *, approving: bool) -> Refusal | None:
+def why_not(state: Context, proposal: Proposal, *, approving: bool) -> Refusal | None:
     """Why the caller cannot approve this as it stands, or cannot reject it."""
     routed = _routed(state, proposal, approving=approving)
     if barred := refusal(state.caller, "proposals.decide", routed):
@@ -62,7 +62,7 @@ def why_not(state: State, proposal: Proposal, *, approving: bool) -> Refusal | N
     return None
 
 
-def sign(state: State, proposal: StoredProposal, *, edited: bool) -> bool:
+def sign(state: Context, proposal: StoredProposal, *, edited: bool) -> bool:
     """Add the caller's approval of the preview shown, and say whether that is enough.
 
     An edit starts the count again. It may route the proposal away from its editor, whose approval
@@ -85,12 +85,12 @@ def sign(state: State, proposal: StoredProposal, *, edited: bool) -> bool:
     return len(proposal.signatures) >= proposal.routing.approvals
 
 
-def _routed(state: State, proposal: Proposal, *, approving: bool) -> Routed:
+def _routed(state: Context, proposal: Proposal, *, approving: bool) -> Routed:
     routing = proposal.routing or Routing()
     return Routed(routing.deciders(state.now), routing.excluded, approving)
 
 
-def _counts(state: State, proposal: StoredProposal, signature: Signature) -> bool:
+def _counts(state: Context, proposal: StoredProposal, signature: Signature) -> bool:
     approver, seat = _find_person(state, signature.by)
     return (
         signature.digest == proposal.shown.digest
@@ -100,7 +100,7 @@ def _counts(state: State, proposal: StoredProposal, signature: Signature) -> boo
     )
 
 
-def _find_person(state: State, name: str) -> tuple[Principal | None, str | None]:
+def _find_person(state: Context, name: str) -> tuple[Principal | None, str | None]:
     from greenroom.gate.storage.people import find_person  # A routine write needs no people.
 
     return find_person(state, name)

@@ -3,12 +3,12 @@
 from typing import Any, NamedTuple
 
 from greenroom.base.errors import Refusal
+from greenroom.gate.context import Context
 from greenroom.gate.model.plans import Plan, Repeat
 from greenroom.gate.model.proposal import OVERDUE, REVOKED, Edit, Preview, StoredProposal
 from greenroom.gate.policy.rules import Facts
 from greenroom.gate.proposals.idempotency import attempt, basis_of
 from greenroom.gate.storage.records import Record
-from greenroom.gate.storage.view import State
 from greenroom.gate.tools.declarations import Tool
 from greenroom.gate.values.arguments import Input, as_sent, validate
 from greenroom.gate.values.canonical import canonical, plain
@@ -50,7 +50,7 @@ class Replan(NamedTuple):
         return changed_arguments(proposal, self.arguments) | chosen
 
 
-def why_dead(state: State, proposal: StoredProposal) -> str | None:
+def why_dead(state: Context, proposal: StoredProposal) -> str | None:
     """Why a proposal can never run, as far as can be told without planning it."""
     if proposal.overdue(state.now):
         return OVERDUE
@@ -67,20 +67,20 @@ def why_dead(state: State, proposal: StoredProposal) -> str | None:
     return None
 
 
-def as_proposed(state: State, proposal: StoredProposal) -> Replan | str:
+def as_proposed(state: Context, proposal: StoredProposal) -> Replan | str:
     """The agent's call as it would run now, or why it no longer can."""
     if why := why_dead(state, proposal):
         return why
     return checked(replan(state, proposal, {}, proposal.answer), proposal.bases[0])
 
 
-def as_approved(state: State, proposal: StoredProposal) -> Replan | Repeat | Refusal:
+def as_approved(state: Context, proposal: StoredProposal) -> Replan | Repeat | Refusal:
     """The call that was approved, with any edit, as it would run now."""
     edits = proposal.overrides or {name: e.after for name, e in (proposal.edits or {}).items()}
     return replan(state, proposal, edits, proposal.answer)
 
 
-def _as_it_stands(state: State, proposal: StoredProposal, proposed: Replan) -> Replan | str:
+def _as_it_stands(state: Context, proposal: StoredProposal, proposed: Replan) -> Replan | str:
     """The same, with the edit that waits for more approvals, if there is one."""
     if not proposal.overrides:
         return proposed
@@ -92,7 +92,7 @@ def _as_it_stands(state: State, proposal: StoredProposal, proposed: Replan) -> R
     return current if isinstance(current, str) else current._replace(revision=proposal.revision)
 
 
-def versions(state: State, proposal: StoredProposal) -> tuple[Replan, Replan] | str:
+def versions(state: Context, proposal: StoredProposal) -> tuple[Replan, Replan] | str:
     """A pending proposal as its agent asked and as it stands, or why it can no longer run."""
     if isinstance(proposed := as_proposed(state, proposal), str):
         return proposed
@@ -126,7 +126,7 @@ def checked(outcome: Replan | Repeat | Refusal, basis: str | None) -> Replan | s
 
 
 def replan(
-    state: State, proposal: StoredProposal, edits: dict[str, Any], answer: dict[str, Any] | None
+    state: Context, proposal: StoredProposal, edits: dict[str, Any], answer: dict[str, Any] | None
 ) -> Replan | Repeat | Refusal:
     if (tool := state.tool(proposal.tool)) is None:
         return Refusal("unknown_tool", f"The workspace no longer has the tool {proposal.tool}.")
@@ -161,7 +161,7 @@ def changed_arguments(proposal: StoredProposal, sent: dict[str, Any]) -> dict[st
     }
 
 
-def editable(state: State, proposal: StoredProposal, *plans: Replan) -> list[str]:
+def editable(state: Context, proposal: StoredProposal, *plans: Replan) -> list[str]:
     """What a reviewer may change. Each version's rule counts, so no edit escapes a rule."""
     found = [state.workspace.policy.editable(each.facts(proposal)) for each in plans]
     limits = [each for each in found if each is not None]

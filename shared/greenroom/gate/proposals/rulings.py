@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import partial
 
 from greenroom.base.errors import Refusal
+from greenroom.gate.context import Context
 from greenroom.gate.limits import budget_use
 from greenroom.gate.limits.allowances import Spending
 from greenroom.gate.model.proposal import Proposal, StoredProposal
@@ -12,11 +13,10 @@ from greenroom.gate.policy.budgets import Charge
 from greenroom.gate.policy.rules import Facts, Policy, Verdict
 from greenroom.gate.proposals.autonomy import Evidence
 from greenroom.gate.storage.records import Ref
-from greenroom.gate.storage.view import State
 from greenroom.gate.tools.declarations import Tool
 
 
-def judge(state: State, facts: Facts, draw: float) -> Verdict:
+def judge(state: Context, facts: Facts, draw: float) -> Verdict:
     if state.workspace.freeze:
         return Verdict("deny")
     key = Evidence.key(token_id=facts.token_id, tool=facts.tool.name)
@@ -35,32 +35,17 @@ def likely_budgets(policy: Policy, facts: Facts, now: datetime) -> Iterator[Ref[
             yield budget_use.ref(charge)
 
 
-def why_denied(state: State, verdict: Verdict) -> str:
-    if verdict.rule:
-        return f"The policy rule {verdict.rule.name} denies this call."
-    return str(state.workspace.freeze)
-
-
-def denial(state: State, verdict: Verdict, proposal_id: str | None = None) -> Refusal:
-    advice = (
-        "Do not retry it; only an admin can change the policy."
-        if verdict.rule
-        else "(Do not retry until a person lifts the freeze.)"
-    )
-    return Refusal("denied", f"{why_denied(state, verdict)} {advice}", proposal_id=proposal_id)
-
-
 def as_approved(proposal: StoredProposal, tool: Tool) -> Facts:
     call = proposal.approved_arguments, proposal.proposal_data
     return Facts(tool, proposal.token_id, proposal.token_name, *call)
 
 
-def denying_rule(state: State, facts: Facts) -> str | None:
+def denying_rule(state: Context, facts: Facts) -> str | None:
     verdict = state.workspace.policy.decide(facts)
     return verdict.rule.name if verdict.rule and verdict.effect == "deny" else None
 
 
-def check_allowed(state: State, proposal: Proposal, facts: Facts) -> None:
+def check_allowed(state: Context, proposal: Proposal, facts: Facts) -> None:
     """Refuse a person's approval or retry of what the freeze or a deny rule now stops."""
     stays = f"The proposal is still {proposal.status}."
     if freeze := state.workspace.freeze:

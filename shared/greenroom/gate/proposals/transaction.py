@@ -9,6 +9,7 @@ from greenroom.base.errors import Refusal
 from greenroom.gate.audit import log as audit
 from greenroom.gate.audit import seals
 from greenroom.gate.audit.log import Transition
+from greenroom.gate.context import Context, Store
 from greenroom.gate.limits import budget_use
 from greenroom.gate.model.jobs import FailedJob, Follow, StoredJob, job_of
 from greenroom.gate.model.plans import Effects, Job, Move
@@ -26,9 +27,8 @@ from greenroom.gate.proposals.idempotency import IdempotencyRecord
 from greenroom.gate.storage.head import Reach
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record, Ref
-from greenroom.gate.storage.store import Refs, Store
+from greenroom.gate.storage.storage import Refs
 from greenroom.gate.storage.unit_of_work import UnitOfWork
-from greenroom.gate.storage.view import State
 from greenroom.gate.tools.catalogue import MissingPack
 from greenroom.gate.values.masks import Secrets
 from greenroom.gate.values.sizes import ITEM_BYTES, OPEN_PROPOSAL_BYTES, fitted, shortened
@@ -44,7 +44,7 @@ _CLAIMED = "It is being sent right now, so it is too late to cancel. Wait for it
 
 
 class Transaction:
-    def __init__(self, unit: UnitOfWork) -> None:
+    def __init__(self, unit: UnitOfWork[Context]) -> None:
         self.unit, self.state, self.head = unit, unit.state, unit.head
         self.audit = audit.Writer(unit)
         self.log = self.audit.append
@@ -298,14 +298,14 @@ def transact(
     store: Store,
     caller: Principal,
     steps: Callable[[Transaction], T],
-    preload: Refs | Callable[[State], Refs] = (),
+    preload: Refs | Callable[[Context], Refs] = (),
     *,
     lane: int = 0,
     give_way: bool = False,
 ) -> T:
     """Commit what `steps` stages, running it again whenever another commit came first."""
 
-    def stage(unit: UnitOfWork) -> T:
+    def stage(unit: UnitOfWork[Context]) -> T:
         tx = Transaction(unit)
         outcome = steps(tx)
         tx.audit.stage()

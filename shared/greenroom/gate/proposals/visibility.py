@@ -2,22 +2,21 @@
 
 from typing import Any
 
-from greenroom.gate.audit import reads as recorded
+from greenroom.gate import reads
 from greenroom.gate.authorize import allows
-from greenroom.gate.calls import reads
+from greenroom.gate.context import Context
 from greenroom.gate.model.proposal import Proposal
-from greenroom.gate.storage.view import State
 from greenroom.gate.values.canonical import digest
 
 WITHHELD = "This token may not make the read that previews this write, so the reviewer sees more."
 
 
-def is_private(state: State, agent_type: str) -> bool:
+def is_private(state: Context, agent_type: str) -> bool:
     """Whether the caller sees only its own proposals of this type. Packs' inboxes are shared."""
     return state.caller.role == "agent" and agent_type in state.workspace.connections
 
 
-def of_proposal(state: State, proposal: Proposal) -> Proposal:
+def of_proposal(state: Context, proposal: Proposal) -> Proposal:
     if not is_private(state, proposal.agent_type):
         return proposal
     data = of_preview(state, proposal.proposal_data, proposal.approved_arguments)
@@ -29,7 +28,7 @@ def of_proposal(state: State, proposal: Proposal) -> Proposal:
     return proposal.model_copy(update={"proposal_data": data, "original": original})
 
 
-def of_preview(state: State, data: dict[str, Any], arguments: dict[str, Any]) -> dict[str, Any]:
+def of_preview(state: Context, data: dict[str, Any], arguments: dict[str, Any]) -> dict[str, Any]:
     """All of it if the agent could make the same read now, and otherwise its own arguments."""
     if not data or data.get("preview_kind") == "none" or _reads(state, data.get("read", {})):
         return data
@@ -38,7 +37,7 @@ def of_preview(state: State, data: dict[str, Any], arguments: dict[str, Any]) ->
     return kept | {"changes": [], "sent": sent, "withheld": True, "notes": [WITHHELD]}
 
 
-def _reads(state: State, read: dict[str, Any]) -> bool:
+def _reads(state: Context, read: dict[str, Any]) -> bool:
     """Whether the caller may make this read. If so, it is recorded as made."""
     tool = state.tool(read["tool"]) if "arguments" in read else None
     if not tool or tool.writes or tool.withheld or not allows(state.caller, "tools.call", tool):
@@ -49,5 +48,5 @@ def _reads(state: State, read: dict[str, Any]) -> bool:
     key = f"read#{digest(read)}"
     if state.workspace.audit_reads and key not in state.memo:
         state.memo[key] = state.store.new_id()
-        recorded.record(state, state.memo[key], tool, read["arguments"], denied=False)
+        reads.record(state, state.memo[key], tool, read["arguments"], denied=False)
     return True

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 
+from greenroom.gate.context import Context
 from greenroom.gate.model.proposal import POLICY, Proposal, StoredProposal, id_at
 from greenroom.gate.policy.budgets import Charge
 from greenroom.gate.policy.rules import Facts, Policy, Verdict
 from greenroom.gate.proposals import autonomy
-from greenroom.gate.storage.view import State
 from greenroom.gate.tools.declarations import Tool
 from greenroom.gate.values.arguments import Model
 
@@ -146,13 +146,13 @@ class Replay:
         totals.reviews_added += proposal.decided_by == POLICY and held
 
 
-def history(state: State, days: int | None = None) -> Iterator[StoredProposal]:
+def history(state: Context, days: int | None = None) -> Iterator[StoredProposal]:
     """Proposals oldest first, a page at a time."""
     start = id_at(state.now - timedelta(days=min(days, 36_500))) if days else None
     return state.query(StoredProposal.within(), after=start)
 
 
-def backtest(state: State, policy: Policy, days: int | None = None) -> Backtest:
+def backtest(state: Context, policy: Policy, days: int | None = None) -> Backtest:
     """As much of the history as fits in one request, with the first of its misses."""
     replay = Replay(policy, state.tools())
 

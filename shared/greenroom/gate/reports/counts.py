@@ -4,10 +4,10 @@ from collections import Counter
 from datetime import UTC, date, datetime, timedelta
 from uuid import UUID
 
+from greenroom.gate.context import Context
 from greenroom.gate.model.proposal import Listing
 from greenroom.gate.proposals.metrics import Tally
 from greenroom.gate.reports.search import agent_types
-from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Model
 
 # The longest that a policy rule can let a proposal wait.
@@ -23,7 +23,7 @@ class Waiting(Model):
     more_attention: bool
 
 
-def waiting(state: State) -> Waiting:
+def waiting(state: Context) -> Waiting:
     """Read from the daily counters, so it costs the same however many are pending."""
     packs, types = state.caller.workspace.packs, agent_types(state)
     longest = max([_LONGEST_WAIT, *(tool.expiry for tool in state.catalogue.tools(packs))])
@@ -48,7 +48,7 @@ def denied(tally: Tally) -> int:
     return tally.rejected - (tally.reviews - tally.approved - tally.edited)
 
 
-def failures(state: State, first: date) -> Counter[tuple[date, str]]:
+def failures(state: Context, first: date) -> Counter[tuple[date, str]]:
     """Proposals that stand as failed, by the day they were made and their agent type."""
     counted: Counter[tuple[date, str]] = Counter()
     for agent_type in agent_types(state):

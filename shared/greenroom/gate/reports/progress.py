@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import count
 
+from greenroom.gate.context import Context
 from greenroom.gate.policy.rules import WINDOW, Earned, wilson
 from greenroom.gate.proposals.autonomy import Evidence
 from greenroom.gate.proposals.replans import Revocation
-from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Model
 
 
@@ -27,7 +27,7 @@ class Progress(Model):
     approvals_needed: int
 
 
-def autonomy_progress(state: State) -> list[Progress]:
+def autonomy_progress(state: Context) -> list[Progress]:
     """One for each earned rule over each token and tool that people have given verdicts on."""
     evidence = list(state.query(Evidence.within()))
     revocations = state.get_many({Revocation.key(token_id=each.token_id) for each in evidence})
@@ -37,7 +37,7 @@ def autonomy_progress(state: State) -> list[Progress]:
     return sorted(found, key=lambda each: (each.token_name, each.token_id, each.tool))
 
 
-def _measure(state: State, evidence: Evidence) -> Iterator[Progress]:
+def _measure(state: Context, evidence: Evidence) -> Iterator[Progress]:
     tool = state.tool(evidence.tool)
     if tool is None:
         return

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AwareDatetime, Field
 
 from greenroom.gate.audit.log import Entry
+from greenroom.gate.context import Context
 from greenroom.gate.model.proposal import (
     POLICY,
     Approval,
@@ -22,7 +23,6 @@ from greenroom.gate.model.proposal import (
     shelves_of,
 )
 from greenroom.gate.proposals import quorum
-from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Input, Model
 
 # The most that one step reads, however many proposals there are and however few of them match.
@@ -76,7 +76,7 @@ class Headline(Model):
     mine: bool
 
     @classmethod
-    def of(cls, state: State, proposal: Proposal, *, destructive: bool) -> "Headline":
+    def of(cls, state: Context, proposal: Proposal, *, destructive: bool) -> "Headline":
         sent = " ".join(_values(proposal.arguments))[:SEARCHED_CHARACTERS]
         named = proposal.summary, proposal.token_name, proposal.tool, proposal.id, sent
         warning = proposal.proposal_data.get("warning")
@@ -131,7 +131,7 @@ class Found(Model):
     cursor: int | None
 
 
-def agent_types(state: State, pack: str | None = None) -> list[str]:
+def agent_types(state: Context, pack: str | None = None) -> list[str]:
     """Those whose proposals the workspace lists, or those of one of its packs."""
     workspace = state.caller.workspace
     if pack is None:
@@ -139,7 +139,7 @@ def agent_types(state: State, pack: str | None = None) -> list[str]:
     return state.catalogue.agent_types([pack] if pack in workspace.packs else [])
 
 
-def search(state: State, wanted: Search) -> Found:
+def search(state: Context, wanted: Search) -> Found:
     """One step. It can find fewer than the limit, even none, and still have a cursor."""
     found: list[Headline] = []
     stop_at = state.clock.now() + STEP_TIME
@@ -157,7 +157,7 @@ def search(state: State, wanted: Search) -> Found:
     return Found(proposals=found, cursor=None)
 
 
-def changed_since(state: State, row: int) -> Found:
+def changed_since(state: Context, row: int) -> Found:
     """The proposals named in lane 0's log past this place, as they are now.
 
     Other lanes can add a pending proposal, but only lane 0 changes one.
@@ -183,7 +183,7 @@ def _rising(wanted: Search) -> bool:
     return wanted.status == "pending"
 
 
-def _walk(state: State, wanted: Search) -> Iterator[tuple[int, Headline]]:
+def _walk(state: Context, wanted: Search) -> Iterator[tuple[int, Headline]]:
     # A proposal that is past its time is expired, even if the timer has not moved it yet.
     shelves = {"denied": ["rejected"], "expired": ["expired", "pending"]}
     rising, size = _rising(wanted), min(wanted.limit + 1, _BATCH)
@@ -205,7 +205,7 @@ def _walk(state: State, wanted: Search) -> Iterator[tuple[int, Headline]]:
         size = _BATCH
 
 
-def _headlines(state: State, ids: Iterable[str]) -> list[Headline]:
+def _headlines(state: Context, ids: Iterable[str]) -> list[Headline]:
     # A state of its own, so that proposals are not kept in memory once they are summed up.
     proposals = state.store.view(state.caller).get_many(StoredProposal.key(id=id) for id in ids)
     tools = map(state.tool, {each.tool for each in proposals})

@@ -3,11 +3,11 @@
 from pydantic import Field
 
 from greenroom.base.errors import Refusal
+from greenroom.gate.context import Store
 from greenroom.gate.model.proposal import Comment, Proposal
 from greenroom.gate.proposals import bookkeeping, lists, quorum
 from greenroom.gate.proposals.transaction import Transaction, check_room, transact
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.store import Store
 from greenroom.gate.values.arguments import Input, validate
 
 # They are stored in the proposal, whose size is limited.

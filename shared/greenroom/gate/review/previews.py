@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from greenroom.base.errors import Busy, Refusal
+from greenroom.gate.context import ConnectedTool, Context, Store
 from greenroom.gate.model.proposal import Failure, Proposal, StoredProposal
 from greenroom.gate.proposals import disclosure, lists, quorum, replans, rulings
 from greenroom.gate.proposals.replans import Replan, Revocation
@@ -13,8 +14,6 @@ from greenroom.gate.proposals.transaction import Transaction, transact
 from greenroom.gate.review import verdicts
 from greenroom.gate.review.differences import Difference
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.store import Store
-from greenroom.gate.storage.view import State
 from greenroom.gate.tools.catalogue import MissingPack
 from greenroom.gate.values.canonical import plain
 
@@ -72,8 +71,8 @@ def look(
         if isinstance(found, str):
             verdicts.expire(tx, proposal, found, _ACTOR)
             return _opened(state, proposal)
-        recheck = found[0].tool.recheck
-        if recheck and (since := recheck(state, proposal)) is not None:
+        tool = found[0].tool
+        if isinstance(tool, ConnectedTool) and (since := tool.recheck(state, proposal)) is not None:
             _go_stale(tx, proposal, since)
             return _opened(state, proposal)
         stored, current = proposal.shown, found[1]
@@ -154,7 +153,7 @@ def _go_stale(tx: Transaction, proposal: StoredProposal, since: dict[str, Any]) 
     tx.file(proposal)
 
 
-def _seems_dead(state: State, proposal: StoredProposal, *, plan: bool) -> bool:
+def _seems_dead(state: Context, proposal: StoredProposal, *, plan: bool) -> bool:
     try:
         # A list does not wait for another system.
         if not plan or (proposal.snapshot and not proposal.snapshot.holds):
@@ -164,14 +163,14 @@ def _seems_dead(state: State, proposal: StoredProposal, *, plan: bool) -> bool:
         return False
 
 
-def _blocked(state: State, proposal: StoredProposal, proposed: Replan) -> str | None:
+def _blocked(state: Context, proposal: StoredProposal, proposed: Replan) -> str | None:
     if freeze := state.workspace.freeze:
         return str(freeze)
     rule = rulings.denying_rule(state, proposed.facts(proposal))
     return rule and f"The policy rule {rule} denies this."
 
 
-def _opened(state: State, proposal: StoredProposal, **facts: Any) -> OpenProposal:
+def _opened(state: Context, proposal: StoredProposal, **facts: Any) -> OpenProposal:
     """With its secrets, which `look` masks together with those in the `facts`."""
     if proposal.status == "pending":
         quorum.refresh(state, proposal)

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from greenroom.base.errors import Refusal
+from greenroom.gate.context import Context, Store
 from greenroom.gate.model.jobs import FailedJob, StoredJob
 from greenroom.gate.model.plans import Move, Repeat
 from greenroom.gate.model.proposal import APPROVALS, Failure, Proposal, StoredProposal, Way
@@ -18,8 +19,6 @@ from greenroom.gate.review import lost_jobs
 from greenroom.gate.review.differences import changed_since_shown
 from greenroom.gate.review.verdicts import Outcome, decide
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.store import Store
-from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Input, validate
 
 Step = Callable[[Transaction, StoredProposal, str], Outcome | None]
@@ -186,7 +185,7 @@ def _plan_again(
     return unfinished
 
 
-def _check_may_approve_alone(state: State, proposal: StoredProposal) -> None:
+def _check_may_approve_alone(state: Context, proposal: StoredProposal) -> None:
     """Retrying a plan that has changed approves the new one, so the policy routes it again."""
     again = proposal.model_copy()
     quorum.refresh(state, again)

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from greenroom.base.errors import Refusal
+from greenroom.gate.context import Context, Store
 from greenroom.gate.jobs.runs import run_inline
 from greenroom.gate.model.plans import Repeat
 from greenroom.gate.model.proposal import OVERDUE, Preview, Proposal, StoredProposal
@@ -17,8 +18,6 @@ from greenroom.gate.proposals.replans import Replan
 from greenroom.gate.proposals.transaction import Transaction, transact
 from greenroom.gate.review.differences import changed_since_shown
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.store import Store
-from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Input, as_sent, validate
 from greenroom.gate.values.canonical import digest
 
@@ -112,7 +111,7 @@ def decide(
         return quorum.present(state, lists.find(state, proposal_id))
 
 
-def pending(state: State, proposal_id: str) -> StoredProposal:
+def pending(state: Context, proposal_id: str) -> StoredProposal:
     proposal = lists.find(state, proposal_id)
     if proposal.status != "pending":
         raise proposal.already_decided()
@@ -132,7 +131,7 @@ def edit_model_call(proposal_id: str, edits: dict[str, Any]) -> ModelCall:
 
 
 def with_edits(
-    state: State,
+    state: Context,
     proposal: StoredProposal,
     proposed: Replan,
     current: Replan,
@@ -160,7 +159,7 @@ def with_edits(
 
 
 def _check_editable(
-    state: State, proposal: StoredProposal, proposed: Replan, chosen: Replan
+    state: Context, proposal: StoredProposal, proposed: Replan, chosen: Replan
 ) -> None:
     allowed = replans.editable(state, proposal, proposed, chosen)
     edited = _edits(proposal, proposed, chosen)

@@ -15,7 +15,7 @@ from typing import Any
 from greenroom.base.aws.items import Check, Delete, Key, Put, Write
 from greenroom.base.aws.table import TRANSACTION_ITEMS
 from greenroom.gate.storage.head import Head, Reach
-from greenroom.gate.storage.view import State
+from greenroom.gate.storage.view import View
 from greenroom.gate.storage.workspace import Workspace
 
 # Checked items count towards a transaction's 4 MB.
@@ -24,14 +24,14 @@ CHECKED_BYTES = 500_000
 _REMEMBERED, _LONGEST_NAME = 8, 48
 
 
-def guarded_writes(state: State, revision: int) -> Iterator[Write]:
+def guarded_writes(state: View, revision: int) -> Iterator[Write]:
     """The staged changes, each on the condition that its item is still as it was read."""
     for key, item in state.staged.items():
         guard = _unchanged(state, key)
         yield Put(key, item | {"rev": revision}, **guard) if item else Delete(key, **guard)
 
 
-def checks(state: State, written: Collection[Key]) -> Iterator[Check]:
+def checks(state: View, written: Collection[Key]) -> Iterator[Check]:
     """A check for each item that was only read. Past a transaction's room, heads must do."""
     items, size = len(written), 0
     for key, kind in state.used.items():
@@ -45,13 +45,13 @@ def checks(state: State, written: Collection[Key]) -> Iterator[Check]:
             yield Check(key, **_unchanged(state, key))
 
 
-def check_now(state: State, *keys: Key) -> None:
+def check_now(state: View, *keys: Key) -> None:
     """Raises `Conflict` if an item has changed. Unlike a read, it waits out a commit under way."""
     state.table.commit([Check(key, **_unchanged(state, key)) for key in keys])
 
 
 def remember(
-    state: State, head: Head, checked: Collection[Key], raw: Collection[Key], revision: int
+    state: View, head: Head, checked: Collection[Key], raw: Collection[Key], revision: int
 ) -> None:
     """Bring the head's revisions up to what this commit leaves, the latest used first."""
     used = {
@@ -77,11 +77,11 @@ def _name(key: Key) -> str:
     return f"{'/' * key.shared}{key.pk}\n{key.sk}"
 
 
-def _revision(state: State, key: Key) -> int:
+def _revision(state: View, key: Key) -> int:
     return int((state.seen[key] or {}).get("rev", 0))
 
 
-def _unchanged(state: State, key: Key) -> dict[str, Any]:
+def _unchanged(state: View, key: Key) -> dict[str, Any]:
     if (seen := state.seen.get(key)) and "rev" in seen:
         return {"condition": "#rev = :rev", "values": {"rev": seen["rev"]}}
     return {"condition": "attribute_not_exists(#rev)"} if key in state.seen else {}

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from greenroom.base.errors import Refusal
 from greenroom.gate.storage.principal import Address, Principal
 from greenroom.gate.storage.records import Record
-from greenroom.gate.storage.view import State
+from greenroom.gate.storage.view import View
 
 Role = Literal["admin", "reviewer", "viewer", "moderator"]
 
@@ -60,7 +60,7 @@ class Moderator(Record):
         return Principal.of(workspace, "moderator", f"moderator:{self.name}")
 
 
-def find_person(state: State, name: str) -> tuple[Principal | None, str | None]:
+def find_person(state: View, name: str) -> tuple[Principal | None, str | None]:
     """The present principal and seat of whoever has this name in the audit log."""
     workspace, (_, moderator, own_name) = state.caller.workspace, name.partition("moderator:")
     if name == "owner":

@@ -2,12 +2,13 @@
 
 import secrets
 from collections.abc import Iterable
+from typing import Generic
 
 from greenroom.base.aws.items import Write
 from greenroom.base.aws.table import Conflict
 from greenroom.gate.storage import guards
 from greenroom.gate.storage.head import LANES, Head, Reach, position
-from greenroom.gate.storage.view import State
+from greenroom.gate.storage.view import V, View
 from greenroom.gate.storage.workspace import Workspace
 
 
@@ -15,10 +16,10 @@ class OutOfReach(Conflict):
     """The commit needs heads that it did not read first."""
 
 
-class UnitOfWork:
+class UnitOfWork(Generic[V]):
     """Commits what its state has staged, on the condition that its heads have not moved."""
 
-    def __init__(self, state: State, reach: Reach = Reach.LANE_0) -> None:
+    def __init__(self, state: V, reach: Reach = Reach.LANE_0) -> None:
         self.state, state.reach = state, reach
         # Servers' clocks differ a little, and the log's must not run backwards.
         state.now = max(state.now, state.head.at)
@@ -67,7 +68,7 @@ class UnitOfWork:
             head.settled = position(state.tick + 1) - 1
 
 
-def commit_staged(state: State, others: Iterable[Write] = (), revision: int | None = None) -> None:
+def commit_staged(state: View, others: Iterable[Write] = (), revision: int | None = None) -> None:
     revision = revision or secrets.randbits(48)
     if not (writes := [*guards.guarded_writes(state, revision), *others]):
         return

@@ -1,16 +1,15 @@
-"""A workspace as a tool reads it."""
+"""A workspace as one request has read it, with the changes that it has staged."""
 
 import heapq
 import uuid
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from random import Random
+from typing import Any, TypeVar
 
-from pydantic import BaseModel
-
+from greenroom.base.aws.clients import Aws
 from greenroom.base.aws.items import Item, Key, locate
 from greenroom.base.aws.table import Table
 from greenroom.base.clock import millis
@@ -18,39 +17,35 @@ from greenroom.base.errors import Refusal
 from greenroom.gate.storage.head import LANES, Head, Reach, position
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record, Ref, Span
-from greenroom.gate.storage.secrets import read_secret
 from greenroom.gate.storage.workspace import Settings, Workspace
-from greenroom.gate.values.canonical import digest
-
-if TYPE_CHECKING:
-    from greenroom.gate.model.proposal import StoredProposal
-    from greenroom.gate.storage.store import Store
-    from greenroom.gate.tools.declarations import Pack, Tool
 
 R = TypeVar("R", bound=Record)
 S = TypeVar("S", bound=Settings)
-M = TypeVar("M", bound=BaseModel)
 
 _FIRST, _LAST = " ", "\U0010ffff"
 
 
-@dataclass(frozen=True)
-class Question(Generic[M]):
-    """For a model. `instructions` are ours; `data` may be anyone's text, and is fenced."""
+class Container:
+    """What all the requests of one Lambda container share."""
 
-    instructions: str
-    data: Any
-    answer: type[M]
+    def __init__(self, aws: Aws, random: Random) -> None:
+        self.aws, self.random = aws, random
+        self.cache: dict[str, Any] = {}
+
+    def new_id(self) -> str:
+        """A version 7 UUID, which sorts by time."""
+        bits = self.random.getrandbits
+        time = millis(self.aws.clock.now())
+        return str(uuid.UUID(int=time << 80 | 7 << 76 | bits(12) << 64 | 2 << 62 | bits(62)))
 
 
-class State:
+class View:
     """Each read returns a fresh copy, so a tool may change what it gets and plan to save it."""
 
-    def __init__(self, store: "Store", caller: Principal, *, writing: bool = False) -> None:
+    def __init__(self, store: Container, caller: Principal, *, writing: bool = False) -> None:
         self.store = store
         self.table = Table(store.aws, caller.workspace.scope)
         self.caller = caller
-        self.catalogue = store.catalogue
         self.clock = store.aws.clock
         self.now = self.clock.now()
         # Items as they were read, and as this commit will leave them. None is absence.
@@ -62,30 +57,9 @@ class State:
         self.lane, self.reach, self.needs = 0, Reach.LANE_0, Reach.OWN_LANE
         # Whether the commit has gone to DynamoDB.
         self.sent = False
-        # The pack whose tool is running, if it declares secrets.
-        self.secret_holder: Pack | None = None
         # What was fetched from outside, kept for when a lost race has the call planned again.
         self.memo: dict[str, Any] = {}
         self._writing = writing
-        self.begin("")
-
-    def begin(
-        self,
-        call_id: str,
-        *,
-        proposal_id: str | None = None,
-        answer: dict[str, Any] | None = None,
-        choices: BaseModel | None = None,
-        dry_run: bool = False,
-        proposal: "StoredProposal | None" = None,
-    ) -> None:
-        """Start planning a call. Planning it again gives the same ids and the same answer."""
-        self.proposal_id, self.dry_run = proposal_id, dry_run
-        # For the gate: the proposal that is being planned again, as this commit has it so far.
-        self.proposal = proposal
-        self.question: Question[Any] | None = None
-        self._call_id, self._ids = call_id, 0
-        self._answer, self._choices = answer, choices
 
     @cached_property
     def workspace(self) -> Workspace:
@@ -96,7 +70,7 @@ class State:
         return self._required(Head.key(lane=self.lane))
 
     def heads(self) -> list[Head]:
-        """For the gate: every lane's. A commit is not guarded by them."""
+        """Every lane's. A commit is not guarded by them."""
         first = self.peek(Head.key()) or self.head
         refs = [Head.key(lane=lane) for lane in range(1, LANES if first.has_lanes else 1)]
         self.load(refs)
@@ -104,56 +78,21 @@ class State:
 
     @cached_property
     def tick(self) -> int:
-        """For the gate: this commit's, which is past its own lane's last and past lane 0's."""
+        """This commit's, which is past its own lane's last and past lane 0's."""
         heads = [self.head, self.peek(Head.key()) or self.head]
         return max(millis(self.now), *((head.tick or 0) + 1 for head in heads))
 
     @property
     def serial(self) -> int:
-        """For the gate: a number for this commit that no other has, and that rises in its lane."""
+        """A number for this commit that no other has, and that rises in its lane."""
         return position(self.tick, self.lane) if self.head.has_lanes else self.head.seq + 1
 
     def need(self, reach: Reach) -> None:
-        """For the gate: a commit that does not reach so far is planned again, so that it does."""
+        """A commit that does not reach so far is planned again, so that it does."""
         self.needs = max(self.needs, reach)
 
     def settings(self, model: type[S]) -> S:
         return model.of(self.workspace)
-
-    def tool(self, name: str) -> "Tool | None":
-        """For the gate: one of the workspace's tools."""
-        found = self.catalogue.find(self.workspace.packs, name)
-        if found is None and self.workspace.connections:
-            return self.catalogue.connections().tool(self, name)
-        return found
-
-    def tools(self) -> "list[Tool]":
-        connected = self.catalogue.connections().tools(self) if self.workspace.connections else []
-        return [*self.catalogue.tools(self.workspace.packs), *connected]
-
-    def secret(self, name: str) -> str:
-        """What the owner stored with `greenroom secret set`, for a read or a preview to use."""
-        if not ((pack := self.secret_holder) and name in pack.secrets):
-            cure = f"Its pack must declare it, as in Pack(secrets=[{name!r}])."
-            raise Refusal("failed", f"This tool may not read the secret {name}. {cure}")
-        return read_secret(self.store.aws, self.caller, pack.name, name)
-
-    def new_id(self) -> str:
-        self._ids += 1
-        return str(uuid.UUID(digest([self._call_id, self._ids])[:32], version=4))
-
-    def ask(self, question: Question[M]) -> M | None:
-        """The model's answer, or None for "use the fallback". A call asks at most once.
-
-        The first plan always gets None. If the call would go ahead, the gate then pays for the
-        answer and plans again with it. Approval plans with the answer that the reviewer saw.
-        """
-        self.question = question
-        return None if self._answer is None else question.answer.model_validate(self._answer)
-
-    def choices(self, model: type[M]) -> M:
-        """What the reviewer chose in the tool's `review` model: its defaults, if nobody did."""
-        return self._choices if isinstance(self._choices, model) else model()
 
     def load(self, refs: Iterable[Ref[Record]]) -> None:
         """Read these in one round trip, ahead of the `get` calls that need them."""
@@ -169,7 +108,7 @@ class State:
         return self.peek(ref)
 
     def peek(self, ref: Ref[R]) -> R | None:
-        """For the gate: like `get`, but the commit pays for no check unless it writes the item."""
+        """Like `get`, but the commit pays for no check unless it writes the item."""
         self.load([ref])
         item = self.staged[ref.key] if ref.key in self.staged else self.seen[ref.key]
         return ref.kind.from_item(item) if item else None
@@ -217,8 +156,11 @@ class State:
         found = (span.kind.from_item(item) for sk, item in items if item and sk != after)
         return islice(found, limit)
 
+    def is_staged(self, ref: Ref[Record]) -> bool:
+        return ref.key in self.staged
+
     def stage(self, save: Iterable[Record] = (), delete: Iterable[Ref[Record]] = ()) -> None:
-        """For the gate: later reads see these changes, though nothing is written yet."""
+        """Later reads see these changes, though nothing is written yet."""
         deleted, saved = dict.fromkeys(delete), {record.ref: record.to_item() for record in save}
         for ref, item in (*deleted.items(), *saved.items()):
             self.staged[ref.key] = item
@@ -239,3 +181,6 @@ class State:
         if (record := self.get(ref)) is None:
             raise Refusal("not_found", f"There is no workspace {self.caller.workspace.id}.")
         return record
+
+
+V = TypeVar("V", bound=View)

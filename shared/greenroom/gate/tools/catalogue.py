@@ -2,19 +2,17 @@
 
 import re
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from itertools import chain
-from typing import Any, Protocol
+from typing import Any
 
-from greenroom.gate.authorize import allows, authorize, unknown_tool
-from greenroom.gate.storage.principal import Address, Principal
+from greenroom.gate.storage.principal import Address
 from greenroom.gate.storage.secrets import SECRET_NAME
-from greenroom.gate.storage.view import State
 from greenroom.gate.storage.workspace import Workspace
-from greenroom.gate.tools.declarations import RESERVED_ARGUMENTS, Pack, Runner, Tool
+from greenroom.gate.tools.declarations import RESERVED_ARGUMENTS, Pack, Tool
 from greenroom.gate.values.schemas import input_schema, output_schema
 
 
@@ -26,29 +24,7 @@ class MissingPack(BrokenPack):
     """The stack has it and this machine does not, as is usual on an operator's laptop."""
 
 
-class Connected(Protocol):
-    """The tools that a workspace stores as data, beside those of its packs."""
-
-    # It has no tools, only their jobs.
-    pack: Pack
-
-    def tool(self, state: State, name: str) -> Tool | None: ...
-
-    def tools(self, state: State) -> list[Tool]: ...
-
-    def remembered(self, workspace: Address, name: str) -> Tool | None:
-        """The tool as it was last seen, with no read."""
-
-
-class Outdated(Exception):
-    """A call began with a connected tool that has changed since this container last saw it."""
-
-
 class Catalogue:
-    # Set by whoever wires the gate together. Only a workspace with connections loads them.
-    connections: Callable[[], Connected]
-    view: Callable[[Principal], State]
-
     def __init__(self, optional: Iterable[str], core: str) -> None:
         """Packs are given as module names. Every workspace has the `core` one."""
         self._modules: dict[str, str] = {}
@@ -110,44 +86,6 @@ class Catalogue:
                 _check_proposed(pack.name, [pack.tools[tool]])
             self._homes[place] = pack
         return pack.tools.get(tool)
-
-    def runner(self, names: Iterable[str], kind: str) -> tuple[Pack, Runner] | None:
-        """Looks in these packs first. One that a workspace dropped may still owe it a job."""
-        connected = [self.connections().pack] if kind.startswith("connection.") else []
-        packs = chain(connected, self.packs(names), self.packs(self.names))
-        return next(((pack, pack.runners[kind]) for pack in packs if kind in pack.runners), None)
-
-    def offered(self, caller: Principal) -> list[Tool]:
-        """What this caller can call, in a fixed order."""
-        tools = self.tools(caller.workspace.packs)
-        if caller.workspace.connections:
-            tools += self.connections().tools(self.view(caller))
-        return [t for t in tools if not t.withheld and allows(caller, "tools.call", t)]
-
-    def admit(self, caller: Principal, name: str) -> Tool:
-        if (
-            tool := self.find(caller.workspace.packs, name) or self._connected(caller, name)
-        ) is None:
-            raise unknown_tool(name)
-        # The core pack's read tools are how anyone reads proposals, even with no other tool.
-        if not (allows(caller, "proposals.read") and not tool.writes and self.find((), name)):
-            authorize(caller, "tools.call", tool)
-        return tool
-
-    def _connected(self, caller: Principal, name: str) -> Tool | None:
-        """It may be out of date, which spares a read. `confirm` finds that out for free."""
-        if not caller.workspace.connections:
-            return None
-        tool = self.connections().remembered(caller.workspace, name)
-        # A refusal never reaches `confirm`, so it must rest on the tool as it is now.
-        if tool is None or tool.withheld or not allows(caller, "tools.call", tool):
-            tool = self.connections().tool(self.view(caller), name)
-        return None if tool and tool.withheld else tool
-
-
-def confirm(state: State, tool: Tool) -> None:
-    if tool.relayed and state.tool(tool.name) is not tool:
-        raise Outdated
 
 
 def import_from(module: str, name: str, *, pack: str) -> Any:

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable, MutableMapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypedDict, TypeVar, Unpack
@@ -12,20 +12,22 @@ from pydantic import Field
 from greenroom.base.secret_fields import declared_in
 from greenroom.gate.model.plans import Effects, Job, Plan, Repeat
 from greenroom.gate.storage.records import Record, Ref
-from greenroom.gate.storage.view import State
 from greenroom.gate.storage.workspace import Settings
+from greenroom.gate.tools.interfaces import State, Work
 from greenroom.gate.tools.on_demand import OnDemand
-from greenroom.gate.tools.outside_reads import with_secrets
 from greenroom.gate.values.arguments import Input
+from greenroom.gate.values.corrections import tidy
 from greenroom.gate.values.schemas import Schema, input_schema, output_schema, portable
 
 if TYPE_CHECKING:
-    from greenroom.gate.jobs.work import Work
-    from greenroom.gate.model.proposal import Failure, Proposal, StoredProposal
+    from greenroom.gate.model.proposal import Failure, Proposal
 
 A = TypeVar("A", bound=Input)
 J = TypeVar("J", bound=Job)
 Out = TypeVar("Out")
+# The gate's own tools and jobs take the engine's classes, which a pack cannot import.
+S = TypeVar("S", bound=State)
+W = TypeVar("W", bound=Work)
 Planned = TypeVar("Planned", bound=Plan | Repeat)
 
 NAME_LENGTH = 32
@@ -70,7 +72,7 @@ class Traits(TypedDict, total=False):
 @dataclass(frozen=True, eq=False)
 class Tool:
     pack: "Pack"
-    run: Callable[[State, Any], Any]
+    run: Callable[[Any, Any], Any]
     input: type[Input]
     output: Any
     writes: bool
@@ -103,12 +105,6 @@ class Tool:
     preload: Callable[[Any], Iterable[Ref[Record]]] = lambda _: ()
     # What a call is about, from its arguments. Calls about different things commit side by side.
     lane: Callable[[Any], str] | None = None
-    # The rest are for connections' tools. A relayed tool's arguments and results pass untouched.
-    relayed: bool = False
-    # It cannot be called for now, though its proposals stand.
-    withheld: bool = False
-    # Asked when a person opens a pending proposal: if it is stale, what to add to its preview.
-    recheck: Callable[[State, "StoredProposal"], dict[str, Any] | None] | None = None
 
     @property
     def name(self) -> str:
@@ -139,6 +135,20 @@ class Tool:
         choices = input_schema(self.review)["properties"] if self.review else {}
         return [*self.arguments_schema["properties"], *choices]
 
+    @property
+    def listed_schema(self) -> Schema:
+        """Its own arguments, as agents are shown them."""
+        return portable(self.arguments_schema)
+
+    @property
+    def withheld(self) -> bool:
+        """Whether it cannot be called for now, though its proposals stand."""
+        return False
+
+    def corrected(self, fields: dict[str, Any]) -> dict[str, Any]:
+        """An agent's arguments, without its client's usual mistakes."""
+        return tidy(fields, self.input_schema)
+
     def option_name(self, name: str) -> str:
         """An upstream's own argument keeps its name, and our option gives way."""
         taken = name in RESERVED_ARGUMENTS and name in self.arguments_schema["properties"]
@@ -146,7 +156,7 @@ class Tool:
 
     @cached_property
     def input_schema(self) -> Schema:
-        own = self.arguments_schema if self.relayed else portable(self.arguments_schema)
+        own = self.listed_schema
         usual = input_schema(CallOptions)["properties"] if self.writes else {}
         options = {self.option_name(name): each for name, each in usual.items()}
         added = {name: each for name, each in options.items() if name not in own["properties"]}
@@ -162,10 +172,10 @@ class Tool:
         }
 
 
-class Runner(NamedTuple):
+class JobKind(NamedTuple):
     job: type[Job]
-    run: Callable[["Work", Any], None]
-    failed: Callable[[State, Any, "Failure"], Effects | None] | None
+    run: Callable[[Any, Any], None]
+    failed: Callable[[Any, Any, "Failure"], Effects | None] | None
 
 
 @dataclass(eq=False)
@@ -190,7 +200,7 @@ class Pack:
     # The last part of its module's name, set when it is loaded.
     name: str = field(default="", init=False)
     tools: MutableMapping[str, Tool] = field(default_factory=dict, init=False)
-    runners: MutableMapping[str, Runner] = field(default_factory=dict, init=False)
+    runners: MutableMapping[str, JobKind] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
         if self.modules:
@@ -202,34 +212,32 @@ class Pack:
 
     def read(
         self, input: type[A], output: Any, **traits: Unpack[Traits]
-    ) -> Callable[[Callable[[State, A], Out]], Callable[[State, A], Out]]:
+    ) -> Callable[[Callable[[S, A], Out]], Callable[[S, A], Out]]:
         """Declare a tool that changes nothing. Its docstring is its guidance for agents."""
         return lambda run: self._add(Tool(self, run, input, output, writes=False, **traits))
 
     def write(
         self, input: type[A], output: Any, agent_type: str | None = None, **traits: Unpack[Traits]
-    ) -> Callable[[Callable[[State, A], Planned]], Callable[[State, A], Planned]]:
+    ) -> Callable[[Callable[[S, A], Planned]], Callable[[S, A], Planned]]:
         """Declare a tool that returns a `Plan`. With no agent type, it is for people only."""
         traits.setdefault("people_only", agent_type is None)
         return lambda run: self._add(Tool(self, run, input, output, True, agent_type, **traits))
 
     def job(
-        self, job: type[J], *, failed: Callable[[State, J, "Failure"], Effects | None] | None = None
-    ) -> Callable[[Callable[["Work", J], None]], Callable[["Work", J], None]]:
+        self, job: type[J], *, failed: Callable[[S, J, "Failure"], Effects | None] | None = None
+    ) -> Callable[[Callable[[W, J], None]], Callable[[W, J], None]]:
         """Declare what runs a kind of job. `failed` joins the commit that records a failure."""
 
-        def declare(run: Callable[["Work", J], None]) -> Callable[["Work", J], None]:
-            self.runners[job.kind] = Runner(job, run, failed)
+        def declare(run: Callable[[W, J], None]) -> Callable[[W, J], None]:
+            self.runners[job.kind] = JobKind(job, run, failed)
             return run
 
         return declare
 
-    def _add(self, tool: Tool) -> Callable[[State, Any], Any]:
+    def _add(self, tool: Tool) -> Callable[[Any, Any], Any]:
         if len(tool.name) > NAME_LENGTH:
             raise ValueError(f"{tool.name}: some clients hide names over {NAME_LENGTH} characters")
         if not tool.title:
             object.__setattr__(tool, "title", tool.name.replace("_", " ").capitalize())
-        self.tools[tool.name] = (
-            replace(tool, run=with_secrets(self, tool.run)) if self.secrets else tool
-        )
+        self.tools[tool.name] = tool
         return tool.run

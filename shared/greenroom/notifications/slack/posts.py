@@ -5,13 +5,13 @@ from datetime import timedelta
 
 from slack_sdk.web import WebClient
 
+from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.model.proposal import Proposal, StoredProposal
 from greenroom.gate.policy.routing import Routing
 from greenroom.gate.proposals import quorum
 from greenroom.gate.storage.principal import Address, Principal
-from greenroom.gate.storage.view import State
 from greenroom.gate.storage.workspace import Workspace
 from greenroom.gate.values.canonical import digest
 from greenroom.notifications.slack import api, blocks, turns
@@ -52,7 +52,7 @@ def refresh(gate: Gate, wanted: Refresh) -> None:
 
 
 def _lock(gate: Gate, principal: Principal, proposal: Proposal) -> Messages | None:
-    def plan(state: State) -> Plan:
+    def plan(state: Context) -> Plan:
         blank = Messages(proposal_id=proposal.id, expires_at=proposal.expires_at)
         messages = state.get(blank.ref) or blank
         if messages.locked_until and state.now < messages.locked_until:
@@ -146,7 +146,7 @@ class _Posting:
             slack.chat_postMessage(channel=channel, thread_ts=ts, reply_broadcast=True, **message)
         self._messages.escalated.add(channel)
 
-    def _unlock(self, state: State) -> Plan:
+    def _unlock(self, state: Context) -> Plan:
         self._messages.locked_until = None
         before = state.get(Traffic.key()) or Traffic()
         traffic = before.model_copy()

@@ -8,10 +8,10 @@ from pydantic import AfterValidator, Field
 from greenroom.base.aws.parameters import Parameters
 from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import authorize
+from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Input, Model, validate
 from greenroom.notifications.slack.records import Connection, Traffic
 
@@ -97,7 +97,7 @@ def connect(gate: Gate, principal: Principal, **fields: Any) -> Connection:
     secrets = api.Secrets(bot_token=request.bot_token, signing_secret=request.signing_secret)
     Parameters(gate.aws).put(api.secret_name(workspace), secrets.model_dump_json(), secret=True)
 
-    def plan(state: State) -> Plan:
+    def plan(state: Context) -> Plan:
         before = state.get(Connection.key())
         connection = Connection(
             team=team["team"],
@@ -118,7 +118,7 @@ def set_group_channel(gate: Gate, principal: Principal, group: str, channel: str
     request = validate(GroupChannel, {"group": group, "channel": channel})
     group = request.group.lower()
 
-    def plan(state: State) -> Plan:
+    def plan(state: Context) -> Plan:
         if (connection := state.get(Connection.key())) is None:
             raise Refusal(
                 "not_found", "This workspace is not connected to Slack. Connect it first."
@@ -139,7 +139,7 @@ def set_group_channel(gate: Gate, principal: Principal, group: str, channel: str
 def disconnect(gate: Gate, principal: Principal) -> None:
     from greenroom.notifications.slack.api import secret_name
 
-    def plan(state: State) -> Plan:
+    def plan(state: Context) -> Plan:
         if state.get(Connection.key()) is None:
             return Plan()
         return Plan(summary="Disconnected Slack.", delete=[Connection.key(), Traffic.key()])

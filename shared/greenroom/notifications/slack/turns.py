@@ -7,11 +7,11 @@ from typing import Literal
 
 from greenroom.base.aws.queue import Queue
 from greenroom.gate.audit.log import Entry
+from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.model.proposal import Listing
 from greenroom.gate.storage.principal import Address, Principal
-from greenroom.gate.storage.view import State
 from greenroom.gate.values.arguments import Model
 from greenroom.notifications.slack.records import Connection, Messages, Traffic
 
@@ -66,7 +66,7 @@ def follow(gate: Gate, principal: Principal, entry: Entry) -> None:
 def book(gate: Gate, principal: Principal, refreshes: list[Refresh]) -> None:
     """Give each the next free turn, and queue it for then."""
 
-    def plan(state: State) -> Plan:
+    def plan(state: Context) -> Plan:
         traffic = state.get(Traffic.key()) or Traffic()
         for refresh in refreshes:
             turn = "next_post" if refresh.new else "next_update"
@@ -86,7 +86,7 @@ def send(gate: Gate, refresh: Refresh) -> None:
     Queue(gate.aws).send(refresh.model_dump_json(), max(0, min(math.ceil(wait), LONGEST_DELAY)))
 
 
-def _pending(state: State) -> Iterable[str]:
+def _pending(state: Context) -> Iterable[str]:
     # The stream knows only the workspace's scope, and not its packs or connections.
     address = state.get(Address.key(id=state.workspace.id))
     for agent_type in state.catalogue.agent_types_of(address) if address else ():

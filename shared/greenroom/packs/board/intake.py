@@ -76,13 +76,13 @@ def _plan_votes(ballot: Ballot | None, choices: list[Choice], state: State) -> P
         state.load(seen)
         no_vote = _refusal("No vote is open.")
         return Plan(result=["duplicate" if state.get(ref) else no_vote for ref in seen])
-    shard = state.store.random.choice(tallies.shards(ballot))
+    shard = state.random.choice(tallies.shards(ballot))
     voters = {each.voter_id: Voter(ballot_id=ballot.id, id=each.voter_id) for each in choices}
     bans = [Ban.key(author_id=id) for id in voters]
     state.load([shard, *seen, *bans, *(voter.ref for voter in voters.values())])
     voters = {id: state.get(voter.ref) or voter for id, voter in voters.items()}
     sealed = any(each.sealed for each in state.get_many([shard]))
-    is_open = ballot.status == "open" and not sealed and state.clock.now() < ballot.ends_at
+    is_open = ballot.status == "open" and not sealed and state.aws.clock.now() < ballot.ends_at
     positions = [entry.position for entry in ballot.standing]
     taken: list[int] = []
     save: list[Record] = []

@@ -57,7 +57,7 @@ def adding(shard: Ref[Shard], positions: Iterable[int]) -> Update:
 def seal(state: State, ballot: Ballot) -> list[Shard]:
     """One at a time: a transaction over all of them would collide with every vote in flight."""
     seals = (Update(s.key, "SET #sealed = :yes", values={"yes": True}) for s in shards(ballot))
-    return [Shard.from_item(state.table.write(each)) for each in seals]
+    return [Shard.from_item(state.update_now(each)) for each in seals]
 
 
 def totals(ballot: Ballot, uncounted: list[Shard]) -> dict[str, int]:

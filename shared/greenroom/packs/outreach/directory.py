@@ -135,12 +135,12 @@ def page_of(rows: Collection[Row], start: int, size: int) -> list[Row]:
 
 def current(state: State) -> Directory:
     """The directory as of the last commit. Warm, that takes one query."""
-    cached: dict[str, Directory] = state.store.cache.get("directories", {})
+    cached: dict[str, Directory] = state.cache.get("directories", {})
     scope = state.caller.workspace.scope
     known = cached.get(scope, Directory())
     latest = known.with_segments(segments_after(state, known.version))
     # Inside a commit, the last segment may be one that is never written.
-    if Segment.key(version=latest.version).key not in state.staged:
+    if not state.is_staged(Segment.key(version=latest.version)):
         others = [pair for pair in cached.items() if pair[0] != scope]
-        state.store.cache["directories"] = dict([(scope, latest), *others][:CACHED_WORKSPACES])
+        state.cache["directories"] = dict([(scope, latest), *others][:CACHED_WORKSPACES])
     return latest

@@ -90,7 +90,7 @@ class Connection(MailSettings):
 
 def connect(gate: Gate, owner: Principal, connection: Connection) -> Mailbox:
     """Nothing is stored unless the checks, and the test message if asked for, succeed."""
-    gate.catalogue.admit(owner, "update_mailbox")
+    gate.admit(owner, "update_mailbox")
     state = gate.view(owner)
     smtp = None if connection.provider == "ses" else connection.smtp_login()
     imap = connection.imap_login(state.get(Mailbox.key()))
@@ -154,7 +154,7 @@ def _try_out(
 
 def disconnect(gate: Gate, owner: Principal) -> None:
     """Queued email fails at its turn, unless the same address is connected again by then."""
-    gate.catalogue.admit(owner, "update_mailbox")
+    gate.admit(owner, "update_mailbox")
     plan = Plan(summary="Disconnected the mailbox.", delete=[Mailbox.key(), InboxState.key()])
     gate.commit(owner, "mail.disconnect", lambda _: plan)
     for name in ("mailbox", "mailbox-imap"):
@@ -163,8 +163,8 @@ def disconnect(gate: Gate, owner: Principal) -> None:
 
 def mail_service(state: State, mailbox: Mailbox) -> Smtp | Ses:
     if mailbox.provider == "ses":
-        return Ses(state.store.aws, mailbox.address)
-    if (login := Parameters(state.store.aws).get(_secret(state.caller, "mailbox"))) is None:
+        return Ses(state.aws, mailbox.address)
+    if (login := Parameters(state.aws).get(_secret(state.caller, "mailbox"))) is None:
         raise Refusal("conflict", "Not sent. The mailbox has no password here; connect it again.")
     smtp = Smtp(**{"address": mailbox.address} | json.loads(login))
     # The login is stored before the mailbox is, and a server may send as whoever signs in.
@@ -174,13 +174,13 @@ def mail_service(state: State, mailbox: Mailbox) -> Smtp | Ses:
 
 
 def imap_login(state: State) -> Imap:
-    if (login := Parameters(state.store.aws).get(_secret(state.caller, "mailbox-imap"))) is None:
+    if (login := Parameters(state.aws).get(_secret(state.caller, "mailbox-imap"))) is None:
         raise NotRead("The mailbox has no password here; connect it again.")
     return Imap(**json.loads(login))
 
 
 def letter(state: State, mailbox: Mailbox, draft: Draft) -> Letter:
-    token, url = unsubscribe_token(Roster.of(state), draft), state.store.aws.config.url
+    token, url = unsubscribe_token(Roster.of(state), draft), state.aws.config.url
     signature = mailbox.signature if draft.signature is None else draft.signature
     return Letter(
         sender=mailbox.address,

@@ -46,7 +46,7 @@ def read_upload(
     from greenroom.packs.outreach.spreadsheet import Choices, read_sheet
     from greenroom.packs.outreach.spreadsheet.tables import is_workbook
 
-    app.catalogue.admit(principal, "import_influencers")
+    app.gate.admit(principal, "import_influencers")
     if len(sent.body) > UPLOAD_MB * 2**20:
         message = f"The file is over {UPLOAD_MB} MB. Split it, or use greenroom influencers import."
         raise Refusal("too_large", message)

@@ -87,7 +87,7 @@ def send_email(work: Work, job: Send) -> None:
         message_id = service.send(message)
     except NotSent as refusal:
         if refusal.temporary and work.tries <= len(RETRIES):
-            until = before.clock.now() + RETRIES[work.tries - 1]
+            until = before.aws.clock.now() + RETRIES[work.tries - 1]
             raise _later(job, Wait(cause=str(refusal), until=until), until) from None
         work.fail(Failure.NOT_DELIVERED, str(refusal))
     except MaybeSent:

@@ -1,24 +1,17 @@
 """Reading a workspace, and changing it one commit at a time in each lane."""
 
-import uuid
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from random import Random
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Generic, TypeVar
 
-from greenroom.base.aws.clients import Aws
 from greenroom.base.aws.table import Conflict
-from greenroom.base.clock import millis
 from greenroom.base.errors import Busy
 from greenroom.gate.storage.head import Head, Reach
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record, Ref
 from greenroom.gate.storage.unit_of_work import OutOfReach, UnitOfWork
-from greenroom.gate.storage.view import State
+from greenroom.gate.storage.view import Container, V
 from greenroom.gate.storage.workspace import Workspace
-
-if TYPE_CHECKING:
-    from greenroom.gate.tools.catalogue import Catalogue
 
 T = TypeVar("T")
 Refs = Iterable[Ref[Record]]
@@ -28,27 +21,18 @@ Refs = Iterable[Ref[Record]]
 _PERSONS_PAUSE, _PAUSE, _LANE_PAUSE, _COURTEOUS_PAUSE = 0.005, 0.02, 0.06, 0.1
 
 
-class Store:
-    def __init__(self, aws: Aws, catalogue: "Catalogue", random: Random) -> None:
-        self.aws = aws
-        self.catalogue = catalogue
-        self.random = random
-        # For packs: whatever is worth keeping for as long as the container lives.
-        self.cache: dict[str, Any] = {}
+class Storage(Container, Generic[V]):
+    """`kind` is the class of its views, which lets the gate add its tools to them."""
 
-    def new_id(self) -> str:
-        """A version 7 UUID, which sorts by time."""
-        bits = self.random.getrandbits
-        time = millis(self.aws.clock.now())
-        return str(uuid.UUID(int=time << 80 | 7 << 76 | bits(12) << 64 | 2 << 62 | bits(62)))
+    kind: type[V]
 
-    def view(self, caller: Principal, preload: Refs = (), *, writing: bool = False) -> State:
+    def view(self, caller: Principal, preload: Refs = (), *, writing: bool = False) -> V:
         """A state that has read nothing but `preload`, not even the head."""
-        state = State(self, caller, writing=writing)
+        state = self.kind(self, caller, writing=writing)
         state.load(preload)
         return state
 
-    def read(self, caller: Principal, reader: Callable[[State], T], preload: Refs = ()) -> T:
+    def read(self, caller: Principal, reader: Callable[[V], T], preload: Refs = ()) -> T:
         """The head and the workspace come free with a preload; otherwise they load if used."""
         refs = [*preload]
         refs += [Head.key(), Workspace.key()] if refs else []
@@ -57,8 +41,8 @@ class Store:
     def write(
         self,
         caller: Principal,
-        writer: Callable[[UnitOfWork], T],
-        preload: Refs | Callable[[State], Refs] = (),
+        writer: Callable[[UnitOfWork[V]], T],
+        preload: Refs | Callable[[V], Refs] = (),
         *,
         lane: int = 0,
         give_way: bool = False,
@@ -67,30 +51,32 @@ class Store:
 
         It runs in `lane` if the workspace has lanes, unless it turns out to need more.
         """
-        from greenroom.gate.storage.attempts import Opening  # A read's cold start does not need it.
+        from greenroom.gate.storage.attempts import (
+            Attempts,  # A read's cold start does not need it.
+        )
 
         refs = [] if callable(preload) else list(preload)
         wanted = preload if callable(preload) else lambda _: refs
-        opening = Opening(self, caller, wanted, lane, give_way=give_way)
+        attempts = Attempts(self.view, self.cache, caller, wanted, lane, give_way=give_way)
 
-        def commit(state: State) -> T:
+        def commit(state: V) -> T:
             # Without lanes, every commit is in lane 0.
-            reach = opening.reach if state.lane else max(opening.reach, Reach.LANE_0)
+            reach = attempts.reach if state.lane else max(attempts.reach, Reach.LANE_0)
             unit = UnitOfWork(state, reach)
             try:
                 outcome = writer(unit)
                 unit.commit()
             except OutOfReach:
-                opening.reach = state.needs
+                attempts.reach = state.needs
                 raise
             return outcome
 
         usual = _PERSONS_PAUSE if caller.role == "person" else _PAUSE
         pause = _COURTEOUS_PAUSE if give_way else _LANE_PAUSE if lane else usual
-        return self._retry(opening.open, commit, pause)
+        return self._retry(attempts.open, commit, pause)
 
     def _retry(
-        self, open_state: Callable[[], State], use: Callable[[State], T], pause: float = _PAUSE
+        self, open_state: Callable[[], V], use: Callable[[V], T], pause: float = _PAUSE
     ) -> T:
         memo: dict[str, Any] = {}
         with self.aws.clock.deadline():

@@ -1,0 +1,198 @@
+"""Storage joined with tools: what all of the gate's own code works with."""
+
+import uuid
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import chain
+from random import Random
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+from pydantic import BaseModel
+
+from greenroom.base.aws.clients import Aws
+from greenroom.base.aws.items import Item, Update
+from greenroom.base.aws.table import Conflict
+from greenroom.base.errors import Refusal
+from greenroom.gate.authorize import allows, authorize, unknown_tool
+from greenroom.gate.storage.principal import Address, Principal
+from greenroom.gate.storage.secrets import read_secret
+from greenroom.gate.storage.storage import Storage
+from greenroom.gate.storage.view import View
+from greenroom.gate.tools.catalogue import Catalogue
+from greenroom.gate.tools.declarations import JobKind, Pack, Tool
+from greenroom.gate.tools.interfaces import Question
+from greenroom.gate.values.canonical import digest
+from greenroom.gate.values.schemas import Schema
+
+if TYPE_CHECKING:
+    from greenroom.gate.model.proposal import StoredProposal
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class Context(View):
+    """A view of a workspace in which tools plan. A pack sees the part that `State` describes."""
+
+    store: "Store"
+
+    def __init__(self, store: "Store", caller: Principal, *, writing: bool = False) -> None:
+        super().__init__(store, caller, writing=writing)
+        self.catalogue = store.catalogue
+        self.aws, self.random, self.cache = store.aws, store.random, store.cache
+        # The pack whose tool is running, if it declares secrets.
+        self._secret_holder: Pack | None = None
+        self.begin("")
+
+    def begin(
+        self,
+        call_id: str,
+        *,
+        proposal_id: str | None = None,
+        answer: dict[str, Any] | None = None,
+        choices: BaseModel | None = None,
+        dry_run: bool = False,
+        proposal: "StoredProposal | None" = None,
+    ) -> None:
+        """Start planning a call. Planning it again gives the same ids and the same answer."""
+        self.proposal_id, self.dry_run = proposal_id, dry_run
+        # The proposal that is being planned again, as this commit has it so far.
+        self.proposal = proposal
+        self.question: Question[Any] | None = None
+        self._call_id, self._ids = call_id, 0
+        self._answer, self._choices = answer, choices
+
+    def run(self, tool: Tool, arguments: Any) -> Any:
+        """A pack with secrets reaches its team's own system, whose outage is no fault of ours."""
+        if not tool.pack.secrets:
+            return tool.run(self, arguments)
+        self._secret_holder = tool.pack
+        try:
+            return tool.run(self, arguments)
+        except (Refusal, Conflict):
+            raise
+        except Exception as error:
+            # Only its type, because its message could quote the secret.
+            what = f"The pack {tool.pack.name} failed in {tool.name} ({type(error).__name__})."
+            raise Refusal("failed", f"{what} Nothing was changed. Try again later.") from error
+        finally:
+            self._secret_holder = None
+
+    def tool(self, name: str) -> Tool | None:
+        found = self.catalogue.find(self.workspace.packs, name)
+        if found is None and self.workspace.connections:
+            return self.store.connections().tool(self, name)
+        return found
+
+    def tools(self) -> list[Tool]:
+        connected = self.store.connections().tools(self) if self.workspace.connections else []
+        return [*self.catalogue.tools(self.workspace.packs), *connected]
+
+    def confirm(self, tool: Tool) -> None:
+        """`Store.admit` may have given a connected tool that has changed since."""
+        if isinstance(tool, ConnectedTool) and self.tool(tool.name) is not tool:
+            raise Outdated
+
+    def update_now(self, update: Update) -> Item:
+        return self.table.write(update)
+
+    def secret(self, name: str) -> str:
+        if not ((pack := self._secret_holder) and name in pack.secrets):
+            cure = f"Its pack must declare it, as in Pack(secrets=[{name!r}])."
+            raise Refusal("failed", f"This tool may not read the secret {name}. {cure}")
+        return read_secret(self.store.aws, self.caller, pack.name, name)
+
+    def new_id(self) -> str:
+        self._ids += 1
+        return str(uuid.UUID(digest([self._call_id, self._ids])[:32], version=4))
+
+    def ask(self, question: Question[M]) -> M | None:
+        """The model's answer, or None for "use the fallback". A call asks at most once.
+
+        The first plan always gets None. If the call would go ahead, the gate then pays for the
+        answer and plans again with it. Approval plans with the answer that the reviewer saw.
+        """
+        self.question = question
+        return None if self._answer is None else question.answer.model_validate(self._answer)
+
+    def choices(self, model: type[M]) -> M:
+        return self._choices if isinstance(self._choices, model) else model()
+
+
+class Outdated(Exception):
+    """A call began with a connected tool that has changed since this container last saw it."""
+
+
+@dataclass(frozen=True, eq=False)
+class ConnectedTool(Tool):
+    """Another system's tool. Its arguments and results pass through untouched."""
+
+    @property
+    def listed_schema(self) -> Schema:
+        return self.arguments_schema
+
+    def corrected(self, fields: dict[str, Any]) -> dict[str, Any]:
+        return fields
+
+    def recheck(self, state: Context, proposal: "StoredProposal") -> dict[str, Any] | None:
+        """Read the system again. If the proposal is stale, return what to add to its preview."""
+        raise NotImplementedError
+
+
+class Connections(Protocol):
+    """The tools that a workspace stores as data, beside those of its packs."""
+
+    # It has no tools, only their jobs.
+    pack: Pack
+
+    def tool(self, state: Context, name: str) -> Tool | None: ...
+
+    def tools(self, state: Context) -> list[Tool]: ...
+
+    def remembered(self, workspace: Address, name: str) -> Tool | None:
+        """The tool as it was last seen, with no read."""
+
+
+class Store(Storage[Context]):
+    kind = Context
+
+    def __init__(
+        self, aws: Aws, random: Random, catalogue: Catalogue, connections: Callable[[], Connections]
+    ) -> None:
+        """`connections` is a function, so that only a workspace which has some loads their code."""
+        super().__init__(aws, random)
+        self.catalogue, self.connections = catalogue, connections
+
+    def offered(self, caller: Principal) -> list[Tool]:
+        """What this caller can call, in a fixed order."""
+        tools = self.catalogue.tools(caller.workspace.packs)
+        if caller.workspace.connections:
+            tools += self.connections().tools(self.view(caller))
+        return [t for t in tools if not t.withheld and allows(caller, "tools.call", t)]
+
+    def admit(self, caller: Principal, name: str) -> Tool:
+        """The tool, if the caller may call it."""
+        tool = self.catalogue.find(caller.workspace.packs, name) or self._connected(caller, name)
+        if tool is None:
+            raise unknown_tool(name)
+        # The core pack's read tools are how anyone reads proposals, even with no other tool.
+        reads_proposals = allows(caller, "proposals.read") and not tool.writes
+        if not (reads_proposals and self.catalogue.find((), name)):
+            authorize(caller, "tools.call", tool)
+        return tool
+
+    def job_kind(self, workspace: Address, kind: str) -> tuple[Pack, JobKind] | None:
+        """Looks in the workspace's own packs first. One that it dropped may still owe it a job."""
+        own, every = map(self.catalogue.packs, (workspace.packs, self.catalogue.names))
+        first = [self.connections().pack] if workspace.connections else []
+        last = (connections().pack for connections in [self.connections])
+        packs = chain(first, own, every, last)
+        return next(((pack, pack.runners[kind]) for pack in packs if kind in pack.runners), None)
+
+    def _connected(self, caller: Principal, name: str) -> Tool | None:
+        """It may be out of date, which spares a read. `Context.confirm` finds that out for free."""
+        if not caller.workspace.connections:
+            return None
+        tool = self.connections().remembered(caller.workspace, name)
+        if tool is None or tool.withheld:
+            tool = self.connections().tool(self.view(caller), name)
+        return None if tool and tool.withheld else tool

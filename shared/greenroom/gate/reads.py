@@ -1,0 +1,101 @@
+"""Calls of read tools. They make no proposal, but an agent's can be denied and recorded.
+
+The record stays out of the audit chain, so that reads never queue at the head.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime, timedelta
+from typing import Any
+
+from greenroom.base.aws.items import Item, Put
+from greenroom.base.errors import Refusal
+from greenroom.gate.context import Context, Store
+from greenroom.gate.policy.rules import Facts, Verdict
+from greenroom.gate.storage.principal import Principal
+from greenroom.gate.storage.records import Record
+from greenroom.gate.tools.catalogue import MissingPack
+from greenroom.gate.tools.declarations import Tool
+from greenroom.gate.values.arguments import Input, as_sent
+from greenroom.gate.values.canonical import plain
+from greenroom.gate.values.sizes import fitted
+
+KEPT = timedelta(days=90)
+ARGUMENT_BYTES = 4000
+
+
+class Read(Record):
+    partition = "reads"
+    sort = "{id}"
+
+    # It sorts by time.
+    id: str
+    at: datetime
+    actor: str
+    token_id: str | None
+    tool: str
+    arguments: dict[str, Any]
+    denied: bool
+
+    def attributes(self) -> Item:
+        return {"ttl": int((self.at + KEPT).timestamp())}
+
+
+def read(store: Store, caller: Principal, tool: Tool, arguments: Input) -> Any:
+    read_id = store.new_id()
+
+    def steps(state: Context) -> Any:
+        state.confirm(tool)
+        if caller.role == "agent":
+            sent = as_sent(arguments)
+            denied = denial(state, tool, sent)
+            if state.workspace.audit_reads:
+                record(state, read_id, tool, sent, denied=denied is not None)
+            if denied:
+                raise denied
+        return state.run(tool, arguments)
+
+    return plain(store.read(caller, steps, [*tool.pack.preload, *tool.preload(arguments)]))
+
+
+def denial(state: Context, tool: Tool, arguments: dict[str, Any]) -> Refusal | None:
+    workspace, caller = state.workspace, state.caller
+    facts = Facts(tool, str(caller.token_id), caller.name, arguments, {})
+    if workspace.freeze and workspace.freeze.reads:
+        return Verdict("deny").refusal(workspace.freeze)
+    # Only deny rules cover a read. One whose condition breaks denies too: no person is asked.
+    verdict = workspace.policy.decide(facts)
+    return verdict.refusal(workspace.freeze) if verdict.rule else None
+
+
+def record(state: Context, id: str, tool: Tool, arguments: dict[str, Any], *, denied: bool) -> None:
+    read = Read(
+        id=id,
+        at=state.now,
+        actor=state.caller.actor,
+        token_id=state.caller.token_id,
+        tool=tool.name,
+        arguments=fitted(_masked(tool, arguments), ARGUMENT_BYTES),
+        denied=denied,
+    )
+    state.table.write(Put(read.ref.key, read.to_item()))
+
+
+def latest(state: Context, limit: int, before: str | None = None) -> Iterator[Read]:
+    """Newest first. DynamoDB is days late in dropping old ones, so they are left out here."""
+    found = state.query(Read.within(), reverse=True, after=before, limit=limit)
+    return (without_secrets(state, read) for read in found if state.now < read.at + KEPT)
+
+
+def without_secrets(state: Context, read: Read) -> Read:
+    """For one that an earlier release recorded, or whose tool has been given a secret since."""
+    tool = None
+    with suppress(MissingPack):
+        tool = state.tool(read.tool)
+    return read.model_copy(update={"arguments": _masked(tool, read.arguments)})
+
+
+def _masked(tool: Tool | None, arguments: dict[str, Any]) -> dict[str, Any]:
+    from greenroom.gate.values.masks import Secrets  # A read that is not recorded needs none.
+
+    return Secrets(paths=tool.secret_paths if tool else ()).masked(arguments)
