@@ -183,7 +183,7 @@ def test_a_waiting_job_can_be_cancelled_and_then_retried(restore, payments):
     assert paid(payments) == [("WAITING", 100)]
 
 
-@pytest.mark.parametrize("order", ["DECLINED", "CLAIMED", "UNKNOWN"])
+@pytest.mark.parametrize("order", ["DECLINED", "CLAIMED"])
 def test_a_refund_that_failed_can_be_paid_after_all(restore, payments, order):
     old = restore("shop")
     old.run_jobs(minutes=5)
@@ -203,15 +203,16 @@ def test_an_unknown_outcome_can_be_resolved_as_having_happened(restore):
     state_agrees_with_the_log(old, old.owner)
 
 
-def test_an_old_unknown_outcome_that_did_not_happen_frees_its_order(restore):
-    """That release deleted a failed job, so the gate has to rebuild it for `failed`."""
+def test_an_old_unknown_outcome_that_did_not_happen_is_closed_and_its_records_stay(restore):
+    """That release deleted a failed job, so there is nothing to give the pack's `failed`."""
     old = restore("shop")
 
     old.gate.resolve(old.owner, old.id("UNKNOWN"), happened=False)
 
-    assert old.call(old.agent(old.owner), "refund_order", order_id="UNKNOWN", cents=5)["cents"] == 5
     with pytest.raises(Refusal, match="already has a refund"):
         old.gate.retry(old.owner, old.id("UNKNOWN"))
+    closed = old.gate.dismiss(old.owner, old.id("UNKNOWN"))
+    assert (closed.error.code, closed.ways_forward) == ("not_delivered", ["retry"])
     state_agrees_with_the_log(old, old.owner)
 
 

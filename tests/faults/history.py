@@ -7,7 +7,8 @@ from collections import Counter, defaultdict
 
 from greenroom.base.aws.items import decode
 from greenroom.gate.model.jobs import StoredJob
-from greenroom.gate.model.proposal import APPROVALS, StoredProposal
+from greenroom.gate.model.proposal import APPROVALS
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.storage.workspace import Workspace
 
 
@@ -37,7 +38,7 @@ class History:
             case "revocation":
                 self.revoked.add(rest[0])
             case "proposals":
-                self._proposal(StoredProposal.from_item(decode(image)))
+                self._proposal(StoredProposal.from_item(decode(image)).unmasked())
             case "jobs":
                 job = image and StoredJob.from_item(decode(image))
                 if job and job.claimed and sort not in self._claimed:

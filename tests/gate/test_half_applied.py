@@ -9,7 +9,7 @@ from greenroom.base.aws.table import Conflict
 from greenroom.base.errors import Refusal
 from greenroom.gate.jobs.work import JobRun
 from greenroom.gate.model.jobs import StoredJob
-from greenroom.gate.model.proposal import StoredProposal
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals.idempotency import IdempotencyRecord
 from tests.conftest import NOTES
 from tests.memory.aws import CONFIG, Memory

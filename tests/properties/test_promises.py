@@ -8,7 +8,7 @@ import pytest
 from greenroom import State
 from greenroom.gate.calls import writes
 from greenroom.gate.jobs import final_check
-from greenroom.gate.model.proposal import StoredProposal
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import replans
 from greenroom.gate.review import previews, verdicts
 from greenroom.gate.storage import guards

@@ -12,7 +12,8 @@ from greenroom.cli.previews import preview
 from greenroom.cli.session import AsPerson, WorkspaceId, as_owner, as_person, confirm
 from greenroom.gate.authorize import authorize
 from greenroom.gate.context import Context
-from greenroom.gate.model.proposal import APPROVALS, Proposal, StoredProposal
+from greenroom.gate.model.proposal import APPROVALS, Proposal
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import disclosure, lists
 
 commands = typer.Typer(help="Review agents' proposals.", no_args_is_help=True)
@@ -233,7 +234,7 @@ def _earlier_edit(state: Context, proposal: StoredProposal) -> list[str]:
     editors = [row.actor for row in proposal.decisions if row.transition == "revised"]
     if not (editors and proposal.status == "pending"):
         return []
-    edit = disclosure.secrets_of(state, proposal).masked(proposal.overrides)
+    edit = disclosure.secrets_of(state, proposal).masked(proposal.payload.overrides)
     return [f"{editors[-1]} has edited this: {as_json(edit, indent=None)}\n"]
 
 

@@ -18,10 +18,11 @@ class Send(Job):
     marks_start = False
     awaited = True
 
-    # What was approved: this definition, of this very connection, with these arguments.
+    # What was approved: this definition, of this very connection.
     connection_id: str
     tool: str
     pinned: str
+    # Only of a person's own call. A proposal holds its own.
     arguments: dict[str, Any]
     # The digest of what its preview found, if that was read.
     basis: str | None

@@ -10,7 +10,7 @@ from greenroom.connections.binding import READ_SECONDS, Binding
 from greenroom.connections.calls import plans
 from greenroom.gate.context import ConnectedTool, Context
 from greenroom.gate.model.plans import Plan
-from greenroom.gate.model.proposal import StoredProposal
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.tools.declarations import Pack
 from greenroom.gate.values.arguments import Input
 from greenroom.gate.values.canonical import digest

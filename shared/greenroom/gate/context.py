@@ -25,7 +25,7 @@ from greenroom.gate.values.canonical import digest
 from greenroom.gate.values.schemas import Schema
 
 if TYPE_CHECKING:
-    from greenroom.gate.model.proposal import StoredProposal
+    from greenroom.gate.model.stored import StoredProposal
 
 M = TypeVar("M", bound=BaseModel)
 

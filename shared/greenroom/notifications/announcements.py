@@ -17,7 +17,8 @@ from greenroom.gate.context import Context
 from greenroom.gate.jobs.work import JobRun
 from greenroom.gate.model.jobs import Announcement
 from greenroom.gate.model.plans import Effects
-from greenroom.gate.model.proposal import ENDINGS, Listing, StoredProposal
+from greenroom.gate.model.proposal import ENDINGS
+from greenroom.gate.model.stored import Listing, StoredProposal
 from greenroom.gate.proposals import disclosure
 from greenroom.gate.storage.head import Reach, tick_at
 from greenroom.gate.storage.unit_of_work import UnitOfWork

@@ -166,8 +166,8 @@ def escalate(work: "JobRun", job: Escalation) -> None:
 def follow(work: "JobRun", job: Follow) -> None:
     def effects(state: Context) -> Effects | None:
         proposal = lists.find(state, job.proposal_id)
-        tool = state.tool(proposal.tool)
-        return tool.follow(state, proposal) if tool and tool.follow else None
+        tool = state.tool(proposal.step.tool)
+        return tool.follow(state, proposal.unmasked()) if tool and tool.follow else None
 
     work.finish(effects)
 

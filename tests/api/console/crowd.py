@@ -1,6 +1,6 @@
 """Many pending proposals, made through the gate's own bookkeeping but several to a commit."""
 
-from greenroom.gate.model.proposal import StoredProposal
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals.transaction import transact
 
 PER_COMMIT = 20
@@ -15,14 +15,10 @@ def credits(gate, agent, amount, name="customer"):
 
     def propose(tx, start):
         for id, call in zip(ids[start:], calls[start : start + PER_COMMIT], strict=False):
-            differences = {
-                "id": id,
-                "arguments": call,
-                "summary": model.summary.replace(calls[0]["customer"], call["customer"]),
-                "created_at": tx.state.now,
-                "decisions": [],
-            }
-            proposal = model.model_copy(update=differences)
+            differences = {"id": id, "created_at": tx.state.now, "decisions": []}
+            proposal = model.model_copy(update=differences, deep=True)
+            card, proposal.payload.arguments = proposal.payload.card, call
+            card.summary = card.summary.replace(calls[0]["customer"], call["customer"])
             tx.propose(proposal)
             tx.file(proposal)
 

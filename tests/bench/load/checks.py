@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from greenroom.gate.model.proposal import StoredProposal
+from greenroom.gate.model.stored import StoredProposal
 from tests.bench.load.accounts import Account
 from tests.bench.load.callers import SMALL_CENTS
 
@@ -12,7 +12,7 @@ APPROVED = ("approved", "edited", "auto_approved")
 def discrepancies(state, record, paid):
     """A sentence for each write that was lost or doubled, or that ran unapproved."""
     stored, cents = {}, Counter()
-    for proposal in state.query(StoredProposal.within()):
+    for proposal in map(StoredProposal.unmasked, state.query(StoredProposal.within())):
         payment = _payment(proposal)
         if (reference := payment["reference"]) in stored:
             yield f"{reference} has two proposals."

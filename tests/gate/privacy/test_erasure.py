@@ -9,7 +9,7 @@ from greenroom.base.errors import Refusal
 from greenroom.cli.operations.imports import import_workspace
 from greenroom.gate.audit.verification import verify
 from greenroom.gate.model.plans import Move, Plan
-from greenroom.gate.model.proposal import StoredProposal
+from greenroom.gate.model.stored import StoredProposal
 from tests.upstream.test_runner_routes import LOOK, ops  # noqa: F401
 
 SECRET, ERASED = "correct-horse-battery", "[erased secret, 21 characters]"
@@ -69,7 +69,7 @@ def test_a_persons_own_call_leaves_no_secret_behind(desk, hooks, refusing):
 def test_a_proposal_of_an_earlier_release_is_masked_and_not_erased(desk, tmp_path):
     ref = StoredProposal.key(id=(id := desk.propose(unlock=SECRET)))
     old = desk.gate.view(desk.owner).get(ref)
-    old.salt = old.secret_paths = None
+    old.payload.salt = old.step.secret_paths = None
     desk.gate.write_apart(desk.owner, lambda _: Plan(save=[old]))
 
     assert SECRET not in desk.cli("inbox", "show", id) + desk.exported(tmp_path / "export")

@@ -8,7 +8,7 @@ import pytest
 from greenroom.access import freeze
 from greenroom.base.errors import Refusal
 from greenroom.gate.audit import log
-from greenroom.gate.model.proposal import StoredProposal
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.values.canonical import canonical, digest
 
 SECRET, MASK = "correct-horse-battery", "[secret, 21 characters]"
@@ -115,7 +115,7 @@ def test_no_digest_that_others_see_lets_them_test_a_guess(desk):
         for key in "ab"
     )
     cards = [desk.gate.look(desk.owner, each["proposal_id"]) for each in (first, second)]
-    stored = desk.gate.view(desk.owner).get(StoredProposal.key(id=first["proposal_id"]))
+    stored = desk.gate.view(desk.owner).get(StoredProposal.key(id=first["proposal_id"])).payload
 
     salted = hashlib.sha256((stored.salt + canonical(stored.arguments)).encode()).hexdigest()
     assert cards[0].decisions[0].digest == salted != digest(stored.arguments)

@@ -18,7 +18,7 @@ from greenroom.base.config import Config
 from greenroom.base.errors import Refusal
 from greenroom.cli.local.folder import DataFolder
 from greenroom.cli.main import main
-from greenroom.gate.model.proposal import StoredProposal
+from greenroom.gate.model.stored import StoredProposal
 from tests.emulator import new_stack
 from tests.http import Client
 from tests.running import GREENROOM, eventually
@@ -88,7 +88,7 @@ class System:
     def proposal(self, id):
         """As a reviewer sees it, but without the fresh reading that opening it would cause."""
         view = self.world.gate.view(self.world.app.workspaces.owner("ops"))
-        return view.get(StoredProposal.key(id=id))
+        return view.get(StoredProposal.key(id=id)).unmasked()
 
     def approve(self, id):
         """Returns the proposal once it has ended. An approval that finds it stale is refused."""

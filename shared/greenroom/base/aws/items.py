@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from greenroom.base.errors import Busy, Refusal
 
-FORMAT = 2
+FORMAT = 3
 SHARED = "shared"
 PARTITION_BYTES, SORT_BYTES = 2048, 1024
 

@@ -18,7 +18,7 @@ from greenroom.gate.gate import Gate
 from greenroom.gate.jobs import erasure
 from greenroom.gate.model.jobs import FailedJob, StoredJob
 from greenroom.gate.model.plans import Plan
-from greenroom.gate.model.proposal import StoredProposal
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import disclosure
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record
@@ -31,6 +31,8 @@ LEFT_BEHIND = {
     *("oauth", "provider-groups", "slack"),
     *("tokens", "revocation", "evidence", "meter", "receipt", "lease", "executed-writes"),
     *("workspace-people", "moderators", "webhook"),
+    # An export has each of these inside its proposal.
+    "payload",
 }
 _MAY_HOLD_SECRETS: dict[str, type[Record]] = {
     kind.partition.partition("#")[0]: kind
@@ -101,6 +103,11 @@ def _without_secrets(state: Context, item: Item) -> Item:
     if kind is None:
         return item
     clean = record = kind.from_item(item)
+    if isinstance(record, StoredProposal) and record.step.apart:
+        # In an export it is one item, so that its secrets are masked throughout.
+        clean = record = state.store.view(state.caller).get(record.ref) or record
+        record.step.apart = None
+        item = item | record.to_item()
     match record:
         case StoredProposal() if secrets := disclosure.secrets_of(state, record):
             clean = erasure.without_secrets(record, secrets)
@@ -112,7 +119,7 @@ def _without_secrets(state: Context, item: Item) -> Item:
             clean = erasure.reasons_without_secrets(record, _secrets(state, record.proposal_id))
         case reads.Read():
             clean = reads.without_secrets(state, record)
-    return item if clean == record else item | {"data": clean.to_item()["data"]}
+    return item if clean == record else item | clean.to_item()
 
 
 def _job_without_secrets(state: Context, job: StoredJob) -> StoredJob:
@@ -123,9 +130,9 @@ def _job_without_secrets(state: Context, job: StoredJob) -> StoredJob:
 
 
 def _is_external(state: Context, job: StoredJob) -> bool:
-    catalogue = state.catalogue
+    here = state.caller.workspace.model_copy(update={"packs": state.catalogue.installed()})
     with suppress(MissingPack):
-        found = catalogue.runner(catalogue.installed(), job.kind)
+        found = state.store.job_kind(here, job.kind)
         return found is None or found[1].job.external
     return True
 

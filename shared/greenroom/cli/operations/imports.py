@@ -18,7 +18,8 @@ from greenroom.gate.gate import Gate
 from greenroom.gate.jobs.runs import open_job
 from greenroom.gate.model.jobs import StoredJob
 from greenroom.gate.model.plans import Move, Plan
-from greenroom.gate.model.proposal import Failure, Listing
+from greenroom.gate.model.proposal import Failure
+from greenroom.gate.model.stored import Listing
 from greenroom.gate.storage.head import Head
 from greenroom.gate.storage.principal import Address, Principal
 from greenroom.gate.storage.workspace import Workspace

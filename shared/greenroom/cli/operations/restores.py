@@ -6,7 +6,7 @@ from greenroom.app import App
 from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
-from greenroom.gate.model.proposal import Listing, StoredProposal
+from greenroom.gate.model.stored import Listing, StoredProposal
 from greenroom.gate.storage.principal import Principal
 
 POSSIBLY_DONE = (

@@ -15,7 +15,8 @@ from greenroom.connections.previews.reading import Read, Reading, Unreadable, re
 from greenroom.connections.previews.values import MISSING, differences, label, same
 from greenroom.gate.context import Context
 from greenroom.gate.model.plans import Effects, Plan, Snapshot
-from greenroom.gate.model.proposal import Preview, Proposal, StoredProposal
+from greenroom.gate.model.proposal import Preview, Proposal
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals.replans import changed_arguments
 from greenroom.gate.storage.records import Record
 from greenroom.gate.tools.interfaces import State
@@ -71,7 +72,7 @@ def plan(tool: Binding, state: Context, arguments: Json) -> Plan:
         connection_id=tool.connection.id,
         tool=tool.entry.name,
         pinned=tool.entry.version,
-        arguments=arguments,
+        arguments={} if state.proposal_id else arguments,
         basis=snapshot.basis,
     )
     return Plan(
@@ -87,14 +88,18 @@ def plan(tool: Binding, state: Context, arguments: Json) -> Plan:
 
 def recheck(tool: Binding, state: Context, proposal: StoredProposal) -> Json | None:
     """If it is stale, what its card gains. A state that cannot be read now decides nothing."""
-    basis = proposal.snapshot.basis if proposal.snapshot and proposal.snapshot.holds else None
+    basis = (
+        proposal.payload.card.snapshot.basis
+        if proposal.payload.card.snapshot and proposal.payload.card.snapshot.holds
+        else None
+    )
     try:
-        now = _present(tool, state, proposal.approved_arguments) if basis else None
+        now = _present(tool, state, proposal.payload.approved_arguments) if basis else None
     except Unreadable:
         return None
     if now is None or now.prediction.basis == basis:
         return None
-    since = _changed_since(tool, state, proposal.approved_arguments, proposal.shown, now)
+    since = _changed_since(tool, state, proposal.payload.approved_arguments, proposal.shown, now)
     return card.within_size(since, 0)
 
 
@@ -107,9 +112,9 @@ def follow(state: State, proposal: Proposal) -> Effects | None:
 
 def _earlier(proposal: StoredProposal | None, arguments: Json) -> Preview | None:
     """The preview that the proposal already has for these arguments."""
-    if proposal and same(arguments, proposal.approved_arguments):
+    if proposal and same(arguments, proposal.payload.approved_arguments):
         return proposal.shown
-    return proposal.as_proposed if proposal and same(arguments, proposal.arguments) else None
+    return proposal.original if proposal and same(arguments, proposal.payload.arguments) else None
 
 
 def _preview(
@@ -197,20 +202,26 @@ def _read_or_none(tool: Binding, arguments: Json) -> Read | None:
 
 def _was_read(tool: Binding, proposal: StoredProposal, edited: Json) -> bool:
     """Whether an edit acts on the same thing whose state the reviewer was shown."""
-    shown, now = (_read_or_none(tool, each) for each in (proposal.approved_arguments, edited))
-    if not (shown and now and proposal.snapshot and proposal.snapshot.basis):
+    shown, now = (
+        _read_or_none(tool, each) for each in (proposal.payload.approved_arguments, edited)
+    )
+    if not (
+        shown and now and proposal.payload.card.snapshot and proposal.payload.card.snapshot.basis
+    ):
         return False
     return same(shown.call.arguments, now.call.arguments)
 
 
 def _bytes_taken(stored: StoredProposal | None, arguments: Json) -> int:
     """What the proposal holds besides this preview."""
-    if stored is None or not (edits := changed_arguments(stored, arguments)):
-        return len(canonical([arguments, stored and stored.edits and stored.shown]).encode())
+    if stored is None or not (edits := changed_arguments(stored.payload.arguments, arguments)):
+        return len(
+            canonical([arguments, stored and stored.payload.edits and stored.shown]).encode()
+        )
     # An edit is kept as its before and after, and again as the reviewer sent it.
     sent = [edit.after for edit in edits.values()]
     taken = len(
-        canonical([stored.arguments, stored.original or stored.shown, edits, sent]).encode()
+        canonical([stored.payload.arguments, stored.original or stored.shown, edits, sent]).encode()
     )
     if taken > ITEM_BYTES:
         advice = "Reject it with a reason, so that the agent can propose it again."

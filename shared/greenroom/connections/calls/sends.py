@@ -3,6 +3,7 @@
 from datetime import timedelta
 from http import HTTPStatus
 
+from greenroom.base.aws.table import Conflict
 from greenroom.connections import failure_signs, health
 from greenroom.connections.binding import Binding, problem, words
 from greenroom.connections.calls import queue
@@ -20,7 +21,8 @@ from greenroom.gate.jobs.runs import open_job, settle
 from greenroom.gate.jobs.work import JobRun
 from greenroom.gate.model.jobs import StoredJob
 from greenroom.gate.model.plans import Plan
-from greenroom.gate.model.proposal import UNCONFIRMED, Failure, StoredProposal
+from greenroom.gate.model.proposal import APPROVALS, UNCONFIRMED, Failure
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.storage.principal import Principal
 from greenroom.upstream.messages import DIRECT_SECONDS, Call, Reply
 from greenroom.upstream.runner.protocol import Claim, Report, Task
@@ -35,6 +37,7 @@ _ACCEPTED = "The system accepted this (HTTP 202), and has not yet confirmed that
 
 def send(work: JobRun, job: Send) -> None:
     state = work.state()
+    job = _with_arguments(state, work.stored)
     tool = _tool(state, job)
     if tool.connection.kind == "runner":
         raise Parked(relay.offline_since(state, tool.connection))
@@ -56,7 +59,7 @@ def offers(state: Context, connection: Connection) -> list[Task]:
     tasks: list[Task] = []
 
     def offer(work: JobRun) -> None:
-        job = work.stored.opened(Send)
+        job = _with_arguments(state, work.stored)
         tool = _tool(state, job)
         task = Task(
             id=_attempt(work.stored),
@@ -76,8 +79,8 @@ def claim(store: Store, caller: Principal, connection: str, asked: Claim) -> boo
     """Whether this runner, and no other, may now run the task."""
 
     def take(work: JobRun) -> None:
-        queue.wait_for_turn(work.state(), connection, work.stored)
-        _claim(work, work.stored.opened(Send), asked.preview, _holder(asked))
+        queue.wait_for_turn(state := work.state(), connection, work.stored)
+        _claim(work, _with_arguments(state, work.stored), asked.preview, _holder(asked))
 
     # The worker may park the job at the same moment, which is no reason to say no.
     for _ in range(3):
@@ -98,6 +101,17 @@ def report(store: Store, caller: Principal, connection: str, told: Report) -> No
         # The write has been sent, so its outcome counts even if its tool has since been changed.
         now = current(store.view(caller), connection)
         settle(open_job(store, caller, stored), lambda work: _record(work, job, told.reply, now))
+
+
+def _with_arguments(state: Context, stored: StoredJob) -> Send:
+    job = stored.opened(Send)
+    if stored.proposal_id:
+        # The job was stored in one commit with its approval, but can become readable first.
+        proposal = state.get(StoredProposal.key(id=stored.proposal_id))
+        if not (proposal and proposal.status in APPROVALS and proposal.step.job_id == stored.id):
+            raise Conflict
+        job.arguments = proposal.payload.approved_arguments
+    return job
 
 
 def _job(store: Store, caller: Principal, connection: str, task: str) -> StoredJob | None:
@@ -145,7 +159,7 @@ def _idempotency_key(state: Context, job: Send, stored: StoredJob) -> str:
     proposal = state.get(StoredProposal.key(id=stored.proposal_id)) if stored.proposal_id else None
     if proposal is None:
         return f"{job.connection_id}.{stored.id}"
-    return f"{proposal.id}-{proposal.attempt}" if proposal.attempt > 1 else proposal.id
+    return f"{proposal.id}-{proposal.attempts()}" if proposal.attempts() > 1 else proposal.id
 
 
 def _call(state: Context, tool: Binding, job: Send, stored: StoredJob) -> Call:

@@ -127,8 +127,8 @@ def chain(previous: str, row: Mapping[str, Any]) -> str:
 class Writer:
     """Collects a commit's rows and events, and moves the head's hash along with them."""
 
-    def __init__(self, unit: UnitOfWork[View]) -> None:
-        self._unit = unit
+    def __init__(self, unit: UnitOfWork[Any]) -> None:
+        self._unit: UnitOfWork[View] = unit
         self._rows: list[Row] = []
         self.events: list[Event] = []
 

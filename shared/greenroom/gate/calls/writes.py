@@ -14,7 +14,9 @@ from greenroom.gate.context import Context, Store
 from greenroom.gate.jobs.runs import await_job, run_inline
 from greenroom.gate.limits import budget_use, daily_limits
 from greenroom.gate.model.plans import Plan, Repeat
-from greenroom.gate.model.proposal import POLICY, Proposal, Ruling, StoredProposal
+from greenroom.gate.model.proposal import POLICY, Proposal, Ruling
+from greenroom.gate.model.steps import Card, Payload, Step
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.policy.rules import Facts, Verdict
 from greenroom.gate.proposals import bookkeeping, quorum, rulings, visibility
 from greenroom.gate.proposals.autonomy import Evidence, draw
@@ -260,11 +262,13 @@ class WriteCall:
             tx.advance(proposal, "auto_approved", actor=POLICY)
             unfinished = execute(tx, proposal, plan, POLICY)
             if proposal.status != "executed":
-                proposal.answer = self.model_call.answer
+                proposal.payload.answer = self.model_call.answer
         else:
-            proposal.sponsor = self.caller.sponsor if self.caller.token_id else self.caller.actor
+            proposal.review.sponsor = (
+                self.caller.sponsor if self.caller.token_id else self.caller.actor
+            )
             quorum.refresh(tx.state, proposal)
-            proposal.bases, proposal.answer = [basis_of(plan)], self.model_call.answer
+            proposal.step.bases, proposal.payload.answer = [basis_of(plan)], self.model_call.answer
             until = proposal.expires_at + COOLING_OFF
             tx.save(
                 IdempotencyRecord(id=self.call_id, call=self.call, until=until, proposal_id=self.id)
@@ -290,18 +294,20 @@ class WriteCall:
     def _draft(self, state: Context, plan: Plan, verdict: Verdict) -> StoredProposal:
         rule = verdict.rule
         seconds = rule and rule.expires_after_seconds
+        payload = Payload(
+            arguments=self.sent,
+            card=Card(
+                summary=plan.summary, proposal_data=plan.proposal_data, snapshot=plan.snapshot
+            ),
+            held_because=verdict.held_because,
+            justification=self.justification,
+        )
         return StoredProposal(
             id=self.id,
-            tool=self.tool.name,
             agent_type=str(self.tool.agent_type),
             token_id=self.proposer,
             token_name=self.caller.name,
-            arguments=self.sent,
-            summary=plan.summary,
-            proposal_data=plan.proposal_data,
-            snapshot=plan.snapshot,
-            held_because=verdict.held_because,
-            justification=self.justification,
+            steps=[Step(tool=self.tool.name, payload=payload)],
             policy=Ruling(
                 version=state.workspace.policy_version,
                 rule=rule.name if rule else None,

@@ -13,7 +13,8 @@ from greenroom.gate.context import Context, Store
 from greenroom.gate.jobs.work import JobRun
 from greenroom.gate.model.jobs import Erasure, FailedJob, StoredJob, Sweep
 from greenroom.gate.model.plans import Snapshot
-from greenroom.gate.model.proposal import SECRETS_KEPT, StoredProposal, id_at
+from greenroom.gate.model.proposal import SECRETS_KEPT, id_at
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import bookkeeping, disclosure, lists
 from greenroom.gate.proposals.transaction import Transaction, transact
 from greenroom.gate.storage.principal import Principal
@@ -64,7 +65,7 @@ def sweep(work: JobRun, job: Sweep) -> None:
     page = [
         *state.query(StoredProposal.within(), after=job.after, until=until, limit=_READ_AT_ONCE)
     ]
-    wanted = [each for each in page if job.tool in (None, each.tool) and not each.is_erased]
+    wanted = [each for each in page if job.tool in (None, each.step.tool) and not each.is_erased]
     notes = seals.notes_before(state, oldest_kept, 3 * AT_ONCE) if oldest_kept else []
     done = wanted[:AT_ONCE] if len(wanted) > AT_ONCE else page
     more = len(wanted) > AT_ONCE or len(page) == _READ_AT_ONCE or bool(notes)
@@ -83,13 +84,14 @@ def sweep(work: JobRun, job: Sweep) -> None:
 
 def without_secrets(proposal: StoredProposal, secrets: Secrets) -> StoredProposal:
     """Its salt and digests go too, since a guess at a secret could be checked against them."""
-    outdated = proposal.snapshot and Snapshot(kind=proposal.snapshot.kind, outdated=True)
-    digests = {"salt": proposal.salt and "", "printed": None, "snapshot": outdated}
-    digests["original_snapshot"] = proposal.original_snapshot and outdated
-    erased = secrets.erased(proposal).model_copy(update=digests)
-    erased.signatures = erased.signatures and [
-        each.model_copy(update={"digest": ""}) for each in erased.signatures
-    ]
+    erased = secrets.erased(proposal).model_copy(deep=True)
+    payload, review = erased.payload, erased.review
+    payload.salt, review.printed = payload.salt and "", None
+    for card in (payload.card, payload.original, payload.approved):
+        if card and card.snapshot:
+            card.snapshot = Snapshot(kind=card.snapshot.kind, outdated=True)
+    for signature in review.signatures or ():
+        signature.digest = ""
     return erased
 
 
@@ -121,7 +123,7 @@ def _erase(tx: Transaction, proposal: StoredProposal) -> bool:
     if proposal.is_erased:
         return False
     tx.erase(proposal)
-    tx.log(proposal.tool, "erased", proposal_id=proposal.id, agent_type=proposal.agent_type)
+    tx.log(proposal.step.tool, "erased", proposal_id=proposal.id, agent_type=proposal.agent_type)
     return True
 
 
@@ -130,16 +132,21 @@ def _erase_what_is_due(tx: Transaction, proposal: StoredProposal) -> None:
     if oldest_kept and ended_at and ended_at <= oldest_kept and not proposal.in_doubt:
         _erase(tx, proposal)
         return
-    paths, secrets = proposal.secret_paths, disclosure.secrets_of(state, proposal)
+    paths, secrets = proposal.step.secret_paths, disclosure.secrets_of(state, proposal)
     booked = False
-    if secrets and proposal.salt is not None and ended_at and ended_at + SECRETS_KEPT <= state.now:
+    if (
+        secrets
+        and proposal.payload.salt is not None
+        and ended_at
+        and ended_at + SECRETS_KEPT <= state.now
+    ):
         tx.save(without_secrets(proposal, secrets))
         for failed in state.get_many([FailedJob.key(proposal_id=proposal.id)]):
             tx.save(failed.model_copy(update={"job": job_without_secrets(failed.job, secrets)}))
         for kept in state.get_many([SealedReasons.key(proposal_id=proposal.id)]):
             tx.save(reasons_without_secrets(kept, secrets))
     else:
-        tx.save(*([proposal] if paths != proposal.secret_paths else []))
+        tx.save(*([proposal] if paths != proposal.step.secret_paths else []))
         booked = bookkeeping.time_erasure(state, proposal)
     if oldest_kept and not (booked or proposal.is_erased):
         wait = ended_at - oldest_kept if ended_at and not proposal.in_doubt else _LOOK_AGAIN

@@ -7,7 +7,8 @@ from typing import Any
 from greenroom.gate.context import Context
 from greenroom.gate.model.jobs import Lock, StoredJob
 from greenroom.gate.model.plans import Effects, Plan
-from greenroom.gate.model.proposal import REVOKED, Failure, StoredProposal
+from greenroom.gate.model.proposal import REVOKED, Failure
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import rulings
 from greenroom.gate.proposals.idempotency import basis_of
 from greenroom.gate.proposals.replans import Revocation
@@ -59,13 +60,13 @@ def check_allowed(state: Context, job: StoredJob) -> None:
     proposal_id = job.proposal_id or job.origin_id
     if not (proposal_id and (proposal := state.get(StoredProposal.key(id=proposal_id)))):
         return
-    if proposal.error and proposal.error.code == Failure.CANCELLED:
+    if proposal.step.error and proposal.step.error.code == Failure.CANCELLED:
         raise Failed(Failure.CANCELLED, "Not sent. The proposal that it was part of was cancelled.")
     if holds_erased(job.payload):
         raise Failed(Failure.NOT_DELIVERED, "Not sent. A secret that it needs has been erased.")
     if state.get(Revocation.key(token_id=proposal.token_id)):
         raise Failed("denied", f"Not sent. {REVOKED}")
-    tool = state.tool(proposal.tool)
+    tool = state.tool(proposal.step.tool)
     if tool and (rule := rulings.denying_rule(state, rulings.as_approved(proposal, tool))):
         raise Failed("denied", f"Not sent. The policy rule {rule} now denies this.")
 

@@ -11,7 +11,8 @@ from greenroom.gate.jobs import final_check
 from greenroom.gate.jobs.final_check import Failed, Frozen, Later, Parked, Retry
 from greenroom.gate.jobs.work import JobRun, Overtaken
 from greenroom.gate.model.jobs import StoredJob
-from greenroom.gate.model.proposal import Failure, StoredProposal
+from greenroom.gate.model.proposal import Failure
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record, Ref
 
@@ -41,7 +42,7 @@ def await_job(store: Store, caller: Principal, stored: StoredJob) -> None:
             clock.sleep(pause := min(pause * 1.2, 0.5))
             state = store.view(caller, refs)
             proposal = state.get(StoredProposal.key(id=stored.proposal_id))
-            if state.get(stored.ref) is None or (proposal and proposal.delay):
+            if state.get(stored.ref) is None or (proposal and proposal.step.delay):
                 return
 
 

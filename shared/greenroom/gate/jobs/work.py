@@ -14,7 +14,8 @@ from greenroom.gate.jobs import final_check
 from greenroom.gate.jobs.final_check import Later, Planner, Retry
 from greenroom.gate.model.jobs import StoredJob
 from greenroom.gate.model.plans import Move, Plan
-from greenroom.gate.model.proposal import Delay, Failure, StoredProposal
+from greenroom.gate.model.proposal import Delay, Failure
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import bookkeeping
 from greenroom.gate.proposals.idempotency import IdempotencyRecord
 from greenroom.gate.proposals.model_calls import ModelCall
@@ -171,10 +172,14 @@ class JobRun:
 
         def steps(tx: Transaction) -> None:
             proposal = tx.state.get(StoredProposal.key(id=proposal_id))
-            if proposal and proposal.routing and proposal.as_of(tx.state.now).status == "pending":
-                to = ", ".join(proposal.routing.escalates_to or ())
+            if (
+                proposal
+                and proposal.review.routing
+                and proposal.as_of(tx.state.now).status == "pending"
+            ):
+                to = ", ".join(proposal.review.routing.escalates_to or ())
                 tx.record(proposal, "escalated", reason=f"Escalated to {to}.")
-                proposal.escalated = proposal.decisions[-1].place
+                proposal.review.escalated = proposal.decisions[-1].place
                 tx.file(proposal)
 
         self._commit(steps)
@@ -226,10 +231,10 @@ class JobRun:
     def _explain(self, tx: Transaction, delay: Delay | None) -> None:
         proposal_id = self.stored.proposal_id
         proposal = tx.state.get(StoredProposal.key(id=proposal_id)) if proposal_id else None
-        if proposal and proposal.delay != delay:
-            # Version 0.1.0, which stored no `undone`, had no list of unfinished proposals.
-            listings = proposal.listings() if proposal.undone is None else ()
-            tx.save(proposal.model_copy(update={"delay": delay}), *listings)
+        if proposal and proposal.step.delay != delay:
+            proposal.step.delay = delay
+            # With `undone` not known, it is not known to be on the list of unfinished ones either.
+            tx.save(proposal, *(proposal.listings() if proposal.step.undone is None else ()))
 
     def _commit(self, steps: Callable[[Transaction], StoredJob | None]) -> None:
         """`steps` returns the job as it goes on, or None to end it."""

@@ -7,7 +7,8 @@ from itertools import islice
 from greenroom.gate.context import Context
 from greenroom.gate.limits import allowances
 from greenroom.gate.limits.allowances import Spending
-from greenroom.gate.model.proposal import Spent, StoredProposal
+from greenroom.gate.model.steps import Spent
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.policy.budgets import Charge
 from greenroom.gate.storage.records import Ref
 from greenroom.gate.storage.unit_of_work import UnitOfWork
@@ -37,14 +38,14 @@ def used(state: Context, charge: Charge) -> Decimal:
 
 def take(unit: UnitOfWork[Context], proposal: StoredProposal, charge: Charge) -> None:
     allowances.take(unit, _blank(charge), charge.amount, charge.limit)
-    proposal.spent = Spent(window=charge.window, total=charge.total, amount=charge.amount)
+    proposal.step.spent = Spent(window=charge.window, total=charge.total, amount=charge.amount)
 
 
 def give_back(state: Context, proposal: StoredProposal) -> None:
-    if proposal.spent and (spending := state.get(ref(proposal.spent))):
-        spending.used -= proposal.spent.amount
+    if proposal.step.spent and (spending := state.get(ref(proposal.step.spent))):
+        spending.used -= proposal.step.spent.amount
         state.stage([spending])
-    proposal.spent = None
+    proposal.step.spent = None
 
 
 def budget_use(state: Context) -> Iterator[BudgetUse]:

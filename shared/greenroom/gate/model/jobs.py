@@ -8,7 +8,7 @@ from greenroom.base import exact_json
 from greenroom.base.aws.items import Item
 from greenroom.base.clock import millis
 from greenroom.gate.model.plans import Job
-from greenroom.gate.model.proposal import StoredProposal
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.storage.records import Record
 from greenroom.gate.storage.view import View
 from greenroom.gate.values.canonical import digest
@@ -86,11 +86,11 @@ class StoredJob(Record):
 
 def job_of(state: View, proposal: StoredProposal) -> StoredJob | None:
     """The job that will finish an approved proposal, if it has one."""
-    if proposal.job_id:
-        job = state.get(StoredJob.key(id=proposal.job_id))
+    if proposal.step.job_id:
+        job = state.get(StoredJob.key(id=proposal.step.job_id))
         return job if job and job.proposal_id == proposal.id else None
-    # Proposals that the first release approved do not name their jobs. They have no `undone`.
-    jobs = state.query(StoredJob.within(), all_lanes=False) if proposal.undone is None else ()
+    # A step whose `undone` is not known may have a job that it does not name.
+    jobs = state.query(StoredJob.within(), all_lanes=False) if proposal.step.undone is None else ()
     return next((job for job in jobs if job.proposal_id == proposal.id), None)
 
 

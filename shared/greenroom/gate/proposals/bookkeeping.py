@@ -5,7 +5,8 @@ from datetime import UTC, datetime, timedelta
 from greenroom.gate.audit import log as audit
 from greenroom.gate.context import Context
 from greenroom.gate.model.jobs import Checkpoint, Erasure, Expiry, StoredJob
-from greenroom.gate.model.proposal import POLICY, SECRETS_KEPT, StoredProposal
+from greenroom.gate.model.proposal import POLICY, SECRETS_KEPT
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import autonomy
 from greenroom.gate.proposals.autonomy import Evidence
 from greenroom.gate.proposals.idempotency import IdempotencyRecord
@@ -48,7 +49,7 @@ def time_expiry(state: Context, proposal: StoredProposal, *, new: bool) -> None:
 
 def time_erasure(state: Context, proposal: StoredProposal) -> bool:
     """Book the erasure of an ended proposal's secrets, and say whether it has any to erase."""
-    if not (proposal.salt is not None and proposal.ended_at and proposal.secrets()):
+    if not (proposal.payload.salt is not None and proposal.ended_at and proposal.secrets()):
         return False
     kept = min(SECRETS_KEPT, timedelta(days=state.workspace.retention_days or SECRETS_KEPT.days))
     due = proposal.ended_at + (SECRETS_KEPT if proposal.in_doubt else kept)
@@ -69,9 +70,13 @@ def update_evidence(
     state: Context, log: audit.Writer, proposal: StoredProposal, tool: Tool | None
 ) -> None:
     """Only a rejection comes without its tool, and that can only take autonomy away."""
-    blank = Evidence(token_id=proposal.token_id, token_name=proposal.token_name, tool=proposal.tool)
+    blank = Evidence(
+        token_id=proposal.token_id, token_name=proposal.token_name, tool=proposal.step.tool
+    )
     before = state.peek(blank.ref) or blank
-    verdicts = autonomy.after(before.verdicts, proposal, proposal.policy.spot_check)
+    verdicts = before.verdicts
+    if proposal.review.decided_by != POLICY:
+        verdicts = autonomy.after(verdicts, proposal.unmasked(), proposal.policy.spot_check)
     evidence = before.model_copy(update={"verdicts": verdicts})
     policy = state.workspace.policy
     if tool:
@@ -81,7 +86,9 @@ def update_evidence(
         evidence.earned = [name for name in before.earned if name in met]
     for rule in sorted({*before.earned} ^ {*evidence.earned}):
         change = "gained" if rule in evidence.earned else "lost"
-        reason = f"{proposal.token_name} {change} autonomy for {proposal.tool} under rule {rule}."
+        reason = (
+            f"{proposal.token_name} {change} autonomy for {proposal.step.tool} under rule {rule}."
+        )
         log.append(
             f"autonomy.{change}", actor=POLICY, agent_type=proposal.agent_type, reason=reason
         )

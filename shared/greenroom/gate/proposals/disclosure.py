@@ -9,7 +9,8 @@ from typing import Any
 
 from greenroom.base.errors import Busy, Refusal
 from greenroom.gate.context import Context, Store
-from greenroom.gate.model.proposal import ID_LENGTH, StoredProposal
+from greenroom.gate.model.proposal import ID_LENGTH
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.tools.catalogue import MissingPack
 from greenroom.gate.values.masks import Secrets
@@ -18,8 +19,10 @@ from greenroom.gate.values.masks import Secrets
 def note_paths(state: Context, proposal: StoredProposal) -> None:
     """Add what its tool now calls secret. The proposal keeps that, as it may outlive the tool."""
     with suppress(MissingPack):
-        if (tool := state.tool(proposal.tool)) and tool.secret_paths:
-            proposal.secret_paths = sorted({*(proposal.secret_paths or ()), *tool.secret_paths})
+        if (tool := state.tool(proposal.step.tool)) and tool.secret_paths:
+            proposal.step.secret_paths = sorted(
+                {*(proposal.step.secret_paths or ()), *tool.secret_paths}
+            )
 
 
 def secrets_of(state: Context, proposal: StoredProposal) -> Secrets:
@@ -33,7 +36,7 @@ def unmasked_edits(
     """A reviewer edits what they were shown, so a mask that they left stands for its secret."""
     if not edits:
         return edits
-    secrets, was = secrets_of(state, proposal), proposal.approved_arguments
+    secrets, was = secrets_of(state, proposal), proposal.payload.approved_arguments
     return {name: secrets.restored(name, each, was.get(name)) for name, each in edits.items()}
 
 

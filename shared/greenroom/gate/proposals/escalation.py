@@ -7,13 +7,13 @@ from datetime import datetime
 
 from greenroom.gate.context import Context
 from greenroom.gate.model.jobs import Escalation, StoredJob
-from greenroom.gate.model.proposal import StoredProposal
+from greenroom.gate.model.stored import StoredProposal
 
 
 def set_timer(state: Context, before: StoredProposal | None, proposal: StoredProposal) -> None:
     if (due := _due(proposal)) == _due(before):
         return
-    job_id, proposal.escalated = f"escalation.{proposal.id}", None
+    job_id, proposal.review.escalated = f"escalation.{proposal.id}", None
     if due is None:
         state.stage(delete=[StoredJob.key(id=job_id)])
     else:
@@ -21,6 +21,6 @@ def set_timer(state: Context, before: StoredProposal | None, proposal: StoredPro
 
 
 def _due(proposal: StoredProposal | None) -> datetime | None:
-    if proposal and proposal.status == "pending" and proposal.routing:
-        return proposal.routing.escalates_at
+    if proposal and proposal.status == "pending" and proposal.review.routing:
+        return proposal.review.routing.escalates_at
     return None

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from greenroom.gate.model.jobs import StoredJob
 from greenroom.gate.model.plans import Plan
-from greenroom.gate.model.proposal import StoredProposal
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals.idempotency import basis_of
 from greenroom.gate.proposals.transaction import Transaction
 
@@ -22,11 +22,11 @@ def execute(tx: Transaction, proposal: StoredProposal, plan: Plan, actor: str) -
     if plan.finished and not plan.finish:
         tx.advance(proposal, "executed", actor=actor)
         return None
-    proposal.undone = not plan.changes_data
+    proposal.step.undone = not plan.changes_data
     if not plan.finish:
         return None
     job = tx.schedule(plan.finish, proposal_id=proposal.id, basis=basis_of(plan))
-    proposal.job_id = job.id
+    proposal.step.job_id = job.id
     return (
         Unfinished(job, plan.finish.inline) if plan.finish.inline or plan.finish.awaited else None
     )

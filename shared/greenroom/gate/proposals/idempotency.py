@@ -7,7 +7,8 @@ from greenroom.base.aws.items import Item
 from greenroom.base.errors import Busy, Refusal
 from greenroom.gate.context import Context
 from greenroom.gate.model.plans import Plan, Repeat
-from greenroom.gate.model.proposal import Failure, StoredProposal
+from greenroom.gate.model.proposal import Failure
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.storage.records import Record
 from greenroom.gate.tools.declarations import Tool
 from greenroom.gate.values.arguments import Input
@@ -61,10 +62,12 @@ def basis_of(outcome: Plan | Repeat | Refusal) -> str:
 
 def stands_for(proposal: StoredProposal, tool: Tool, basis: str, now: datetime) -> bool:
     """Whether an earlier proposal of the same call answers a repeat that has no key."""
-    if basis not in proposal.bases:
+    if basis not in proposal.step.bases:
         return False
     if proposal.status == "pending":
         return not proposal.overdue(now)
-    overruled = proposal.reviewed and proposal.decision in ("rejected", "edited")
-    recent = proposal.decided_at is not None and now - proposal.decided_at < COOLING_OFF
+    overruled = proposal.review.by_person and proposal.review.decision in ("rejected", "edited")
+    recent = (
+        proposal.review.decided_at is not None and now - proposal.review.decided_at < COOLING_OFF
+    )
     return overruled and recent and not tool.redraft

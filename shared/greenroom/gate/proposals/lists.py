@@ -8,13 +8,8 @@ from itertools import islice
 
 from greenroom.base.errors import Refusal
 from greenroom.gate.context import Context
-from greenroom.gate.model.proposal import (
-    ID_LENGTH,
-    Listing,
-    Proposal,
-    StoredProposal,
-    shelves_of,
-)
+from greenroom.gate.model.proposal import ID_LENGTH, Proposal
+from greenroom.gate.model.stored import Listing, StoredProposal, shelves_of
 from greenroom.gate.proposals import quorum, visibility
 
 

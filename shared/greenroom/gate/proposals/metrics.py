@@ -5,7 +5,7 @@ from datetime import date
 
 from greenroom.base.clock import millis
 from greenroom.gate.context import Context
-from greenroom.gate.model.proposal import Proposal
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.storage.head import Head
 from greenroom.gate.storage.records import Record
 from greenroom.gate.storage.unit_of_work import UnitOfWork
@@ -44,12 +44,14 @@ class Tally(Counts, Record):
     def blank(cls, state: Context, day: date, agent_type: str) -> "Tally":
         return cls(day=day, agent_type=agent_type, suffix=f"#{state.lane}" if state.lane else "")
 
-    def count_outcome(self, proposal: Proposal, step: int = 1) -> None:
-        outcome = proposal.decision or "expired"
+    def count_outcome(self, proposal: StoredProposal, step: int = 1) -> None:
+        outcome = proposal.review.decision or "expired"
         setattr(self, outcome, getattr(self, outcome) + step)
-        if proposal.reviewed and proposal.decided_at:
+        if proposal.review.by_person and proposal.review.decided_at:
             self.reviews += step
-            self.review_ms += step * (millis(proposal.decided_at) - millis(proposal.created_at))
+            self.review_ms += step * (
+                millis(proposal.review.decided_at) - millis(proposal.created_at)
+            )
 
     def row(self) -> MetricsRow:
         unchanged = self.approved + self.auto_approved
@@ -78,9 +80,9 @@ class Automatic(Record):
         return [cls(day=day, lane=head.lane or 0, counts=head.automatic)] if day else []
 
 
-def count(unit: UnitOfWork[Context], proposal: Proposal, *, new: bool) -> None:
+def count(unit: UnitOfWork[Context], proposal: StoredProposal, *, new: bool) -> None:
     state, head, day, kind = unit.state, unit.head, proposal.created_at.date(), proposal.agent_type
-    if new and proposal.decision == "auto_approved":
+    if new and proposal.review.decision == "auto_approved":
         if head.automatic_on != day:
             state.stage(Automatic.on(head))
             head.automatic, head.automatic_on = {}, day
@@ -94,7 +96,7 @@ def count(unit: UnitOfWork[Context], proposal: Proposal, *, new: bool) -> None:
     state.stage([tally])
 
 
-def uncount(unit: UnitOfWork[Context], proposal: Proposal) -> None:
+def uncount(unit: UnitOfWork[Context], proposal: StoredProposal) -> None:
     """Take back the outcome of a proposal that is pending again, so that it is counted once."""
     blank = Tally.blank(unit.state, proposal.created_at.date(), proposal.agent_type)
     tally = unit.state.get(blank.ref) or blank

@@ -5,7 +5,8 @@ from datetime import datetime
 from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import Routed, allows, authorize, refusal
 from greenroom.gate.context import Context
-from greenroom.gate.model.proposal import Proposal, Signature, StoredProposal
+from greenroom.gate.model.proposal import Proposal
+from greenroom.gate.model.stored import Signature, StoredProposal
 from greenroom.gate.policy.routing import Routing
 from greenroom.gate.proposals import disclosure, rulings
 from greenroom.gate.storage.principal import Principal
@@ -19,22 +20,22 @@ def refresh(state: Context, proposal: StoredProposal, since: datetime | None = N
     """
     policy = state.workspace.policy
     try:
-        tool = state.tool(proposal.tool) if policy.routes else None
+        tool = state.tool(proposal.step.tool) if policy.routes else None
     except MissingPack:
         tool = None  # The stored routing stands. Nothing can be approved without the pack.
     if tool:
-        routing = proposal.routing or Routing()
+        routing = proposal.review.routing or Routing()
         rules = policy.routing_rules(rulings.as_approved(proposal, tool))
         # There are several if a condition broke. The last to be applied names the reviewers, so
         # that is the one which asks for most approvals and, among equals, the first in the policy.
         strictest_first = sorted(rules, key=lambda each: each.approvals or 1, reverse=True)
         for rule in reversed(strictest_first):
             routing = routing.tightened(
-                rule.routing(since or proposal.opening.at, proposal.sponsor)
+                rule.routing(since or proposal.opening.at, proposal.review.sponsor)
             )
-        proposal.routing = None if routing == Routing() else routing
-    counted = [each for each in proposal.signatures or () if _counts(state, proposal, each)]
-    proposal.signatures = counted or None
+        proposal.review.routing = None if routing == Routing() else routing
+    counted = [each for each in proposal.review.signatures or () if _counts(state, proposal, each)]
+    proposal.review.signatures = counted or None
 
 
 def present(state: Context, proposal: StoredProposal, now: datetime | None = None) -> Proposal:
@@ -46,12 +47,16 @@ def present(state: Context, proposal: StoredProposal, now: datetime | None = Non
 
 
 def check_decider(state: Context, proposal: StoredProposal, *, approving: bool) -> None:
-    authorize(state.caller, "proposals.decide", _routed(state, proposal, approving=approving))
+    authorize(
+        state.caller,
+        "proposals.decide",
+        _routed(state, proposal.review.routing, approving=approving),
+    )
 
 
 def why_not(state: Context, proposal: Proposal, *, approving: bool) -> Refusal | None:
     """Why the caller cannot approve this as it stands, or cannot reject it."""
-    routed = _routed(state, proposal, approving=approving)
+    routed = _routed(state, proposal.routing, approving=approving)
     if barred := refusal(state.caller, "proposals.decide", routed):
         return barred
     signed = any(each.by == state.caller.actor for each in proposal.approvals)
@@ -69,9 +74,9 @@ def sign(state: Context, proposal: StoredProposal, *, edited: bool) -> bool:
     then does not count.
     """
     if edited:
-        proposal.signatures = None
+        proposal.review.signatures = None
     refresh(state, proposal, state.now if edited else None)
-    if proposal.routing is None:
+    if proposal.review.routing is None:
         return True
     if barred := why_not(state, proposal.as_of(state.now), approving=True):
         if edited:
@@ -81,12 +86,12 @@ def sign(state: Context, proposal: StoredProposal, *, edited: bool) -> bool:
     mine = Signature(by=by, at=state.now, seat=seat, digest=proposal.shown.digest)
     if not _counts(state, proposal, mine):
         raise Refusal("forbidden", "Your role here has just changed, so nothing was approved.")
-    proposal.signatures = [*(proposal.signatures or ()), mine]
-    return len(proposal.signatures) >= proposal.routing.approvals
+    proposal.review.signatures = [*(proposal.review.signatures or ()), mine]
+    return len(proposal.review.signatures) >= proposal.review.routing.approvals
 
 
-def _routed(state: Context, proposal: Proposal, *, approving: bool) -> Routed:
-    routing = proposal.routing or Routing()
+def _routed(state: Context, routing: Routing | None, *, approving: bool) -> Routed:
+    routing = routing or Routing()
     return Routed(routing.deciders(state.now), routing.excluded, approving)
 
 
@@ -96,7 +101,9 @@ def _counts(state: Context, proposal: StoredProposal, signature: Signature) -> b
         signature.digest == proposal.shown.digest
         and approver is not None
         and seat == signature.seat
-        and allows(approver, "proposals.decide", _routed(state, proposal, approving=True))
+        and allows(
+            approver, "proposals.decide", _routed(state, proposal.review.routing, approving=True)
+        )
     )
 
 

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 from greenroom.base.errors import Refusal
 from greenroom.gate.context import Context
 from greenroom.gate.model.plans import Plan, Repeat
-from greenroom.gate.model.proposal import OVERDUE, REVOKED, Edit, Preview, StoredProposal
+from greenroom.gate.model.proposal import OVERDUE, REVOKED, Edit, Preview
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.policy.rules import Facts
 from greenroom.gate.proposals.idempotency import attempt, basis_of
 from greenroom.gate.storage.records import Record
@@ -43,27 +44,27 @@ class Replan(NamedTuple):
         token = proposal.token_id, proposal.token_name
         return Facts(self.tool, *token, self.arguments, self.plan.proposal_data)
 
-    def edits(self, proposal: StoredProposal) -> dict[str, Edit]:
+    def edits(self, asked: dict[str, Any]) -> dict[str, Edit]:
         chosen = {
             e.label: Edit(before=plain(e.before), after=plain(e.after)) for e in self.plan.edits
         }
-        return changed_arguments(proposal, self.arguments) | chosen
+        return changed_arguments(asked, self.arguments) | chosen
 
 
 def why_dead(state: Context, proposal: StoredProposal) -> str | None:
     """Why a proposal can never run, as far as can be told without planning it."""
     if proposal.overdue(state.now):
         return OVERDUE
-    if (tool := state.tool(proposal.tool)) is None or not tool.writes:
-        return f"The workspace no longer has the tool {proposal.tool}."
+    if (tool := state.tool(proposal.step.tool)) is None or not tool.writes:
+        return f"The workspace no longer has the tool {proposal.step.tool}."
     revocation = Revocation.key(token_id=proposal.token_id)
     state.load([revocation, *tool.pack.preload])
     if state.get(revocation):
         return REVOKED
     try:
-        validate(tool.input, proposal.arguments)
+        validate(tool.input, proposal.payload.arguments)
     except Refusal as refusal:
-        return f"{proposal.tool} has changed and no longer takes these arguments. {refusal.message}"
+        return f"{tool.name} has changed and no longer takes these arguments. {refusal.message}"
     return None
 
 
@@ -71,23 +72,25 @@ def as_proposed(state: Context, proposal: StoredProposal) -> Replan | str:
     """The agent's call as it would run now, or why it no longer can."""
     if why := why_dead(state, proposal):
         return why
-    return checked(replan(state, proposal, {}, proposal.answer), proposal.bases[0])
+    return checked(replan(state, proposal, {}, proposal.payload.answer), proposal.step.bases[0])
 
 
 def as_approved(state: Context, proposal: StoredProposal) -> Replan | Repeat | Refusal:
     """The call that was approved, with any edit, as it would run now."""
-    edits = proposal.overrides or {name: e.after for name, e in (proposal.edits or {}).items()}
-    return replan(state, proposal, edits, proposal.answer)
+    edits = proposal.payload.overrides or {
+        name: e.after for name, e in (proposal.payload.edits or {}).items()
+    }
+    return replan(state, proposal, edits, proposal.payload.answer)
 
 
 def _as_it_stands(state: Context, proposal: StoredProposal, proposed: Replan) -> Replan | str:
     """The same, with the edit that waits for more approvals, if there is one."""
-    if not proposal.overrides:
+    if not proposal.payload.overrides:
         return proposed
     try:
-        outcome = replan(state, proposal, proposal.overrides, proposal.edit_answer)
+        outcome = replan(state, proposal, proposal.payload.overrides, proposal.payload.edit_answer)
     except Refusal as refusal:
-        return f"{proposal.tool} has changed and no longer takes this edit. {refusal.message}"
+        return f"{proposal.step.tool} has changed and no longer takes this edit. {refusal.message}"
     current = checked(outcome, None)
     return current if isinstance(current, str) else current._replace(revision=proposal.revision)
 
@@ -107,7 +110,7 @@ def differs(proposal: StoredProposal, tool: Tool, edits: dict[str, Any]) -> bool
         arguments, choices = edited(proposal, tool, changes)
         return canonical([as_sent(arguments), choices and choices.model_dump(exclude_none=True)])
 
-    earlier = proposal.overrides or {}
+    earlier = proposal.payload.overrides or {}
     return bool(edits) and call(earlier | edits) != call(earlier)
 
 
@@ -128,8 +131,10 @@ def checked(outcome: Replan | Repeat | Refusal, basis: str | None) -> Replan | s
 def replan(
     state: Context, proposal: StoredProposal, edits: dict[str, Any], answer: dict[str, Any] | None
 ) -> Replan | Repeat | Refusal:
-    if (tool := state.tool(proposal.tool)) is None:
-        return Refusal("unknown_tool", f"The workspace no longer has the tool {proposal.tool}.")
+    if (tool := state.tool(proposal.step.tool)) is None:
+        return Refusal(
+            "unknown_tool", f"The workspace no longer has the tool {proposal.step.tool}."
+        )
     arguments, choices = edited(proposal, tool, edits)
     state.begin(
         proposal.id, proposal_id=proposal.id, answer=answer, choices=choices, proposal=proposal
@@ -137,7 +142,7 @@ def replan(
     outcome = attempt(state, tool, arguments)
     if not isinstance(outcome, Plan):
         return outcome
-    return Replan(tool, as_sent(arguments), outcome, salt=proposal.salt)
+    return Replan(tool, as_sent(arguments), outcome, salt=proposal.payload.salt)
 
 
 def edited(
@@ -147,17 +152,17 @@ def edited(
     names = input_schema(tool.review)["properties"] if tool.review else {}
     chosen = {name: value for name, value in edits.items() if name in names}
     others = {name: value for name, value in edits.items() if name not in names}
-    arguments = validate(tool.input, proposal.arguments | others)
+    arguments = validate(tool.input, proposal.payload.arguments | others)
     return arguments, validate(tool.review, chosen) if tool.review else None
 
 
-def changed_arguments(proposal: StoredProposal, sent: dict[str, Any]) -> dict[str, Edit]:
+def changed_arguments(asked: dict[str, Any], sent: dict[str, Any]) -> dict[str, Edit]:
     """Compared as text, because 1.1 and 1.10, or 1 and true, are equal only to Python."""
     return {
-        name: Edit(before=proposal.arguments.get(name), after=sent.get(name))
-        for name in {**proposal.arguments, **sent}
-        if (name in proposal.arguments) != (name in sent)
-        or canonical(proposal.arguments.get(name)) != canonical(sent.get(name))
+        name: Edit(before=asked.get(name), after=sent.get(name))
+        for name in {**asked, **sent}
+        if (name in asked) != (name in sent)
+        or canonical(asked.get(name)) != canonical(sent.get(name))
     }
 
 

@@ -8,7 +8,8 @@ from greenroom.base.errors import Refusal
 from greenroom.gate.context import Context
 from greenroom.gate.limits import budget_use
 from greenroom.gate.limits.allowances import Spending
-from greenroom.gate.model.proposal import Proposal, StoredProposal
+from greenroom.gate.model.proposal import History
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.policy.budgets import Charge
 from greenroom.gate.policy.rules import Facts, Policy, Verdict
 from greenroom.gate.proposals.autonomy import Evidence
@@ -36,7 +37,7 @@ def likely_budgets(policy: Policy, facts: Facts, now: datetime) -> Iterator[Ref[
 
 
 def as_approved(proposal: StoredProposal, tool: Tool) -> Facts:
-    call = proposal.approved_arguments, proposal.proposal_data
+    call = proposal.payload.approved_arguments, proposal.payload.card.proposal_data
     return Facts(tool, proposal.token_id, proposal.token_name, *call)
 
 
@@ -45,7 +46,7 @@ def denying_rule(state: Context, facts: Facts) -> str | None:
     return verdict.rule.name if verdict.rule and verdict.effect == "deny" else None
 
 
-def check_allowed(state: Context, proposal: Proposal, facts: Facts) -> None:
+def check_allowed(state: Context, proposal: History, facts: Facts) -> None:
     """Refuse a person's approval or retry of what the freeze or a deny rule now stops."""
     stays = f"The proposal is still {proposal.status}."
     if freeze := state.workspace.freeze:

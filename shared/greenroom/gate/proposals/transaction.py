@@ -1,7 +1,6 @@
 """One commit in the making: a change, with its proposal, audit rows, jobs and counters."""
 
 from collections.abc import Callable
-from datetime import datetime
 from typing import Any, TypeVar
 
 from greenroom.base.clock import millis
@@ -13,15 +12,8 @@ from greenroom.gate.context import Context, Store
 from greenroom.gate.limits import budget_use
 from greenroom.gate.model.jobs import FailedJob, Follow, StoredJob, job_of
 from greenroom.gate.model.plans import Effects, Job, Move
-from greenroom.gate.model.proposal import (
-    APPROVALS,
-    FIXED_REASONS,
-    OVERDUE,
-    POLICY,
-    Failure,
-    Status,
-    StoredProposal,
-)
+from greenroom.gate.model.proposal import APPROVALS, FIXED_REASONS, OVERDUE, POLICY, Failure, Status
+from greenroom.gate.model.stored import TRANSITIONS, Review, StoredProposal
 from greenroom.gate.proposals import bookkeeping, disclosure, escalation, failure_hooks, metrics
 from greenroom.gate.proposals.idempotency import IdempotencyRecord
 from greenroom.gate.storage.head import Reach
@@ -35,11 +27,6 @@ from greenroom.gate.values.sizes import ITEM_BYTES, OPEN_PROPOSAL_BYTES, fitted,
 
 T = TypeVar("T")
 
-_NEXT: dict[str, tuple[Status, ...]] = {
-    "pending": ("approved", "edited", "auto_approved", "rejected", "expired"),
-    **dict.fromkeys(APPROVALS, ("executed", "failed")),
-    "failed": ("approved",),
-}
 _CLAIMED = "It is being sent right now, so it is too late to cancel. Wait for its outcome."
 
 
@@ -103,46 +90,38 @@ class Transaction:
                 bookkeeping.keep_receipt(self.state, kept, job.secrets())
             return
         proposal = self._find(job.proposal_id)
-        proposal.undone = bool(proposal.undone) or effects.changes_data
+        proposal.step.undone = bool(proposal.step.undone) or effects.changes_data
         if not proposal.is_erased:
             self.save(FailedJob(proposal_id=proposal.id, job=job))
         self._fail(proposal, failure)
 
     def propose(self, proposal: StoredProposal) -> None:
-        proposal.salt = seals.new_salt(self.state)
-        self.record(proposal, "proposed", digest=proposal.arguments)
+        proposal.payload.salt = seals.new_salt(self.state)
+        self.record(proposal, "proposed", digest=proposal.payload.arguments)
 
     def advance(
         self, proposal: StoredProposal, to: Status, reason: str | None = None, *, actor: str = ""
     ) -> None:
-        """Take one step in a proposal's life. Call `file` after the last one."""
-        resolves = proposal.in_doubt and to in ("executed", "failed")
-        reopens = (proposal.status, to) == ("executed", "approved") and not proposal.job_id
-        if to == "pending" or not (to in _NEXT.get(proposal.status, ()) or resolves or reopens):
+        """Make one of the `TRANSITIONS`. Call `file` after the last one."""
+        if to not in TRANSITIONS[proposal.stage]:
             raise proposal.already_decided()
-        actor = actor or self.state.caller.actor
+        actor, review, step = actor or self.state.caller.actor, proposal.review, proposal.step
         if proposal.status == "pending":
-            proposal.decided_by, proposal.decided_at = actor, self.state.now
-            proposal.reason = reason
-            proposal.decision = to if to not in ("expired", "executed", "failed") else None
+            review.decided_by, review.decided_at, review.reason = actor, self.state.now, reason
+            review.decision = to if to not in ("pending", "expired", "executed", "failed") else None
         if proposal.status == "failed" and to != "failed":
             self.delete(FailedJob.key(proposal_id=proposal.id))
+        if to == "pending":
+            proposal.review = Review(
+                sponsor=review.sponsor, routing=review.routing, comments=review.comments
+            )
+            step.job_id = step.undone = step.payload.result = None
         proposal.status = to
-        proposal.error = proposal.delay = proposal.attention = proposal.approved_preview = None
-        proposal.routine = None
-        edits = proposal.edits if to == "edited" else None
-        self.record(proposal, to, actor=actor, reason=reason, digest=edits)
-
-    def reopen(self, proposal: StoredProposal, reason: str, until: datetime) -> None:
-        """Make an ended proposal pending again, with none of its approvals. Call `file` next."""
-        if proposal.status not in ("failed", "expired"):
-            raise proposal.already_decided()
-        self.delete(FailedJob.key(proposal_id=proposal.id))
-        proposal.status, proposal.expires_at = "pending", until
-        proposal.decision = proposal.decided_by = proposal.decided_at = proposal.reason = None
-        proposal.error = proposal.attention = proposal.approved_preview = proposal.result = None
-        proposal.signatures = proposal.printed = proposal.job_id = proposal.undone = None
-        self.record(proposal, "reopened", reason=reason)
+        step.error = step.delay = step.payload.approved = None
+        proposal.attention = proposal.routine = None
+        edits = step.payload.edits if to == "edited" else None
+        transition: Transition = "reopened" if to == "pending" else to
+        self.record(proposal, transition, actor=actor, reason=reason, digest=edits)
 
     def record(self, proposal: StoredProposal, transition: Transition, **fields: Any) -> None:
         """Add a row to the log and to the proposal's own history.
@@ -151,7 +130,7 @@ class Transaction:
         its `reason` is sealed.
         """
         if fields.get("digest") is not None:
-            salt = proposal.salt or seals.new_salt(self.state)
+            salt = proposal.payload.salt or seals.new_salt(self.state)
             fields["digest"] = seals.salted_digest(salt, fields["digest"])
         place = self.audit.next_place(proposal.decisions[-1].place if proposal.decisions else 0)
         if proposal.decisions:
@@ -163,7 +142,7 @@ class Transaction:
         by_rule = actor == POLICY and not self.state.workspace.freeze
         if reason and not (by_rule or reason in FIXED_REASONS):
             fields["reason"] = self.seal(proposal, place, reason)
-        row = self.log(proposal.tool, transition, **fields)
+        row = self.log(proposal.step.tool, transition, **fields)
         proposal.decisions.append(row.model_copy(update={"reason": reason}))
 
     def seal(self, proposal: StoredProposal, place: int, text: str) -> str:
@@ -191,10 +170,10 @@ class Transaction:
         self.save(proposal)
         bookkeeping.move_listings(state, before, proposal)
         bookkeeping.time_erasure(state, proposal)
-        if before and (before.status, before.error) == (proposal.status, proposal.error):
+        if before and (before.status, before.step.error) == (proposal.status, proposal.step.error):
             return
         try:
-            tool, missing = state.tool(proposal.tool), False
+            tool, missing = state.tool(proposal.step.tool), False
         except MissingPack:
             # Any other step may need the pack's `failed` function or its jobs as well.
             if proposal.status != "rejected":
@@ -210,14 +189,14 @@ class Transaction:
             if tool or missing:
                 bookkeeping.update_evidence(state, self.audit, proposal, tool)
         if tool and tool.follow:
-            self.apply(tool.follow(state, proposal))
+            self.apply(tool.follow(state, proposal.unmasked()))
 
     def set_result(self, proposal: StoredProposal, result: Any) -> None:
         """A result too large to keep is cut, since what it reports has happened."""
-        proposal.result = None
+        proposal.payload.result = None
         if result is not None:
             room = ITEM_BYTES - len(proposal.to_item()["data"].encode())
-            proposal.result = fitted(result, room)
+            proposal.payload.result = fitted(result, room)
 
     def move(self, move: Move) -> None:
         proposal = self._find(move.proposal_id)
@@ -230,8 +209,8 @@ class Transaction:
         if move.result is not None:
             self.set_result(proposal, move.result)
         if move.finish:
-            proposal.job_id = self.schedule(move.finish, proposal_id=proposal.id).id
-            proposal.undone = False
+            proposal.step.job_id = self.schedule(move.finish, proposal_id=proposal.id).id
+            proposal.step.undone = False
         self.file(proposal)
 
     def _stop(self, proposal: StoredProposal, failure: Failure) -> None:
@@ -239,12 +218,12 @@ class Transaction:
         if proposal.in_doubt:
             if failed := self.state.get(FailedJob.key(proposal_id=proposal.id)):
                 undo = failure_hooks.plan(self.state, failed.job, failure)
-                if proposal.undone is False or not failure_hooks.ignores_doubt(
+                if proposal.step.undone is False or not failure_hooks.ignores_doubt(
                     self.state, failed.job, undo
                 ):
                     self.apply(undo.effects)
                 proposal, failure = self._find(proposal.id), undo.failure
-                proposal.undone = bool(proposal.undone) or undo.effects.changes_data
+                proposal.step.undone = bool(proposal.step.undone) or undo.effects.changes_data
         elif proposal.status in APPROVALS and (job := job_of(self.state, proposal)):
             if job.may_be_acting:
                 raise Refusal("conflict", _CLAIMED, proposal_id=proposal.id)
@@ -254,7 +233,7 @@ class Transaction:
 
     def _fail(self, proposal: StoredProposal, failure: Failure) -> None:
         self.advance(proposal, "failed", failure.error)
-        proposal.error = failure
+        proposal.step.error = failure
         if failure.code != Failure.CANCELLED:
             proposal.attention = proposal.decisions[-1].place
         if not proposal.in_doubt:
@@ -274,11 +253,21 @@ class Transaction:
 
     def _erase_for_pack(self, proposal: StoredProposal) -> None:
         erased = self.erase(proposal, "What it was about was deleted.")
-        tool = self.state.tool(proposal.tool)
-        if tool and tool.redact and (kept := tool.redact(self.state, proposal)) is not None:
-            erased.summary, erased.proposal_data = proposal.summary, kept
-            erased.arguments, erased.secret_paths = proposal.arguments, proposal.secret_paths
-            erased.salt = proposal.salt and ""
+        tool = self.state.tool(proposal.step.tool)
+        if (
+            tool
+            and tool.redact
+            and (kept := tool.redact(self.state, proposal.unmasked())) is not None
+        ):
+            erased.payload.card.summary, erased.payload.card.proposal_data = (
+                proposal.payload.card.summary,
+                kept,
+            )
+            erased.payload.arguments, erased.step.secret_paths = (
+                proposal.payload.arguments,
+                proposal.step.secret_paths,
+            )
+            erased.payload.salt = proposal.payload.salt and ""
             self.save(erased)
 
     def _find(self, proposal_id: str) -> StoredProposal:

@@ -7,7 +7,8 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 
 from greenroom.gate.context import Context
-from greenroom.gate.model.proposal import POLICY, Proposal, StoredProposal, id_at
+from greenroom.gate.model.proposal import POLICY, Proposal, id_at
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.policy.budgets import Charge
 from greenroom.gate.policy.rules import Facts, Policy, Verdict
 from greenroom.gate.proposals import autonomy
@@ -80,16 +81,19 @@ class Replay:
     def misses(self, history: Iterable[StoredProposal]) -> Iterator[Miss]:
         """Replay proposals, oldest first. The totals are final when this is exhausted."""
         for proposal in history:
-            if proposal.tool not in self._tools or proposal.is_erased:
+            if proposal.step.tool not in self._tools or proposal.is_erased:
                 self.totals.skipped += 1
                 continue
-            verdict = self._judge(proposal)
-            self._count(proposal, verdict)
-            overruled = proposal.reviewed and proposal.decision != "approved"
+            verdict = self._judge(whole := proposal.unmasked())
+            self._count(whole, verdict)
+            overruled = proposal.review.by_person and proposal.review.decision != "approved"
             if overruled and verdict.rule and verdict.effect == "auto_approve":
                 self.totals.missed += 1
-                paths = {*(proposal.secret_paths or ()), *self._tools[proposal.tool].secret_paths}
-                proposal.secret_paths = sorted(paths)
+                paths = {
+                    *(proposal.step.secret_paths or ()),
+                    *self._tools[proposal.step.tool].secret_paths,
+                }
+                proposal.step.secret_paths = sorted(paths)
                 seen = proposal.as_of(proposal.created_at)
                 yield Miss.model_validate(vars(seen) | {"rule": verdict.rule.name})
 

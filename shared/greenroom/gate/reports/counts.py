@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 from uuid import UUID
 
 from greenroom.gate.context import Context
-from greenroom.gate.model.proposal import Listing
+from greenroom.gate.model.stored import Listing
 from greenroom.gate.proposals.metrics import Tally
 from greenroom.gate.reports.search import agent_types
 from greenroom.gate.values.arguments import Model

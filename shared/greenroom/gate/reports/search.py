@@ -15,13 +15,11 @@ from greenroom.gate.model.proposal import (
     Approval,
     Decision,
     Failure,
-    Listing,
     Proposal,
     Shelf,
     Status,
-    StoredProposal,
-    shelves_of,
 )
+from greenroom.gate.model.stored import Listing, StoredProposal, shelves_of
 from greenroom.gate.proposals import quorum
 from greenroom.gate.values.arguments import Input, Model
 
@@ -208,10 +206,10 @@ def _walk(state: Context, wanted: Search) -> Iterator[tuple[int, Headline]]:
 def _headlines(state: Context, ids: Iterable[str]) -> list[Headline]:
     # A state of its own, so that proposals are not kept in memory once they are summed up.
     proposals = state.store.view(state.caller).get_many(StoredProposal.key(id=id) for id in ids)
-    tools = map(state.tool, {each.tool for each in proposals})
+    tools = map(state.tool, {each.step.tool for each in proposals})
     destructive = {tool.name for tool in tools if tool and tool.destructive}
     return [
-        Headline.of(state, quorum.present(state, each), destructive=each.tool in destructive)
+        Headline.of(state, quorum.present(state, each), destructive=each.step.tool in destructive)
         for each in proposals
     ]
 

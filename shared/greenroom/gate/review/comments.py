@@ -23,19 +23,19 @@ def add(store: Store, caller: Principal, proposal_id: str, text: str) -> Proposa
 
     def steps(tx: Transaction) -> Proposal:
         proposal = lists.find(tx.state, proposal_id)
-        last = proposal.comments[-1] if proposal.comments else None
+        last = proposal.review.comments[-1] if proposal.review.comments else None
         # A resent request, or a double tap.
         if last and (last.by, last.text) == (caller.actor, text):
             return quorum.present(tx.state, proposal)
         if proposal.is_erased:
             raise Refusal("conflict", "This proposal was erased, and takes no comments.")
-        if len(proposal.comments) >= MOST_COMMENTS:
+        if len(proposal.review.comments) >= MOST_COMMENTS:
             raise Refusal("conflict", f"A proposal can have {MOST_COMMENTS} comments.")
-        proposal.comments.append(Comment(by=caller.actor, at=tx.state.now, text=text))
+        proposal.review.comments.append(Comment(by=caller.actor, at=tx.state.now, text=text))
         check_room(proposal)
         seal = tx.seal(proposal, tx.audit.next_place(proposal.decisions[-1].place), text)
         about = {"proposal_id": proposal.id, "agent_type": proposal.agent_type}
-        tx.log(proposal.tool, "commented", reason=seal, **about)
+        tx.log(proposal.step.tool, "commented", reason=seal, **about)
         tx.save(proposal)
         bookkeeping.time_erasure(tx.state, proposal)
         return quorum.present(tx.state, proposal)

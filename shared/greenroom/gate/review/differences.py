@@ -3,7 +3,7 @@
 from typing import Any
 
 from greenroom.base.errors import Refusal
-from greenroom.gate.model.proposal import Preview, Proposal
+from greenroom.gate.model.proposal import History, Preview
 from greenroom.gate.values.arguments import Model
 from greenroom.gate.values.canonical import canonical
 from greenroom.gate.values.sizes import shortened
@@ -31,7 +31,7 @@ class Difference(Model):
         return " ".join(said) or "Its order or its arguments have changed."
 
 
-def changed_since_shown(proposal: Proposal, old: Preview | None, new: Preview) -> Refusal:
+def changed_since_shown(proposal: History, old: Preview | None, new: Preview) -> Refusal:
     """`old` is None if the reviewer read a preview that was never stored."""
     difference = Difference.between(old or Preview(summary="", proposal_data={}), new)
     message = (

@@ -7,7 +7,8 @@ from typing import Any
 
 from greenroom.base.errors import Busy, Refusal
 from greenroom.gate.context import ConnectedTool, Context, Store
-from greenroom.gate.model.proposal import Failure, Proposal, StoredProposal
+from greenroom.gate.model.proposal import Failure, Proposal
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import disclosure, lists, quorum, replans, rulings
 from greenroom.gate.proposals.replans import Replan, Revocation
 from greenroom.gate.proposals.transaction import Transaction, transact
@@ -54,7 +55,7 @@ def look(
             quorum.check_decider(tx.state, proposal, approving=False)
         if reveal and secrets:
             about = {"proposal_id": proposal.id, "agent_type": proposal.agent_type}
-            tx.log(proposal.tool, "revealed", **about)
+            tx.log(proposal.step.tool, "revealed", **about)
         facts = {"secrets": len(secrets), "true_digest": opened.digest}
         return (opened if reveal else masked).model_copy(update=facts)
 
@@ -79,9 +80,9 @@ def look(
         proposal.show(current.preview)
         changed = stored.digest != proposal.shown.digest
         # Only routing lets an edit wait, so only then can someone else's replace what is read here.
-        routed = proposal.routing or state.workspace.policy.routes
-        if keep and (changed or (routed and proposal.printed != proposal.shown.digest)):
-            proposal.printed = proposal.shown.digest
+        routed = proposal.review.routing or state.workspace.policy.routes
+        if keep and (changed or (routed and proposal.review.printed != proposal.shown.digest)):
+            proposal.review.printed = proposal.shown.digest
             tx.file(proposal)
         return _opened(
             state,
@@ -109,7 +110,7 @@ def preview_edit(
         rulings.check_allowed(tx.state, proposal, chosen.facts(proposal))
         secrets = disclosure.secrets_of(tx.state, proposal)
         proposal.show(chosen.preview)
-        proposal.edits = chosen.edits(proposal)
+        proposal.payload.edits = chosen.edits(proposal.payload.arguments)
         needs = quorum.present(tx.state, proposal).model_dump(
             include={"approvals_needed", "routing"}
         )
@@ -147,16 +148,18 @@ def expire_dead(store: Store, caller: Principal, ids: Iterable[str]) -> set[str]
 def _go_stale(tx: Transaction, proposal: StoredProposal, since: dict[str, Any]) -> None:
     """It needs attention, since whoever opened it may not be the one to review it again."""
     tx.advance(proposal, "expired", _STALE, actor=_ACTOR)
-    proposal.error = Failure(code=Failure.STALE, error=_STALE)
+    proposal.step.error = Failure(code=Failure.STALE, error=_STALE)
     proposal.attention = proposal.decisions[-1].place
-    proposal.proposal_data = proposal.proposal_data | since
+    proposal.payload.card.proposal_data = proposal.payload.card.proposal_data | since
     tx.file(proposal)
 
 
 def _seems_dead(state: Context, proposal: StoredProposal, *, plan: bool) -> bool:
     try:
         # A list does not wait for another system.
-        if not plan or (proposal.snapshot and not proposal.snapshot.holds):
+        if not plan or (
+            proposal.payload.card.snapshot and not proposal.payload.card.snapshot.holds
+        ):
             return replans.why_dead(state, proposal) is not None
         return isinstance(replans.versions(state, proposal), str)
     except Exception:  # One broken tool must not take the list down. Opening it shows the fault.

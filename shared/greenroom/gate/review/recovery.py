@@ -9,19 +9,20 @@ from greenroom.base.errors import Refusal
 from greenroom.gate.context import Context, Store
 from greenroom.gate.model.jobs import FailedJob, StoredJob
 from greenroom.gate.model.plans import Move, Repeat
-from greenroom.gate.model.proposal import APPROVALS, Failure, Proposal, StoredProposal, Way
+from greenroom.gate.model.proposal import APPROVALS, Failure, History, Proposal, Way
+from greenroom.gate.model.steps import Card
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import lists, quorum, replans, rulings
 from greenroom.gate.proposals.execution import execute
 from greenroom.gate.proposals.idempotency import basis_of
 from greenroom.gate.proposals.replans import Replan
 from greenroom.gate.proposals.transaction import Transaction
-from greenroom.gate.review import lost_jobs
 from greenroom.gate.review.differences import changed_since_shown
 from greenroom.gate.review.verdicts import Outcome, decide
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.values.arguments import Input, validate
 
-Step = Callable[[Transaction, StoredProposal, str], Outcome | None]
+Action = Callable[[Transaction, StoredProposal, str], Outcome | None]
 
 _ONLY: dict[Way, str] = {
     "cancel": "Only an approved proposal that has not finished can be cancelled",
@@ -54,21 +55,18 @@ def resolve(
 ) -> Proposal:
     def step(tx: Transaction, proposal: StoredProposal, said: str) -> None:
         # An answer that names no attempt is unambiguous only while there has been one.
-        if (1 if attempt is None else attempt) != proposal.attempt:
+        if (1 if attempt is None else attempt) != (latest := proposal.attempts()):
             last = [row for row in proposal.decisions if row.transition in APPROVALS][-1]
             named = "names no attempt" if attempt is None else f"is about attempt {attempt}"
             message = (
-                f"Your answer {named}, and the one in doubt is attempt {proposal.attempt}, which "
+                f"Your answer {named}, and the one in doubt is attempt {latest}, which "
                 f"{last.actor} began at {last.at:%Y-%m-%d %H:%M:%S} UTC. Look in the other system "
-                f"again, then answer for attempt {proposal.attempt}."
+                f"again, then answer for attempt {latest}."
             )
-            details = {"status": proposal.status, "attempt": proposal.attempt}
+            details = {"status": proposal.status, "attempt": latest}
             raise Refusal("conflict", message, proposal_id=proposal.id, details=details)
         reason = f"{caller.actor} found that it {'happened' if happened else 'did not happen'}."
         to: Literal["executed", "failed"] = "executed" if happened else "failed"
-        lost = not happened and proposal.undone is None
-        if lost and (job := lost_jobs.rebuild(tx.state, proposal)):
-            tx.save(FailedJob(proposal_id=proposal.id, job=job))
         tx.move(Move(proposal.id, to, f"{reason}{said}", Failure.NOT_DELIVERED))
 
     return _take("resolve", store, caller, proposal_id, note, step)
@@ -77,8 +75,9 @@ def resolve(
 def dismiss(store: Store, caller: Principal, proposal_id: str, note: str | None) -> Proposal:
     def step(tx: Transaction, proposal: StoredProposal, said: str) -> None:
         tx.record(proposal, "dismissed", reason=f"Left as it is.{said}")
-        proposal.show(proposal.approved_preview or proposal.shown)
-        proposal.attention = proposal.approved_preview = None
+        payload = proposal.payload
+        payload.card, payload.approved = payload.approved or payload.card, None
+        proposal.attention = None
         tx.file(proposal)
 
     return _take("dismiss", store, caller, proposal_id, note, step)
@@ -92,7 +91,7 @@ def retry(
             raise _cannot("retried", proposal, why)
         failed = tx.state.get(FailedJob.key(proposal_id=proposal.id))
         job = failed.job if failed else None
-        if proposal.undone is False:
+        if proposal.step.undone is False:
             _run_job_again(tx, proposal, job, said)
             return None
         return _plan_again(tx, proposal, _approved_basis(proposal, job), said, shown)
@@ -103,19 +102,21 @@ def retry(
 def reopen(store: Store, caller: Principal, proposal_id: str, note: str | None) -> Proposal:
     def step(tx: Transaction, proposal: StoredProposal, said: str) -> None:
         state, lifetime = tx.state, proposal.expires_at - proposal.opening.at
-        tx.reopen(proposal, f"It is to be reviewed again.{said}", state.now + lifetime)
+        tx.advance(proposal, "pending", f"It is to be reviewed again.{said}")
+        proposal.expires_at, payload = state.now + lifetime, proposal.payload
         if why := replans.why_dead(state, proposal):
             raise _cannot("reviewed again", proposal, why)
-        proposal.snapshot, proposal.original_snapshot = (
-            each and each.model_copy(update={"outdated": True})
-            for each in (proposal.snapshot, proposal.original_snapshot)
-        )
+        for card in (payload.card, payload.original):
+            if card and card.snapshot:
+                card.snapshot.outdated = True
         # The tool may have been accepted anew since, so the old basis is not asked for.
         proposed = _to_review(proposal, replans.replan(state, proposal, {}, None))
         current = _to_review(proposal, replans.as_approved(state, proposal))
-        proposal.bases, proposal.held_because = [basis_of(proposed.plan)], current.plan.held_because
-        if proposal.original:
-            proposal.original, proposal.original_snapshot = proposed.preview, proposed.plan.snapshot
+        proposal.step.bases, proposal.payload.held_because = (
+            [basis_of(proposed.plan)],
+            current.plan.held_because,
+        )
+        payload.original = payload.original and Card.of(proposed.preview)
         proposal.show(current.preview)
         quorum.refresh(state, proposal, state.now)
         tx.file(proposal)
@@ -124,7 +125,7 @@ def reopen(store: Store, caller: Principal, proposal_id: str, note: str | None) 
 
 
 def _take(
-    way: Way, store: Store, caller: Principal, proposal_id: str, note: str | None, step: Step
+    way: Way, store: Store, caller: Principal, proposal_id: str, note: str | None, step: Action
 ) -> Proposal:
     note = validate(Note, {"note": note}).note
 
@@ -132,7 +133,7 @@ def _take(
         state = tx.state
         proposal = lists.find(state, proposal_id)
         if way not in (ways := proposal.as_of(state.now).ways_forward):
-            status = proposal.error.code if proposal.error else proposal.status
+            status = proposal.step.error.code if proposal.step.error else proposal.status
             instead = f" You can {' or '.join(ways)} it." if ways else ""
             message = f"{_ONLY[way]}, and this one is {status.replace('_', ' ')}.{instead}"
             details = {"status": proposal.status}
@@ -145,7 +146,7 @@ def _take(
     return decide(store, caller, proposal_id, steps)
 
 
-def _to_review(proposal: Proposal, outcome: Replan | Repeat | Refusal) -> Replan:
+def _to_review(proposal: History, outcome: Replan | Repeat | Refusal) -> Replan:
     if isinstance(planned := replans.checked(outcome, None), str):
         raise _cannot("reviewed again", proposal, planned)
     return planned
@@ -155,7 +156,7 @@ def _approved_basis(proposal: StoredProposal, job: StoredJob | None) -> str | No
     """Not every job keeps its plan's basis. Without an edit, that was the agent's."""
     if job and job.basis:
         return job.basis
-    return proposal.bases[0] if proposal.bases and not proposal.edits else None
+    return proposal.step.bases[0] if proposal.step.bases and not proposal.payload.edits else None
 
 
 def _plan_again(
@@ -166,17 +167,18 @@ def _plan_again(
     again = replans.checked(replans.as_approved(state, proposal), basis)
     if isinstance(again, str):
         raise _cannot("retried", proposal, again)
-    if proposal.undone is None and lost_jobs.may_be_in_place(state, proposal, again):
+    if proposal.step.undone is None and _may_still_stand(state, proposal, again):
         raise _cannot(
-            "retried", proposal, "An earlier version ran it, and its records may still stand."
+            "retried", proposal, "It is not known to be undone, so its records may still stand."
         )
     rulings.check_allowed(state, proposal, again.facts(proposal))
-    old, approved = proposal.shown, proposal.approved_preview or proposal.shown
+    old, payload = proposal.shown, proposal.payload
+    approved = payload.approved or payload.card
     proposal.show(again.preview)
-    if changed := approved.digest != again.preview.digest:
+    if changed := approved.preview(payload.salt).digest != again.preview.digest:
         _check_may_approve_alone(state, proposal)
     if (shown or old.digest) != again.preview.digest:
-        proposal.approved_preview = approved
+        payload.approved = approved
         tx.file(proposal)
         return changed_since_shown(proposal, old, again.preview)
     tx.advance(proposal, "approved", f"Retried{' with a new preview' if changed else ''}.{said}")
@@ -185,12 +187,23 @@ def _plan_again(
     return unfinished
 
 
+def _may_still_stand(state: Context, proposal: StoredProposal, again: Replan) -> bool:
+    """Whether the first plan's records may be in place, so that this one would repeat them."""
+    plan = again.plan
+    # A tool that follows its proposals has kept its records in step by itself.
+    if not plan.changes_data or again.tool.follow:
+        return False
+    found = plan.finish and state.store.job_kind(state.caller.workspace, plan.finish.kind)
+    was_unknown = sum(row.transition == "failed" for row in proposal.decisions) > 1
+    return was_unknown or not (found and found[1].failed)
+
+
 def _check_may_approve_alone(state: Context, proposal: StoredProposal) -> None:
     """Retrying a plan that has changed approves the new one, so the policy routes it again."""
-    again = proposal.model_copy()
+    again = proposal.model_copy(deep=True)
     quorum.refresh(state, again)
-    if again.routing and again.routing.approvals > 1:
-        why = f"Its preview has changed, and a new one needs {again.routing.approvals} approvals."
+    if (routing := again.review.routing) and routing.approvals > 1:
+        why = f"Its preview has changed, and a new one needs {routing.approvals} approvals."
         raise _cannot("retried", proposal, why)
     quorum.check_decider(state, again, approving=True)
 
@@ -199,9 +212,9 @@ def _run_job_again(
     tx: Transaction, proposal: StoredProposal, job: StoredJob | None, said: str
 ) -> None:
     """The plan's own records are still in place, and planning again would change them twice."""
-    if tool := tx.state.tool(proposal.tool):
+    if tool := tx.state.tool(proposal.step.tool):
         rulings.check_allowed(tx.state, proposal, rulings.as_approved(proposal, tool))
-    if job is None and proposal.job_id:
+    if job is None and proposal.step.job_id:
         raise _cannot("retried", proposal, "What it was to send has been erased.")
     if job:
         if tx.state.get(job.ref):
@@ -211,12 +224,12 @@ def _run_job_again(
         due = tx.state.now if began else max(job.due, tx.state.now)
         # Under the same id, by which its pack may reschedule or cancel it.
         kept = job.model_dump(include={"id", "kind", "payload", "basis", "proposal_id"})
-        proposal.job_id = job.id
+        proposal.step.job_id = job.id
         tx.save(StoredJob(due=due, **kept))
     tx.advance(proposal, "approved", f"Retried.{said}")
     tx.file(proposal)
 
 
-def _cannot(done: str, proposal: Proposal, why: str) -> Refusal:
+def _cannot(done: str, proposal: History, why: str) -> Refusal:
     message = f"This cannot be {done}. {why} Dismiss it, and have it proposed anew if need be."
     return Refusal("conflict", message, proposal_id=proposal.id)

@@ -9,7 +9,9 @@ from greenroom.base.errors import Refusal
 from greenroom.gate.context import Context, Store
 from greenroom.gate.jobs.runs import run_inline
 from greenroom.gate.model.plans import Repeat
-from greenroom.gate.model.proposal import OVERDUE, Preview, Proposal, StoredProposal
+from greenroom.gate.model.proposal import OVERDUE, Preview, Proposal
+from greenroom.gate.model.steps import Card
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import disclosure, lists, quorum, replans, rulings
 from greenroom.gate.proposals.execution import Unfinished, execute
 from greenroom.gate.proposals.idempotency import basis_of
@@ -78,12 +80,14 @@ def approve(
         if shown is None and _edited_since_printed(proposal, edits):
             return _show_edit(tx, proposal)
         _adopt(proposal, proposed, chosen)
-        if proposal.is_unread and not unchecked:
+        if proposal.shown.is_unread and not unchecked:
             raise Refusal("conflict", _UNREAD, proposal_id=proposal.id, details={"unread": True})
         if edited:
             asked_anew = chosen.arguments != proposed.arguments
-            proposal.overrides = (proposal.overrides or {}) | edits
-            proposal.edit_answer = model_call.answer if asked_anew else proposal.answer
+            proposal.payload.overrides = (proposal.payload.overrides or {}) | edits
+            proposal.payload.edit_answer = (
+                model_call.answer if asked_anew else proposal.payload.answer
+            )
         if quorum.sign(state, proposal, edited=edited):
             return _run(tx, proposal, chosen)
         return _wait_for_others(tx, proposal, edited=edited)
@@ -140,12 +144,12 @@ def with_edits(
 ) -> Replan:
     if not replans.differs(proposal, proposed.tool, edits):
         return current
-    edits = (proposal.overrides or {}) | edits
+    edits = (proposal.payload.overrides or {}) | edits
     arguments, _ = replans.edited(proposal, proposed.tool, edits)
     asks_anew = as_sent(arguments) != proposed.arguments
     _check_editable(state, proposal, proposed, proposed._replace(arguments=as_sent(arguments)))
     # The answer that the reviewer saw holds unless they changed what was asked.
-    answer = model_call.answer if asks_anew else proposal.answer
+    answer = model_call.answer if asks_anew else proposal.payload.answer
     chosen = replans.replan(state, proposal, edits, answer)
     if isinstance(chosen, Refusal):
         raise chosen
@@ -162,7 +166,7 @@ def _check_editable(
     state: Context, proposal: StoredProposal, proposed: Replan, chosen: Replan
 ) -> None:
     allowed = replans.editable(state, proposal, proposed, chosen)
-    edited = _edits(proposal, proposed, chosen)
+    edited = _edits(proposed, chosen)
     names = {*proposed.tool.editable, *chosen.arguments}
     if barred := [name for name in edited if name in names and name not in allowed]:
         may = f"only {', '.join(allowed)}" if allowed else "nothing"
@@ -172,9 +176,9 @@ def _check_editable(
         )
 
 
-def _edits(proposal: StoredProposal, proposed: Replan, chosen: Replan) -> dict[str, Any]:
+def _edits(proposed: Replan, chosen: Replan) -> dict[str, Any]:
     # A default that a deployment has added since is no edit of the reviewer's.
-    return chosen.edits(proposal.model_copy(update={"arguments": proposed.arguments}))
+    return chosen.edits(proposed.arguments)
 
 
 def _was_shown(
@@ -192,40 +196,39 @@ def _show_again(
     refusal = changed_since_shown(proposal, old, (chosen if shown else proposed).preview)
     if proposal.shown.digest != proposed.preview.digest:
         proposal.show(proposed.preview)
-        proposal.printed = proposal.printed and proposal.shown.digest
+        proposal.review.printed = proposal.review.printed and proposal.shown.digest
         tx.file(proposal)
     return refusal
 
 
 def _edited_since_printed(proposal: StoredProposal, edits: dict[str, Any]) -> bool:
     """Whether an edit has replaced what the command line showed, and `edits` keep any of it."""
-    kept = (proposal.overrides or {}).keys() - edits.keys()
-    return bool(kept) and proposal.printed not in (None, proposal.shown.digest)
+    kept = (proposal.payload.overrides or {}).keys() - edits.keys()
+    return bool(kept) and proposal.review.printed not in (None, proposal.shown.digest)
 
 
 def _show_edit(tx: Transaction, proposal: StoredProposal) -> Refusal:
     original = proposal.original
-    old = original if original and original.digest == proposal.printed else None
-    proposal.printed = proposal.shown.digest
+    old = original if original and original.digest == proposal.review.printed else None
+    proposal.review.printed = proposal.shown.digest
     tx.file(proposal)
     return changed_since_shown(proposal, old, proposal.shown)
 
 
 def _adopt(proposal: StoredProposal, proposed: Replan, chosen: Replan) -> None:
-    proposal.edits = _edits(proposal, proposed, chosen) or None
+    proposal.payload.edits = _edits(proposed, chosen) or None
     drawn = chosen._replace(revision=None).preview
-    changed = proposal.edits or drawn.digest != proposed.preview.digest
-    proposal.original = proposed.preview if changed else None
-    proposal.original_snapshot = proposed.plan.snapshot if changed else None
+    changed = proposal.payload.edits or drawn.digest != proposed.preview.digest
+    proposal.payload.original = Card.of(proposed.preview) if changed else None
     proposal.show(chosen.preview)
 
 
 def _wait_for_others(tx: Transaction, proposal: StoredProposal, *, edited: bool) -> Proposal:
     waiting = proposal.as_of(tx.state.now)
     count = f"It has {len(waiting.approvals)} of the {waiting.approvals_needed} approvals it needs."
-    count += f" {_UNCHECKED}" * proposal.is_unread
+    count += f" {_UNCHECKED}" * proposal.shown.is_unread
     if edited:
-        tx.record(proposal, "revised", reason=count, digest=proposal.edits)
+        tx.record(proposal, "revised", reason=count, digest=proposal.payload.edits)
     else:
         tx.record(proposal, "approval_added", reason=count, digest=proposal.shown.digest)
     tx.file(proposal)
@@ -233,18 +236,18 @@ def _wait_for_others(tx: Transaction, proposal: StoredProposal, *, edited: bool)
 
 
 def _run(tx: Transaction, proposal: StoredProposal, chosen: Replan) -> Outcome:
-    state, answer = tx.state, proposal.answer
-    reason = _UNCHECKED if proposal.is_unread else None
-    tx.advance(proposal, "edited" if proposal.edits else "approved", reason)
+    state, answer = tx.state, proposal.payload.answer
+    reason = _UNCHECKED if proposal.shown.is_unread else None
+    tx.advance(proposal, "edited" if proposal.payload.edits else "approved", reason)
     unfinished = execute(tx, proposal, chosen.plan, state.caller.actor)
     # Only a retry needs the edit and its answer from here on.
     if proposal.status == "executed":
-        proposal.overrides = None
-    elif proposal.overrides:
-        proposal.answer = proposal.edit_answer
-    proposal.edit_answer = None
-    if proposal.edits and not chosen.tool.redraft:
+        proposal.payload.overrides = None
+    elif proposal.payload.overrides:
+        proposal.payload.answer = proposal.payload.edit_answer
+    proposal.payload.edit_answer = None
+    if proposal.payload.edits and not chosen.tool.redraft:
         after = replans.replan(state, proposal, {}, answer)
-        proposal.bases.append(basis_of(after.plan if isinstance(after, Replan) else after))
+        proposal.step.bases.append(basis_of(after.plan if isinstance(after, Replan) else after))
     tx.file(proposal)
     return unfinished or proposal.as_of(state.now)

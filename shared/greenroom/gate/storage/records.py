@@ -5,7 +5,8 @@ from string import Formatter
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from greenroom.base import exact_json
-from greenroom.base.aws.items import Item, Key
+from greenroom.base.aws.items import FORMAT, Item, Key
+from greenroom.gate.storage import upgrades
 from greenroom.gate.values.arguments import Model
 
 R = TypeVar("R", bound="Record", covariant=True)
@@ -92,10 +93,31 @@ class Record(Model):
 
     def to_item(self) -> Item:
         data, exact = exact_json.model_text(self, by_alias=False, exclude_none=self.sparse)
-        return {"data": data, **({"exact": True} if exact else {}), **self.attributes()}
+        return {
+            "v": FORMAT,
+            "data": data,
+            **({"exact": True} if exact else {}),
+            **self.attributes(),
+        }
 
     @classmethod
     def from_item(cls, item: Item) -> Self:
+        if item.get("v", FORMAT) < FORMAT and cls.partition in upgrades.STEPS:
+            data = upgrades.upgraded(cls.partition, item["v"], exact_json.loads(item["data"]))
+            return cls.model_validate(data, by_alias=False, by_name=True)
         if item.get("exact"):
             return cls.model_validate(exact_json.loads(item["data"]), by_alias=False, by_name=True)
         return cls.model_validate_json(item["data"], by_alias=False, by_name=True)
+
+    # The gate's own records may keep a large part in an item of its own, with these three.
+
+    def _items(self) -> "dict[Ref[Record], Item | None]":
+        """What to store. None is a part that must no longer be there."""
+        return {self.ref: self.to_item()}
+
+    def _part(self) -> "Ref[Record] | None":
+        return None
+
+    def _join(self, part: Item) -> bool:
+        """Take the part in, and say whether it is of the same commit as the rest."""
+        raise NotImplementedError

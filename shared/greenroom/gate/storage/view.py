@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from greenroom.base.aws.clients import Aws
 from greenroom.base.aws.items import Item, Key, locate
-from greenroom.base.aws.table import Table
+from greenroom.base.aws.table import Conflict, Table
 from greenroom.base.clock import millis
 from greenroom.base.errors import Refusal
 from greenroom.gate.storage.head import LANES, Head, Reach, position
@@ -22,6 +22,7 @@ from greenroom.gate.storage.workspace import Settings, Workspace
 R = TypeVar("R", bound=Record)
 S = TypeVar("S", bound=Settings)
 
+_TRIES = 3
 _FIRST, _LAST = " ", "\U0010ffff"
 
 
@@ -109,9 +110,15 @@ class View:
 
     def peek(self, ref: Ref[R]) -> R | None:
         """Like `get`, but the commit pays for no check unless it writes the item."""
-        self.load([ref])
-        item = self.staged[ref.key] if ref.key in self.staged else self.seen[ref.key]
-        return ref.kind.from_item(item) if item else None
+        for _ in range(_TRIES):
+            self.load([ref])
+            item = self.staged[ref.key] if ref.key in self.staged else self.seen[ref.key]
+            record = ref.kind.from_item(item) if item else None
+            if record is None or self._completed(record):
+                return record
+            # A commit's items become readable one by one, so it is worth reading both again.
+            self.seen.pop(ref.key, None)
+        raise Conflict
 
     def get_many(self, refs: Iterable[Ref[R]]) -> list[R]:
         """The records that exist, in the order asked."""
@@ -154,19 +161,42 @@ class View:
             reverse=reverse,
         )
         found = (span.kind.from_item(item) for sk, item in items if item and sk != after)
-        return islice(found, limit)
+        whole = (each if self._completed(each) else self.peek(each.ref) for each in found)
+        return islice(filter(None, whole), limit)
 
     def is_staged(self, ref: Ref[Record]) -> bool:
         return ref.key in self.staged
 
     def stage(self, save: Iterable[Record] = (), delete: Iterable[Ref[Record]] = ()) -> None:
         """Later reads see these changes, though nothing is written yet."""
-        deleted, saved = dict.fromkeys(delete), {record.ref: record.to_item() for record in save}
+        deleted = dict.fromkeys(delete)
+        saved: dict[Ref[Record], Item | None] = {}
+        for record in save:
+            items = record._items()
+            # A part that has not changed is not written again.
+            parts = items.keys() - {record.ref}
+            saved |= {
+                ref: it for ref, it in items.items() if ref not in parts or self._differs(ref, it)
+            }
         for ref, item in (*deleted.items(), *saved.items()):
             self.staged[ref.key] = item
             if not ref.kind.laned:
                 # No lane checks the workspace's own item while its head says that it is unchanged.
                 self.need(Reach.ALL_LANES if ref.kind is Workspace else Reach.LANE_0)
+
+    def _completed(self, record: Record) -> bool:
+        """Add the part that is stored apart, if it has one. False means that it does not fit."""
+        if (ref := record._part()) is None:
+            return True
+        part = self.staged.get(ref.key) or self.seen.pop(ref.key, None) or self.table.get(ref.key)
+        fits = part is not None and record._join(part)
+        if fits and self._writing and ref.key not in self.staged:
+            self.seen[ref.key] = part
+        return fits
+
+    def _differs(self, ref: Ref[Record], item: Item | None) -> bool:
+        known = self.seen.get(ref.key)
+        return ref.key in self.staged or not (item and known and known["data"] == item["data"])
 
     def _note(self, span: Span[R], item: Item) -> Item:
         # Only a commit needs to remember what it read; a long listing stays flat in memory.

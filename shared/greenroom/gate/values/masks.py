@@ -25,7 +25,7 @@ _OWN_FIELDS = {
     *("status", "decision", "decided_by", "by", "actor", "via", "code", "transition", "hash"),
     *("routing", "approvals", "signatures", "ways_forward", "editable", "job_id", "spent"),
     *("digest", "true_digest", "printed", "bases", "salt", "secret_paths"),
-    *("snapshot", "original_snapshot"),
+    *("snapshot", "apart"),
 }
 # In `{"name": "API_KEY", "value": "…"}`, one field names the other.
 _NAMING = ("name", "key", "label")

@@ -61,7 +61,7 @@ def message(console: str, workspace: str, proposal: Proposal, now: datetime) -> 
             "reject": ("Reject", {"style": "danger"}),
             "open": ("Review in full" if preview.cut else "Edit", link),
         }
-        if preview.cut or proposal.is_unread:
+        if preview.cut or proposal.shown.is_unread:
             del buttons["approve"]
             why = "This is too long to show in full" if preview.cut else "Its state was not read"
             blocks.append(_note(f"{why}, so approve it in the console."))

@@ -8,7 +8,8 @@ from slack_sdk.web import WebClient
 from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
-from greenroom.gate.model.proposal import Proposal, StoredProposal
+from greenroom.gate.model.proposal import History
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.policy.routing import Routing
 from greenroom.gate.proposals import quorum
 from greenroom.gate.storage.principal import Address, Principal
@@ -51,7 +52,7 @@ def refresh(gate: Gate, wanted: Refresh) -> None:
         turns.send(gate, wanted.model_copy(update={"due": state.now + LOCKED_PAUSE}))
 
 
-def _lock(gate: Gate, principal: Principal, proposal: Proposal) -> Messages | None:
+def _lock(gate: Gate, principal: Principal, proposal: History) -> Messages | None:
     def plan(state: Context) -> Plan:
         blank = Messages(proposal_id=proposal.id, expires_at=proposal.expires_at)
         messages = state.get(blank.ref) or blank
@@ -100,7 +101,7 @@ class _Posting:
         # A group's channel that cannot be posted to must not hide its proposals from everyone.
         if wanted and not self._messages.posted and main not in wanted:
             self._try(main, self._send, message)
-        if wanted and stored.escalated and routing.escalates_to:
+        if wanted and stored.review.escalated and routing.escalates_to:
             # An update notifies nobody, so a channel that had the message gets a reply to it.
             for channel in self._channels(routing.escalates_to):
                 if channel in earlier and channel not in self._messages.escalated:

@@ -10,7 +10,7 @@ from greenroom.gate.audit.log import Entry
 from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
-from greenroom.gate.model.proposal import Listing
+from greenroom.gate.model.stored import Listing
 from greenroom.gate.storage.principal import Address, Principal
 from greenroom.gate.values.arguments import Model
 from greenroom.notifications.slack.records import Connection, Messages, Traffic

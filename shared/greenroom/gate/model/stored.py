@@ -1,0 +1,285 @@
+"""A proposal as the gate keeps it: its history, its review and its steps."""
+
+import hashlib
+from datetime import datetime
+from typing import Literal, Self
+
+from pydantic import Field
+
+from greenroom.base.aws.items import Item
+from greenroom.base.errors import Refusal
+from greenroom.gate.audit.seals import ERASED
+from greenroom.gate.model.proposal import (
+    APPROVALS,
+    FIXED_REASONS,
+    OVERDUE,
+    POLICY,
+    Approval,
+    Comment,
+    Decision,
+    Failure,
+    History,
+    Preview,
+    Proposal,
+    Status,
+    Way,
+)
+from greenroom.gate.model.steps import Card, LargePayload, Payload, Step
+from greenroom.gate.policy.routing import Routing
+from greenroom.gate.storage.principal import Principal
+from greenroom.gate.storage.records import Record, Ref
+from greenroom.gate.values.arguments import Model
+from greenroom.gate.values.canonical import digest
+from greenroom.gate.values.masks import Secrets, holds_erased
+
+# A status, or the case of one that has other ways on.
+Stage = Literal[Status, "in doubt", "stale", "executed with no job"]
+
+TRANSITIONS: dict[Stage, tuple[Status, ...]] = {
+    "pending": ("approved", "edited", "auto_approved", "rejected", "expired"),
+    "approved": ("executed", "failed"),
+    "edited": ("executed", "failed"),
+    "auto_approved": ("executed", "failed"),
+    "failed": ("approved",),
+    "in doubt": ("executed", "failed", "approved"),
+    "stale": ("pending",),
+    # A pack may take back what it recorded, such as "this was sent by hand".
+    "executed with no job": ("approved",),
+    "executed": (),
+    "rejected": (),
+    "expired": (),
+}
+# Most writes are routine. One entry on this shelf stands for an entry on each of the other three.
+ROUTINE, _ROUTINE_SHELVES = "routine", ("all", "auto_approved", "executed")
+# Past this, a second item costs less than rewriting the payload with every change.
+_INLINE_BYTES = 16_000
+
+
+def shelves_of(name: str) -> list[str]:
+    """The shelves that together make up a list."""
+    return [name, ROUTINE] if name in _ROUTINE_SHELVES else [name]
+
+
+class Signature(Approval):
+    """An approval, with the preview that it is of and the seat that its giver had."""
+
+    digest: str
+    seat: str | None = None
+
+
+class Review(Model):
+    sponsor: str | None = None
+    routing: Routing | None = None
+    # Kept only for a routed proposal. Any other has one approver, in `decided_by`.
+    signatures: list[Signature] | None = None
+    comments: list[Comment] = Field(default_factory=list, exclude_if=lambda each: not each)
+    # The digest of the preview that the command line last showed, if an edit could replace it.
+    printed: str | None = None
+    # The place in the log at which it was escalated, for as long as it is pending.
+    escalated: int | None = None
+    decision: Decision | None = None
+    decided_by: str | None = None
+    decided_at: datetime | None = None
+    reason: str | None = None
+
+    @property
+    def by_person(self) -> bool:
+        return self.decision is not None and self.decided_by != POLICY
+
+    def approvals(self) -> list[Approval]:
+        if self.signatures:
+            return [Approval(by=each.by, at=each.at) for each in self.signatures]
+        if self.by_person and self.decision != "rejected" and self.decided_by and self.decided_at:
+            return [Approval(by=self.decided_by, at=self.decided_at)]
+        return []
+
+
+class StoredProposal(History, Record):
+    """Ids sort by the time they were made."""
+
+    partition = "proposals"
+    sort = "{id}"
+    sparse = True
+    laned = True
+
+    review: Review = Field(default_factory=Review)
+    steps: list[Step]
+    # The place in the log at which it began to need a person's attention, for as long as it does.
+    attention: int | None = None
+    # Whether a rule approved it and it ran, all in the commit that proposed it.
+    routine: bool | None = None
+
+    @property
+    def step(self) -> Step:
+        [only] = self.steps
+        return only
+
+    @property
+    def payload(self) -> Payload:
+        return self.step.payload
+
+    @property
+    def stage(self) -> Stage:
+        code = self.step.error and self.step.error.code
+        if code == Failure.UNKNOWN:
+            return "in doubt"
+        if code == Failure.STALE and self.payload.card.snapshot:
+            return "stale"
+        ran_at_once = self.status == "executed" and not self.step.job_id
+        return "executed with no job" if ran_at_once else self.status
+
+    @property
+    def in_doubt(self) -> bool:
+        return self.stage == "in doubt"
+
+    @property
+    def is_erased(self) -> bool:
+        return self.payload.card.summary == ERASED
+
+    @property
+    def revision(self) -> str | None:
+        edits = self.payload.edits
+        return digest(edits) if edits and self.status == "pending" else None
+
+    @property
+    def shown(self) -> Preview:
+        return self.payload.card.preview(self.payload.salt, self.revision)
+
+    @property
+    def original(self) -> Preview | None:
+        return self.payload.original.preview(self.payload.salt) if self.payload.original else None
+
+    def show(self, preview: Preview) -> None:
+        self.payload.card = Card.of(preview)
+
+    def overdue(self, now: datetime) -> bool:
+        return self.status == "pending" and now >= self.expires_at
+
+    def secrets(self) -> Secrets:
+        """The arguments' come first, so that their masks stay the same while a preview changes."""
+        payload = self.payload
+        return Secrets(payload.arguments, payload.edits, self, paths=self.step.secret_paths or ())
+
+    def as_of(self, now: datetime, reader: Principal | None = None) -> Proposal:
+        """As callers see it. Its secrets are masked, unless the reader's token made it."""
+        seen = self.unmasked(now)
+        if (reader and reader.token_id == self.token_id) or not (secrets := self.secrets()):
+            return seen
+        return secrets.masked(seen)
+
+    def unmasked(self, now: datetime | None = None) -> Proposal:
+        """Past its time it is expired, however late the timer is."""
+        review, needed = self.review, self.review.routing.approvals if self.review.routing else 1
+        parts = (self, review, self.step, self.payload, self.payload.card)
+        fields = {name: value for part in parts for name, value in vars(part).items()} | {
+            "original": self.original,
+            "approvals": review.approvals(),
+            "approvals_needed": 0 if review.decided_by == POLICY else needed,
+            "ways_forward": self._ways_forward(),
+            "attempt": self.attempts(),
+            "true_digest": self.shown.digest,
+        }
+        if now and self.overdue(now):
+            fields |= {"status": "expired", "reason": OVERDUE, "decided_at": self.expires_at}
+        return Proposal(**{name: fields[name] for name in Proposal.model_fields})
+
+    def erased(self) -> Self:
+        """Who asked, who decided and how it ended are all that is left."""
+        erased = self.model_copy(deep=True)
+        review, step = erased.review, erased.step
+        step.payload, step.delay, step.secret_paths = Payload.erased(), None, None
+        review.comments, review.reason, review.printed = [], None, None
+        erased.possibly_done = None
+        for row in erased.decisions:
+            if row.reason and row.reason not in FIXED_REASONS:
+                row.reason = ERASED
+        if step.error and step.error.error not in FIXED_REASONS:
+            step.error.error = ERASED
+        return erased
+
+    def already_decided(self) -> Refusal:
+        review = self.review
+        by = f" by {review.decided_by}" if review.decision else ""
+        verdict = (review.decision or self.status).replace("_", "-")
+        message = f"This proposal is already {verdict}{by}. {review.reason or ''}".strip()
+        return Refusal("conflict", message, proposal_id=self.id, details={"status": self.status})
+
+    def place(self, shelf: str) -> int:
+        """Lists are in the order of proposing, except those of later calls for a person."""
+        if shelf == "escalated" and self.review.escalated:
+            return self.review.escalated
+        if shelf == "attention":
+            return self.attention or self.decisions[-1].place
+        return (self.opening if shelf == "pending" else self.decisions[0]).place
+
+    def listings(self) -> list["Listing"]:
+        status = "unfinished" if self.status in APPROVALS else self.status
+        shelves = "all", self.review.decision, status, "attention" if self.attention else None
+        more = "escalated" if self.review.escalated else None
+        return [
+            Listing(
+                agent_type=self.agent_type,
+                shelf=shelf,
+                seq=self.place(shelf),
+                id=self.id,
+                expires_at=self.expires_at,
+                token_id=self.token_id if self.payload.card.snapshot else None,
+            )
+            for shelf in dict.fromkeys([ROUTINE] if self.routine else (*shelves, more))
+            if shelf
+        ]
+
+    def attributes(self) -> Item:
+        return {"zip": True}
+
+    def _items(self) -> dict[Ref[Record], Item | None]:
+        whole, apart = self.to_item(), LargePayload.key(proposal_id=self.id)
+        if len(whole["data"]) <= _INLINE_BYTES:
+            if not self.step.apart:
+                return {self.ref: whole}
+            return {self.ref: self._with_step(apart=None).to_item(), apart: None}
+        large = LargePayload(proposal_id=self.id, payload=self.payload).to_item()
+        rest = self._with_step(payload=Payload.erased(), apart=_version(large))
+        return {self.ref: rest.to_item(), apart: large}
+
+    def _part(self) -> Ref[Record] | None:
+        return LargePayload.key(proposal_id=self.id) if self.step.apart else None
+
+    def _join(self, part: Item) -> bool:
+        self.step.payload = LargePayload.from_item(part).payload
+        return _version(part) == self.step.apart
+
+    def _with_step(self, **changes: object) -> Self:
+        return self.model_copy(update={"steps": [self.step.model_copy(update=changes)]})
+
+    def _ways_forward(self) -> list[Way]:
+        if self.status in APPROVALS:
+            return ["cancel"]
+        if self.step.error is None:
+            return []
+        if self.in_doubt:
+            return ["resolve"]
+        again: Way = "reopen" if self.stage == "stale" else "retry"
+        lost = self.is_erased or holds_erased(self.payload.approved_arguments)
+        ways: list[Way] = [] if lost else [again]
+        return [*ways, "dismiss"] if self.attention else ways
+
+
+def _version(item: Item) -> str:
+    return hashlib.sha256(item["data"].encode()).hexdigest()[:16]
+
+
+class Listing(Record):
+    """A proposal's place in one list. Unlike an index, it is never behind the commit."""
+
+    partition = "listing#{agent_type}#{shelf}"
+    sort = "{seq:012d}"
+    laned = True
+
+    agent_type: str
+    shelf: str
+    seq: int
+    id: str
+    expires_at: datetime
+    # Of a connected write, so that an agent's list can pass over others' without reading them.
+    token_id: str | None = Field(None, exclude_if=lambda token_id: token_id is None)
