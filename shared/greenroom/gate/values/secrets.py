@@ -52,7 +52,7 @@ _VALUE = r"""(?mx)
   | ' ([^'\n]{4,4000}+) '
   # Without quotes, a call such as `read_token(path)` or a reference such as `$TOKEN` is none.
   | (?<==) ([^\s"'&\\(\[{$=][^\s"'&\\(]{3,4000}+) (?!\()
-  | (?:(?:Bearer|Basic|[Tt]oken)[ ])? ([^\s"'(\[{$=][^\s(\[]{5,4000}+) [ \t\r]*$
+  | (?:(?:Bearer|Basic|[Tt]oken)[ ])? ([^\s"'(\[{$=][^\s(\[]{5,500}+) [ \t\r]*$
 """
 
 

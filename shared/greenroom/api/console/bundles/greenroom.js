@@ -158,7 +158,7 @@ var jt,F,Vo,zi,Ae,Uo,Yo,Jo,Dn,Pt,ht,Ko,qn,jn,Mn,Gi,It={},Lt=[],Vi=/acit|ex(?:s|g
     <${Yr} proposal=${r} />
     <details open=${!a.length&&!i&&!d}>
       <summary>What the agent sent</summary>
-      ${ne(r.arguments)}
+      ${r.summary==="(erased)"?l`<p class="muted">It was erased.</p>`:ne(r.arguments)}
       ${!i&&!d&&Object.keys(f).length>0&&l`<h3>Preview</h3>${ne(f)}`}
     </details>
     ${r.status==="executed"&&r.result&&l`<details><summary>What came back</summary>${ne(r.result)}</details>`}

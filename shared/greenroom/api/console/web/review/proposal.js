@@ -66,7 +66,7 @@ export function Proposal({ workspace, proposal: masked, choosing, opened }) {
     <${Justification} proposal=${proposal} />
     <details open=${!changes.length && !Preview && !connected}>
       <summary>What the agent sent</summary>
-      ${readable(proposal.arguments)}
+      ${proposal.summary === "(erased)" ? html`<p class="muted">It was erased.</p>` : readable(proposal.arguments)}
       ${!Preview && !connected && Object.keys(preview).length > 0 && html`<h3>Preview</h3>${readable(preview)}`}
     </details>
     ${
