@@ -15,7 +15,9 @@ def test_an_agent_gets_the_upstreams_content_as_it_was(ops, files):
         "structuredContent": {"wide": 1},
         "isError": False,
     }
-    assert ops.client.call("files_read", path="absent") == text("ENOENT", isError=True)
+    assert ops.client.call("files_read", path="absent") == text(
+        "No such file: absent", isError=True
+    )
     assert ops.call("list_inbox", status="all") == []
 
 

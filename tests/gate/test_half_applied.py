@@ -9,6 +9,7 @@ from greenroom.base.aws.table import Conflict
 from greenroom.base.errors import Refusal
 from greenroom.gate.jobs.work import JobRun
 from greenroom.gate.model.jobs import StoredJob
+from greenroom.gate.model.plans import Job
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals.idempotency import IdempotencyRecord
 from tests.conftest import NOTES
@@ -96,7 +97,9 @@ def test_a_failed_job_that_still_reads_as_waiting_raises_no_alarm():
         world.run_jobs()
     hide(StoredJob)
 
-    with patch("greenroom.base.telemetry.fault") as fault, printer_off() as claim:
+    # Without the commit that marks its start, the job gets as far as its claim.
+    unmarked = patch.object(Job, "marks_start", False)
+    with patch("greenroom.base.telemetry.fault") as fault, printer_off() as claim, unmarked:
         world.run_jobs()
 
     assert (claim.call_count, fault.call_count) == (1, 0)

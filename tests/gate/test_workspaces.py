@@ -39,7 +39,7 @@ def test_a_newer_storage_format_is_never_written_to(world, owner, refused):
         TableName=world.app.config.table,
         Key={"pk": {"S": f"{owner.workspace.scope}#{Head.partition}"}, "sk": {"S": "-"}},
         UpdateExpression="SET v = :next",
-        ExpressionAttributeValues={":next": {"N": "3"}},
+        ExpressionAttributeValues={":next": {"N": "99"}},
     )
 
-    assert "format 3" in refused("busy", world.call, owner, "like").message
+    assert "format 99" in refused("busy", world.call, owner, "like").message

@@ -14,7 +14,10 @@ BODIES = [
     (b"[" * (BODY_BYTES // 2) + b"]" * (BODY_BYTES // 2), 400),
     (b'{"a":' * 33 + b"1" + b"}" * 33, 400),
 ]
-NO_BODY = {"/api/console/links", "/api/console/workspaces/{workspace}/connections/{id}/test"}
+NO_BODY = {"/api/console/links"} | {
+    f"/api/console/workspaces/{{workspace}}/{path}"
+    for path in ("connections/{id}/test", "proposals/{id}/reveal", "proposals/{id}/erase")
+}
 
 
 def test_oversized_and_deep_bodies_are_refused_under_a_memory_cap(world):

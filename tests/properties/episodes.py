@@ -4,8 +4,9 @@ from contextlib import contextmanager, suppress
 from functools import wraps
 from unittest.mock import patch
 
-from greenroom import Plan, Refusal, State
+from greenroom import Plan, Refusal
 from greenroom.gate.proposals.transaction import Transaction
+from greenroom.gate.storage.view import View
 from tests.properties.generators import GENERATORS
 
 # Every other stage is one of the board's.
@@ -95,7 +96,7 @@ def at_the_first_commit(scene, event, act):
 @contextmanager
 def plannings(scene, tool):
     """Gives a list that gains, each time the tool plans, the keys of the records that it got."""
-    declared, keys, get = scene.tool(tool), [], State.get
+    declared, keys, get = scene.tool(tool), [], View.get
     run = declared.run
 
     def note(state, ref):
@@ -105,7 +106,7 @@ def plannings(scene, tool):
     @wraps(run)
     def watched(state, arguments):
         keys.append(set())
-        with patch.object(State, "get", note):
+        with patch.object(View, "get", note):
             return run(state, arguments)
 
     with patch.dict(vars(declared), run=watched):

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import pytest
 
-from greenroom import State
 from greenroom.gate.calls import writes
 from greenroom.gate.jobs import final_check
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import replans
 from greenroom.gate.review import previews, verdicts
 from greenroom.gate.storage import guards
+from greenroom.gate.storage.view import View
 from tests.properties import promises
 from tests.properties.generators import GENERATORS
 
@@ -133,7 +133,7 @@ CHECKS = {
         "does not guard what the plan read",
     ),
     "remembering that a commit was sent": (
-        patched(State, "sent", property(lambda _: False, lambda *_: None)),
+        patched(View, "sent", property(lambda _: False, lambda *_: None)),
         (promises.nothing_plans_a_call_again_once_it_is_committed, "adjust_attempts"),
         "planned again after its commit",
     ),

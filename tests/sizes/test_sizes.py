@@ -7,6 +7,7 @@ import json
 import pytest
 
 from greenroom.api import web
+from greenroom.base import exact_json
 from greenroom.base.nesting import is_deeper
 from greenroom.gate.values.sizes import fitted
 from greenroom.packs.board.blocked_words import _Text, first_blocked
@@ -50,11 +51,11 @@ def test_any_result_is_cut_to_a_depth_that_can_be_read_back():
     assert (is_deeper(cut, 100), is_deeper(cut, 99), cut["result_truncated"]) == (False, True, True)
 
 
-def test_a_result_whose_numbers_grow_past_the_limit_is_passed_as_it_came(ops, orders):
+def test_a_result_does_not_grow_past_the_limit_by_its_numbers_being_spelt_out(ops, orders):
     numbers = b"[%b0]" % (b"1e15," * 100_000)
     orders.answer = lambda _: (200, JSON, numbers)
 
-    assert ops.call("shop_get", id=1)["body"] == numbers.decode()
+    assert exact_json.dumps(ops.call("shop_get", id=1)["body"]) == numbers
 
 
 def test_an_mcp_reply_of_too_many_objects_is_given_up(ops, files, monkeypatch):

@@ -193,6 +193,7 @@ class Store(Storage[Context]):
         if not caller.workspace.connections:
             return None
         tool = self.connections().remembered(caller.workspace, name)
-        if tool is None or tool.withheld:
+        # A refusal never reaches `confirm`, so it must rest on the tool as it is now.
+        if tool is None or tool.withheld or not allows(caller, "tools.call", tool):
             tool = self.connections().tool(self.view(caller), name)
         return None if tool and tool.withheld else tool

@@ -176,7 +176,7 @@ def test_a_bad_file_is_refused_by_its_cause_and_leaves_nothing(show, file, every
         ("does not match its checksum", lines[:2] + lines[3:]),
         ("does not match its checksum", replaced(lines, b"Stunt", b"Stint")),
         ("newer Greenroom", replaced(lines, b'"version": 1', b'"version": 2')),
-        ("newer Greenroom", replaced(lines, b'"storage_format": 2', b'"storage_format": 3')),
+        ("newer Greenroom", replaced(lines, b'"storage_format": ', b'"storage_format": 9')),
         ("lacks the pack quiz", resealed(replaced(lines, b'["board"]', b'["quiz"]'))),
         ("do not make a workspace", resealed([*lines[:-1], b"[1]", b""])),
         ("do not make a workspace", resealed(headless)),

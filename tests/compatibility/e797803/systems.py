@@ -3,9 +3,8 @@
 import json
 from dataclasses import dataclass, field
 
-from greenroom.upstream.runner_protocol import PREFIX, Tasks
-
 from greenroom.upstream.messages import Discover, Target
+from greenroom.upstream.runner.protocol import PREFIX, Tasks
 from tests.http import Client
 from tests.upstream.fakes import HANG_UP, JSON, Api, Mcp, tool
 

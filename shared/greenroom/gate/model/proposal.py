@@ -173,7 +173,7 @@ class Proposal(History):
     ways_forward: list[Way] = Field(default_factory=list)
     decided_at: datetime | None = None
     # 1 once it is approved, and one more for each retry.
-    attempt: int = 0
+    attempt: int
     true_digest: str | None = Field(None, exclude=True)
     snapshot: Snapshot | None = Field(None, exclude=True)
 
