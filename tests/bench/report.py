@@ -1,4 +1,4 @@
-"""Figures beside their targets, and tables in the form that docs/performance.md has them."""
+"""Figures beside their targets, and tables in the form of docs/operators/performance.md."""
 
 import sys
 from dataclasses import dataclass

@@ -23,7 +23,7 @@ def test_every_recorded_name_still_takes_the_same_calls():
 def test_every_public_name_is_recorded_and_in_the_manual(module):
     names, recorded = import_module(module).__all__, by_name(RECORD.read_text().splitlines())
     pages = ("packs", "pack-extensions", "pack-testing", "frameworks")
-    manual = "".join(Path(f"docs/{page}.md").read_text() for page in pages)
+    manual = "".join(next(Path("docs").glob(f"*/{page}.md")).read_text() for page in pages)
 
     advice = "Run: python -m tests.compatibility.signatures"
     assert [name for name in names if f"{module}.{name}" not in recorded] == [], advice

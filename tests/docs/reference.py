@@ -13,9 +13,10 @@ INTRODUCTION = """\
 # Tool reference
 
 Generated from the catalogue by `python -m tests.docs.reference`. Every write tool also takes
-`dry_run` and `idempotency_key`, and adds [the gate's fields](proposals.md#calling-a-write-tool) to
-its result. The [OpenAPI document](rest.md#routes) has the full schemas. The owner's tools are for
-the console and `greenroom call`; no token has them.
+`dry_run` and `idempotency_key`, and adds
+[the gate's fields](agents/proposals.md#calling-a-write-tool) to its result. The
+[OpenAPI document](agents/rest.md#routes) has the full schemas. The owner's tools are for the
+console and `greenroom call`; no token has them.
 """
 
 

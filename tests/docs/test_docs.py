@@ -8,7 +8,8 @@ from tests.docs import reference
 DOCS = reference.PAGE.parent
 README = DOCS.parent / "README.md"
 CHANGELOG = DOCS.parent / "CHANGELOG.md"
-PAGES = [README, *sorted(DOCS.glob("*.md"))]
+INDEX = DOCS / "README.md"
+PAGES = sorted(DOCS.rglob("*.md"))
 
 
 def text(page):
@@ -26,15 +27,20 @@ def test_the_tool_reference_is_current():
 
 def test_the_client_page_shows_what_is_printed():
     printed = client_configurations("https://example.com/mcp", "TOKEN")
+    page = text(DOCS / "agents/clients.md")
 
-    assert [each.client for each in printed if each.text not in text(DOCS / "clients.md")] == []
-
-
-def test_the_readme_lists_every_page():
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in text(README)] == []
+    assert [each.client for each in printed if each.text not in page] == []
 
 
-@pytest.mark.parametrize("page", [*PAGES, CHANGELOG], ids=lambda page: page.name)
+def test_the_index_lists_every_page():
+    names = [page.relative_to(DOCS) for page in PAGES if page != INDEX]
+
+    assert [name for name in names if f"]({name})" not in text(INDEX)] == []
+
+
+@pytest.mark.parametrize(
+    "page", [README, CHANGELOG, *PAGES], ids=lambda page: str(page.relative_to(DOCS.parent))
+)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", text(page)):
         target = page.parent / path if path else page
@@ -44,7 +50,7 @@ def test_links_lead_somewhere(page):
 
 def test_the_architecture_page_names_files_that_exist():
     package = DOCS.parent / "shared/greenroom"
-    paths = re.findall(r"`/?([\w/]+\.py)`", text(DOCS / "architecture.md"))
+    paths = re.findall(r"`/?([\w/]+\.py)`", text(DOCS / "contributors/architecture.md"))
 
     assert len(paths) > 30
     assert [

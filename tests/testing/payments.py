@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
 
-GUIDE = Path("docs/packs.md").read_text()
+GUIDE = Path("docs/engineers/packs.md").read_text()
 EXAMPLE = re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)[0]
 ORDER_CENTS = 200_000
 

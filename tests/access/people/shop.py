@@ -6,7 +6,7 @@ from pathlib import Path
 from tests.access.people.payouts import Paid
 
 PACKS = ("tests.access.people.payouts",)
-[POLICY] = re.findall(r"```yaml\n(.*?)```", Path("docs/people.md").read_text(), re.DOTALL)
+[POLICY] = re.findall(r"```yaml\n(.*?)```", Path("docs/reviewers/people.md").read_text(), re.DOTALL)
 STAFF = {
     "ana": ("reviewer", "finance"),
     "bo": ("reviewer", "finance"),

@@ -120,7 +120,9 @@ def test_a_malformed_checkpoint_is_refused(log, checkpoint):
 
 
 def test_the_manuals_script_checks_an_export(log):
-    [script] = re.findall(r"```python\n(.*?)```", Path("docs/audit.md").read_text(), re.DOTALL)
+    [script] = re.findall(
+        r"```python\n(.*?)```", Path("docs/reviewers/audit.md").read_text(), re.DOTALL
+    )
     export = "".join(f"{json.dumps(plain(row))}\n" for row in log.world.audit(log.owner))
 
     def check(text):

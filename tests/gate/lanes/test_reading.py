@@ -99,7 +99,9 @@ def test_the_log_reads_in_order_of_time_and_pages_without_a_gap(shop):
 
 
 def test_the_manuals_script_checks_an_export_taken_while_agents_write(busy):
-    [script] = re.findall(r"```python\n(.*?)```", Path("docs/audit.md").read_text(), re.DOTALL)
+    [script] = re.findall(
+        r"```python\n(.*?)```", Path("docs/reviewers/audit.md").read_text(), re.DOTALL
+    )
     checkpoint, rows = busy.verify().checkpoint, log.exported(busy.state())
     busy.pay(B)
     export = "".join(f"{json.dumps(plain(row))}\n" for row in rows)

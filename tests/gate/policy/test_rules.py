@@ -124,6 +124,8 @@ def test_the_wilson_bound_has_its_textbook_values():
 
 
 def test_the_manuals_example_is_accepted_by_any_workspace(world):
-    [example] = re.findall(r"```yaml\n(.*?)```", Path("docs/policies.md").read_text(), re.DOTALL)
+    [example] = re.findall(
+        r"```yaml\n(.*?)```", Path("docs/reviewers/policies.md").read_text(), re.DOTALL
+    )
     agent = world.agent(world.workspace("show", ["board"], example))
     assert world.call(agent, "cancel_round", dry_run=True)["policy_effect"] == "deny"

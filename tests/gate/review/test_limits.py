@@ -10,9 +10,9 @@ from greenroom.gate.limits.budget_use import budget_use
 from greenroom.gate.reports.backtest import backtest
 from tests.packs.board.show import refused
 
-REFUNDS, READS = re.findall(r"```yml\n(.*?)```", Path("docs/policies.md").read_text(), re.DOTALL)[
-    :2
-]
+REFUNDS, READS = re.findall(
+    r"```yml\n(.*?)```", Path("docs/reviewers/policies.md").read_text(), re.DOTALL
+)[:2]
 
 
 def budgeted(world, owner, budget):

@@ -14,7 +14,7 @@ from tests.system.frameworks.scripted import MODELS
 
 ROOT = Path(__file__).parents[3]
 PYTHON = ROOT / ".tools/frameworks/bin/python"
-PAGE = (ROOT / "docs/frameworks.md").read_text()
+PAGE = (ROOT / "docs/agents/frameworks.md").read_text()
 RECIPES = dict(re.findall(r"^### (.+?)\n.*?```python\n(.*?)```", PAGE, re.DOTALL | re.MULTILINE))
 CALLS = [("write_note", {"name": name, "text": "Hello"}) for name in ("slow", "edit", "reject")]
 CALLS += [("like", {"times": 2}), ("read_note", {"name": "edit"})]

@@ -64,7 +64,7 @@ def test_every_write_of_the_mcp_servers_has_a_case(request, name):
 
 def test_the_manual_counts_the_tools_of_each_kind():
     """A tool counts as the kind of its first case, which the test above holds it to."""
-    manual = (Path(__file__).parents[3] / "docs/guarantees.md").read_text()
+    manual = (Path(__file__).parents[3] / "docs/contributors/guarantees.md").read_text()
     for name, cases in TABLES.items():
         kinds = Counter({case.tool: case.kind for case in reversed(cases)}.values())
         counts = " | ".join(str(kinds[kind]) for kind in ("exact", "context", "none"))
