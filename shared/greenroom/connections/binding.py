@@ -20,6 +20,7 @@ _MARGIN_SECONDS = 4
 class Binding(NamedTuple):
     upstream: Upstream
     connection: Connection
+    # With the settings that are in force: an admin's, or else its profile's.
     entry: Entry
     definition: Definition
     # The read that previews a write, if it has one, and what agents would call that read.
@@ -69,6 +70,7 @@ def bindings(
     upstream: Upstream, state: Context, connection: Connection, entries: Sequence[Entry]
 ) -> Iterator[Binding]:
     """These pinned tools, each with the read that previews it."""
+    entries = [each.in_force() for each in entries]
     pinned = {each.upstream: each for each in connection.tools if each.pinned}
     named = [pinned.get(each.preview.tool) for each in entries if each.preview]
     definitions = definitions_of(state, filter(None, [*entries, *named]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field
 
@@ -45,8 +45,47 @@ class PreviewRule(Model):
     basis: str | None = None
 
 
-class Entry(Model):
-    """One of a connection's tools."""
+class Settings(Model):
+    """What an admin or a profile says of one tool. None is "not said", and empty is "none"."""
+
+    preview: PreviewRule | None = None
+    # Arguments that make the tool itself a dry run, which is then its preview.
+    dry_run_with: dict[str, Any] | None = None
+    # JMESPath that is true of a preview's answer which means "there is no such thing".
+    absent_when: str | None = None
+    # Paths in a preview's answer that may change without making a write stale.
+    ignore: list[str] | None = None
+    # Paths of fields that hold base64 text, in the record and in the new value.
+    decode: list[str] | None = None
+    # Paths of arguments that the read needs no word of, since they pick no version of the thing.
+    unrelated: list[str] | None = None
+    # The value that the system gives each of these fields if the write leaves it out.
+    resets: dict[str, Any] | None = None
+    # Whether the system may keep a field that a replacement leaves out.
+    may_keep: bool | None = None
+    # JMESPath that is true of the arguments which the system stores as they are sent.
+    exact_when: str | None = None
+    # A sentence for every card.
+    note: str | None = None
+    # Whether a write carries its preview's ETag. Without it, the operation's description decides.
+    if_match: bool | None = None
+    # JMESPath that is true of a reply with which the system refuses a write.
+    fails_when: str | None = None
+    # The upstream's name for the write that reverses it, and JMESPath to that write's arguments.
+    undo: str | None = None
+    undo_with: str | None = None
+    # Paths of fields that are secret, beside those that its schema or their names give away.
+    secrets: list[str] | None = None
+    # The summary's wording. Each `{…}` in it is JMESPath over the arguments: "Close {body.title}".
+    summary: str | None = None
+
+
+# These describe one read's answer, so they are wrong for any other.
+_OF_THE_READ = {"preview", "dry_run_with", "absent_when", "ignore", "decode", "unrelated", "note"}
+
+
+class Entry(Settings):
+    """One of a connection's tools. Its own settings are an admin's."""
 
     # What agents call it: the connection's name, `_`, and the rest.
     name: str
@@ -62,18 +101,23 @@ class Entry(Model):
     found: str | None = None
     # The id that `pinned` had when it was accepted, if an upgrade has since added facts to it.
     accepted_as: str | None = None
-    preview: PreviewRule | None = None
-    # JMESPath that is true of a preview's answer which means "there is no such thing".
-    absent_when: str | None = None
-    # Paths in a preview's answer that may change without making a write stale.
-    ignore: list[str] | None = None
     timeout: int | None = None
-    # Whether a write carries its preview's ETag. Without it, the operation's description decides.
-    if_match: bool | None = None
-    # JMESPath that is true of a reply with which the system refuses a write.
-    fails_when: str | None = None
-    # Paths of fields that are secret, beside those that its schema or their names give away.
-    secrets: list[str] | None = None
+    # Whether an admin has removed its preview, so that a profile's is not used.
+    no_preview: bool | None = None
+    # What the connection's profile says of it, and why a part of that is not used.
+    profile: Settings | None = None
+    misfit: str | None = None
+
+    def in_force(self) -> Self:
+        """With its profile's settings wherever an admin has set none. Inference fills the rest."""
+        if (profile := self.profile) is None:
+            return self
+        said = {key: it for key, it in profile if getattr(self, key) is None}
+        own, theirs = (each.preview and each.preview.tool for each in (self, profile))
+        if self.no_preview or (own and own != theirs) or (self.dry_run_with and theirs):
+            said = {key: it for key, it in said.items() if key not in _OF_THE_READ}
+        secrets = sorted({*(self.secrets or ()), *(profile.secrets or ())})
+        return self.model_copy(update=said | {"secrets": secrets or None})
 
     def reads(self, definition: Definition) -> bool:
         """Whether it may be called before anyone has approved anything, as a preview is."""

@@ -41,7 +41,8 @@ def in_full(state: Context, connection: Connection) -> dict[str, Any]:
 
 
 def tool(entry: Entry) -> dict[str, Any]:
-    return entry.model_dump(exclude={"pinned", "found", "accepted_as", "hidden_as"})
+    private = {"pinned", "found", "accepted_as", "hidden_as", "no_preview", "profile"}
+    return entry.in_force().model_dump(exclude=private)
 
 
 def _summary(state: Context, connection: Connection) -> dict[str, Any]:

@@ -191,7 +191,7 @@ def _claim(work: JobRun, job: Send, seen: Reply | None, holder: str | None = Non
 
 def _record(work: JobRun, job: Send, reply: Reply, connection: Connection | None) -> None:
     entry = next((e for e in (connection.tools if connection else ()) if e.name == job.tool), None)
-    reply = failure_signs.judged(reply, entry.fails_when if entry else None)
+    reply = failure_signs.judged(reply, entry.in_force().fails_when if entry else None)
 
     def note_health() -> None:
         if connection and entry:
