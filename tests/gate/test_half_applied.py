@@ -89,7 +89,9 @@ def test_a_retried_job_is_not_refused_because_its_proposal_still_reads_as_failed
     assert world.call(owner, "get_proposal", proposal_id=id)["status"] == "executed"
 
 
-def test_a_failed_job_that_still_reads_as_waiting_raises_no_alarm():
+def test_a_failed_job_that_still_reads_as_waiting_raises_no_alarm(monkeypatch):
+    # Without the commit that marks its start, the job gets as far as its claim.
+    monkeypatch.setattr(Job, "marks_start", False)
     world, hide = half_applied(ORDERS)
     owner = world.workspace("shop", ["orders"], "open")
     world.call(world.agent(owner), "pay_with_receipt", order="A")
@@ -97,9 +99,7 @@ def test_a_failed_job_that_still_reads_as_waiting_raises_no_alarm():
         world.run_jobs()
     hide(StoredJob)
 
-    # Without the commit that marks its start, the job gets as far as its claim.
-    unmarked = patch.object(Job, "marks_start", False)
-    with patch("greenroom.base.telemetry.fault") as fault, printer_off() as claim, unmarked:
+    with patch("greenroom.base.telemetry.fault") as fault, printer_off() as claim:
         world.run_jobs()
 
     assert (claim.call_count, fault.call_count) == (1, 0)

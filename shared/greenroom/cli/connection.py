@@ -285,6 +285,7 @@ def _report(
     settings = (
         "preview_kind",
         "preview",
+        "misses",
         "ignore",
         "timeout",
         "if_match",
@@ -292,7 +293,7 @@ def _report(
         "secrets",
         "reason",
     )
-    extras = [name for name in settings if any(row[name] is not None for row in rows)]
+    extras = [name for name in settings if any(_is_set(row[name]) for row in rows)]
     tools = table(rows, "name", "upstream", "access", "state", *extras, empty="")
     lines = list(_differences(shown["tools"]))
     if lines:
@@ -308,3 +309,8 @@ def _differences(tools: list[dict[str, Any]]) -> Iterator[str]:
             yield f"\n{each['name']} is {each['state']}:"
             before, after = (text.splitlines() for text in each["difference"].values())
             yield from list(difflib.unified_diff(before, after, lineterm=""))[2:]
+
+
+def _is_set(value: object) -> bool:
+    """A column of nothing but zeros and blanks says nothing. `False` is a choice."""
+    return bool(value) or value is False

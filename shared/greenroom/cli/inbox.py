@@ -8,15 +8,19 @@ import typer
 from greenroom.base.errors import Refusal
 from greenroom.cli.options import options
 from greenroom.cli.output import as_json, fields, report, table
-from greenroom.cli.previews import preview
+from greenroom.cli.previews import cut, preview, sections
 from greenroom.cli.session import AsPerson, WorkspaceId, as_owner, as_person, confirm
 from greenroom.gate.authorize import authorize
 from greenroom.gate.context import Context
 from greenroom.gate.model.proposal import APPROVALS, Proposal
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import disclosure, lists
+from greenroom.gate.review import card_text
 
 commands = typer.Typer(help="Review agents' proposals.", no_args_is_help=True)
+
+_AFTERWARDS = ("observed", "as_predicted", "present")
+_ROUTINE_FACTS = ("agent_type", "token_id", "created_at", "decided_at", "decision", "editable")
 
 ProposalId = Annotated[str, typer.Argument(metavar="ID", help="The proposal's id.")]
 Note = Annotated[str | None, typer.Option(metavar="TEXT", help="For the audit log.")]
@@ -53,15 +57,22 @@ def show(
     reveal: Annotated[
         bool, typer.Option("--reveal", help="Show its secrets. The audit log records that.")
     ] = False,
+    full: Annotated[bool, typer.Option("--full", help="Show all of a large record.")] = False,
 ) -> None:
     """Show a proposal: what it asks, what it would change now, and its history."""
     app, owner = as_owner(workspace)
     proposal = (app.gate.reveal if reveal else app.gate.look)(owner, id, keep=True)
     facts = proposal.model_dump(exclude={"summary", "proposal_data", "decisions", "difference"})
+    afterwards = card_text.afterwards({name: facts.pop(name) for name in _AFTERWARDS})
+    if proposal.result and not full:
+        facts["result"] = cut(as_json(proposal.result, indent=None), 1, 300)
     masked = proposal.secrets and not reveal
     facts["secrets"] = f"{proposal.secrets} masked. To see them, add --reveal." if masked else None
-    if "sent" in proposal.proposal_data and proposal.snapshot and not proposal.edits:
-        del facts["arguments"]  # The card has them all.
+    if "sent" in proposal.proposal_data and proposal.snapshot:
+        # The card has what will be sent, and the rest would push it off the screen.
+        for name in ("arguments", "original", "edits", *_ROUTINE_FACTS) if not full else ():
+            del facts[name]
+        facts["edited"] = ", ".join(proposal.edits or ()) or None
     facts["approvals"] = [each.by for each in proposal.approvals]
     facts["comments"] = "\n".join(f"{each.by}: {each.text}" for each in proposal.comments) or None
     if proposal.unconfirmed:
@@ -73,7 +84,8 @@ def show(
     report(
         proposal,
         *(changed if proposal.difference else []),
-        *preview(proposal.summary, proposal.proposal_data),
+        *preview(proposal.summary, proposal.proposal_data, full=full),
+        *sections(afterwards, full=full),
         "",
         fields({name: value for name, value in facts.items() if value != []}),
         "",

@@ -1,5 +1,6 @@
 """A proposal's preview in the terminal: a table of fields, and a line diff for each text."""
 
+from collections.abc import Iterable, Iterator
 from difflib import unified_diff
 from itertools import islice
 from textwrap import indent
@@ -10,18 +11,34 @@ from rich.table import Table
 from greenroom.cli.output import fields, table
 from greenroom.gate.review import card_text
 
+# What fits a screen. A change has first call on it, and the state around it the last.
+_LINES, _WIDTH = {"Present state": 10}, {"Present state": 200}
+_USUAL_LINES, _USUAL_WIDTH = 24, 1000
 
-def preview(summary: str, proposal_data: dict[str, Any]) -> list[str | Table]:
+
+def preview(summary: str, proposal_data: dict[str, Any], *, full: bool = True) -> list[str | Table]:
     if proposal_data.get("preview_kind") in card_text.KINDS and "sent" in proposal_data:
-        return [summary, *map(_section, card_text.sections(proposal_data))]
+        return [summary, *sections(card_text.sections(proposal_data), full=full)]
     rest = dict(proposal_data)
     changes = rest.pop("changes", [])
     short = table((c for c in changes if not _has_lines(c)), "label", "before", "after", empty="")
     return [f"{summary}\n", *map(_diff, filter(_has_lines, changes)), short, fields(rest)]
 
 
-def _section(section: card_text.Section) -> str:
-    return f"\n{section.title}\n{indent(section.text, '  ')}".rstrip("\n")
+def sections(parts: Iterable[card_text.Section], *, full: bool) -> Iterator[str]:
+    for title, text in parts:
+        most, width = _LINES.get(title, _USUAL_LINES), _WIDTH.get(title, _USUAL_WIDTH)
+        shown = text if full else cut(text, most, width)
+        yield f"\n{title}\n{indent(shown, '  ')}".rstrip("\n")
+
+
+def cut(text: str, lines: int, width: int) -> str:
+    """The start of a text, and how much more there is."""
+    kept = "\n".join(line[:width] + "…" * (len(line) > width) for line in text.split("\n")[:lines])
+    if kept == text:
+        return text
+    more = max(1, len(text) - len(kept))
+    return f"{kept}\n[About {more:,} more characters are not shown. To see them, add --full.]"
 
 
 def _has_lines(change: dict[str, Any]) -> bool:

@@ -61,6 +61,11 @@ class PinnedTool(ConnectedTool):
     def recheck(self, state: Context, proposal: StoredProposal) -> Json | None:
         return plans.recheck(self.binding, state, proposal)
 
+    def present_state(self, state: Context, proposal: StoredProposal) -> Json | None:
+        from greenroom.connections.previews import observations  # An agent's call needs none.
+
+        return observations.present_state(self.binding, state, proposal)
+
     @property
     def annotations(self) -> dict[str, bool]:
         """We cannot know that someone else's write destroys nothing."""

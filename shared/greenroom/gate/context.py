@@ -137,6 +137,10 @@ class ConnectedTool(Tool):
         """Read the system again. If the proposal is stale, return what to add to its preview."""
         raise NotImplementedError
 
+    def present_state(self, state: Context, proposal: "StoredProposal") -> dict[str, Any] | None:
+        """Read the system again, for a person who must say whether the write happened."""
+        raise NotImplementedError
+
 
 class Connections(Protocol):
     """The tools that a workspace stores as data, beside those of its packs."""

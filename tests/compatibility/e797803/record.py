@@ -1,6 +1,7 @@
 """How the workspaces here were stored.
 
-It runs only in a checkout of e797803, with this folder copied in:
+It runs only in a checkout of e797803, with this folder copied in and the import of the runner's
+protocol in systems.py changed to `greenroom.upstream.runner_protocol`:
 PYTHONPATH=shared .venv/bin/python -m tests.compatibility.e797803.record
 """
 

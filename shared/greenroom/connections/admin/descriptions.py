@@ -6,6 +6,7 @@ from typing import Any
 from greenroom.connections import health
 from greenroom.connections.admin.pins import WAITING
 from greenroom.connections.binding import bindings
+from greenroom.connections.previews.observations import Misses
 from greenroom.connections.previews.prediction import likely_kind
 from greenroom.connections.records import Connection, Entry, definitions_of
 from greenroom.connections.runner import presence
@@ -24,6 +25,7 @@ def in_full(state: Context, connection: Connection) -> dict[str, Any]:
     writes = [entry for entry in connection.tools if entry.pinned and entry.access == "write"]
     bound = bindings(RemoteUpstream(state.store.aws), state, connection, writes)
     kinds = {each.entry.name: likely_kind(each) for each in bound}
+    misses = {it.tool: it.count for it in state.query(Misses.within(connection_id=connection.id))}
     target = connection.target
     return _summary(state, connection) | {
         "revision": connection.revision,
@@ -35,6 +37,7 @@ def in_full(state: Context, connection: Connection) -> dict[str, Any]:
         "tools": [
             tool(entry)
             | {"difference": _difference(entry, definitions), "preview_kind": kinds.get(entry.name)}
+            | {"misses": misses.get(entry.name, 0)}
             for entry in connection.tools
         ],
     }

@@ -8,6 +8,7 @@ from greenroom.connections import failure_signs, health
 from greenroom.connections.binding import Binding, problem, words
 from greenroom.connections.calls import queue
 from greenroom.connections.jobs import Send
+from greenroom.connections.previews import observations
 from greenroom.connections.previews.prediction import predict
 from greenroom.connections.previews.reading import Read, Unreadable, read_for, reading_of
 from greenroom.connections.records import Connection
@@ -22,8 +23,10 @@ from greenroom.gate.jobs.work import JobRun
 from greenroom.gate.model.jobs import StoredJob
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.model.proposal import APPROVALS, UNCONFIRMED, Failure
+from greenroom.gate.model.steps import Observation
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.storage.principal import Principal
+from greenroom.gate.storage.records import Record
 from greenroom.upstream.messages import DIRECT_SECONDS, Call, Reply
 from greenroom.upstream.runner.protocol import Claim, Report, Task
 
@@ -51,7 +54,12 @@ def send(work: JobRun, job: Send) -> None:
     etag = seen.etag if seen and _takes_if_match(tool) else None
     changes = {"if_match": etag, "timeout": max(1, min(call.timeout, left))}
     reply = tool.upstream.send(call.model_copy(update=changes))
-    _record(work, job, reply, tool.connection)
+    # Before the outcome is recorded, which lets the connection's next write go.
+    left = _WORKER_SECONDS - (state.clock.now() - state.now).total_seconds()
+    readings = None
+    if preview and seen and reply.outcome == "delivered" and left > preview.timeout:
+        readings = seen, tool.upstream.send(preview)
+    _record(work, job, reply, tool.connection, readings)
 
 
 def offers(state: Context, connection: Connection) -> list[Task]:
@@ -100,7 +108,8 @@ def report(store: Store, caller: Principal, connection: str, told: Report) -> No
         job = stored.opened(Send)
         # The write has been sent, so its outcome counts even if its tool has since been changed.
         now = current(store.view(caller), connection)
-        settle(open_job(store, caller, stored), lambda work: _record(work, job, told.reply, now))
+        work = open_job(store, caller, stored)
+        settle(work, lambda work: _record(work, job, told.reply, now, told.readings))
 
 
 def _with_arguments(state: Context, stored: StoredJob) -> Send:
@@ -189,7 +198,13 @@ def _claim(work: JobRun, job: Send, seen: Reply | None, holder: str | None = Non
     work.claim(check, within=timedelta(seconds=timeout) + _REPORTING, holder=holder)
 
 
-def _record(work: JobRun, job: Send, reply: Reply, connection: Connection | None) -> None:
+def _record(
+    work: JobRun,
+    job: Send,
+    reply: Reply,
+    connection: Connection | None,
+    readings: tuple[Reply, Reply] | None,
+) -> None:
     entry = next((e for e in (connection.tools if connection else ()) if e.name == job.tool), None)
     reply = failure_signs.judged(reply, entry.in_force().fails_when if entry else None)
 
@@ -201,9 +216,15 @@ def _record(work: JobRun, job: Send, reply: Reply, connection: Connection | None
         result, note = reply.result, None
         if result and result.get("status") == HTTPStatus.ACCEPTED:
             result, note = {UNCONFIRMED: _ACCEPTED, **result}, _ACCEPTED
-        work.finish(
-            lambda now: Plan(result=result, reschedule=queue.wake(now, job.connection)), note=note
-        )
+        observed = _observe(work, readings) if readings and work.stored.proposal_id else None
+        if observed and note:
+            observed.as_predicted = None  # It may well be on its way.
+
+        def plan(state: Context) -> Plan:
+            save = _with_observation(state, job, observed) if observed else []
+            return Plan(result=result, save=save, reschedule=queue.wake(state, job.connection))
+
+        work.finish(plan, note=note)
         # After the outcome, which matters more.
         note_health()
         return
@@ -220,3 +241,28 @@ def _record(work: JobRun, job: Send, reply: Reply, connection: Connection | None
         raise Failed("stale", "The system refused this, as it has changed since it was approved.")
     said = words(reply.result) or words({"body": (reply.result or {}).get("structuredContent")})
     raise Failed(reply.outcome, quoting(reply.outcome, why, said))
+
+
+def _observe(work: JobRun, readings: tuple[Reply, Reply]) -> Observation | None:
+    """The write has happened, so nothing that goes wrong here may change its outcome."""
+    state = work.state()
+    try:
+        job = _with_arguments(state, work.stored)
+        return observations.observe(_tool(state, job), job.arguments, *readings)
+    except (Failed, Conflict):
+        return None
+    except Exception as error:
+        work.stored.log_fault(error, state)
+        return None
+
+
+def _with_observation(state: Context, job: Send, observed: Observation) -> list[Record]:
+    proposals = state.get_many([StoredProposal.key(id=state.proposal_id)])
+    for proposal in proposals:
+        proposal.payload.observed = observed
+    if observed.as_predicted is not False:
+        return [*proposals]
+    blank = observations.Misses(connection_id=job.connection_id, tool=job.tool)
+    misses = state.get(blank.ref) or blank
+    misses.count += 1
+    return [*proposals, misses]

@@ -167,6 +167,10 @@ class Proposal(History):
     reason: str | None = None
     edits: dict[str, Edit] | None = None
     result: dict[str, Any] | None = None
+    # Of a connected write: what a read just afterwards found changed, in the form of `changes`,
+    # and whether that is what an exact preview said.
+    observed: list[dict[str, Any]] | None = None
+    as_predicted: bool | None = None
     error: Failure | None = None
     delay: Delay | None = None
     # What a person can do about it now that it is decided.

@@ -29,6 +29,14 @@ class Card(Model):
         return Preview.model_construct(**dict(self), salt=salt, revision=revision)
 
 
+class Observation(Model):
+    """What another system was found to hold just after a write."""
+
+    changes: list[dict[str, Any]]
+    # None if the preview was not exact.
+    as_predicted: bool | None = None
+
+
 class Payload(Model):
     arguments: dict[str, Any]
     # What was last shown while the proposal is pending, and afterwards what was approved.
@@ -46,6 +54,7 @@ class Payload(Model):
     answer: dict[str, Any] | None = None
     edit_answer: dict[str, Any] | None = None
     result: dict[str, Any] | None = None
+    observed: Observation | None = None
     # Of its digests. It is empty once the secrets are erased. With None, they never are.
     salt: str | None = None
 

@@ -170,9 +170,12 @@ class StoredProposal(History, Record):
     def unmasked(self, now: datetime | None = None) -> Proposal:
         """Past its time it is expired, however late the timer is."""
         review, needed = self.review, self.review.routing.approvals if self.review.routing else 1
+        observed = self.payload.observed
         parts = (self, review, self.step, self.payload, self.payload.card)
         fields = {name: value for part in parts for name, value in vars(part).items()} | {
             "original": self.original,
+            "observed": observed and observed.changes,
+            "as_predicted": observed and observed.as_predicted,
             "approvals": review.approvals(),
             "approvals_needed": 0 if review.decided_by == POLICY else needed,
             "ways_forward": self._ways_forward(),

@@ -25,7 +25,8 @@ def of_proposal(state: Context, proposal: Proposal) -> Proposal:
             "proposal_data": of_preview(state, proposal.original.proposal_data, proposal.arguments)
         }
     )
-    return proposal.model_copy(update={"proposal_data": data, "original": original})
+    hidden = dict.fromkeys(("observed", "as_predicted") if data.get("withheld") else ())
+    return proposal.model_copy(update={"proposal_data": data, "original": original} | hidden)
 
 
 def of_preview(state: Context, data: dict[str, Any], arguments: dict[str, Any]) -> dict[str, Any]:

@@ -17,6 +17,11 @@ KINDS = {
     "none": "Nothing was read: this tool has no preview, and nothing is checked.",
     "unread": "The read failed, so the effect is unknown and nothing can be checked.",
 }
+_OBSERVED = {
+    True: "Read back afterwards, and as predicted",
+    False: "Read back afterwards, and NOT as predicted",
+    None: "Read back afterwards",
+}
 _MARKS = {"added": "+", "removed": "-", "changed": "~", "unchanged": "="}
 # Letters and marks that draw nothing, although Unicode does not class them as formatting.
 _BLANK = re.compile("[\u034f\u115f\u1160\u2800\u3164\uffa0\ufe00-\ufe0f\U000e0100-\U000e01ef]")
@@ -48,6 +53,21 @@ def sections(card: Json) -> Iterator[Section]:
         "Read with": _read(card["read"]) if "read" in card else "",
     }
     yield from (Section(title, visible(text)) for title, text in parts.items() if text)
+
+
+def afterwards(proposal: Json) -> Iterator[Section]:
+    """What was read of the system after the write was sent."""
+    if (observed := proposal.get("observed")) is not None:
+        title = _OBSERVED[proposal["as_predicted"]]
+        yield Section(title, visible(_changes(observed)) or "Nothing had changed.")
+    if present := proposal.get("present"):
+        yield Section(present["verdict"], visible("\n".join(map(_sides, present["rows"]))))
+
+
+def _sides(row: Json) -> str:
+    names = {"before": "before", "after": "predicted", "value": "now"}
+    sides = (f"{name} {_literal(row[key])}" for key, name in names.items() if key in row)
+    return f"{_one_line(row['label'])}: {', '.join(sides)}{'' if 'value' in row else ', now gone'}"
 
 
 def visible(text: str) -> str:

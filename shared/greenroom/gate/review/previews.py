@@ -31,6 +31,8 @@ class OpenProposal(Proposal):
     digest: str
     # How the preview differs from the stored one, if it does.
     difference: Difference | None = None
+    # For a connected write whose outcome is unknown: the state now, and which side it `matches`.
+    present: dict[str, Any] | None = None
     editable: list[str]
     destructive: bool = False
     # Why it cannot be approved at the moment, though it is still pending.
@@ -62,7 +64,7 @@ def look(
     def read(tx: Transaction, proposal: StoredProposal) -> OpenProposal:
         state = tx.state
         if proposal.status != "pending":
-            return _opened(state, proposal)
+            return _opened(state, proposal, present=_present_state(state, proposal))
         try:
             found = replans.versions(state, proposal)
         except MissingPack as missing:
@@ -143,6 +145,13 @@ def expire_dead(store: Store, caller: Principal, ids: Iterable[str]) -> set[str]
         if clock.now() >= until:
             break
     return expired
+
+
+def _present_state(state: Context, proposal: StoredProposal) -> dict[str, Any] | None:
+    if not (proposal.in_doubt and proposal.payload.card.snapshot):
+        return None
+    tool = state.store.connections().tool(state, proposal.step.tool)
+    return tool.present_state(state, proposal) if isinstance(tool, ConnectedTool) else None
 
 
 def _go_stale(tx: Transaction, proposal: StoredProposal, since: dict[str, Any]) -> None:

@@ -31,7 +31,7 @@ _OWN_FIELDS = {
 _NAMING = ("name", "key", "label")
 _LINE_VALUES = ("before", "after", "value")
 # The fields that hold a preview's lines, in a proposal and in a difference between two previews.
-_PREVIEWS = ("proposal_data", "was", "now")
+_PREVIEWS = ("proposal_data", "was", "now", "observed", "present")
 # Fields that tell one secret from another, or tell a card how to draw a line.
 _LABELS = (*_NAMING, "id", "type", "kind", "preview_kind", "path")
 # The shortest secret that is masked wherever it is quoted: as a word, inside one, and in a label.

@@ -135,7 +135,10 @@ class Runner:
             call = call.model_copy(update={"if_match": seen.etag})
         reply = await self._call(call)
         self._say(f"{call.tool.name} ({call.idempotency_key or task.id}): {reply.outcome}")
-        await self._report(task, reply)
+        readings = None
+        if task.preview and (before := claims[-1].preview) and reply.outcome == "delivered":
+            readings = before, await self._call(task.preview)
+        await self._report(task, reply, readings)
         self._wake.set()
 
     async def _call(self, call: Call) -> Reply:
@@ -150,7 +153,9 @@ class Runner:
         settings = asked.model_dump(include={"only", "must_match", "timeout"})
         return await self._service.answer(ours.model_copy(update=settings))
 
-    async def _report(self, task: Task, reply: Reply) -> None:
-        report = protocol.Report(runner=self._id, task=task.id, reply=reply)
+    async def _report(
+        self, task: Task, reply: Reply, readings: tuple[Reply, Reply] | None = None
+    ) -> None:
+        report = protocol.Report(runner=self._id, task=task.id, reply=reply, readings=readings)
         await self._link.insist("outcome", report)
         self._worked_at = time.monotonic()

@@ -81,3 +81,5 @@ class Report(FromRunner):
 
     task: str
     reply: Reply
+    # Of a write that has a preview: that read just before it, and again just after.
+    readings: tuple[Reply, Reply] | None = None

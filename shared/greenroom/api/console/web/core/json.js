@@ -23,7 +23,16 @@ export const isNumber = (value) =>
   typeof value === "number" || typeof value === "bigint" || value instanceof Exact;
 
 // The fields of an answer that hold an agent's or another system's values.
-const THEIRS = ["arguments", "proposal_data", "edits", "result", "before", "after"];
+const THEIRS = [
+  "arguments",
+  "proposal_data",
+  "edits",
+  "result",
+  "observed",
+  "present",
+  "before",
+  "after",
+];
 
 function number(value, text = String(value)) {
   if (/^-?\d+$/.test(text)) return Number.isSafeInteger(value) ? value : BigInt(text);

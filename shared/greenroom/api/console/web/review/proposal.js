@@ -8,7 +8,7 @@ import { Comments, Justification } from "./comments.js";
 import { reviewOf } from "./extensions.js";
 import { useSecrets } from "./privacy.js";
 import { Approvals } from "./quorum.js";
-import { earlierLines, isConnected, planned } from "./write-card.js";
+import { Afterwards, earlierLines, isConnected, planned } from "./write-card.js";
 
 const SHOWN_ELSEWHERE = ["warning", "note"];
 const APPROVALS = ["approved", "edited", "auto_approved"];
@@ -60,6 +60,7 @@ export function Proposal({ workspace, proposal: masked, choosing, opened }) {
       This may repeat <a href=${workspace.href(`history/${twin}`)}>an earlier proposal</a>.
     </p>`
     }
+    <${Afterwards} proposal=${proposal} />
     ${Preview ? html`<${Preview} workspace=${workspace} proposal=${proposal} ...${choosing} />` : planned(proposal.proposal_data, proposal.status !== "pending")}
     <${Outdated} proposal=${proposal} />
     <${Edits} proposal=${proposal} />

@@ -96,6 +96,36 @@ function WriteCard({ card, ended }) {
     }`;
 }
 
+const OBSERVED = {
+  true: ["executed", "As predicted"],
+  false: ["failed", "Not as predicted"],
+};
+
+function sides({ label, ...row }) {
+  const side = (name, key, otherwise) =>
+    (key in row || otherwise) &&
+    html`<dt>${name}</dt><dd>${key in row ? literal(row[key]) : otherwise}</dd>`;
+  return html`<div class="long">
+    <b>${visible(label)}</b>
+    <dl class="literals">
+      ${side("Before", "before", "Not there")}${side("Predicted", "after")}${side("Now", "value", "Not there")}
+    </dl>
+  </div>`;
+}
+
+/** What was read of the system after the write was sent. */
+export function Afterwards({ proposal: { observed, as_predicted, present } }) {
+  if (present)
+    return html`<h3>What the system holds now</h3>
+      <p class="notice">${present.verdict}</p>
+      ${present.rows.length > 0 && html`<div class="changes">${present.rows.map(sides)}</div>`}
+      <h3>What was approved</h3>`;
+  if (!observed) return null;
+  return html`<h3>What changed ${as_predicted !== null && badge(...OBSERVED[as_predicted])}</h3>
+    ${observed.length ? changeList(observed) : html`<p class="notice">A read just afterwards found no change.</p>`}
+    <h3>What was approved</h3>`;
+}
+
 export const isConnected = (data) => data.preview_kind in KINDS && Array.isArray(data.sent);
 
 /** What any plan would change: a connected write's card, or a pack's before and after. */
