@@ -29,8 +29,9 @@ class Bank:
         mishap = self.dice.roll(("job payments.pay", "the bank"), list(MISHAPS))
         pays, answer = MISHAPS.get(mishap, (True, (200, {})))
         self.paid[post.json["order"]] += pays
-        self.effects[post.headers["Idempotency-Key"]] += pays
-        self.requests[post.headers["Idempotency-Key"]].append(post.json)
+        proposal_id = post.headers["Idempotency-Key"][:36]
+        self.effects[proposal_id] += pays
+        self.requests[proposal_id].append(post.json)
         return answer
 
 

@@ -76,7 +76,7 @@ def test_a_retry_runs_the_edit_and_not_the_agents_version(shop, payments):
     shop.gate.retry(shop.owner, id)
 
     assert (shop.ending(id), payments.paid) == ("executed", [("A-1", 5)])
-    assert {headers["Idempotency-Key"] for headers in payments.headers} == {id}
+    assert [headers["Idempotency-Key"] for headers in payments.headers] == [id, f"{id}-2"]
 
 
 def test_a_retry_does_not_repeat_records_that_nothing_undid(world, desk, posting, monkeypatch):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic_core import to_json
 
 from greenroom.base.aws.parameters import Parameters
+from greenroom.base.aws.table import Conflict
 from greenroom.base.errors import Busy, Refusal
 from greenroom.gate.audit import checkpoints
 from greenroom.gate.context import Context, Store
@@ -14,7 +15,7 @@ from greenroom.gate.jobs import final_check
 from greenroom.gate.jobs.final_check import Later, Planner, Retry
 from greenroom.gate.model.jobs import StoredJob
 from greenroom.gate.model.plans import Move, Plan
-from greenroom.gate.model.proposal import Delay, Failure
+from greenroom.gate.model.proposal import APPROVALS, Delay, Failure
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import bookkeeping
 from greenroom.gate.proposals.idempotency import IdempotencyRecord
@@ -114,8 +115,7 @@ class JobRun:
 
         if self.happened:
             raise RuntimeError("A job sends one request. Schedule another job for the next.")
-        key = self.stored.proposal_id or digest([self._caller.workspace.scope, self.stored.id])
-        usual = {"Idempotency-Key": key}
+        usual = {"Idempotency-Key": self._idempotency_key()}
         if json is not None:
             usual["Content-Type"], body = "application/json", to_json(plain(json))
         request = Request(method, url, {**usual, **(headers or {})}, body, timeout)
@@ -224,6 +224,17 @@ class JobRun:
             return self._changed(held=True)
 
         self._commit(steps)
+
+    def _idempotency_key(self) -> str:
+        stored = self.stored
+        if stored.proposal_id is None:
+            # A pack may use one job's id again for another request.
+            return digest([self._caller.workspace.scope, stored.id, stored.payload])
+        # The job was stored in one commit with its approval, but can become readable first.
+        proposal = self.state().get(StoredProposal.key(id=stored.proposal_id))
+        if proposal is None or proposal.status not in APPROVALS:
+            raise Conflict
+        return proposal.idempotency_key
 
     def _changed(self, **changes: Any) -> StoredJob:
         return self.stored.model_copy(update={"held": None, "running": None} | changes)

@@ -137,6 +137,11 @@ class StoredProposal(History, Record):
         return self.payload.card.summary == ERASED
 
     @property
+    def idempotency_key(self) -> str:
+        """One for each approval. Under the old key, a server would replay its error to a retry."""
+        return f"{self.id}-{self.attempts()}" if self.attempts() > 1 else self.id
+
+    @property
     def revision(self) -> str | None:
         edits = self.payload.edits
         return digest(edits) if edits and self.status == "pending" else None
