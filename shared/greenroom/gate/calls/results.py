@@ -46,9 +46,10 @@ def direct(result: Any, *, replayed: bool = False) -> Result:
     return {**(plain(result) or {}), **gate}
 
 
-def previewed(tool: Tool, proposal_data: dict[str, Any], verdict: Verdict) -> Result:
-    gate = {"dry_run": True, "proposal_data": proposal_data, "policy_effect": verdict.effect}
-    gate |= {"held_because": verdict.held_because} if verdict.held_because else {}
+def previewed(tool: Tool, proposal_data: dict[str, Any], verdict: Verdict | None) -> Result:
+    effect = verdict.effect if verdict else None
+    gate = {"dry_run": True, "proposal_data": proposal_data, "policy_effect": effect}
+    gate |= {"held_because": verdict.held_because} if verdict and verdict.held_because else {}
     return direct(_previews(tool, proposal_data)) | gate
 
 

@@ -122,10 +122,10 @@ class WriteCall:
             self.binding.check()
         verdict = self._judge(state, plan)
         if self.dry_run:
-            data = plan.proposal_data
             if visibility.is_private(state, str(self.tool.agent_type)):
-                data = visibility.of_preview(state, data, self.sent)
-            return results.previewed(self.tool, data, verdict)
+                seen = visibility.of_dry_run(state, self._facts(plan), verdict)
+                return results.previewed(self.tool, *seen)
+            return results.previewed(self.tool, plan.proposal_data, verdict)
         return self._propose(tx, plan, verdict) if self.gated else self._act(tx, plan)
 
     def _preload(self, state: Context) -> list[Ref[Record]]:

@@ -111,6 +111,10 @@ class Rule(Input):
     def routes(self) -> bool:
         return bool(self.reviewers or self.approvals or self.escalate or self.not_sponsor)
 
+    @property
+    def reads_preview(self) -> bool:
+        return "proposal_data" in (self.when or "")
+
     def routing(self, since: datetime, sponsor: str | None) -> Routing:
         escalate = self.escalate
         return Routing(
@@ -232,9 +236,9 @@ class Policy(Input):
     def denies_outright(self, facts: Facts) -> bool:
         """Whether the call is denied whatever its preview turns out to be."""
         for rule in self.covering(facts.tool, facts.token_id, facts.token_name):
-            if rule.when and "proposal_data" in rule.when and rule.effect != "deny":
+            if rule.reads_preview and rule.effect != "deny":
                 return False
-            if not rule.when or "proposal_data" not in rule.when:
+            if not rule.reads_preview:
                 verdict = _apply(rule, facts, "", 1)
                 if verdict:
                     return verdict.effect == "deny"

@@ -57,7 +57,7 @@ def _may_see(state: Context, proposal: StoredProposal) -> bool:
     if not state.caller.has(proposal.agent_type):
         return False
     own = proposal.token_id == state.caller.token_id
-    return own or not visibility.is_private(state, proposal.agent_type)
+    return own or not visibility.is_own_business(state, proposal)
 
 
 def _is_own(state: Context, listed: Listing) -> bool:

@@ -6,9 +6,13 @@ from greenroom.gate import reads
 from greenroom.gate.authorize import allows
 from greenroom.gate.context import Context
 from greenroom.gate.model.proposal import Proposal
+from greenroom.gate.model.stored import StoredProposal
+from greenroom.gate.policy.rules import Facts, Verdict
 from greenroom.gate.values.canonical import digest
 
 WITHHELD = "This token may not make the read that previews this write, so the reviewer sees more."
+_TWIN = "possible_duplicate_of"
+_HELD = "A person must look at this before it runs."
 
 
 def is_private(state: Context, agent_type: str) -> bool:
@@ -16,8 +20,15 @@ def is_private(state: Context, agent_type: str) -> bool:
     return state.caller.role == "agent" and agent_type in state.workspace.connections
 
 
+def is_own_business(state: Context, proposal: Proposal | StoredProposal) -> bool:
+    """The same for one proposal, which stays private after its connection is removed."""
+    card = proposal if isinstance(proposal, Proposal) else proposal.payload.card
+    was_connected = state.caller.role == "agent" and card.snapshot is not None
+    return was_connected or is_private(state, proposal.agent_type)
+
+
 def of_proposal(state: Context, proposal: Proposal) -> Proposal:
-    if not is_private(state, proposal.agent_type):
+    if not is_own_business(state, proposal):
         return proposal
     data = of_preview(state, proposal.proposal_data, proposal.approved_arguments)
     original = proposal.original and proposal.original.model_copy(
@@ -25,16 +36,36 @@ def of_proposal(state: Context, proposal: Proposal) -> Proposal:
             "proposal_data": of_preview(state, proposal.original.proposal_data, proposal.arguments)
         }
     )
-    hidden = dict.fromkeys(("observed", "as_predicted") if data.get("withheld") else ())
-    return proposal.model_copy(update={"proposal_data": data, "original": original} | hidden)
+    seen: dict[str, Any] = {"proposal_data": data, "original": original}
+    if data.get("withheld"):
+        # A budget's words can give a number that was read.
+        seen["held_because"] = proposal.held_because and _HELD
+        seen |= dict.fromkeys(("observed", "as_predicted"))
+    return proposal.model_copy(update=seen)
+
+
+def of_dry_run(
+    state: Context, facts: Facts, verdict: Verdict
+) -> tuple[dict[str, Any], Verdict | None]:
+    """Dry runs are free and leave no trace, so a verdict on a withheld read would spell it out."""
+    data = of_preview(state, facts.proposal_data, facts.arguments)
+    rules = state.workspace.policy.covering(facts.tool, facts.token_id, facts.token_name)
+    # Whether an approving rule is held back also depends on the read.
+    tells = any(rule.effect == "auto_approve" or rule.reads_preview for rule in rules)
+    return data, None if tells and data.get("withheld") else verdict
 
 
 def of_preview(state: Context, data: dict[str, Any], arguments: dict[str, Any]) -> dict[str, Any]:
     """All of it if the agent could make the same read now, and otherwise its own arguments."""
+    if twin_id := data.get(_TWIN):
+        twin = state.peek(StoredProposal.key(id=twin_id))
+        if twin is None or twin.token_id != state.caller.token_id:
+            data = {name: value for name, value in data.items() if name != _TWIN}
     if not data or data.get("preview_kind") == "none" or _reads(state, data.get("read", {})):
         return data
     sent = [{"label": name, "path": [name], "value": value} for name, value in arguments.items()]
-    kept = {name: data[name] for name in ("preview_kind", "possible_duplicate_of") if name in data}
+    # Even the kind is left out: it says whether the thing exists, and whether a patch's test holds.
+    kept = {_TWIN: data[_TWIN]} if _TWIN in data else {}
     return kept | {"changes": [], "sent": sent, "withheld": True, "notes": [WITHHELD]}
 
 
