@@ -16,8 +16,7 @@ from greenroom.cli.output import fields, printable, report, table
 from greenroom.cli.runner import read_headers
 from greenroom.cli.secret import read_secret
 from greenroom.cli.session import WorkspaceId, as_owner, confirm
-from greenroom.connections import checks
-from greenroom.connections.admin import descriptions, tool_settings
+from greenroom.connections.admin import checks, descriptions, tool_settings
 from greenroom.connections.admin import refresh as refreshing
 from greenroom.connections.admin.logins import Login
 from greenroom.connections.admin.pins import WAITING

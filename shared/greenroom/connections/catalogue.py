@@ -1,17 +1,49 @@
-"""A workspace's connected tools. A container keeps them until their connection changes."""
+"""What connections offer the gate: a workspace's connected tools, and the code for their jobs."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from greenroom.base.aws.table import Conflict
-from greenroom.connections import upkeep
 from greenroom.connections.binding import bindings
+from greenroom.connections.calls import queue
+from greenroom.connections.jobs import Refresh, Send, TellOwner
 from greenroom.connections.records import Connection, Entry
 from greenroom.connections.tools import connected
 from greenroom.gate.context import Context
+from greenroom.gate.jobs.work import JobRun
+from greenroom.gate.model.plans import Effects
+from greenroom.gate.model.proposal import Failure
 from greenroom.gate.storage.principal import Address
-from greenroom.gate.tools.declarations import Tool
+from greenroom.gate.tools.declarations import Pack, Tool
 from greenroom.upstream.messages import Upstream
+
+# Each job imports its code when it runs, so that listing or reading through a tool loads none.
+pack = Pack()
+
+
+def _wake_next(state: Context, job: Send, _: Failure) -> Effects:
+    return Effects(reschedule=queue.wake(state, job.connection))
+
+
+@pack.job(Send, failed=_wake_next)
+def _send(work: JobRun, job: Send) -> None:
+    from greenroom.connections.calls.sends import send
+
+    send(work, job)
+
+
+@pack.job(Refresh)
+def _refresh(work: JobRun, job: Refresh) -> None:
+    from greenroom.connections.admin.refresh import daily
+
+    daily(work, job)
+
+
+@pack.job(TellOwner)
+def _tell_owner(work: JobRun, job: TellOwner) -> None:
+    from greenroom.connections.admin.change_notice import tell
+
+    tell(work, job)
 
 
 @dataclass
@@ -23,8 +55,9 @@ class _Loaded:
 
 
 class Connections:
-    # With the jobs of `upkeep` declared on it too.
-    pack = upkeep.pack
+    """A container keeps each connection's tools until the connection's revision changes."""
+
+    pack = pack
 
     def __init__(self, upstream: Upstream) -> None:
         self.upstream = upstream

@@ -1,15 +1,8 @@
-"""The jobs that connections run."""
+"""The jobs that connections store. `catalogue` says what runs each."""
 
 from typing import Any
 
-from greenroom.connections.calls import queue
-from greenroom.gate.context import Context
-from greenroom.gate.jobs.work import JobRun
-from greenroom.gate.model.plans import Effects, Job
-from greenroom.gate.model.proposal import Failure
-from greenroom.gate.tools.declarations import Pack
-
-pack = Pack()
+from greenroom.gate.model.plans import Job
 
 
 class Send(Job):
@@ -32,12 +25,15 @@ class Send(Job):
         return self.tool.partition("_")[0]
 
 
-def _make_way(state: Context, job: Send, _: Failure) -> Effects:
-    return Effects(reschedule=queue.wake(state, job.connection))
+class Refresh(Job):
+    kind = "connection.refresh"
+
+    name: str
 
 
-@pack.job(Send, failed=_make_way)
-def send(work: JobRun, job: Send) -> None:
-    from greenroom.connections.calls import sends  # An agent's call does not need it.
+class TellOwner(Job):
+    kind = "connection.tell"
+    external = True
+    marks_start = False
 
-    sends.send(work, job)
+    name: str

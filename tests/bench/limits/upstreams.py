@@ -4,7 +4,7 @@ import json
 import re
 from unittest.mock import patch
 
-from greenroom.connections import checks
+from greenroom.connections.admin import checks
 from tests.bench.limits.case import CASE_SECONDS, SHARE, Refused, fits, limit, refused
 from tests.bench.limits.site import encoded, nested, padded
 from tests.upstream.connected import document, json_body

@@ -15,8 +15,7 @@ from greenroom.api.dependencies import (
     workspace_router,
 )
 from greenroom.app import App
-from greenroom.connections import checks
-from greenroom.connections.admin import descriptions, tool_settings
+from greenroom.connections.admin import checks, descriptions, tool_settings
 from greenroom.connections.admin import refresh as refreshing
 from greenroom.connections.admin.logins import Logins
 from greenroom.connections.admin.setup import NewConnection, NewCredential, Setup, check_room

@@ -18,8 +18,8 @@ from greenroom.base.config import VERSION
 from greenroom.base.errors import Refusal
 from greenroom.cli.operations.checkup import Checkup, Concern, Fault, fetch, send
 from greenroom.cli.operations.deletion import delete_workspace, unfinished
-from greenroom.connections import checks as connection_checks
 from greenroom.connections import health
+from greenroom.connections.admin import checks as connection_checks
 from greenroom.connections.admin.pins import WAITING
 from greenroom.connections.admin.refresh import counted
 from greenroom.connections.records import Connection

@@ -6,8 +6,8 @@ from typing import Any
 from greenroom.base.aws.parameters import Parameters
 from greenroom.base.net import addresses, https
 from greenroom.connections.admin.pins import WAITING
+from greenroom.connections.jobs import TellOwner
 from greenroom.connections.records import Connection
-from greenroom.connections.upkeep import TellOwner
 from greenroom.gate.jobs.work import JobRun
 from greenroom.gate.values.canonical import plain
 from greenroom.notifications.messages import signature

@@ -7,9 +7,10 @@ from datetime import timedelta
 from typing import cast
 
 from greenroom.base.errors import Refusal
-from greenroom.connections import checks
+from greenroom.connections.admin import checks
 from greenroom.connections.admin.logins import Logins
 from greenroom.connections.admin.pins import WAITING, compared
+from greenroom.connections.jobs import Refresh, TellOwner
 from greenroom.connections.records import (
     Connection,
     Entry,
@@ -19,7 +20,6 @@ from greenroom.connections.records import (
 )
 from greenroom.connections.revisions import change, load, retarget
 from greenroom.connections.runner import relay
-from greenroom.connections.upkeep import Refresh, TellOwner
 from greenroom.gate.authorize import authorize
 from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate

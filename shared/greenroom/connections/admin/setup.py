@@ -10,8 +10,8 @@ from pydantic import Field
 
 from greenroom.access.tokens import RunnerKey, Tokens, check_present
 from greenroom.base.errors import Refusal
-from greenroom.connections import checks, health
-from greenroom.connections.admin import refresh
+from greenroom.connections import health
+from greenroom.connections.admin import checks, refresh
 from greenroom.connections.admin.logins import Login, Logins
 from greenroom.connections.names import check_name
 from greenroom.connections.records import Connection

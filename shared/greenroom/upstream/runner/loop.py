@@ -26,7 +26,7 @@ def pause(idle_seconds: float) -> float:
     return min(max(idle_seconds / 15, QUICK_SECONDS), IDLE_SECONDS)
 
 
-class Runner:
+class RunnerLoop:
     def __init__(
         self,
         link: GateLink,

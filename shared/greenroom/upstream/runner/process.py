@@ -14,7 +14,7 @@ from greenroom.base.errors import Refusal
 from greenroom.upstream.mcp.server import McpServer
 from greenroom.upstream.messages import Discover, KeepCredential, Target, packed
 from greenroom.upstream.runner.link import GateLink, NoAnswer
-from greenroom.upstream.runner.loop import Runner
+from greenroom.upstream.runner.loop import RunnerLoop
 from greenroom.upstream.service import Service
 
 
@@ -78,7 +78,7 @@ async def run(settings: Settings, say: Callable[[str], object]) -> None:
             keep = KeepCredential(target=settings.target, headers=settings.headers)
             if problem := (await service.answer(keep)).problem:
                 raise Refusal("invalid_input", problem)
-        runner = Runner(link, service, settings.discover, say, is_stdio=bool(settings.command))
+        runner = RunnerLoop(link, service, settings.discover, say, is_stdio=bool(settings.command))
         held.push_async_callback(runner.finish)
         try:
             await runner.start()
