@@ -12,7 +12,7 @@ from greenroom.base.aws.clients import Aws
 from greenroom.base.aws.vault import ParameterVault
 from greenroom.base.clock import Clock
 from greenroom.base.config import Config
-from greenroom.upstream.addresses import Reach
+from greenroom.upstream.addresses import Destinations
 from greenroom.upstream.messages import Reply, Request
 from greenroom.upstream.service import Service
 
@@ -28,8 +28,8 @@ class ConnectionsFunction:
         self, config: Config, on_fault: Callable[[Exception], None] = telemetry.fault
     ) -> None:
         # Only a stack on an emulator has an endpoint of its own.
-        reach: Reach = "loopback" if config.endpoint else "public"
-        self._service = Service(ParameterVault(Aws(config, Clock())), reach, on_fault)
+        destinations: Destinations = "loopback" if config.endpoint else "public"
+        self._service = Service(ParameterVault(Aws(config, Clock())), destinations, on_fault)
         self._loop = asyncio.new_event_loop()
         self._thread = Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()

@@ -13,17 +13,17 @@ from greenroom.upstream.address_keys import without_user
 from greenroom.upstream.failures import Unsent
 
 # A deployed stack reaches public HTTPS, the local run adds loopback, and a runner reaches anything.
-Reach = Literal["public", "loopback", "any"]
+Destinations = Literal["public", "loopback", "any"]
 
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
 _SUBJECT = "The address"
 
 
-def check_address(url: str, reach: Reach) -> None:
+def check_address(url: str, destinations: Destinations) -> None:
     """Nothing is looked up, and no refusal repeats the URL, whose query could hold a secret."""
     try:
         parsed = httpx2.URL(url)
-        if not (reach == "any" or (reach == "loopback" and parsed.host in _LOOPBACK)):
+        if not (destinations == "any" or (destinations == "loopback" and parsed.host in _LOOPBACK)):
             public_host(url, _SUBJECT)
     except httpx2.InvalidURL:
         raise Unsent("misconfigured", f"{_SUBJECT} is not a valid URL.") from None
@@ -36,9 +36,9 @@ def check_address(url: str, reach: Reach) -> None:
         raise Unsent("misconfigured", f"{_SUBJECT} cannot hold a user name or password.")
 
 
-def check_target(url: str, reach: Reach) -> None:
+def check_target(url: str, destinations: Destinations) -> None:
     """As `check_address`, for one that the owner gave, whose user part is a credential."""
-    check_address(without_user(url), reach)
+    check_address(without_user(url), destinations)
 
 
 def origin(url: str) -> str:
@@ -49,13 +49,13 @@ def origin(url: str) -> str:
 class GuardedNetwork(httpcore2.AnyIOBackend):
     """Connects to the very addresses that it checked, since a second lookup could differ."""
 
-    def __init__(self, reach: Reach) -> None:
-        self._reach = reach
+    def __init__(self, destinations: Destinations) -> None:
+        self._destinations = destinations
 
     async def connect_tcp(
         self, host: str, port: int, *settings: Any, **named: Any
     ) -> httpcore2.AsyncNetworkStream:
-        if self._reach == "any" or (self._reach == "loopback" and host in _LOOPBACK):
+        if self._destinations == "any" or (self._destinations == "loopback" and host in _LOOPBACK):
             return await super().connect_tcp(host, port, *settings, **named)
         try:
             *others, last = await asyncio.to_thread(resolve, host, port, _SUBJECT)

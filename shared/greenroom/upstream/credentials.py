@@ -13,7 +13,7 @@ from mcp.client.oauth import PendingAuthorization, Tokens
 from pydantic import Field
 
 from greenroom.upstream.address_keys import DECOY, bare, keys_in, with_decoys
-from greenroom.upstream.addresses import Reach, origin
+from greenroom.upstream.addresses import Destinations, origin
 from greenroom.upstream.failures import Unsent
 from greenroom.upstream.messages import NOT_STORED, KeepCredential, Message, Target
 from greenroom.upstream.oauth import LAPSED, OAuth
@@ -61,9 +61,9 @@ class Credential(Message):
 
 
 class Credentials:
-    def __init__(self, vault: Vault, reach: Reach) -> None:
+    def __init__(self, vault: Vault, destinations: Destinations) -> None:
         self._vault = vault
-        self._reach = reach
+        self._destinations = destinations
         self._known: dict[str, Credential] = {}
         self._renewing: dict[str, asyncio.Task[Credential]] = {}
 
@@ -86,14 +86,14 @@ class Credentials:
             await asyncio.to_thread(self._vault.delete, each)
 
     async def start_sign_in(self, target: Target, redirect_uri: str) -> str:
-        pending = await OAuth(target.url, self._reach).start(redirect_uri)
+        pending = await OAuth(target.url, self._destinations).start(redirect_uri)
         await self._save(target, Credential(pending=pending))
         return pending.url
 
     async def finish_sign_in(self, target: Target, callback_url: str) -> None:
         if not (pending := (await self._load(target)).pending):
             raise Unsent("credential", "No sign-in is waiting. Start it again.")
-        tokens = await OAuth(target.url, self._reach).finish(pending, callback_url)
+        tokens = await OAuth(target.url, self._destinations).finish(pending, callback_url)
         await self._save(target, Credential(tokens=tokens))
 
     async def bind(self, target: Target) -> None:
@@ -165,7 +165,7 @@ class Credentials:
         return stored if is_usable else await self._renew(target, stored)
 
     async def _renew_alone(self, target: Target, old: Credential, lease: str) -> Credential:
-        oauth = OAuth(target.url, self._reach)
+        oauth = OAuth(target.url, self._destinations)
         try:
             if old.client_id:
                 issuer = old.tokens.authorization_server.issuer if old.tokens else None

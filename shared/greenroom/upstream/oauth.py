@@ -16,7 +16,7 @@ from mcp.client.oauth import (
     Tokens,
 )
 
-from greenroom.upstream.addresses import Reach, check_address
+from greenroom.upstream.addresses import Destinations, check_address
 from greenroom.upstream.exchange import Exchange
 from greenroom.upstream.failures import Unsent
 from greenroom.upstream.transport import Transport, client
@@ -26,20 +26,20 @@ LAPSED = "The sign-in has lapsed."
 
 
 class OAuth:
-    def __init__(self, url: str, reach: Reach) -> None:
+    def __init__(self, url: str, destinations: Destinations) -> None:
         self._url = url
-        self._reach = reach
+        self._destinations = destinations
         self._steps = OAuthSteps()
 
     async def start(self, redirect_uri: str) -> PendingAuthorization:
-        check_address(self._url, self._reach)
+        check_address(self._url, self._destinations)
         with self._context(redirect_uri) as context:
             found = await self._steps.discover(context)
             scopes = await self._steps.select_scopes(context, found)
             registered = await self._steps.get_client(context, found, scopes)
             pending = await self._steps.start_authorization(context, found, registered, scopes)
         # A person's browser is about to be sent there.
-        check_address(pending.url, self._reach)
+        check_address(pending.url, self._destinations)
         return pending
 
     async def finish(self, pending: PendingAuthorization, callback_url: str) -> Tokens:
@@ -80,7 +80,7 @@ class OAuth:
                     server_url=self._url,
                     settings=settings,
                     client_name="Greenroom",
-                    http_client_factory=lambda: client(Transport(self._reach)),
+                    http_client_factory=lambda: client(Transport(self._destinations)),
                 )
             except OAuthUnavailableError as error:
                 unavailable = Unsent(

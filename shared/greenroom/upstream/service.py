@@ -9,7 +9,7 @@ from typing import Protocol
 
 from greenroom.base.errors import Refusal
 from greenroom.upstream.address_keys import bare
-from greenroom.upstream.addresses import Reach
+from greenroom.upstream.addresses import Destinations
 from greenroom.upstream.credentials import Credentials, Vault
 from greenroom.upstream.exchange import Exchange
 from greenroom.upstream.failures import Unsent
@@ -56,14 +56,14 @@ class Service:
     def __init__(
         self,
         vault: Vault,
-        reach: Reach,
+        destinations: Destinations,
         on_fault: Callable[[Exception], None],
         only: System | None = None,
     ) -> None:
         """`only` is for a runner's stdio server, which no target can name."""
         self._on_fault = on_fault
-        self._reach = reach
-        self._credentials = Credentials(vault, reach)
+        self._destinations = destinations
+        self._credentials = Credentials(vault, destinations)
         self._only = only
         self._systems: OrderedDict[Target, System] = OrderedDict()
         self._closing: set[asyncio.Task[None]] = set()
@@ -155,9 +155,9 @@ class Service:
 
     def _open(self, target: Target) -> System:
         if target.kind == "openapi":
-            return HttpApi(target, self._reach, self._credentials)
+            return HttpApi(target, self._destinations, self._credentials)
         authorize = partial(self._credentials.headers, target)
-        return McpServer.over_http(target.url, self._reach, authorize)
+        return McpServer.over_http(target.url, self._destinations, authorize)
 
 
 def _validate(request: Call | Validate) -> None:

@@ -12,7 +12,7 @@ import httpx2
 
 from greenroom.base.config import VERSION
 from greenroom.base.net.delivery import is_rate_limit, retry_after
-from greenroom.upstream.addresses import GuardedNetwork, Reach, check_address
+from greenroom.upstream.addresses import Destinations, GuardedNetwork, check_address
 from greenroom.upstream.exchange import Exchange
 from greenroom.upstream.failures import Unsent
 
@@ -48,22 +48,22 @@ def _tls() -> ssl.SSLContext:
 
 
 class _Pool(httpx2.AsyncHTTPTransport):
-    def __init__(self, reach: Reach, keep: int) -> None:
+    def __init__(self, destinations: Destinations, keep: int) -> None:
         # httpx2 has no argument for the network, so this replaces the pool that it would make.
         self._pool = httpcore2.AsyncConnectionPool(
             ssl_context=_tls(),
             max_connections=None,
             max_keepalive_connections=keep,
             keepalive_expiry=_IDLE_SECONDS,
-            network_backend=GuardedNetwork(reach),
+            network_backend=GuardedNetwork(destinations),
         )
 
 
 class Transport(httpx2.AsyncBaseTransport):
-    def __init__(self, reach: Reach, authorize: Authorize = anonymous) -> None:
-        self._reach = reach
+    def __init__(self, destinations: Destinations, authorize: Authorize = anonymous) -> None:
+        self._destinations = destinations
         self._authorize = authorize
-        self._kept, self._fresh = _Pool(reach, keep=10), _Pool(reach, keep=0)
+        self._kept, self._fresh = _Pool(destinations, keep=10), _Pool(destinations, keep=0)
 
     async def aclose(self) -> None:
         await self._kept.aclose()
@@ -79,7 +79,7 @@ class Transport(httpx2.AsyncBaseTransport):
             # The client has already turned this into an Authorization header.
             request.url = request.url.copy_with(userinfo=b"")
         try:
-            check_address(str(request.url), self._reach)
+            check_address(str(request.url), self._destinations)
             response = await self._authorized(request, exchange)
         except (Unsent, httpx2.ConnectError, httpx2.ConnectTimeout) as error:
             exchange.unsent = error if isinstance(error, Unsent) else _unreachable(request, error)

@@ -13,7 +13,7 @@ from mcp.types import PARSE_ERROR, PaginatedRequestParams
 from pydantic import ValidationError
 
 from greenroom.base import exact_json
-from greenroom.upstream.addresses import Reach, check_target
+from greenroom.upstream.addresses import Destinations, check_target
 from greenroom.upstream.definitions import selected, within_limit
 from greenroom.upstream.exchange import Exchange
 from greenroom.upstream.failures import Unsent
@@ -41,9 +41,9 @@ class McpServer:
         self._sessions: list[Session] = []
 
     @classmethod
-    def over_http(cls, url: str, reach: Reach, authorize: Authorize) -> Self:
-        check_target(url, reach)
-        http = client(transport := McpTransport(reach, authorize))
+    def over_http(cls, url: str, destinations: Destinations, authorize: Authorize) -> Self:
+        check_target(url, destinations)
+        http = client(transport := McpTransport(destinations, authorize))
         return cls(
             lambda: streamable_http_client(
                 url, http_client=http, max_sse_event_size=None, keep_open_on_network_error=True

@@ -8,7 +8,7 @@ from functools import partial
 
 import httpx2
 
-from greenroom.upstream.addresses import Reach, check_target, origin
+from greenroom.upstream.addresses import Destinations, check_target, origin
 from greenroom.upstream.credentials import Credentials
 from greenroom.upstream.definitions import within_limit
 from greenroom.upstream.exchange import Exchange
@@ -32,11 +32,13 @@ from greenroom.upstream.transport import Transport, anonymous, client
 
 
 class HttpApi:
-    def __init__(self, target: Target, reach: Reach, credentials: Credentials) -> None:
+    def __init__(
+        self, target: Target, destinations: Destinations, credentials: Credentials
+    ) -> None:
         self._target = target
-        self._reach = reach
+        self._destinations = destinations
         self._credentials = credentials
-        self._http = client(Transport(reach, partial(credentials.headers, target)))
+        self._http = client(Transport(destinations, partial(credentials.headers, target)))
 
     async def close(self) -> None:
         await self._http.aclose()
@@ -47,7 +49,7 @@ class HttpApi:
         content = document.unpacked(given) if given else await self._fetch_description()
         described = await asyncio.to_thread(document.read, content)
         url = target.url.rstrip("/") or document.base_url(described, target.description_url)
-        check_target(url, self._reach)
+        check_target(url, self._destinations)
         target = target.model_copy(update={"url": url})
         await self._credentials.bind(target)
         supplied = await self._credentials.headers(target)
@@ -56,7 +58,7 @@ class HttpApi:
 
     async def probe(self) -> Reply:
         """Most APIs have nothing at their base URL, so a 404 or a 403 there is as good as a 200."""
-        check_target(self._target.url, self._reach)
+        check_target(self._target.url, self._destinations)
         with Exchange().watching() as exchange, suppress(httpx2.RequestError, OSError):
             async with self._http.stream("HEAD", self._target.url) as response:
                 if response.status_code not in (401, 502, 503, 504):
@@ -66,7 +68,7 @@ class HttpApi:
     async def call(self, call: Call, exchange: Exchange) -> Reply:
         if not (call.tool.operation and call.tool.operation.path.startswith("/")):
             raise Unsent("misconfigured", f"{call.tool.name} is not an operation of an API.")
-        check_target(self._target.url, self._reach)
+        check_target(self._target.url, self._destinations)
         built = build(call.tool.operation, call.arguments)
         base, _, fixed = self._target.url.partition("?")
         query = "&".join(filter(None, [fixed, built.query]))
@@ -100,13 +102,13 @@ class HttpApi:
         target = self._target
         if not (url := target.description_url):
             raise Unsent("misconfigured", "Its description came from a file. Give the file again.")
-        check_target(url, self._reach)
+        check_target(url, self._destinations)
         authorize = anonymous
         if not target.url or origin(target.url) == origin(url):
             authorize = partial(self._credentials.headers, target)
         with Exchange().watching() as exchange:
             try:
-                async with client(Transport(self._reach, authorize)) as http:
+                async with client(Transport(self._destinations, authorize)) as http:
                     response = await http.send(http.build_request("GET", url), stream=True)
                     content = await _read(response, DESCRIPTION_BYTES)
                     if response.is_success:
