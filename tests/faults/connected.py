@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from greenroom.connections.admin.setup import NewConnection, Setup
 from greenroom.upstream.messages import Discover, Reply, Target, packed
 from greenroom.upstream.runner import protocol
-from greenroom.upstream.runner.loop import Runner
+from greenroom.upstream.runner.loop import RunnerLoop
 from tests.faults.payments import MISHAPS
 from tests.faults.recovery import see_through
 from tests.faults.stories import EVERYTHING, done
@@ -100,7 +100,7 @@ class Process:
         self.run, self.token = run, token
         target = Target(kind="openapi", url=api.url)
         found = Discover(target=target, description=DESCRIPTION)
-        self.runner = Runner(self, self, lambda: found, lambda _: None, is_stdio=False)
+        self.runner = RunnerLoop(self, self, lambda: found, lambda _: None, is_stdio=False)
         complete(self.runner.start())
 
     def poll(self):
