@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -64,10 +65,11 @@ def running_dev(data, *flags, env=None, program=GREENROOM):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
         try:
             printed = ""
-            while not (line := process.stdout.readline()).startswith("Ready: "):
+            while "#login=" not in printed:
+                line = process.stdout.readline()
                 assert line, f"It stopped before it was ready:\n{printed}"
                 printed += line
-            url = line.split()[1]
+            url = re.search(r"^Ready: (\S+)", printed, re.MULTILINE)[1]
             with httpx.Client(base_url=url, timeout=30, trust_env=False) as http:
                 yield Dev(process, data, url, printed, http)
         finally:

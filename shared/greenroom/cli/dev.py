@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from greenroom.access.clients import client_configurations
+from greenroom.app import App
 from greenroom.base.errors import Refusal
-from greenroom.cli.local.demo import Demo, create_demos
+from greenroom.cli.local.demo import Demo, create_demos, own_packs
 from greenroom.cli.options import options
 from greenroom.cli.output import as_json, printable
 from greenroom.cli.packs import local_environment
@@ -64,9 +64,9 @@ def _welcome(run: "Run", *, with_demo: bool) -> str:
 
     app, url, folder = run.app, run.app.config.url, options.folder()
     facts = {"url": url, "mcp_url": f"{url}/mcp"}
-    lines = [f"Data is kept in {folder.path}, and the functions log to {folder.log}."]
-    if with_demo:
-        demos = [*create_demos(app), create_demo_shop(app, run.demo_api)]
+    lines = [f"Data is kept in {folder.path}, and the functions log to {folder.log.name} there."]
+    demos = [*create_demos(app), create_demo_shop(app, run.demo_api)] if with_demo else []
+    if demos:
         _, facts["token"] = app.tokens.issue(demos[0].owner, name="demo agent")
         lines += _tour(demos, url, facts["token"])
     elif addresses := app.workspaces.addresses():
@@ -75,29 +75,43 @@ def _welcome(run: "Run", *, with_demo: bool) -> str:
         lines.append(
             _hint("Make a workspace", f"workspace create first --pack {app.catalogue.names[0]}")
         )
-    facts["login_url"] = app.people.owner_link().url
+    workspace = _first_stop(app, demos)
+    link = app.people.owner_link().url + (f"/{workspace}/review" if workspace else "")
+    purpose = f"Sign in to review {workspace}" if workspace else "Sign in to the console"
     lines += [
-        f"Sign in to the console. This link works once, for 15 minutes:\n{facts['login_url']}",
-        _hint("For another link", "login"),
+        _hint("For another sign-in link", "login"),
+        f"Ready: {url}",
+        f"\n{purpose}. This link works once, for 15 minutes:\n{link}",
     ]
-    return as_json(facts) if options.json else printable("\n\n".join([*lines, f"Ready: {url}"]))
+    return as_json(facts | {"login_url": link}) if options.json else printable("\n".join(lines))
+
+
+def _first_stop(app: App, demos: list[Demo]) -> str | None:
+    """The workspace that the sign-in link opens: the one whose waiting proposal is newest."""
+    # A project's own sample outranks ours, because the printed request makes a proposal there.
+    if demos and set(demos[0].owner.workspace.packs) & set(own_packs(app)):
+        return demos[0].owner.workspace.id
+    waiting = [
+        (proposal["id"], each.id)
+        for each in app.workspaces.addresses()
+        for proposal in app.gate.call(app.workspaces.owner(each.id), "list_inbox", {"limit": 1})
+    ]
+    return max(waiting)[1] if waiting else None
 
 
 def _tour(demos: list[Demo], url: str, token: str) -> Iterator[str]:
     first = demos[0]
     request = ["curl", "-s", url + first.path, "-H", f"Authorization: Bearer {token}"]
-    yield f"A token for {first.title}, shown only this once:\n{token}"
-    yield f"Try it:\n{shlex.join([*request, '-d', first.body] if first.body else request)}"
-    yield from map(str, client_configurations(f"{url}/mcp", token))
+    yield f"Try {first.title} as an agent. Its token is shown only this once:"
+    yield shlex.join([*request, "-d", first.body] if first.body else request)
+    yield _hint("To connect an MCP client", f"token issue {first.owner.workspace.id}")
     for demo in demos:
-        invitation = demo.invitation or f"Review what agents propose in {demo.title}"
-        yield _hint(invitation, f"inbox list {demo.owner.workspace.id}")
-        if demo is not first:
-            yield _hint("For a token of your own there", f"token issue {demo.owner.workspace.id}")
+        if demo.invitation:
+            yield _hint(demo.invitation, f"inbox list {demo.owner.workspace.id}")
 
 
 def _hint(purpose: str, command: str) -> str:
     # After `make run`, the program is not on the PATH.
     program = "greenroom" if shutil.which("greenroom") else sys.argv[0]
     data = ["--data", str(options.data)] if options.data else []
-    return f"{purpose}:\n{shlex.join([program, *command.split(), *data])}"
+    return f"{purpose}: {shlex.join([program, *command.split(), *data])}"

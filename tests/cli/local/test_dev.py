@@ -26,6 +26,13 @@ def test_the_printed_curl_line_works_when_pasted(dev):
     assert (board["channel"]["id"], len(board["challenges"])) == ("demo", 5)
 
 
+def test_the_welcome_is_short_and_ends_with_a_link_to_the_waiting_proposal(dev):
+    lines = dev.printed.splitlines()
+
+    assert len(lines) <= 12
+    assert re.fullmatch(rf"{dev.url}/#login=[\w-]+/demo-shop/review", lines[-1])
+
+
 def test_a_second_run_cannot_have_the_folder_or_the_port(dev, tmp_path):
     assert "Another `greenroom dev` is using" in refused_start("--port", "0", "--data", dev.data)
     port = dev.url.rpartition(":")[2]
@@ -78,6 +85,7 @@ def test_data_and_a_running_vote_survive_a_hard_kill_and_then_a_clean_stop(tmp_p
 
     with running_dev(tmp_path) as dev:
         assert "grn_" not in dev.printed
+        assert dev.printed.endswith("/demo-shop/review\n")
         eventually(lambda: dev.call(token, "get_board")["session"]["phase"] == "ready", pause=0.5)
         dev.call(token, "set_round_name", name="Last words")
         dev.process.send_signal(signal.SIGINT)

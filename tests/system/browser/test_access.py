@@ -15,6 +15,16 @@ def test_the_printed_link_signs_in_once_and_leaves_no_secret_behind(dev, space, 
     owner.sees("Sign in to Greenroom")
 
 
+def test_a_link_that_names_a_page_opens_it(dev, app, space, visit):
+    _, second = space(), space()
+    second.propose("cancel_round")
+
+    owner = visit(f"{app.people.owner_link().url}/{second.id}/review")
+
+    owner.sees("1 proposal waiting")
+    assert owner.page.url == f"{dev.url}/#/{second.id}/review"
+
+
 def test_a_token_is_issued_copied_used_and_revoked(dev, visit, space):
     show, owner = space(), visit(permissions=["clipboard-read", "clipboard-write"])
     owner.go(show, "tokens")

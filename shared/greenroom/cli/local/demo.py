@@ -14,12 +14,16 @@ class Demo:
     # A request to try with a token: a path and, to POST to it, a JSON body.
     path: str = "/api/v1/tools"
     body: str | None = None
-    # What the welcome says above the command that lists its inbox, if not the usual words.
+    # If proposals wait there, what the welcome says before the command that lists them.
     invitation: str | None = None
+
+
+def own_packs(app: App) -> list[str]:
+    return [module.rpartition(".")[2] for module in app.config.packs]
 
 
 def create_demos(app: App) -> list[Demo]:
     """A team's own packs come first, since the welcome gives a token for the first demo."""
-    own = [module.rpartition(".")[2] for module in app.config.packs]
+    own = own_packs(app)
     makers = sorted(app.extensions.parts("demo"), key=lambda found: found[0] not in own)
     return [create(app) for _, create in makers]

@@ -50,8 +50,8 @@ export class Session extends Store {
 
   /** Asks who is signed in, redeeming the link in the address bar if there is one. */
   identify = async () => {
-    const secret = location.hash.startsWith(LINK) && location.hash.slice(LINK.length);
-    if (secret) history.replaceState(null, "", location.pathname);
+    const { secret, address } = linkIn(location.hash);
+    if (secret) history.replaceState(null, "", address);
     const refusal =
       secret &&
       (await redeem(secret, false).then(
@@ -60,7 +60,7 @@ export class Session extends Store {
       ));
     const asks = refusal?.code === "conflict";
     await this.#greet(asks ? null : refusal?.message, Boolean(secret));
-    if (asks) this.#askToSwitch(secret, refusal.message);
+    if (asks) this.#askToSwitch(secret, address, refusal.message);
   };
 
   async #greet(linkProblem, redeemed) {
@@ -81,7 +81,7 @@ export class Session extends Store {
     await this.#navigate({ person, problem: problem ?? (person ? null : this.problem) });
   }
 
-  #askToSwitch(secret, message) {
+  #askToSwitch(secret, address, message) {
     openDialog({
       title: "Sign in as someone else?",
       action: "Switch",
@@ -90,7 +90,7 @@ export class Session extends Store {
       submit: async () => {
         await redeem(secret, true);
         forgetAll();
-        history.replaceState(null, "", location.pathname);
+        history.replaceState(null, "", address);
         await this.#greet(null, true);
       },
     });
@@ -138,6 +138,13 @@ export class Session extends Store {
     offerTools(workspace?.can("tools.lend") ? workspace : null);
     return workspace;
   }
+}
+
+/** A link is `#login=SECRET`, and may go on to name a page: `#login=SECRET/workspace/page`. */
+function linkIn(hash) {
+  if (!hash.startsWith(LINK)) return {};
+  const [secret, ...page] = hash.slice(LINK.length).split("/");
+  return { secret, address: page.length ? `#/${page.join("/")}` : location.pathname };
 }
 
 const redeem = (secret, allowSwitch) => request("POST", "session", { secret, switch: allowSwitch });
