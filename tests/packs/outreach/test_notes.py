@@ -23,6 +23,8 @@ def answer(brand, pair, may_contact, notes=WISH):
         *(WISH, "Don’t email!", "STOP", "withdrew consent", "Not before May", "via her agent only"),
         *("leave her alone", "he isn't keen", "Bitte nicht anschreiben", "연락하지 말아 주세요"),
         *("連絡しないで", "Opted-out", "DNC", "🚫", "Status: X"),
+        *("Älä ota yhteyttä", "Jangan hubungi", "Lütfen yazmayın", "Ring ikke", "#nomolestar"),
+        *("She has retired", "Talk to her agent instead", "Next year", "👎", "No", "No email"),
     ],
 )
 def test_a_note_that_may_be_a_wish_is_caught(text):
@@ -124,3 +126,12 @@ def test_a_typed_note_holds_too_and_full_notes_keep_the_wish(brand):
     note(brand, "a" * 2000)
     person = brand.by_agent("get_influencer", influencerId=id)
     assert (person["needs_check"], person["notes"].splitlines()[0]) == (True, WISH)
+
+
+def test_allowing_contact_is_refused_for_someone_who_was_graded_x_meanwhile(brand):
+    pair = brand.enrolled()
+    note(brand)
+    brand.add(grade="X")
+    with refused("conflict", "graded X"):
+        answer(brand, pair, True)
+    assert brand.handles(needsCheck=True) == ["hiker"]

@@ -104,6 +104,10 @@ def test_a_hidden_sheet_of_opt_outs_holds():
         "handle,bio\none,DO NOT CONTACT\ntwo,No sugar. Only plants.",
         "handle,category\none,DNC\ntwo,Appetite suppressants",
         "handle,Status\none,X\ntwo,Subscribed",
+        "handle,Status\none,Avregistrerad\ntwo,Contacted",
+        "handle,Notes\none,Jangan hubungi\ntwo,Great engagement",
+        "handle,Lisätiedot\none,Älä ota yhteyttä\ntwo,Helsinki",
+        workbook(People=LEADS, May=[["Handle", "Notes"], ["one", "Jangan hubungi"]]),
         "handle,name\none (unsubscribed),One\ntwo,Two",
         "handle,name\none,One\n@one(unsubscribed),\ntwo,Two",
         "handle,followers,grade\none,12,500,X\ntwo,1,",
@@ -190,10 +194,32 @@ def test_handles_in_two_columns_of_which_one_is_opt_outs_are_not_guessed_at():
         read("Approved,Do not contact\n@two,@one")
 
 
-def test_a_footer_can_turn_out_to_be_a_person():
-    content = "Handle,Followers,Name\none_1,5,One\nHiker,7,Jo"
-    assert asked(content) == ["3"]
-    assert list(fates(content, rows={"3": "people"})) == ["one_1", "Hiker"]
+@pytest.mark.parametrize(
+    "last", ["Source,Jo", "Anzahl,2", "Summe,12", "Stand,01.05.2026", "\nQuelle,Jo"]
+)
+def test_a_possible_footer_is_asked_about_and_can_turn_out_to_be_a_person(last):
+    content = f"Handle,Followers\n@one,5\n@two,7\n{last}"
+    [key] = asked(content)
+    assert list(fates(content, rows={key: "ignore"})) == ["one", "two"]
+    assert len(fates(content, rows={key: "people"})) == 3
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Handle,Followers,Name\none,5,One\nTwo,7,Jo",
+        "Handle,Followers\none,5\nTwo,7",
+        "Handle,Name\n@one,One\ntwo,Two",
+        "Handle,Name\none,One\n\ntwo,Two",
+        "Wish list\nHandle,Name\none,One\nVerified only,\ntwo,Two",
+        "Handle,Sample requested,Exclusive,Posted (yes/no)\none,yes,no,yes\ntwo,no,yes,no",
+        "Handle,City,Status\none,Rio de Janeiro,In progress\ntwo,서울,Replied",
+        workbook(Wanted=LEADS, Requests=[["Handle", "Notes"], ["new", "Runs a bakery"]]),
+    ],
+    ids=named,
+)
+def test_an_ordinary_list_asks_nothing_and_holds_nobody(content):
+    assert {k.lower(): v for k, v in fates(content).items()} == {"one": None, "two": None}
 
 
 def test_a_whole_file_or_sheet_can_be_declared_opt_outs():

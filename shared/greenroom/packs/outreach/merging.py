@@ -7,7 +7,7 @@ from uuid import UUID
 from greenroom import State
 from greenroom.packs.outreach.profile import DO_NOT_CONTACT, NOTES_LENGTH, ListRow, Profile
 from greenroom.packs.outreach.records import Influencer, Roster
-from greenroom.packs.outreach.wishes import may_be_wish
+from greenroom.packs.outreach.wishes import hints_at_refusal, may_be_wish
 
 _DETAILS = Profile.model_fields.keys() - {"handle"}
 
@@ -45,7 +45,7 @@ def joined_notes(kept: str | None, added: str | None) -> str:
     lines = (kept or "").splitlines()
     lines += [line for line in (added or "").splitlines() if line not in lines]
     if len("\n".join(lines)) > NOTES_LENGTH:
-        lines = sorted(lines, key=may_be_wish)[::-1]
+        lines = sorted(lines, key=lambda line: (hints_at_refusal(line), may_be_wish(line)))[::-1]
     return "\n".join(lines)[:NOTES_LENGTH].strip()
 
 

@@ -1,4 +1,4 @@
-"""Words about contact: the few that are certain, and a wide net for all that a person must read."""
+"""Words about contact: the few that are certain, and which texts a person must read."""
 
 import re
 
@@ -12,25 +12,30 @@ _TERM = (
 )
 _MENTION = rf"(?<![a-z])(?:{_TERM})(?![a-z])"
 _LABEL = rf"(?:e ?mail )?(?:{_TERM})(?: ?(?:list|status|date|at|on|\d+|명단|목록|여부))*"
-# These are single words of refusing, asking or limiting, so that no way of phrasing a wish has to
-# be foreseen. A false alarm costs one answer, and a miss costs an unwanted message.
-_DOUBT = (
-    r"\b(?:no|not|non|never|cannot|don?t|doesnt|wont|off|out|only|until|unless|alone|enough|cease"
-    r"|ban(?:ned)?|died|passed|legal|minor|gdpr|ccpa|hold|skip|wait|unclear"
+# Single words of refusing. The last pattern is any writing but the Latin alphabet and Hangul.
+_REFUSAL = (
+    r"\b(?:no|not|non|never|cannot|don?t|off|alone|cease|ban(?:ned)?|died|gdpr|ccpa|hold|skip"
     r"|nicht|keine?n?|nie|pas|ne|jamais|não|nunca|baja|niet|geen)\b|\bx$"
-    r"|\b(?:stop|remov|delet|eras|unsubs|opt(?:ed|s|ing)|block|exclu|avoid|paus|declin|refus"
-    r"|reject|withdr|revok|object|complain|spam|harass|angry|annoy|upset|ask|request|wish|want"
-    r"|prefer|lawyer|consent|privacy|deceas|uninterest|abgemeldet|désinscri|désabonn)"
-    r"|거부|거절|금지|중단|중지|그만|삭제|차단|제외|요청|철회|사절"
-    r"|말아|말라|마세요|마라|않|싫|안 ?함|[❌🚫⛔🛑]"
+    r"|\b(?:stop|remov|delet|eras|unsubs|opt(?:ed|s|ing)|block|exclud|avoid|paus|declin|refus"
+    r"|reject|withdr|revok|complain|spam|consent|deceas|uninterest|abgemeldet|désinscri|désabonn)"
+    r"|거부|거절|금지|중단|중지|그만|삭제|차단|제외|철회|사절|말아|말라|마세요|마라|않|싫|안 ?함"
+    r"|[❌🚫⛔🛑]|[^\W\d_a-z\u00aa-\u024f\u1e00-\u1eff\u1100-\u11ff가-힣]{2}"
 )
-# A note that is wholly one of these says only how things stand, and holds nobody.
+# A note holds its person unless it is known to be harmless, so a word that is missing here costs an
+# answer and never an unwanted message. No word that can refuse, limit or postpone belongs here.
+_HARMLESS = """
+    a b c k m an the and with in at on of for to from by is are was has had she he they her his we
+    very good great high nice excellent strong friendly top new active verified valid ok yes done
+    likes loves met ran sent contacted emailed replied responded opened delivered interested agreed
+    accepted approved confirmed signed paid shipped received posted posts completed negotiating
+    pending progress lead prospect subscribed priority worked fit engagement rate fee usd audience
+    content photos reels videos stories sample samples product campaign event collab last year month
+    beauty fashion fitness food travel hiking skincare lifestyle ✓ ✔ ✅ 👍 ❤
+    완료 촬영 발송 회신 계약 협의 진행 진행중 확정 신규 관심 있음 좋음 반응 샘플"""
 _PROGRESS = (
     r"(?:no|not|never)(?: yet)? (?:contacted|emailed|sent|started|opened|replied|reply|response"
-    r"|answer|email|found|listed|public|available|known)(?: yet)?|no contact yet|dm only|no"
+    r"|answer|found|listed|public|available|known)(?: yet)?|no contact yet|dm only"
 )
-# The net knows words in the Latin alphabet and Hangul. Other writing may say anything.
-_UNREAD = r"[^\W\d_a-z\u00aa-\u024f\u1e00-\u1eff\u1100-\u11ff가-힣]{2}"
 _ADDRESS_OR_LINK = r"(?<![\w.%+'-])[\w.%+'-]*@[\w.-]+|://\S*"
 
 
@@ -43,11 +48,19 @@ def mentions_opt_out(text: str) -> bool:
     return bool(re.search(_MENTION, _words(text)))
 
 
-def may_be_wish(text: str) -> bool:
-    """Whether someone should read this before anything is sent. It never decides a grade."""
-    words = _words(text.replace("n't", " not").replace("n’t", " not"))
-    found = re.search(_DOUBT, words) or re.search(_MENTION, words) or re.search(_UNREAD, words)
-    return bool(found) and not re.fullmatch(_PROGRESS, words)
+def hints_at_refusal(text: str) -> bool:
+    """For a title or a short cell, where most unknown words are only names. It sets no grade."""
+    words = _words(re.sub("n['’]t", " not", text)).replace("yes no", "")
+    return bool(re.search(f"{_REFUSAL}|{_MENTION}", words)) and not re.fullmatch(_PROGRESS, words)
+
+
+def may_be_wish(note: str) -> bool:
+    """Whether someone must read this before anything is sent. It sets no grade."""
+    # After a word, a hashtag is the name of something.
+    prose = re.sub(rf"{_ADDRESS_OR_LINK}|(?<=\w )#\w+", " ", fold(note))
+    words = re.findall(r"[^\W\d_]+|[\u2300-\u27bf\U0001f000-\U0001faff]", prose)
+    unknown = set(words).difference(_HARMLESS.split()) and not re.fullmatch(_PROGRESS, _words(note))
+    return bool(unknown) or hints_at_refusal(note)
 
 
 def _words(text: str) -> str:

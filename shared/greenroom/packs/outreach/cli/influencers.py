@@ -17,7 +17,7 @@ from greenroom.packs.outreach.importing import Imported
 from greenroom.packs.outreach.profile import DO_NOT_CONTACT, Profile
 
 if TYPE_CHECKING:
-    from greenroom.packs.outreach.spreadsheet.questions import Question
+    from greenroom.packs.outreach.spreadsheet.layout import Question
 
 commands = typer.Typer(
     help="Import and export influencers, and answer notes.", no_args_is_help=True

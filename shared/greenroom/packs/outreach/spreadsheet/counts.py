@@ -5,16 +5,8 @@ from decimal import Decimal
 
 from greenroom.packs.outreach.profile import fold
 
-UNITS = {
-    "k": 10**3,
-    "m": 10**6,
-    "b": 10**9,
-    "천": 10**3,
-    "만": 10**4,
-    "백만": 10**6,
-    "천만": 10**7,
-    "억": 10**8,
-}
+UNITS = {"k": 10**3, "m": 10**6, "b": 10**9}
+UNITS |= {"천": 10**3, "만": 10**4, "백만": 10**6, "천만": 10**7, "억": 10**8}
 _UNIT_WORDS = {"thousand": "k", "000": "k", "million": "m"}
 _UNIT_NOTE = re.compile(
     rf"(?:\(|(?=in))(?:in|단위:?)?['’]?({'|'.join([*UNITS, *_UNIT_WORDS])})[s명]?(?:\)|$)"

@@ -1,33 +1,13 @@
 """Which field a column's title names."""
 
 import re
-from typing import Literal
 
 from greenroom.packs.outreach.profile import fold
 from greenroom.packs.outreach.wishes import is_opt_out_label
 
-FieldName = Literal[
-    "handle",
-    "link",
-    "name",
-    "first_name",
-    "last_name",
-    "email",
-    "followers",
-    "grade",
-    "category",
-    "bio",
-    "platform",
-    "opt_out",
-    "opt_in",
-    "notes",
-    "status",
-    "needs_check",
-    "ignore",
-]
-
-# Titles are compared without case, spaces, punctuation, a note in brackets or "Instagram".
-SPELLINGS: dict[FieldName, str] = {
+# Each field, and its titles. These are compared without case, spaces, punctuation, a note in
+# brackets or "Instagram".
+SPELLINGS: dict[str, str] = {
     "handle": "handle handles username usernames user account accountname accounthandle "
     "핸들 계정 계정명 아이디 사용자이름 사용자명",
     "link": "url link profile profileurl profilelink accounturl accountlink channelurl "
@@ -45,9 +25,11 @@ SPELLINGS: dict[FieldName, str] = {
     "bio": "bio biography about 소개 소개글 자기소개 바이오",
     "platform": "platform network socialnetwork 플랫폼",
     "opt_out": "blocked remove removed exclude excluded stop donotuse",
+    "opt_in": "",
     "notes": "notes note comments comment remarks remark memo 메모 비고",
     "status": "rating 상태",
     "needs_check": "needscheck",
+    "ignore": "",
 }
 _FIELDS = {spelling: field for field, words in SPELLINGS.items() for spelling in words.split()}
 # On ranking sites these hold the handle in one list and the display name in the next.
@@ -68,7 +50,7 @@ OTHER_NETWORK = re.compile(
 _SOMEONE_ELSE = re.compile(r"manage|mgmt|\bagen[ct]|assistant|매니저|소속사")
 
 
-def field_of(title: str) -> FieldName | None:
+def field_of(title: str) -> str | None:
     text = fold(title[:100])
     if is_opt_out_label(_NOTE.sub("", text)):
         return "opt_out"

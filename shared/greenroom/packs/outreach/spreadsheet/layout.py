@@ -6,7 +6,6 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
-from string import ascii_uppercase
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -14,16 +13,16 @@ from pydantic import Field
 from greenroom import Input, Model, Refusal
 from greenroom.packs.outreach.profile import MAX_INFLUENCERS, addresses_in, fold, handle_in_url
 from greenroom.packs.outreach.spreadsheet import headers
-from greenroom.packs.outreach.spreadsheet.headers import FieldName
 from greenroom.packs.outreach.spreadsheet.tables import MAX_COLUMNS, Table, trimmed
-from greenroom.packs.outreach.wishes import may_be_wish
+from greenroom.packs.outreach.wishes import hints_at_refusal
 
 HEADER_WITHIN_ROWS = 50
 _SAMPLE_ROWS = 20
 LOWER_CASE_HANDLE = re.compile(r"@?[a-z\d._]{1,30}")
 
-Title = Annotated[str, Field(max_length=200)]
 Body = dict[int, list[str]]
+Title = Annotated[str, Field(max_length=200)]
+FieldName = Literal[*headers.SPELLINGS]  # type: ignore[valid-type]
 
 
 class Choices(Input):
@@ -37,10 +36,39 @@ class Choices(Input):
     rows: dict[Title, Literal["opt_out", "people", "ignore"]] = Field(default_factory=dict)
 
 
+class Question(Model):
+    """Setting `key` to one of `answers`, in the `rows` or `columns` of `Choices`, settles it."""
+
+    text: str
+    choice: str
+    key: str
+    answers: list[str]
+    answer: str | None
+
+
+class Questions:
+    def __init__(self, answers: dict[str, str], prefix: str) -> None:
+        # The prefix is empty for the imported sheet, and names any other as a formula does: Old!3.
+        self.answers, self.prefix, self.asked = answers, prefix, list[Question]()
+
+    def ask(self, rows: list[int], text: str, *answers: str, column: str = "") -> str | None:
+        """Returns the answer, if there is one yet."""
+        span = f"{rows[0]}-{rows[-1]}" if rows[1:] else str(rows[0])
+        choice, key = ("columns", column) if column else ("rows", self.prefix + span)
+        valid, given = [*answers, "ignore"], self.answers.get(key)
+        answer = given if given in valid else None
+        if rows[-1] - rows[0] >= len(rows):
+            span = ", ".join(map(str, rows[:10])) + (" and more" if rows[10:] else "")
+        sheet = f" of {self.prefix[:-1]!r}" if self.prefix else ""
+        text = f"{'Rows' if rows[1:] else 'Row'} {span}{sheet}: {text}"
+        self.asked.append(Question(text=text, choice=choice, key=key, answers=valid, answer=answer))
+        return answer
+
+
 class Column(Model):
     letter: str
     title: str
-    field: FieldName | None
+    field: str | None
     example: str
 
 
@@ -60,7 +88,7 @@ class Header:
     width: int
     titles: list[str]
     sample: list[list[str]]
-    fields: dict[int, FieldName]
+    fields: dict[int, str]
     chosen: Collection[int | None] = ()
 
     @property
@@ -77,7 +105,7 @@ class Header:
     def wish_in_name(self) -> str:
         """A name such as Sheet1 says nothing, in any language."""
         name = self.table.name or ""
-        return name if may_be_wish(name) and not re.fullmatch(r"[^\W\d]+1", name) else ""
+        return name if hints_at_refusal(name) and not re.fullmatch(r"[^\W\d]+1", name) else ""
 
     def body(self) -> Body:
         """The filled rows below the header, by their numbers."""
@@ -186,19 +214,15 @@ def _guessed(header: Header) -> Header:
     fields = {at: field for at, title in enumerate(titles) if (field := headers.field_of(title))}
     # "Followers" beside "Instagram followers" is some other count.
     ours = {field for at, field in fields.items() if headers.says_instagram(titles[at])}
-    header.fields = {
-        at: field
-        for at, field in fields.items()
-        if field not in ours & {"handle", "followers"} or headers.says_instagram(titles[at])
-    }
+    ours &= {"handle", "followers"}
+    kept = (at for at in fields if fields[at] not in ours or headers.says_instagram(titles[at]))
+    header.fields = {at: fields[at] for at in kept}
     if "handle" not in header.fields.values():
-        found = next((at for at in range(len(titles)) if _holds_handles(header, at)), None)
-        if found is not None:
-            header.fields[found] = "handle"
+        found = (at for at in range(len(titles)) if _holds_handles(header, at))
+        header.fields |= dict.fromkeys(islice(found, 1), "handle")
     if "followers" not in header.fields.values() and any(map(headers.says_instagram, titles)):
-        header.fields |= {
-            at: "followers" for at, title in enumerate(titles) if fold(title) == "subscribers"
-        }
+        counts = (at for at, title in enumerate(titles) if fold(title) == "subscribers")
+        header.fields |= dict.fromkeys(counts, "followers")
     return header
 
 
@@ -237,5 +261,4 @@ def _column_named(header: Header, name: str) -> int | None:
 
 
 def letter(column: int) -> str:
-    rounds, last = divmod(column, 26)
-    return (ascii_uppercase[rounds - 1] if rounds else "") + ascii_uppercase[last]
+    return (letter(column // 26 - 1) if column > 25 else "") + chr(ord("A") + column % 26)

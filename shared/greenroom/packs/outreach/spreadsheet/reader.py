@@ -9,19 +9,11 @@ from greenroom import Model, Refusal
 from greenroom.packs.outreach.importing import CHUNK_ROWS
 from greenroom.packs.outreach.merging import joined_notes
 from greenroom.packs.outreach.profile import DO_NOT_CONTACT, ListRow
-from greenroom.packs.outreach.spreadsheet.layout import (
-    HEADER_WITHIN_ROWS,
-    Choices,
-    Header,
-    Layout,
-    choose_header,
-    find_header,
-    is_written_as_handle,
-)
-from greenroom.packs.outreach.spreadsheet.questions import Question, Questions
+from greenroom.packs.outreach.spreadsheet import layout
+from greenroom.packs.outreach.spreadsheet.layout import Choices, Header, Layout, Question, Questions
 from greenroom.packs.outreach.spreadsheet.sections import readings
 from greenroom.packs.outreach.spreadsheet.tables import is_workbook, text_tables
-from greenroom.packs.outreach.wishes import is_opt_out_label, may_be_wish, mentions_opt_out
+from greenroom.packs.outreach.wishes import hints_at_refusal, is_opt_out_label, mentions_opt_out
 
 
 class RowNote(Model):
@@ -68,23 +60,23 @@ def read_sheet(
     else:
         tables = text_tables(content, encoding)
     choices, visible = choices or Choices(), [table for table in tables if not table.hidden]
-    main = choose_header(visible, choices)
+    main = layout.choose_header(visible, choices)
     if not (listed := _as_list(main, name, whole=bool(choices.opt_outs), main=True)):
         raise Refusal(
             "invalid_input",
-            f"No header in the first {HEADER_WITHIN_ROWS} rows names a column of handles. "
+            f"No header in the first {layout.HEADER_WITHIN_ROWS} rows names a column of handles. "
             "Choose that column, or call it handle, username or 계정.",
             details=main.layout(visible).model_dump(),
         )
     columns = {listed.title(at): each for at, each in listed.fields.items() if each != "ignore"}
     ignored = [title for title in listed.titles if title and title not in columns]
-    layout = listed.layout(visible)
-    sheet = Sheet(source=main.table.source, layout=layout, columns=columns, ignored=ignored)
+    chosen = listed.layout(visible)
+    sheet = Sheet(source=main.table.source, layout=chosen, columns=columns, ignored=ignored)
     people = _People(sheet, choices)
     people.gather(listed, "", name, whole=bool(choices.opt_outs))
     for table in (each for each in tables if each.name and each is not main.table):
         whole = choices.opt_outs == "file"
-        if other := _as_list(find_header(table, Choices()), "", whole=whole, main=False):
+        if other := _as_list(layout.find_header(table, Choices()), "", whole=whole, main=False):
             people.gather(other, f"{table.name}!", "", whole=whole)
         sheet.source += f", and any opt-outs on {table.name!r}" if other else ""
         sheet.ignored += [] if other or table.hidden else [table.source]
@@ -94,19 +86,19 @@ def read_sheet(
 def _as_list(header: Header, file: str, *, whole: bool, main: bool) -> Header | None:
     """Opt-outs need no handles, and are often one bare column of handles, addresses or names."""
     labels = [file, *header.titles_above(), *header.titles]
-    objects = whole or header.wish_in_name() or any(map(mentions_opt_out, labels))
+    opted_out = whole or header.wish_in_name() or any(map(mentions_opt_out, labels))
     # On the sheet that is imported, a column that is not understood may be that of the handles.
-    usable = not main or whole or (objects and len(header.fields) == len(header.titles))
+    usable = not main or whole or (opted_out and len(header.fields) == len(header.titles))
     if header.finds_people or (usable and header.columns("email", "name")):
         return header
-    bare = find_header(header.table, Choices(header_row=0))
+    bare = layout.find_header(header.table, Choices(header_row=0))
     filled = [at for at in range(len(bare.titles)) if bare.values(at)]
-    marked = [at for at in filled if any(map(is_written_as_handle, header.values(at)))]
+    marked = [at for at in filled if any(map(layout.is_written_as_handle, header.values(at)))]
     free = len(marked) == 1 and (marked[0] not in header.fields or header.wish_in_name())
     if free and filled[1:] and not main:
         header.fields[marked[0]] = "handle"
         return header
-    if not (objects and filled) or (main and filled[1:]):
+    if not (opted_out and filled) or (main and filled[1:]):
         return None
     # Taken for names, the rows of several columns give no handle, and so are asked about.
     bare.fields = {filled[0]: "name" if filled[1:] else "handle"}
@@ -114,7 +106,7 @@ def _as_list(header: Header, file: str, *, whole: bool, main: bool) -> Header | 
 
 
 class _People:
-    """The file's people, each once. The other sheets add only opt-outs and possible wishes."""
+    """The file's people, each once. The other sheets add only opt-outs and notes."""
 
     def __init__(self, sheet: Sheet, choices: Choices) -> None:
         self.sheet, self.answers = sheet, dict[str, str](choices.rows)
@@ -128,9 +120,10 @@ class _People:
         whole = whole or is_opt_out_label(header.table.name or "")
         named = mentions_opt_out(file) and not header.columns("opt_out", "opt_in")
         for reading in readings(header, questions, file if named else header.wish_in_name(), whole):
-            row, cause, wishes = reading.row, reading.cause, may_be_wish(reading.notes)
-            if reading.profile and (reading.opted_out or wishes or not prefix):
-                cause = self._take(row, reading.profile)
+            row, cause, wishes = reading.row, reading.cause, hints_at_refusal(reading.notes)
+            person, counts = reading.profile, reading.opted_out or wishes or not prefix
+            if person and (counts or person.handle.lower() in self.first):
+                cause = self._take(row, person)
             elif reading.opted_out and reading.addresses:
                 cause += "; its address is blocked"
             elif wishes and reading.addresses:
@@ -138,7 +131,7 @@ class _People:
                 reading.opted_out = questions.ask([row], text, "opt_out") == "opt_out"
             elif reading.opted_out or mentions_opt_out(reading.notes):
                 unplaced.append(reading)
-            elif wishes:
+            elif reading.notes:
                 cause += f"; it says {reading.notes!r:.60}"
             self.addresses += reading.addresses if reading.opted_out else []
             if not prefix:

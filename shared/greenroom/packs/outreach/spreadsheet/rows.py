@@ -17,13 +17,11 @@ from greenroom.packs.outreach.profile import (
     handle_in_url,
 )
 from greenroom.packs.outreach.spreadsheet import headers
+from greenroom.packs.outreach.spreadsheet.cells import WORD, first_part, is_x, opts_out, read_handle
 from greenroom.packs.outreach.spreadsheet.counts import groups_with_dots, read_count, unit_in
-from greenroom.packs.outreach.spreadsheet.handles import CAPITALISED, WORD, read_handle
-from greenroom.packs.outreach.spreadsheet.layout import Body, Header, letter
-from greenroom.packs.outreach.spreadsheet.opt_outs import CROSS, first_part, opts_out
-from greenroom.packs.outreach.spreadsheet.questions import Questions
+from greenroom.packs.outreach.spreadsheet.layout import Body, Header, Questions, letter
 from greenroom.packs.outreach.spreadsheet.tables import unescape
-from greenroom.packs.outreach.wishes import is_opt_out_label, may_be_wish, mentions_opt_out
+from greenroom.packs.outreach.wishes import hints_at_refusal, may_be_wish, mentions_opt_out
 
 _BLANKS = {"-", "–", "—", "n/a", "#n/a", "na", "none", "null", "없음"}
 # What people say of themselves, where a "no" or an "only" is seldom about contact.
@@ -60,7 +58,7 @@ class RowReader:
             at: self._verdicts(at, questions)
             for at, title in titles.items()
             if header.fields.get(at) in ("opt_out", "opt_in")
-            or (at not in header.fields and may_be_wish(title))
+            or (at not in header.fields and hints_at_refusal(title))
         }
 
     def _verdicts(self, at: int, questions: Questions) -> dict[int, bool | None]:
@@ -89,21 +87,22 @@ class RowReader:
         texts = self._texts(cells, reading, exported=bool(exported))
         if shifted := len(cells) > self.header.width:
             # Its cells may be under the wrong titles, so none of them is certain.
-            doubts = self.verdicts or any(may_be_wish(cell) for cell in cells if " " not in cell)
-            reading.notes = f"Unclear row: {', '.join(cells)}" if doubts else reading.notes
+            if self.verdicts or any(hints_at_refusal(cell) for cell in cells if " " not in cell):
+                reading.notes = f"Unclear row: {', '.join(cells)}"
             reading.opted_out = opted_out
         try:
             if shifted and not (opted_out or may_be_wish(reading.notes)):
                 raise ValueError("it has more cells than the header; quote any value with a comma")
-            handle = texts.get("handle", "")
-            if not (exported and WORD.fullmatch(handle)):
-                handle = self._checked(self._handle(row, cells, texts), cells, network, reading)
+            if (platform := texts.get("platform")) and headers.is_for_others(platform):
+                raise ValueError(f"its platform is {platform!r:.60}, not Instagram")
+            if not (exported and WORD.fullmatch(handle := texts.get("handle", ""))):
+                handle = self._handle(cells, network, reading)
             values = {"handle": handle} | ({} if shifted else self._details(cells, texts, reading))
             if reading.notes:
                 values["notes"] = reading.notes[:NOTES_LENGTH]
             if cut := reading.notes[NOTES_LENGTH:]:
                 reading.warnings.append(f"its notes are cut to {NOTES_LENGTH:,} characters")
-            if exported in ("yes", "answered") or (cut and may_be_wish(reading.notes)):
+            if exported in ("yes", "answered") or cut:
                 values["needs_check"] = exported != "answered"
             if reading.opted_out:
                 values["grade"] = DO_NOT_CONTACT
@@ -132,62 +131,52 @@ class RowReader:
                 reading.opted_out |= bool(verdict := self.verdicts[at][row])
                 if verdict is None or (not verdict and first_part(text) != fold(text)):
                     notes.append(f"Unclear under {self.header.title(at)}: {text}")
-            elif _is_x(name, text):
+            elif is_x(name, text):
                 reading.opted_out, text = True, DO_NOT_CONTACT
             elif name == "notes":
                 title = self.header.title(at)
-                notes.append(f"{title}: {text}" if may_be_wish(title) else text)
-            elif split and may_be_wish(split[2]):
+                notes.append(f"{title}: {text}" if hints_at_refusal(title) else text)
+            elif split and hints_at_refusal(split[2]):
                 cells[at] = text = split[1]
                 notes.append(split[2].strip(" ,:-–—"))
-            elif not (exported and name) and _may_be_wish(name, text):
+            elif not (exported and name) and _is_note(name, text):
                 notes.append(f"{self.header.title(at)}: {text}")
             if name and texts.setdefault(name, text) != text and name in Profile.model_fields:
                 reading.warnings.append(f"a second column's {name}, {text!r:.60}, was not used")
         reading.notes = "\n".join(notes)
         return texts
 
-    def _handle(self, row: int, cells: list[str], texts: dict[str, str]) -> str:
-        if (platform := texts.get("platform")) and headers.is_for_others(platform):
-            raise ValueError(f"its platform is {platform!r:.60}, not Instagram")
-        found, cause = [], "it has no handle"
-        for at in self.handles:
-            if (link := self.header.table.links.get((row, at))) or cells[at]:
-                try:
-                    found.append(read_handle(cells[at], link))
-                except ValueError as error:
-                    cause = str(error)
+    def _handle(self, cells: list[str], network: str, reading: Reading) -> str:
+        """The row's Instagram handle. Raises ValueError if it has none, or is another network's."""
+        links, found, cause = self.header.table.links, [], "it has no handle"
+        urls = {at: links.get((reading.row, at), cells[at]) for at in self.header.fields}
+        for at in filter(urls.get, self.handles):
+            try:
+                found.append(read_handle(cells[at], links.get((reading.row, at))))
+            except ValueError as error:
+                cause = str(error)
         if len({handle.lower() for handle in found}) > 1:
             raise ValueError(f"two columns give its handle: {found[0]!r:.60} and {found[1]!r:.60}")
-        if not (found and WORD.fullmatch(found[0])):
-            found[:0] = filter(None, map(handle_in_url, self._urls(row, cells, "link", "name")))
-        if not found:
-            raise ValueError(cause)
-        return found[0]
 
-    def _checked(self, handle: str, cells: list[str], network: str, reading: Reading) -> str:
-        """The handle, unless the row's profile URL or its heading speaks against it."""
-        urls = self._urls(reading.row, cells, "link")
-        linked = next(filter(None, map(handle_in_url, urls)), None)
-        if linked and linked.lower() != handle.lower():
+        def linked(*names: str) -> str | None:
+            handles = (handle_in_url(urls[at]) for at in self.header.columns(*names))
+            return next(filter(None, handles), None)
+
+        handle, profile = found[0] if found else "", linked("link")
+        if not (handle := handle if WORD.fullmatch(handle) else linked("link", "name") or handle):
+            raise ValueError(cause)
+        if profile and profile.lower() != handle.lower():
             # A first name or a label, where the URL has the handle.
-            if CAPITALISED.fullmatch(handle) and handle in cells:
-                return linked
-            reading.warnings.append(f"its profile URL is that of @{linked:.60}, not @{handle:.60}")
-        for url in map(fold, urls):
-            host, _, path = url.split("//")[-1].partition("/")
+            if re.fullmatch("[A-Z][A-Za-z-]*", handle) and handle in cells:
+                return profile
+            reading.warnings.append(f"its profile URL is that of @{profile:.60}, not @{handle:.60}")
+        for at in self.header.columns("link"):
+            host, _, path = fold(urls[at]).split("//")[-1].partition("/")
             if headers.OTHER_NETWORK.search(host) and handle.lower() in re.split("[/@?]", path):
                 network = host
-        sure = linked or self.surely_instagram or not network
-        if sure or any(map(handle_in_url, self._urls(reading.row, cells, "handle"))):
-            return handle
-        raise ValueError(f"it is on {network!r:.60}; if not, call the column Instagram handle")
-
-    def _urls(self, row: int, cells: list[str], *names: str) -> list[str]:
-        links = self.header.table.links
-        return [
-            url for at in self.header.columns(*names) if (url := links.get((row, at), cells[at]))
-        ]
+        if network and not (self.surely_instagram or linked("handle", "link")):
+            raise ValueError(f"it is on {network!r:.60}; if not, call the column Instagram handle")
+        return handle
 
     def _details(self, cells: list[str], texts: dict[str, str], reading: Reading) -> dict[str, Any]:
         values: dict[str, Any] = {k: texts[k] for k in ("email", "category", "bio") if k in texts}
@@ -220,18 +209,16 @@ class RowReader:
         return values
 
 
-def _is_x(name: str | None, text: str) -> bool:
-    crossed = name == "grade" and CROSS.fullmatch(first_part(text))
-    return bool(crossed) or (name in ("grade", "status") and is_opt_out_label(text))
-
-
-def _may_be_wish(name: str | None, text: str) -> bool:
+def _is_note(name: str | None, text: str) -> bool:
+    """Whether a cell outside the columns of notes may be a wish about contact."""
     if text.isdigit() or (name in ("handle", "link") and " " not in text):
         return False  # A handle can hold any word.
     # Outside a column of statuses, a tick or a code of up to three letters is no wish.
     if name in _OWN_WORDS or (len(text) < 4 and name != "status"):
         return mentions_opt_out(text)
-    return may_be_wish(text)
+    # Three words in a row are a sentence in some language, unless they end as a name does.
+    sentence = any(map(str.islower, re.findall(r"(?<=\w )(?=[^\W\d]+ ([^\W\d]+))", text)))
+    return may_be_wish(text) if name == "status" or sentence else hints_at_refusal(text)
 
 
 def _validated(values: dict[str, Any], texts: dict[str, str], warnings: list[str]) -> ListRow:

@@ -4,13 +4,11 @@ import re
 from collections.abc import Iterator
 from statistics import multimode
 
-from greenroom.packs.outreach.profile import handle_in_url
 from greenroom.packs.outreach.spreadsheet import headers
-from greenroom.packs.outreach.spreadsheet.handles import CAPITALISED, WORD, not_a_handle
-from greenroom.packs.outreach.spreadsheet.layout import Body, Header
-from greenroom.packs.outreach.spreadsheet.questions import Questions
+from greenroom.packs.outreach.spreadsheet.cells import WORD, not_a_handle
+from greenroom.packs.outreach.spreadsheet.layout import Body, Header, Questions
 from greenroom.packs.outreach.spreadsheet.rows import Reading, RowReader
-from greenroom.packs.outreach.wishes import is_opt_out_label, may_be_wish
+from greenroom.packs.outreach.wishes import hints_at_refusal, is_opt_out_label
 
 _TOPIC = re.compile(
     r"beauty|fashion|fitness|food|travel|lifestyle|skincare|makeup|wellness|health|parenting|family"
@@ -20,6 +18,12 @@ _TOPIC = re.compile(
 _NETWORK = f"(?:instagram|ig|인스타그램|{headers.OTHER_NETWORK.pattern})"
 # As in "TikTok creators" and "Creators (TikTok)".
 _NETWORK_TITLE = re.compile(rf"\W*{_NETWORK}(?:[ :].*)?|.*[ (]{_NETWORK}\W?", re.IGNORECASE)
+_FOOTER_LABEL = re.compile(
+    r"count|rows|records|median|mean|avg|max|min|updated|exported|generated|created|date|source"
+    r"|version|notes?|legend|key"
+)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[./]\d\d?[./]\d{2,4}")
+_FOOTER_ROWS = 5
 _MARKED, _LOWER_CASE, _CAPITALS = range(3)
 
 
@@ -30,7 +34,7 @@ def readings(header: Header, questions: Questions, name: str, whole: bool) -> It
     headings, leading, footer = _headings_and_footer(header, body)
     network = next(filter(_NETWORK_TITLE.fullmatch, [*titles, header.table.name or ""]), "")
     # The last title or heading that may mean do not contact. Where its reach ends is never certain.
-    above = next(filter(may_be_wish, [*titles, name]), "")
+    above = next(filter(hints_at_refusal, [*titles, name]), "")
     # A title after the first could be a key to the sheet's colours.
     title = titles[0] if titles else ""
     for start, rows in _sections(body, headings, footer):
@@ -44,11 +48,9 @@ def readings(header: Header, questions: Questions, name: str, whole: bool) -> It
             cause = f"{heading!r:.60} looks like a heading; if it is a handle, write it with @"
             notes = "" if rows or is_opt_out_label(heading) else heading
             yield Reading(start, cause=cause, opted_out=doubted, notes=notes)
-        above = heading if may_be_wish(heading) else above
+        above = heading if hints_at_refusal(heading) else above
         if start == footer and (above or whole or not questions.prefix):
-            text = (
-                f"is {', '.join(filter(None, body[start]))!r:.60} a person, or does a footer begin?"
-            )
+            text = f"is {', '.join(filter(None, body[start]))!r:.60} a person, or a footer?"
             answer = questions.ask(rows, text, "opt_out" if above or whole else "people")
         elif above and rows and not certain:
             under = f" under {heading!r:.60}" if start in headings and heading != above else ""
@@ -58,9 +60,8 @@ def readings(header: Header, questions: Questions, name: str, whole: bool) -> It
         for row in rows:
             reading = reader.read(row, answer == "opt_out", other)
             if row in leading:
-                reading.warnings.append(
-                    f"{max(body[row])!r:.60} may be a heading, but was imported"
-                )
+                word = max(body[row])
+                reading.warnings.append(f"{word!r:.60} may be a heading, but was imported")
             yield Reading(row, cause="you chose to leave it out") if answer == "ignore" else reading
 
 
@@ -76,8 +77,7 @@ def _sections(body: Body, headings: dict[int, str], footer: int) -> list[tuple[i
 
 
 def _headings_and_footer(header: Header, body: Body) -> tuple[dict[int, str], set[int], int]:
-    """The headings, the words that may be more, and the footer's first row or 0. They are told by
-    not being written as the list's handles are."""
+    """The headings, the lone words that might be headings, and the footer's first row or 0."""
     at = min(header.columns("handle", "link") or header.columns("email", "name"))
     exported = header.columns("needs_check")
     texts = {
@@ -90,7 +90,7 @@ def _headings_and_footer(header: Header, body: Body) -> tuple[dict[int, str], se
     def style(row: int) -> int:
         if re.match(r"\S*(@|\.\w+/)", texts[row]) or (row, at) in header.table.links:
             return _MARKED
-        return _CAPITALS if CAPITALISED.fullmatch(texts[row]) else _LOWER_CASE
+        return _CAPITALS if re.fullmatch("[A-Z][A-Za-z-]*", texts[row]) else _LOWER_CASE
 
     detailed = [row for row in texts if filled[row] > 1]
     sample, top = detailed or list(texts), min(body, default=0)
@@ -114,16 +114,24 @@ def _headings_and_footer(header: Header, body: Body) -> tuple[dict[int, str], se
 
     alone = (row for row in texts if filled[row] == 1 and style(row) != _MARKED)
     headings, footer = {row: texts[row] for row in alone if is_heading(row, texts[row])}, 0
-    # A footer is the last rows that are labelled with a word, from the first that stands out.
-    for row, text in reversed(texts.items()):
-        if (
-            row in headings
-            or not_a_handle(text)
-            or (style(row) != _MARKED and not WORD.fullmatch(text))
-        ):
+    for row, text in list(texts.items())[: -_FOOTER_ROWS - 1 : -1]:
+        if row in headings or not_a_handle(text) or " " in text:
             continue
-        full = filled[row] > 2 and (style(row) != _CAPITALS or "@" in "".join(body[row]))
-        if row not in words or style(row) == _MARKED or full or any(map(handle_in_url, body[row])):
+        if row not in words or style(row) == _MARKED or "@" in "".join(body[row]):
             break
-        footer = row if stands_out(row) else footer
+        # A capital letter alone makes no footer, since people also write handles that way.
+        detached = usual == _MARKED and row - 1 not in body and filled[row] < 3
+        summary = stands_out(row) and (detached or _sums_up(header, body, row))
+        labelled = filled[row] < 3 and _FOOTER_LABEL.fullmatch(text.lower())
+        footer = row if summary or labelled else footer
     return headings, leading, footer
+
+
+def _sums_up(header: Header, body: Body, row: int) -> bool:
+    """Whether it has a date, or the count or sum of the rows above, where a detail belongs."""
+    for at in header.columns("followers", "name", "email"):
+        *above, cell = (cells[at].replace(",", "") for each, cells in body.items() if each <= row)
+        total = sum(int(each) for each in above if re.fullmatch(r"\d{1,12}", each))
+        if _DATE.fullmatch(cell) or (above[1:] and cell in (str(len(above)), total and str(total))):
+            return True
+    return False

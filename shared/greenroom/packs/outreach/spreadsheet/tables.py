@@ -43,9 +43,8 @@ def text_tables(content: bytes, encoding: str | None) -> list[Table]:
     """The text split at each possible separator. Rows are read on demand."""
     check_size(len(content))
     if content.startswith(_OLD_EXCEL):
-        raise Refusal(
-            "invalid_input", "This is an old or locked Excel file. Save it as XLSX or CSV."
-        )
+        message = "This is an old or locked Excel file. Save it as XLSX or CSV."
+        raise Refusal("invalid_input", message)
     encoding = encoding or str(UnicodeDammit(content, user_encodings=ENCODINGS).original_encoding)
     try:
         text = content.decode(encoding).lstrip("\ufeff")
