@@ -77,3 +77,39 @@ def test_a_clock_that_counts_up_goes_on_from_where_its_result_was_undone(show):
         show.clock.advance(seconds=100)
         show.resolve_challenge(challengeId=id, result="chat_won")
         show.undo_challenge(challengeId=id)
+
+
+@pytest.mark.parametrize(
+    ("tool", "more"),
+    [
+        ("resolve_challenge", {"result": "chat_won"}),
+        ("set_challenge_paused", {"paused": True}),
+        ("adjust_attempts", {"delta": 1}),
+    ],
+)
+def test_a_button_of_one_attempt_does_nothing_to_the_next(show, tool, more):
+    id = show.lineup()[0]
+    show.start_challenge(challengeId=id)
+    seen = show.challenge(id)["revision"]
+    show.resolve_challenge(challengeId=id, result="voided")
+    show.undo_challenge(challengeId=id)
+    show.start_challenge(challengeId=id)
+    show.clock.advance(seconds=15)
+    with refused("conflict", "nothing was done"):
+        getattr(show, tool)(challengeId=id, revision=seen, **more)
+    getattr(show, tool)(challengeId=id, revision=show.challenge(id)["revision"], **more)
+
+
+def test_a_page_that_is_behind_closes_no_reopened_vote_and_opens_no_later_round(show):
+    [collecting] = show.session("revision")
+    show.voting()
+    show.close_vote(ballotId=show.ballot)
+    show.reopen_vote(durationSeconds=60)
+    [voting] = show.session("revision")
+    show.close_vote(ballotId=show.ballot, revision=voting)
+    show.reopen_vote(durationSeconds=60)
+    with refused("conflict", "round has changed"):
+        show.close_vote(ballotId=show.ballot, revision=voting)
+    show.cancel_round()
+    with refused("conflict", "round has changed"):
+        show.set_submissions(open=True, revision=collecting)

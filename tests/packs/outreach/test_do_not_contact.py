@@ -137,3 +137,12 @@ def test_blocks_and_sealed_reasons_move_with_an_export(brand, tmp_path):
     again = brand.by_owner("add_influencer", handle="quiet")["influencer"]
     assert (twin["suppressed"], again["grade"]) == ("graded", "X")
     assert "Too stiff." in [row.reason for row in latest(brand.world.gate.view(brand.owner), 50)]
+
+
+def test_allowing_an_address_does_not_lift_an_opt_out_that_its_preview_did_not_show(brand):
+    call, gate = {"influencerId": brand.enrolled()["influencerId"]}, brand.world.gate
+    shown = gate.preview(brand.owner, "allow_address", call)
+    brand.by_owner("import_influencers", optOuts=["hiker@example.com"])
+    with refused("conflict", "changed since"):
+        gate.act(brand.owner, "allow_address", call, shown["digest"])
+    assert brand.by_owner("get_influencer", **call)["suppressed"] == "imported"

@@ -37,6 +37,11 @@ def test_the_preview_asks_and_the_notes_that_it_holds_are_answered_together(spac
         owner.field(f"Select @{handle}").check()
     owner.click("Allow contact with 2")
     owner.sees("Notes on @sample_kelp")
+    brand.call("import_influencers", rows=[{"handle": "sample_kelp", "notes": "Paid in June"}])
+    owner.click("Allow contact")
+    owner.sees("have changed")
+    expect(owner.front).to_contain_text("Paid in June")
+    expect(owner.front).not_to_contain_text("Notes on @sample_jade")
     owner.submit("Allow contact")
     owner.sees("Every note is answered")
     expect(owner.page.locator("img")).to_have_count(0)
@@ -50,7 +55,10 @@ def test_a_whole_file_is_declared_opt_outs(space, visit):
     owner.sees("Choose that column")
     owner.field("Kind of list").select_option("file")
     owner.sees("1 more address opted out")
-    owner.submit("Import")
+    with owner.holding("**/import_influencers/preview"):
+        owner.button("Import").click()
+        expect(owner.field("Kind of list")).to_have_count(0)
+    owner.sees("Imported 1 row")
     assert brand.call("list_influencers", grade="X")["total"] == 1
 
 

@@ -90,10 +90,15 @@ class Board:
         """Changes with the round's name, phase, lineup and results, but not with votes or time."""
         round, playing = self.round, self.attempt and self.attempt.id
         lineup = [[slot.id, slot.result] for slot in round.lineup]
-        return digest([round.id, round.name, round.phase, playing, lineup])[:12]
+        vote = round.ballot and round.ballot.generation
+        return digest([round.id, round.name, round.phase, playing, lineup, vote])[:12]
 
     def revision_of(self, idea: Idea) -> str:
-        return f"{idea.edits}-{self.status(idea)}"
+        """Changes with an edit, a move, and each new start of the challenge."""
+        running = self.attempt if self.attempt and self.attempt.challenge_id == idea.id else None
+        return f"{idea.edits}-{self.status(idea)}" + (
+            f"-{digest(running.id)[:8]}" if running else ""
+        )
 
     def idea_id(self, author_id: str, text: str) -> str:
         """The same author and text in one round is the same idea."""

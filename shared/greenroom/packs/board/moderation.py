@@ -11,7 +11,13 @@ from greenroom.packs.board.board import MODERATION, Board, pack
 from greenroom.packs.board.draft import Draft, Game, ParsedChallenge, RawText
 from greenroom.packs.board.draft_updates import DraftUpdates
 from greenroom.packs.board.ideas import CANDIDATES, Idea
-from greenroom.packs.board.json_models import Arguments, CamelModel, Done, ShownChallenge
+from greenroom.packs.board.json_models import (
+    Arguments,
+    CamelModel,
+    Done,
+    ShownChallenge,
+    ShownRound,
+)
 from greenroom.packs.board.parser import parse, shorten
 from greenroom.packs.board.screening import require_clean, require_not_banned
 from greenroom.packs.board.views import Challenge, Source, Status, Triage
@@ -42,7 +48,7 @@ _VERBS: dict[Triage, str] = {
 }
 
 
-class Submissions(Arguments):
+class Submissions(ShownRound):
     open: bool
 
 
@@ -56,6 +62,7 @@ def set_submissions(state: State, arguments: Submissions) -> Plan:
     the Inbox. Not needed before open_vote or start_challenge, which close it."""
     board = Board(state)
     board.require_phase("open or close submissions", "collecting")
+    board.require_round_as_shown(arguments)
     before, board.round.submissions_open = board.round.submissions_open, arguments.open
     words = {True: "Open", False: "Closed"}
     return board.plan(

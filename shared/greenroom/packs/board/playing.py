@@ -7,7 +7,7 @@ from pydantic import Field, field_validator
 from greenroom import Change, Effects, Job, Plan, Refusal, State, Work
 from greenroom.packs.board.board import SHOW, Board, pack
 from greenroom.packs.board.ideas import Idea
-from greenroom.packs.board.json_models import Arguments, CamelModel, Done, Id, ShownChallenge
+from greenroom.packs.board.json_models import CamelModel, Done, ShownChallenge
 from greenroom.packs.board.rounds import Attempt
 from greenroom.packs.board.wording import in_a_sentence, on_air
 
@@ -21,10 +21,6 @@ class TimeUp(Job):
 
 class AutoNext(Job):
     kind = "start_challenge"
-
-
-class ChallengeArguments(Arguments):
-    challenge_id: Id
 
 
 class Started(CamelModel):
@@ -125,17 +121,20 @@ def start_next_challenge(work: Work, _: AutoNext) -> None:
     work.finish(plan)
 
 
-def attempt_at(board: Board, id: str, action: str) -> Attempt:
-    if board.attempt and board.attempt.challenge_id == id:
+def attempt_at(board: Board, shown: ShownChallenge, action: str) -> Attempt:
+    # Without a revision to check, the idea itself need not be read.
+    if shown.revision:
+        board.as_shown(shown)
+    if board.attempt and board.attempt.challenge_id == shown.challenge_id:
         return board.attempt
-    idea = board.idea(id)
+    idea = board.idea(shown.challenge_id)
     raise board.refusal(
         f"That challenge is {board.status(idea)}, and to {action} it must be active.",
         plain=f"“{idea.title}” is not being played. It is {in_a_sentence(board.status(idea))}.",
     )
 
 
-class PauseArguments(ChallengeArguments):
+class PauseArguments(ShownChallenge):
     paused: bool
 
 
@@ -148,7 +147,7 @@ def set_challenge_paused(state: State, arguments: PauseArguments) -> Plan:
     """Pause or resume the active challenge's clock. Not during the countdown or after time is up.
     Resuming moves startedAt and endsAt by the length of the pause."""
     board = Board(state)
-    attempt = attempt_at(board, arguments.challenge_id, "pause or resume")
+    attempt = attempt_at(board, arguments, "pause or resume")
     paused_at = attempt.paused_at
     if arguments.paused and not paused_at:
         if board.now < attempt.started_at:
@@ -170,7 +169,7 @@ def set_challenge_paused(state: State, arguments: PauseArguments) -> Plan:
     )
 
 
-class AttemptArguments(ChallengeArguments):
+class AttemptArguments(ShownChallenge):
     # Not a Literal, which would take `true` for 1.
     delta: int = Field(json_schema_extra={"enum": [1, -1]})
 
@@ -187,7 +186,7 @@ def adjust_attempts(state: State, arguments: AttemptArguments) -> Plan:
     """Count one attempt at the active challenge, or take one back; never below 0. Every call
     counts, so retry only with the same idempotency_key. Decides no result, even at maxAttempts."""
     board = Board(state)
-    attempt = attempt_at(board, arguments.challenge_id, "count attempts")
+    attempt = attempt_at(board, arguments, "count attempts")
     before = attempt.attempts_used
     attempt.attempts_used = max(0, before + arguments.delta)
     return board.plan(

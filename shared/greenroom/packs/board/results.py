@@ -25,7 +25,7 @@ def resolve_challenge(state: State, arguments: ResultArguments) -> Plan:
     board = Board(state)
     idea, attempt = board.as_shown(arguments), None
     if (board.status(idea), arguments.result) != ("queued", "skipped"):
-        attempt = attempt_at(board, idea.id, "get that result")
+        attempt = attempt_at(board, arguments, "get that result")
     changes = resolve(board, idea, arguments.result)
     summary = f"Record “{idea.title}” as {in_a_sentence(arguments.result)}"
     return board.plan(summary, changes, basis=attempt and attempt.id)

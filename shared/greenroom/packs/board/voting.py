@@ -111,7 +111,7 @@ def open_vote(state: State, arguments: VoteArguments) -> Plan:
     )
 
 
-class CloseArguments(Arguments):
+class CloseArguments(ShownRound):
     ballot_id: Id
 
 
@@ -128,6 +128,7 @@ def close_vote(state: State, arguments: CloseArguments) -> Plan | Repeat:
         return Repeat(outcome_of(board, ballot), ballot.closing_proposal_id)
     if ballot.status == "counting":
         raise Conflict  # The gate plans again shortly, when there is an outcome to report.
+    board.require_round_as_shown(arguments)
     ballot.status, ballot.closing_proposal_id = "counting", state.proposal_id
     leaders = leading_ids(ballot, board.votes)
     # In ballot order and without counts, so that only a different winner is a different preview.

@@ -38,8 +38,9 @@ def answer_check(state: State, answer: Answer) -> Plan:
     if not answer.may_contact:
         after.grade = DO_NOT_CONTACT
     elif (answer.notes or None) != before.notes:
-        raise Refusal("conflict", f"The notes on @{before.handle} have changed. Read them again.")
-    elif before.grade == DO_NOT_CONTACT and not before.needs_check:
+        message = f"The notes on @{before.handle} have changed. Read them again."
+        raise Refusal("conflict", message, details={"notes": before.notes})
+    elif before.grade == DO_NOT_CONTACT:
         raise Refusal("conflict", f"@{before.handle} is now graded X. Nothing was changed.")
     change_set.put_influencer(after)
     for enrollment in state.query(Enrollment.within(influencer_id=before.id)):

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from pydantic import Field
 
-from greenroom import Model, Plan, Refusal, Repeat, State
+from greenroom import Change, Model, Plan, Refusal, Repeat, State
 from greenroom.packs.outreach.changes import ChangeSet, changes_between
 from greenroom.packs.outreach.declaration import Done, OneInfluencer, pack
 from greenroom.packs.outreach.mentions import note_upsert
@@ -21,7 +21,7 @@ from greenroom.packs.outreach.records import (
     Roster,
 )
 from greenroom.packs.outreach.replies import Reply, latest_replies
-from greenroom.packs.outreach.suppression import Cause, graded_x_at, suppressed
+from greenroom.packs.outreach.suppression import REASONS, Cause, graded_x_at, suppressed
 
 
 class EnrollmentView(Model):
@@ -172,4 +172,7 @@ def allow_address(state: State, one: OneInfluencer) -> Plan:
             raise Refusal("conflict", message)
         change_set.suppressions.clear(change_set.roster.address_hash(influencer.email))
     summary = f"Allow email to {influencer.email or '@' + influencer.handle} again"
-    return Plan(result=Done(), summary=summary, **change_set.effects())
+    # Someone who agreed to lift a bounce has not agreed to lift an opt-out that came since.
+    cause = suppressed(state, influencer.email)
+    changes = [Change("Block", REASONS[cause], None)] if cause else []
+    return Plan(result=Done(), summary=summary, changes=changes, **change_set.effects())

@@ -36,8 +36,8 @@ function shelvesOf(counts, collecting) {
   return { sizes, shelves: Object.fromEntries(Object.entries(names).map(sized)) };
 }
 
-function heading(workspace, { phase, submissionsOpen }) {
-  const toggle = () => workspace.act("set_submissions", { open: !submissionsOpen });
+function heading(workspace, { phase, submissionsOpen, revision }) {
+  const toggle = () => workspace.act("set_submissions", { open: !submissionsOpen, revision });
   const intake = submissionsOpen ? "Close submissions" : "Open submissions";
   return {
     title: "Ideas",

@@ -40,12 +40,12 @@ function addTime(workspace, { revision }) {
 function ballot(workspace, { ballot, session }) {
   const total = ballot.entries.reduce((sum, entry) => sum + entry.votes, 0);
   const about = `${count(total, "vote")} · ${count(ballot.winnersCount, "winner")}`;
+  const close = () =>
+    workspace.act("close_vote", { ballotId: ballot.id, revision: session.revision });
   const actions = html`
     <b class="countdown" role="timer">${stopwatch(until(ballot.endsAt))}</b>
     ${addTime(workspace, session)}
-    <button class="primary" onClick=${() => workspace.act("close_vote", { ballotId: ballot.id })}>
-      Close vote
-    </button>`;
+    <button class="primary" onClick=${close}>Close vote</button>`;
   const entry = ({ position, challenge, votes }) => html`<li key=${challenge.id}>
     <span class="position">${position}</span>
     <div class="lines">
@@ -65,8 +65,8 @@ function ballot(workspace, { ballot, session }) {
 
 function Running({ workspace, board: { activeRound: attempt, challenges, session } }) {
   const challenge = challenges.find((each) => each.id === attempt.challengeId);
-  const act = (tool, input) => workspace.act(tool, { challengeId: challenge.id, ...input });
-  const resolve = (result) => () => actOn(workspace, challenge, "resolve_challenge", { result });
+  const act = (tool, input) => actOn(workspace, challenge, tool, input);
+  const resolve = (result) => () => act("resolve_challenge", { result });
   const clock = clockOf(attempt);
   const paused = Boolean(attempt.pausedAt);
   const rules = (title, texts) =>

@@ -22,11 +22,10 @@ function chunksOf({ rows, opt_outs, chunk_rows }) {
 
 export function openImport(workspace) {
   const upload = Object.assign(new Store(), { file: null, encoding: "", choices: {} });
-  let latest;
+  let latest = 0;
 
   async function preview(change) {
-    const asked = Symbol();
-    latest = asked;
+    const asked = ++latest;
     upload.update({ ...change, sheet: null, problem: null, progress: null });
     const { file, encoding, choices } = upload;
     if (!file) return;
@@ -47,7 +46,7 @@ export function openImport(workspace) {
         ...(details?.columns && { layout: details }),
       }),
     );
-    if (latest === asked) upload.update(outcome);
+    if (latest === asked) upload.update({ ...outcome, subject: asked });
   }
 
   /** After a failure, pressing Import again carries on from the chunk that failed. */
@@ -60,6 +59,8 @@ export function openImport(workspace) {
     if (!chunks.length) throw new Error("Choose a file that has at least one row to import.");
     const fresh = { chunks: 0, rows: 0, created: 0, updated: 0, unchanged: 0, kept: 0, held: 0 };
     const progress = upload.progress ?? fresh;
+    // The choices leave the screen, so that nothing changes under an import that has begun.
+    upload.update({ progress });
     while (progress.chunks < chunks.length && target.isConnected) {
       const chunk = chunks[progress.chunks];
       const wait = chunk === chunks.at(-1);
@@ -98,7 +99,7 @@ export function openImport(workspace) {
       return html`<p role="status">
           ${number(progress.rows)} of ${count(sheet.rows.length, "row")} imported.
         </p>
-        ${bar(progress.rows / sheet.rows.length)}`;
+        ${bar(progress.rows / (sheet.rows.length || 1))}`;
     return [
       chooser(),
       problem && html`<p class="notice bad" role="alert">${problem}</p>`,
@@ -107,5 +108,7 @@ export function openImport(workspace) {
     ];
   }
 
-  openDialog({ title: "Import influencers", action: "Import", wide: true, submit, body: Steps });
+  // Watching the upload drops a press that comes too soon after a new preview to have read it.
+  const dialog = { title: "Import influencers", action: "Import", wide: true, watched: upload };
+  openDialog({ ...dialog, submit, body: Steps });
 }

@@ -1,6 +1,6 @@
 // Someone's notes, and the question that holds their messages until a person answers it.
 
-import { confirmDanger, count, html, openDialog, toast } from "greenroom";
+import { confirmDanger, count, html, openDialog, Store, toast, useStore } from "greenroom";
 
 const answer = (workspace, { id, notes }, mayContact, options) =>
   workspace.act("answer_check", { influencerId: id, notes, mayContact }, options);
@@ -10,11 +10,19 @@ const quoted = ({ handle, notes }) =>
 
 /** Confirms that these people may be contacted, with each note in view. */
 export function openAllow(workspace, people, allowed) {
-  const left = [...people];
+  const left = people.map((each) => ({ ...each }));
+  const view = new Store();
   const who = people.length > 1 ? count(people.length, "influencer") : `@${people[0].handle}`;
   async function submit() {
-    for (; left.length; left.shift())
-      await answer(workspace, left[0], true, { wait: left.length === 1 });
+    try {
+      for (; left.length; left.shift())
+        await answer(workspace, left[0], true, { wait: left.length === 1 });
+    } catch (refusal) {
+      // The dialog keeps those who are left, and shows a changed note so that it can be answered.
+      Object.assign(left[0], refusal.details);
+      view.update({ subject: JSON.stringify(left[0]) });
+      throw refusal;
+    }
     toast(`${who} may be contacted.`);
     allowed?.();
   }
@@ -22,8 +30,12 @@ export function openAllow(workspace, people, allowed) {
     title: `May ${who} be contacted?`,
     action: "Allow contact",
     deliberate: true,
+    watched: view,
     submit,
-    body: () => html`${people.map(quoted)}<p>Email that is already approved will be sent.</p>`,
+    body() {
+      useStore(view);
+      return html`${left.map(quoted)}<p>Email that is already approved will be sent.</p>`;
+    },
   });
 }
 
