@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.world import World
+from tests.harness.world import World
 
 # Whatever the shell holds, no test can reach an AWS account.
 for name in [name for name in os.environ if name.startswith(("AWS_", "GREENROOM_"))]:
@@ -47,9 +47,3 @@ def recursion_limit():
 def world(emulator_config):
     """An app with a stack of its own on the emulator. Threads may share it."""
     return World(replace(emulator_config, packs=NOTES))
-
-
-@pytest.fixture
-def emulated(world):
-    """Another name for `world`."""
-    return world

@@ -20,8 +20,8 @@ from greenroom.cli.local.emulator import emulator, enter
 from greenroom.cli.local.folder import DataFolder
 from greenroom.cli.local.resources import create_resources, stack_environment
 from greenroom.gate.proposals import lists as proposals
-from tests.receiver import receiving
-from tests.world import World
+from tests.harness.receiver import receiving
+from tests.harness.world import World
 
 SIZES = (1_000, 10_000, 100_000)
 PAGE_BYTES = 1_000_000

@@ -71,7 +71,7 @@ def usual(runs):
 
 def measure():
     own, whole = {}, {}
-    with stack(GREENROOM_PACKS="tests.gate.lanes.orders") as (world, _):
+    with stack(GREENROOM_PACKS="tests.gate.storage.lanes.orders") as (world, _):
         meter = Meter(world)
         for kind, new in requests(world, meter):
             runs = [(meter.send(new())[0], meter.drain()) for _ in range(REPEATS)]

@@ -11,7 +11,7 @@ from greenroom.base.clock import Clock
 from tests.api.console.visitors import SHOW, signed_in
 from tests.bench.report import Figure, table
 from tests.bench.stack import stack
-from tests.http import Client
+from tests.harness.http import Client
 from tests.packs.board.show import Show
 
 VIEWERS, VOTES_EACH, BALLOT = 5_000, 5, 10

@@ -22,7 +22,7 @@ from greenroom.cli.local.emulator import emulator, enter
 from greenroom.cli.local.invocation import Context
 from greenroom.cli.local.resources import create_resources, stack_environment
 from greenroom.packs.outreach.export import COLUMNS, HEADER
-from tests.world import FakeClock, World
+from tests.harness.world import FakeClock, World
 
 NAMES = ["Example Ridge", "Café Exemple", "예시 캠핑", "Made-up Pantry", "가상 인물"]
 # Each search, and which of the made-up people it must count.

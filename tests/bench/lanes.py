@@ -17,10 +17,10 @@ from tests.bench.network import Network
 from tests.bench.report import Figure, table
 from tests.bench.simulated_time import SimulatedTime
 from tests.bench.stack import rpc
-from tests.memory.aws import CONFIG, Memory
+from tests.harness.memory.aws import CONFIG, Memory
 
 AGENTS, SECONDS = 64, 10
-ORDERS = replace(CONFIG, packs=("tests.gate.lanes.orders",))
+ORDERS = replace(CONFIG, packs=("tests.gate.storage.lanes.orders",))
 POLICY = "rules: [{name: small, effect: auto_approve, budget: {max: 1000000, per: day}}]"
 
 

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from greenroom.base.aws.items import Key, Put
 from greenroom.base.aws.table import Table
 from tests.cli.local.processes import emulator_of
-from tests.running import running_dev
+from tests.harness.running import running_dev
 
 WRITES = 200
 SIZES = 0, 100_000

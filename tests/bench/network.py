@@ -6,8 +6,8 @@ from random import Random
 
 from tests.bench.model import CALL_SECONDS, PARTITION_WRITE_UNITS, PROCESSORS, TRANSACTION_SECONDS
 from tests.bench.units import WRITE_UNIT
-from tests.memory.dynamodb import key_of, size
-from tests.memory.errors import cancelled
+from tests.harness.memory.dynamodb import key_of, size
+from tests.harness.memory.errors import cancelled
 
 # botocore's processor time for a call, which `Memory` replaces: rounded up from what `costs` finds.
 BOTOCORE_SECONDS = 0.0025

@@ -9,7 +9,7 @@ from threading import Event, local
 
 from greenroom.base.clock import Clock
 from tests.bench.model import PROCESSORS
-from tests.world import START
+from tests.harness.world import START
 
 
 class SimulatedTime(Clock):

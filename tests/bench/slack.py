@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from greenroom.notifications.slack import settings
 from tests.api.slack.stand_in import BOT_TOKEN, MAIN, SIGNING_SECRET, Slack
 from tests.bench.stack import stack
-from tests.http import event
-from tests.receiver import receiving
+from tests.harness.http import event
+from tests.harness.receiver import receiving
 
 
 @contextmanager

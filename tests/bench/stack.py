@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 from greenroom.base.config import Config
 from greenroom.cli.local.emulator import SEALED, emulator, enter
 from greenroom.cli.local.resources import create_resources, stack_environment
-from tests.http import MODERN, event, message
+from tests.harness.http import MODERN, event, message
+from tests.harness.world import FakeClock, World
 from tests.packs.board.show import Show
-from tests.world import FakeClock, World
 
 LEGACY = "2025-11-25"
 

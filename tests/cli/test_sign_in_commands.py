@@ -9,7 +9,7 @@ import pytest
 from greenroom.base.clock import Clock
 from greenroom.base.config import Config
 from tests.api.slack.stand_in import BOT_TOKEN, FINANCE, MAIN, SIGNING_SECRET, Slack
-from tests.receiver import receiving
+from tests.harness.receiver import receiving
 
 
 @pytest.fixture

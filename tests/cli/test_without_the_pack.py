@@ -9,7 +9,7 @@ import pytest
 from greenroom import Effects, Input, Model, Pack, Plan, Record
 from greenroom.gate.proposals.autonomy import Evidence
 from greenroom.gate.tools import catalogue
-from tests.world import FakeClock, World
+from tests.harness.world import FakeClock, World
 
 
 class Ticket(Record):

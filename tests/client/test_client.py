@@ -9,8 +9,8 @@ from types import SimpleNamespace
 import pytest
 
 from greenroom.client import AsyncClient, Client, Outcome, Refusal, clients
-from tests import http
-from tests.served import served
+from tests.harness import http
+from tests.harness.served import served
 
 NOTE = {"text": "Hello"}
 THROTTLED = http.Reply(503, {}, b'{"message": "Service Unavailable"}')

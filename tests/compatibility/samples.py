@@ -15,9 +15,9 @@ from greenroom.cli.local.emulator import emulator, enter
 from greenroom.cli.local.resources import create_resources, stack_environment
 from greenroom.cli.operations.exports import export_workspace
 from greenroom.gate.audit.verification import verify
+from tests.harness.world import World
 from tests.packs.board.show import Show
 from tests.packs.outreach.brand import Brand
-from tests.world import World
 
 HERE = Path(__file__).parent
 READS = {
@@ -25,7 +25,7 @@ READS = {
     "brand": ["list_influencers", "list_campaigns", "get_agent_first_metrics"],
     "shop": ["list_orders", "get_agent_first_metrics"],
 }
-PACKS = ("tests.gate.lanes.orders",)
+PACKS = ("tests.gate.storage.lanes.orders",)
 KEYED_CALL = {"name": "Second round", "idempotency_key": "sample"}
 
 

@@ -14,8 +14,8 @@ from greenroom.gate.audit.verification import verify
 from tests.compatibility.refunds import first_refunds_pack
 from tests.compatibility.test_formats import as_far_as
 from tests.faults.invariants import state_agrees_with_the_log
-from tests.receiver import receiving
-from tests.world import FakeClock, World
+from tests.harness.receiver import receiving
+from tests.harness.world import FakeClock, World
 
 STORED = {
     path.stem: json.loads(path.read_text())

@@ -12,12 +12,12 @@ from greenroom.base.aws.table import Table
 from greenroom.cli.operations.imports import import_workspace
 from greenroom.gate.audit.verification import verify
 from tests.compatibility.samples import HERE, KEYED_CALL, PACKS, answers, stored
+from tests.harness.world import World
 from tests.packs.board.show import refused
-from tests.world import World
 
 
 @pytest.fixture
-def emulated(emulator_config):
+def world(emulator_config):
     return World(replace(emulator_config, packs=PACKS))
 
 
@@ -27,21 +27,21 @@ def folder(request):
 
 
 @pytest.fixture
-def known(folder, emulated):
+def known(folder, world):
     known = json.loads((folder / "known.json").read_text())
-    emulated.clock.time = datetime.fromisoformat(known["now"])
+    world.clock.time = datetime.fromisoformat(known["now"])
     return known
 
 
 @pytest.fixture
-def old(folder, known, emulated):
+def old(folder, known, world):
     """Today's code on that table."""
-    aws = emulated.app.aws
+    aws = world.app.aws
     for line in (folder / "items.jsonl").read_text().splitlines():
         aws.client("dynamodb").put_item(TableName=aws.config.table, Item=stored(line))
     for name, value in known["parameters"].items():
         Parameters(aws).put(name, value)
-    return emulated
+    return world
 
 
 def as_far_as(then, now):
@@ -107,14 +107,14 @@ def test_stored_jobs_still_run(old, known):
     assert status(old, "brand", known["proposals"]["email"]) == "executed"
 
 
-def test_exports_still_import(folder, known, emulated):
+def test_exports_still_import(folder, known, world):
     for workspace in known["answers"]:
-        import_workspace(emulated.gate, folder / f"{workspace}.export.jsonl")
-        then, now = known["answers"][workspace], answers(emulated, workspace)
+        import_workspace(world.gate, folder / f"{workspace}.export.jsonl")
+        then, now = known["answers"][workspace], answers(world, workspace)
         # Importing expires pending proposals, which the metrics count.
         del then["get_agent_first_metrics"]
         assert as_far_as(then, now) == then
-        state = emulated.gate.view(emulated.app.workspaces.owner(workspace))
+        state = world.gate.view(world.app.workspaces.owner(workspace))
         assert verify(state, known["checkpoints"][workspace]).ok
 
 
@@ -131,8 +131,8 @@ def test_a_workspace_in_a_newer_format_is_not_written_to(old):
     assert old.calls == ["GetItem"]
 
 
-def test_a_counter_in_a_newer_format_keeps_its_format(emulated):
-    table, key = Table(emulated.app.aws), Key("counter")
+def test_a_counter_in_a_newer_format_keeps_its_format(world):
+    table, key = Table(world.app.aws), Key("counter")
     table.write(Put(key, {"v": FORMAT + 1}))
     with refused("busy", "Upgrade"):
         table.write(Update(key, "ADD #calls :one", values={"one": 1}))

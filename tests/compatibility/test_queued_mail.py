@@ -3,12 +3,12 @@
 import pytest
 
 from tests.compatibility.samples import HERE
-from tests.compatibility.test_formats import emulated, known, old, status  # noqa: F401
+from tests.compatibility.test_formats import known, old, status, world  # noqa: F401
 from tests.packs.outreach.brand import refused
 
 
 class Queued:
-    def __init__(self, world, proposal_id):
+    def __init__(self, world, proposal_id):  # noqa: F811
         self.world, self.id = world, proposal_id
         self.owner = world.app.workspaces.owner("brand")
         [queued] = self.call("list_deliveries", state="queued")["deliveries"]

@@ -16,8 +16,8 @@ from greenroom.gate.audit.verification import verify
 from tests.compatibility import samples
 from tests.compatibility.e797803.systems import API_KEY, NotesApi, NotesMcp, Runner
 from tests.faults.invariants import state_agrees_with_the_log
+from tests.harness.world import FakeClock, World
 from tests.upstream.fakes import serving
-from tests.world import FakeClock, World
 
 STORED = {
     path.stem: json.loads(path.read_text())

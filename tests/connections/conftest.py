@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from tests.cli.conftest import greenroom  # noqa: F401
-from tests.http import Client
+from tests.harness.http import Client
 from tests.upstream.connected import document, json_body
 from tests.upstream.fakes import JSON, Api, Mcp, serving, tool
 

@@ -5,7 +5,7 @@ import io
 import pytest
 
 from greenroom.cli.main import main
-from tests.http import Client
+from tests.harness.http import Client
 
 
 def test_a_change_of_access_holds_from_the_next_call_with_the_right_status(ops, orders):

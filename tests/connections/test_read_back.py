@@ -6,7 +6,7 @@ import json
 
 import pytest
 
-from tests.connections.test_previews import TEXT, api, shown  # noqa: F401
+from tests.connections.previews.test_previews import TEXT, api, shown  # noqa: F401
 from tests.upstream.fakes import HANG_UP, JSON
 
 

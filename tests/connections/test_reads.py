@@ -1,6 +1,6 @@
 from greenroom.api import guidance
 from tests.connections.conftest import IMAGE, text
-from tests.http import Client
+from tests.harness.http import Client
 from tests.packs.board.show import refused
 from tests.upstream.fakes import HANG_UP
 

@@ -16,11 +16,11 @@ from greenroom.base.aws.model import Model
 from greenroom.base.config import Config
 from greenroom.cli.local import model_bridge
 from greenroom.cli.local.emulator import SEALED
-from tests.emulator import new_stack
 from tests.evaluation.cases import TASKS
+from tests.harness.emulator import new_stack
+from tests.harness.running import eventually
+from tests.harness.world import World
 from tests.packs.outreach.post_office import free_port
-from tests.running import eventually
-from tests.world import World
 
 # The answers are what is judged here. On a slow processor, the usual 18 s would hide them all.
 PATIENCE_SECONDS = 1800

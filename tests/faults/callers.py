@@ -7,7 +7,7 @@ from functools import partial
 from itertools import count
 
 from greenroom.cli.local.template import template
-from tests.http import Client, message
+from tests.harness.http import Client, message
 
 TIMEOUT = template()["Globals"]["Function"]["Timeout"]
 RETRIES = 30

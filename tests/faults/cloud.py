@@ -16,7 +16,7 @@ from greenroom.base.aws.vault import ParameterVault
 from greenroom.upstream.messages import Request
 from greenroom.upstream.service import Service
 from tests.faults.network import Network
-from tests.memory.aws import CONFIG, Memory
+from tests.harness.memory.aws import CONFIG, Memory
 
 REQUEST = TypeAdapter(Request)
 event_loop = cache(asyncio.new_event_loop)

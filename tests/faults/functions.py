@@ -13,7 +13,7 @@ from botocore.exceptions import ChecksumError, ClientError, ConnectionClosedErro
 from greenroom.access.tokens import Tokens
 from greenroom.base.errors import Busy
 from tests.faults.cloud import outside_any_event_loop
-from tests.memory.errors import cancelled, error
+from tests.harness.memory.errors import cancelled, error
 
 TRANSACTION = "transact_write_items"
 READS = ("get_", "batch_get_", "query", "list_")

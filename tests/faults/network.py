@@ -9,7 +9,7 @@ from unittest.mock import patch
 import httpcore2
 
 from greenroom.upstream.addresses import GuardedNetwork
-from tests.receiver import Post
+from tests.harness.receiver import Post
 
 SMTP_PORT = 587
 NO_TLS = SimpleNamespace(wrap_socket=lambda socket, **_: socket)

@@ -19,7 +19,7 @@ from tests.faults.cloud import Cloud
 from tests.faults.functions import Functions
 from tests.faults.payments import Bank
 from tests.faults.sources import DELAYS, Sources
-from tests.world import FakeClock, World
+from tests.harness.world import FakeClock, World
 
 # Jobs due this soon count as outstanding. It is longer than a claim or a retry's wait.
 HORIZON = timedelta(seconds=130)

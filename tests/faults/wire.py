@@ -16,12 +16,12 @@ from botocore.awsrequest import AWSResponse
 from botocore.exceptions import ChecksumError, ClientError
 
 from greenroom.base.config import Config
-from tests import connections_function, in_process
-from tests.emulator import new_stack, remove_stack
 from tests.faults.cloud import Cloud
-from tests.memory import errors
+from tests.harness import connections_function, in_process
+from tests.harness.emulator import new_stack, remove_stack
+from tests.harness.memory import errors
+from tests.harness.receiver import receiving
 from tests.packs.outreach.post_office import AUTHORITY, post_office
-from tests.receiver import receiving
 
 
 def response(body, status=200, headers=None):

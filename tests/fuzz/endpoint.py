@@ -11,10 +11,10 @@ from greenroom.api.mcp.versions import MODERN, SUPPORTED, TASKS
 from greenroom.base.config import Config
 from greenroom.cli.local.invocation import Context
 from tests.conftest import NOTES
-from tests.emulator import new_stack
-from tests.http import event, message
-from tests.stock import stock
-from tests.world import START, World
+from tests.harness.emulator import new_stack
+from tests.harness.http import event, message
+from tests.harness.stock import stock
+from tests.harness.world import START, World
 
 ODD = (None, True, 0, -1, 1.5, 1e308, 2**63, 10**200, "", " ", "\0", "\ud800", "é" * 1100, [], {})
 META = {

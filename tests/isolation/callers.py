@@ -2,7 +2,7 @@
 
 from tests.access.oauth.application import Application
 from tests.api.console.visitors import Browser, member, signed_in
-from tests.http import Client
+from tests.harness.http import Client
 
 ROLES = ("admin", "reviewer", "viewer")
 

@@ -4,7 +4,7 @@ import tracemalloc
 
 from greenroom.gate.values.arguments import BODY_BYTES
 from tests.api.console.visitors import signed_in
-from tests.http import Client, event
+from tests.harness.http import Client, event
 from tests.isolation.table import CONSOLE_ROUTES, TOKEN_ROUTES, url
 
 # Parsed, the large body would take about 100 MB. Carrying it takes a few copies.

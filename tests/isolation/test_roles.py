@@ -5,10 +5,10 @@ import re
 import pytest
 
 from tests.api.console.visitors import member, signed_in
-from tests.http import Client, message
+from tests.harness.http import Client, message
+from tests.harness.stock import stock
 from tests.isolation.callers import ROLES
 from tests.isolation.table import ROUTES, SIGNED_IN_ROUTES, TOKEN_ROUTES, url
-from tests.stock import stock
 
 THEIR_WORD = "classified"
 TOKENS = {

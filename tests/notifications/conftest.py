@@ -4,12 +4,12 @@ from greenroom.api import worker
 
 
 @pytest.fixture
-def stream(emulated):
+def stream(world):
     """Hands the worker the audit entries that it has not had yet, as the table's stream would."""
     handed = set()
 
     def flush():
-        scan = emulated.app.aws.client("dynamodb").scan(TableName=emulated.app.config.table)
+        scan = world.app.aws.client("dynamodb").scan(TableName=world.app.config.table)
         entries = [item for item in scan["Items"] if item.get("kind") == {"S": "audit"}]
         records = [
             {"dynamodb": {"NewImage": item, "SequenceNumber": item["sk"]["S"]}}
@@ -17,6 +17,6 @@ def stream(emulated):
             if str(item) not in handed
         ]
         handed.update(map(str, entries))
-        return worker.handler(emulated.app)({"Records": records}, None)["batchItemFailures"]
+        return worker.handler(world.app)({"Records": records}, None)["batchItemFailures"]
 
     return flush

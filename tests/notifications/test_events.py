@@ -8,9 +8,9 @@ from tests.packs.board.show import Show
 
 
 @pytest.fixture
-def heard(emulated, stream):
+def heard(world, stream):
     """The events that a rule on the bus has passed to a queue since the last look."""
-    aws, name = emulated.app.aws, f"{emulated.app.config.event_bus}-heard"
+    aws, name = world.app.aws, f"{world.app.config.event_bus}-heard"
     sqs, bus = aws.client("sqs"), {"EventBusName": aws.config.event_bus}
     queue = {"QueueUrl": sqs.create_queue(QueueName=name)["QueueUrl"]}
     arn = sqs.get_queue_attributes(**queue, AttributeNames=["QueueArn"])["Attributes"]["QueueArn"]
@@ -29,16 +29,16 @@ def heard(emulated, stream):
     return look
 
 
-def test_each_transition_is_an_event_with_no_ones_text(emulated, heard):
-    owner = emulated.workspace("desk", ["notes"])
-    agent = emulated.agent(owner)
-    emulated.call(agent, "like")
-    held = emulated.call(agent, "write_note", text="private")["proposal_id"]
-    emulated.gate.reject(owner, held, "private")
+def test_each_transition_is_an_event_with_no_ones_text(world, heard):
+    owner = world.workspace("desk", ["notes"])
+    agent = world.agent(owner)
+    world.call(agent, "like")
+    held = world.call(agent, "write_note", text="private")["proposal_id"]
+    world.gate.reject(owner, held, "private")
     events = heard("proposal.")
     steps = ["proposed", "auto_approved", "executed", "proposed", "rejected"]
     assert [name for name, _ in events] == [f"proposal.{step}" for step in steps]
-    row = emulated.audit(owner)[-1]
+    row = world.audit(owner)[-1]
     assert (
         events[-1][1].items()
         >= {"workspace": "desk", "proposal_id": held, "hash": row.hash}.items()
@@ -46,13 +46,13 @@ def test_each_transition_is_an_event_with_no_ones_text(emulated, heard):
     assert "private" not in str(events)
 
 
-def test_a_round_is_told_whoever_moves_it(emulated, heard):
-    show = Show(emulated)
+def test_a_round_is_told_whoever_moves_it(world, heard):
+    show = Show(world)
     winner, _ = show.voting(2, 1)
     show.vote(winner, "viewer")
-    emulated.run_jobs(seconds=61)
+    world.run_jobs(seconds=61)
     show.agent("start_challenge", challengeId=winner)
-    emulated.run_jobs(seconds=70)
+    world.run_jobs(seconds=70)
     show.resolve_challenge(challengeId=winner, result="chat_won")
     show.complete_round()
     show.start_next_round()
@@ -69,7 +69,7 @@ def test_a_round_is_told_whoever_moves_it(emulated, heard):
     assert (details["round.cancelled"]["number"], details["round.started"]["number"]) == (2, 3)
 
 
-def refuse_entries(emulated, positions):
+def refuse_entries(world, positions):
     """Make the bus turn down the entry at each of these positions, one in each call."""
     calls = []
 
@@ -82,38 +82,38 @@ def refuse_entries(emulated, positions):
         ]
         return SimpleNamespace(status_code=200), {"Entries": results}
 
-    emulated.app.aws.client("events").meta.events.register("before-call.*.PutEvents", answer)
+    world.app.aws.client("events").meta.events.register("before-call.*.PutEvents", answer)
     return calls
 
 
-def test_only_the_entries_that_the_bus_refused_are_sent_again(emulated, stream, heard):
-    agent = emulated.agent(emulated.workspace("desk", ["notes"]))
+def test_only_the_entries_that_the_bus_refused_are_sent_again(world, stream, heard):
+    agent = world.agent(world.workspace("desk", ["notes"]))
     stream()
-    emulated.call(agent, "like")
-    calls = refuse_entries(emulated, iter([1]))
+    world.call(agent, "like")
+    calls = refuse_entries(world, iter([1]))
     assert stream() == []
     assert calls[1:] == [["proposal.auto_approved"]]
 
 
-def test_a_bus_that_keeps_refusing_fails_the_record(emulated, stream, heard):
-    emulated.workspace("desk", ["notes"])
-    refuse_entries(emulated, iter([0] * 10))
+def test_a_bus_that_keeps_refusing_fails_the_record(world, stream, heard):
+    world.workspace("desk", ["notes"])
+    refuse_entries(world, iter([0] * 10))
     assert stream() == [{"itemIdentifier": "000000000001"}]
 
 
 @pytest.fixture
-def sent(emulated):
+def sent(world):
     """Makes one write, and returns what a worker that stays warm then puts on the bus."""
     agent, handle = (
-        emulated.agent(emulated.workspace("desk", ["notes"])),
-        worker.handler(emulated.app),
+        world.agent(world.workspace("desk", ["notes"])),
+        worker.handler(world.app),
     )
-    calls = refuse_entries(emulated, iter([]))
+    calls = refuse_entries(world, iter([]))
 
     def write():
         calls.clear()
-        emulated.call(agent, "like")
-        scan = emulated.app.aws.client("dynamodb").scan(TableName=emulated.app.config.table)
+        world.call(agent, "like")
+        scan = world.app.aws.client("dynamodb").scan(TableName=world.app.config.table)
         entries = [item for item in scan["Items"] if item.get("kind") == {"S": "audit"}]
         latest = max(entries, key=lambda item: item["sk"]["S"])
         assert not handle({"Records": [{"dynamodb": {"NewImage": latest}}]}, None)[
@@ -124,8 +124,8 @@ def sent(emulated):
     return write
 
 
-def put_rule(emulated, name, pattern, state="ENABLED"):
-    aws = emulated.app.aws
+def put_rule(world, name, pattern, state="ENABLED"):
+    aws = world.app.aws
     rule = {"Name": name, "EventPattern": json.dumps(pattern), "State": state}
     aws.client("events").put_rule(EventBusName=aws.config.event_bus, **rule)
 
@@ -133,21 +133,21 @@ def put_rule(emulated, name, pattern, state="ENABLED"):
 ALL = ["proposed", "auto_approved", "executed"]
 
 
-def test_only_what_a_rule_could_match_is_sent_and_a_new_rule_misses_nothing(emulated, sent):
+def test_only_what_a_rule_could_match_is_sent_and_a_new_rule_misses_nothing(world, sent):
     assert sent() == []
-    put_rule(emulated, "off", {"source": ["greenroom"]}, "DISABLED")
+    put_rule(world, "off", {"source": ["greenroom"]}, "DISABLED")
     assert sent() == []
-    put_rule(emulated, "done", {"detail-type": ["proposal.executed", "round.started"]})
+    put_rule(world, "done", {"detail-type": ["proposal.executed", "round.started"]})
     assert sent() == ["executed"]
-    put_rule(emulated, "new", {"detail-type": ["proposal.proposed"]})
+    put_rule(world, "new", {"detail-type": ["proposal.proposed"]})
     assert sent() == ["proposed", "executed"]
-    put_rule(emulated, "new", {"detail-type": [{"prefix": "proposal."}]})
+    put_rule(world, "new", {"detail-type": [{"prefix": "proposal."}]})
     assert sent() == ALL
 
-    emulated.calls.clear()
-    put_rule(emulated, "new", {"detail-type": ["round.started"]})
-    assert (sent(), emulated.calls.count("ListRules")) == (ALL, 0)
-    emulated.clock.advance(seconds=61)
+    world.calls.clear()
+    put_rule(world, "new", {"detail-type": ["round.started"]})
+    assert (sent(), world.calls.count("ListRules")) == (ALL, 0)
+    world.clock.advance(seconds=61)
     assert sent() == ["executed"]
 
 
@@ -155,8 +155,8 @@ def test_only_what_a_rule_could_match_is_sent_and_a_new_rule_misses_nothing(emul
     ("status", "reply"),
     [(400, {"Error": {"Code": "ThrottlingException"}}), (200, {"Rules": [], "NextToken": "more"})],
 )
-def test_everything_is_sent_if_the_rules_are_not_all_known(emulated, sent, status, reply):
-    events = emulated.app.aws.client("events").meta.events
+def test_everything_is_sent_if_the_rules_are_not_all_known(world, sent, status, reply):
+    events = world.app.aws.client("events").meta.events
     events.register(
         "before-call.*.ListRules", lambda **_: (SimpleNamespace(status_code=status), reply)
     )

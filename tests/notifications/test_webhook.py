@@ -10,7 +10,7 @@ import trustme
 from greenroom.base.aws.parameters import Parameters
 from greenroom.base.net import addresses
 from greenroom.notifications import webhooks
-from tests.receiver import receiving, tls_for
+from tests.harness.receiver import receiving, tls_for
 
 AUTHORITY = trustme.CA()
 HOSTILE = "@everyone <!channel> <@U123> ``` [pay](https://x.example)"
@@ -62,8 +62,8 @@ class Hook:
 
 
 @pytest.fixture
-def hook(emulated, stream, receiver):
-    return Hook(emulated, stream, receiver)
+def hook(world, stream, receiver):
+    return Hook(world, stream, receiver)
 
 
 def test_json_is_signed_as_the_reference_library_expects(hook, receiver):

@@ -3,9 +3,9 @@ import os
 import pytest
 
 from greenroom.base.config import Config
-from tests.emulator import new_stack, remove_stack
+from tests.harness.emulator import new_stack, remove_stack
+from tests.harness.receiver import receiving
 from tests.properties.scene import Scene
-from tests.receiver import receiving
 
 
 @pytest.fixture(scope="module")

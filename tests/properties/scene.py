@@ -9,9 +9,9 @@ from greenroom.gate.jobs.work import secret_parameter
 from greenroom.packs.outreach import mailbox
 from tests.compatibility.refunds import first_refunds_pack
 from tests.faults.wire import response
-from tests.in_process import snapshot
+from tests.harness.in_process import snapshot
+from tests.harness.world import World
 from tests.packs.board.show import Show
-from tests.world import World
 
 
 class Scene(Show):

@@ -8,8 +8,8 @@ from contextvars import ContextVar
 from threading import Barrier
 
 from tests.faults.invariants import state_agrees_with_the_log
-from tests.http import Client
-from tests.world import FakeClock, World
+from tests.harness.http import Client
+from tests.harness.world import FakeClock, World
 
 CALLERS = 32
 

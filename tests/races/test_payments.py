@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
+from tests.harness.receiver import receiving
 from tests.races.crowd import CALLERS, Crowd, Server, outcomes
-from tests.receiver import receiving
 
 
 @pytest.fixture

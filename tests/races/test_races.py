@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from tests.packs.models.stand_in import answer, stand_in
+from tests.harness.model_server import answer, stand_in
 from tests.races.crowd import CALLERS, Crowd, Server, outcomes
 
 RAN = ["proposed", "auto_approved", "executed"]

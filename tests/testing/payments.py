@@ -2,8 +2,12 @@
 
 import json
 import re
+import sys
+import types
 from contextlib import contextmanager
+from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from importlib.machinery import ModuleSpec
 from pathlib import Path
 from threading import Thread
 
@@ -57,3 +61,13 @@ def payment_service():
             yield service
         finally:
             server.shutdown()
+
+
+@cache
+def guides_pack():
+    """Makes the guide's example importable, and returns its module's name."""
+    name = "tests.testing.refunds"
+    module = sys.modules[name] = types.ModuleType(name)
+    module.__spec__ = ModuleSpec(name, None)
+    exec(EXAMPLE, vars(module))
+    return name

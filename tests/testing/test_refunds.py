@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from tests.http import message
-from tests.running import GREENROOM, eventually, running_dev
+from tests.harness.http import message
+from tests.harness.running import GREENROOM, eventually, running_dev
 from tests.testing.payments import EXAMPLE, payment_service
 
 

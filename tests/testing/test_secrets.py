@@ -9,9 +9,9 @@ from greenroom import Refusal
 from greenroom.base.aws.clients import AwsError
 from greenroom.base.aws.parameters import Parameters
 from greenroom.gate.storage.secrets import secret_parameter
-from tests.http import Client
+from tests.harness.http import Client
+from tests.harness.world import World
 from tests.testing import orders
-from tests.world import World
 
 
 class Shop(World):

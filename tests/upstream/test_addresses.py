@@ -5,7 +5,7 @@ import pytest
 import trustme
 
 from greenroom.upstream import transport
-from tests.receiver import tls_for
+from tests.harness.receiver import tls_for
 from tests.upstream.connected import Connected
 from tests.upstream.fakes import Mcp, serving
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from greenroom.upstream.messages import RESULT_BYTES
-from tests.running import eventually
+from tests.harness.running import eventually
 from tests.upstream.connected import Connected
 from tests.upstream.fakes import HANG_UP, JSON, STALL, Mcp, refusing, serving, tool
 

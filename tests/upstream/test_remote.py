@@ -4,7 +4,7 @@ import pytest
 from botocore.awsrequest import AWSResponse
 from botocore.exceptions import ConnectionClosedError, EndpointConnectionError, ReadTimeoutError
 
-from tests.in_process import Body
+from tests.harness.in_process import Body
 from tests.upstream.connected import Connected
 
 

@@ -20,7 +20,7 @@ from greenroom.upstream.messages import Target
 from greenroom.upstream.runner import process
 from greenroom.upstream.runner.loop import pause
 from greenroom.upstream.runner.process import Settings, run
-from tests.running import eventually
+from tests.harness.running import eventually
 from tests.upstream.connected import document
 from tests.upstream.fakes import HANG_UP, JSON, Api, refusing, serving
 

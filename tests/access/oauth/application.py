@@ -2,7 +2,7 @@
 
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from tests.http import Client
+from tests.harness.http import Client
 
 URL = "http://127.0.0.1:3000"
 CALLBACK = "https://assistant.example/callback"

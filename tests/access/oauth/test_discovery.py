@@ -9,8 +9,8 @@ import trustme
 
 from greenroom.base.net import addresses
 from tests.access.oauth.application import CALLBACK, URL, Application
-from tests.http import Client
-from tests.receiver import receiving, tls_for
+from tests.harness.http import Client
+from tests.harness.receiver import receiving, tls_for
 
 AUTHORITY = trustme.CA()
 

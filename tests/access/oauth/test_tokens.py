@@ -12,8 +12,8 @@ from greenroom.access.oauth.consent import Authorization
 from greenroom.cli.operations.deletion import delete_workspace
 from greenroom.cli.operations.exports import export_workspace
 from tests.access.oauth.application import CALLBACK, Application
-from tests.http import Client
-from tests.world import World
+from tests.harness.http import Client
+from tests.harness.world import World
 
 
 def error(reply):

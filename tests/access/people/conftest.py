@@ -5,7 +5,7 @@ import pytest
 from tests.access.people.shop import PACKS, Shop
 from tests.cli.conftest import greenroom, stack  # noqa: F401
 from tests.gate.conftest import refused  # noqa: F401
-from tests.world import World
+from tests.harness.world import World
 
 
 @pytest.fixture

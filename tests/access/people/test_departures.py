@@ -11,7 +11,7 @@ from greenroom.base.aws.parameters import Parameters
 from greenroom.cli.main import main
 from greenroom.gate.model.plans import Plan
 from tests.api.console.visitors import member
-from tests.http import Client
+from tests.harness.http import Client
 
 ANA, OPS = "ana@example.com", "/api/console/workspaces/ops"
 

@@ -9,7 +9,7 @@ from joserfc.jwk import ECKey
 
 from tests.access.oauth.application import parameters
 from tests.api.console.visitors import Browser
-from tests.receiver import receiving
+from tests.harness.receiver import receiving
 
 KEY = ECKey.generate_key("P-256", auto_kid=True)
 CLIENT = {"client_id": "greenroom", "client_secret": "made-up"}

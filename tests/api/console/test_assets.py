@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.http import Client
+from tests.harness.http import Client
 
 
 @pytest.mark.parametrize("page", ["/", "/overlay?channel=show"])

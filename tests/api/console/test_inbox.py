@@ -6,7 +6,7 @@ import pytest
 from greenroom.gate.reports import search
 from tests.api.console import crowd
 from tests.api.console.visitors import signed_in
-from tests.world import World
+from tests.harness.world import World
 
 POLICY = """
 rules:

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.api.console.visitors import SESSION, SHOW, Browser, signed_in
-from tests.http import Client
+from tests.harness.http import Client
 from tests.isolation.table import CONSOLE_ROUTES, ROUTES, SIGNED_IN_ROUTES, url
 
 

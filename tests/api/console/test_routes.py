@@ -2,7 +2,7 @@ import gzip
 import json
 
 from tests.api.console.visitors import SHOW
-from tests.http import Client
+from tests.harness.http import Client
 
 BRAND = "/api/console/workspaces/brand"
 

@@ -1,6 +1,6 @@
 """People at the console, through the real REST handler."""
 
-from tests.http import Client
+from tests.harness.http import Client
 
 ORIGIN = "http://127.0.0.1:3000"
 SESSION = "/api/console/session"

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.http import Client
+from tests.harness.http import Client
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import re
 import pytest
 from jsonschema import Draft202012Validator
 
-from tests.http import Client
+from tests.harness.http import Client
 
 INBOX = ["list_inbox", "get_proposal", "withdraw_proposal", "get_agent_first_metrics"]
 

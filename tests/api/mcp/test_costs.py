@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from greenroom.base.config import Config
-from tests.http import Client
+from tests.harness.http import Client
+from tests.harness.world import World
 from tests.packs.board.show import Show
-from tests.world import World
 
 HEAVY = {"fastapi", "starlette", "mangum", "typer", "rich", "yaml", "boto3", "openpyxl"}
 COLD_START = """

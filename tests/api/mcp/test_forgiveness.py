@@ -14,7 +14,7 @@ from greenroom import Clearable, Input, Verbatim
 from greenroom.gate.values.arguments import as_sent, validate
 from greenroom.gate.values.corrections import BOOKKEEPING, tidy
 from greenroom.gate.values.schemas import input_schema, portable
-from tests.http import MODERN, Client, event, message
+from tests.harness.http import MODERN, Client, event, message
 
 LIKE = {"name": "like"}
 

@@ -3,7 +3,7 @@ import json
 import pytest
 from mcp_types import CallToolResult, DiscoverResult, InitializeResult, ListToolsResult
 
-from tests.http import MODERN, Client, message
+from tests.harness.http import MODERN, Client, message
 
 LEGACY = ["2025-11-25", "2025-06-18", "2025-03-26"]
 LIKE = {"name": "like"}

@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 
 from greenroom.app import App
-from tests.http import Client, event, message
+from tests.harness.http import Client, event, message
 
 PONG = {"jsonrpc": "2.0", "id": 1, "result": {}}
 PATHS = ["/mcp", "/mcp/", "/api/mcp", "/api/mcp/"]

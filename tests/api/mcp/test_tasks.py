@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.http import Client
+from tests.harness.http import Client
 
 TASKS = {"extensions": {"io.modelcontextprotocol/tasks": {}}}
 METHODS = ["tasks/get", "tasks/update", "tasks/cancel"]

@@ -5,7 +5,7 @@ import json
 import pytest
 from botocore.exceptions import ClientError
 
-from tests.http import Client, message
+from tests.harness.http import Client, message
 
 PRIVATE = "words-that-stay-private"
 

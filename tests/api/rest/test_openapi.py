@@ -2,7 +2,7 @@ import jsonschema
 import pytest
 from fastapi.openapi.models import OpenAPI
 
-from tests.http import Client
+from tests.harness.http import Client
 from tests.packs.board.show import Show
 
 

@@ -1,5 +1,5 @@
 from greenroom.base.config import VERSION
-from tests.http import Client
+from tests.harness.http import Client
 
 
 def test_a_write_is_200_when_done_and_202_while_it_waits(world, owner, client):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.http import Client
+from tests.harness.http import Client
 from tests.packs.board.show import Show
 
 CHAT = "/api/v1/board/chat"

@@ -11,9 +11,9 @@ from greenroom.base.aws.queue import Queue
 from greenroom.notifications.slack import settings
 from tests.api.slack.stand_in import BOT_TOKEN, MAIN, SIGNING_SECRET, Slack
 from tests.conftest import NOTES
-from tests.http import Client
-from tests.receiver import receiving
-from tests.world import World
+from tests.harness.http import Client
+from tests.harness.receiver import receiving
+from tests.harness.world import World
 
 
 class Team:

@@ -12,8 +12,8 @@ from tests.api.console.visitors import member
 from tests.api.slack.stand_in import BOT_TOKEN, FINANCE, MAIN, SIGNING_SECRET, Slack
 from tests.bench.limits.case import limit
 from tests.bench.limits.site import WIDE, padded
-from tests.http import Client
-from tests.receiver import receiving, tls_for
+from tests.harness.http import Client
+from tests.harness.receiver import receiving, tls_for
 
 KB = 1024
 

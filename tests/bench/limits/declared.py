@@ -31,7 +31,7 @@ from greenroom.packs.outreach import mailbox
 from tests.api.console.visitors import SHOW
 from tests.bench.limits.case import Refused, fits, refused
 from tests.bench.limits.site import PACKS, WIDE, encoded
-from tests.http import Client
+from tests.harness.http import Client
 from tests.properties.generators import GENERATORS, Generator
 from tests.properties.scene import Scene
 from tests.upstream.fakes import Api

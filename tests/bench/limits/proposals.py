@@ -6,7 +6,7 @@ from greenroom import Change, Plan
 from tests.bench.limits.case import Refused, fits, limit, refused
 from tests.bench.limits.site import WIDE
 from tests.gate import notes
-from tests.packs.models.stand_in import answer, stand_in
+from tests.harness.model_server import answer, stand_in
 
 KB = 1024
 OPEN = {"name": "open", "effect": "auto_approve"}

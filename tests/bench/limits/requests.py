@@ -8,7 +8,7 @@ from tests.api.console.visitors import SHOW
 from tests.bench.limits.case import Refused, fits, limit, refused
 from tests.bench.limits.site import WIDE, encoded, nested, padded
 from tests.gate import notes
-from tests.http import Client, message
+from tests.harness.http import Client, message
 from tests.isolation.table import ROUTES, url
 
 KB, MB = 1024, 1024 * 1024

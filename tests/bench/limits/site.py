@@ -14,12 +14,12 @@ from greenroom.base.config import Config
 from greenroom.cli.local.lambda_api import lambda_api
 from greenroom.cli.local.resources import create_resources, stack_environment
 from greenroom.upstream.messages import packed
-from tests import in_process
 from tests.api.console.visitors import ORIGIN, SHOW, signed_in
 from tests.bench.limits.case import Refused, allow_one_request
-from tests.http import Client, message
+from tests.harness import in_process
+from tests.harness.http import Client, message
+from tests.harness.world import World
 from tests.upstream.fakes import serving
-from tests.world import World
 
 PACKS = ["board", "outreach", "notes"]
 PAYLOAD_BYTES = 6 * 2**20

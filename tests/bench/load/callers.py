@@ -8,7 +8,7 @@ from random import Random
 
 from tests.api.console.visitors import ORIGIN
 from tests.bench.stack import rpc
-from tests.http import Client
+from tests.harness.http import Client
 
 WORKSPACE = "/api/console/workspaces/fleet"
 # The policy holds a call for a person above this.

@@ -16,9 +16,9 @@ from greenroom.base.clock import Clock
 from greenroom.base.errors import Busy
 from greenroom.cli.local.template import properties, worker_event
 from greenroom.cli.local.triggers import POLL_SECONDS, matches
-from tests.memory.aws import CONFIG
-from tests.memory.dynamodb import key_of
-from tests.memory.errors import cancelled, error
+from tests.harness.memory.aws import CONFIG
+from tests.harness.memory.dynamodb import key_of
+from tests.harness.memory.errors import cancelled, error
 
 # As in the cost model: for each call, and for a transaction on top of that.
 CALL_SECONDS, TRANSACTION_SECONDS = 0.005, 0.010

@@ -16,7 +16,7 @@ from greenroom.base.aws.clients import Aws
 from greenroom.cli.local.invocation import Context
 from greenroom.cli.local.resources import stack_environment
 from tests.bench.load.wire import Remote, serve
-from tests.memory.aws import CONFIG, Client
+from tests.harness.memory.aws import CONFIG, Client
 
 NAMES = ("mcp", "rest", "worker", "connections")
 ENVIRONMENT = stack_environment(CONFIG.endpoint, CONFIG.table, CONFIG.url) | {

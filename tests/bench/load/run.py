@@ -24,9 +24,9 @@ from tests.bench.load.checks import discrepancies
 from tests.bench.load.cloud import EventSources, Network
 from tests.bench.load.shop import DESCRIPTION, Shop
 from tests.bench.load.wire import serve
-from tests.memory.aws import Memory
+from tests.harness.memory.aws import Memory
+from tests.harness.world import FakeClock, World
 from tests.upstream.fakes import serving
-from tests.world import FakeClock, World
 
 AGENTS, REVIEWERS = 64, 4
 # Longer than a function's own retries last, so that callers get 503s.

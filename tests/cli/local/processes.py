@@ -4,7 +4,7 @@ import os
 import signal
 import subprocess
 
-from tests.running import GREENROOM
+from tests.harness.running import GREENROOM
 
 
 def refused_start(*flags):

@@ -24,10 +24,10 @@ from greenroom.cli.local.resources import create_resources, stack_environment
 from greenroom.testing.stack import Stack
 from tests.cli.local.processes import emulator_of, kill, refused_start
 from tests.compatibility.samples import stored
-from tests.running import eventually, running_dev
+from tests.harness.running import eventually, running_dev
+from tests.harness.world import FakeClock, World
 from tests.upstream.connected import document, json_body
 from tests.upstream.fakes import JSON, Api, serving
-from tests.world import FakeClock, World
 
 FOLDERS = Path(__file__).with_name("folders")
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="It uses prlimit and /proc.")

@@ -13,7 +13,7 @@ import pytest
 from greenroom.base.aws.clients import Aws, AwsError
 from greenroom.base.clock import Clock
 from tests.cli.local.processes import emulator_of, kill, refused_start
-from tests.running import eventually, running_dev
+from tests.harness.running import eventually, running_dev
 
 
 def printed_token(dev):

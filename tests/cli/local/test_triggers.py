@@ -2,7 +2,7 @@
 
 from greenroom.app import App
 from greenroom.cli.local.triggers import Triggers
-from tests.running import eventually
+from tests.harness.running import eventually
 
 
 def put(app, name, **attributes):

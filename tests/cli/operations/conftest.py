@@ -8,13 +8,13 @@ __all__ = ["greenroom"]
 
 
 @pytest.fixture
-def show(emulated):
-    return Show(emulated)
+def show(world):
+    return Show(world)
 
 
 @pytest.fixture
-def brand(emulated):
-    brand = Brand(emulated)
+def brand(world):
+    brand = Brand(world)
     brand.connect()
     return brand
 
@@ -25,9 +25,9 @@ def file(tmp_path):
 
 
 @pytest.fixture
-def everything(emulated):
+def everything(world):
     """Gives every item and parameter name that the stack holds."""
-    aws = emulated.app.aws
+    aws = world.app.aws
 
     def look():
         items = aws.client("dynamodb").scan(TableName=aws.config.table)["Items"]

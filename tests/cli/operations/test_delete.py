@@ -11,31 +11,31 @@ from greenroom.notifications import webhooks
 from tests.packs.board.show import Show, refused
 
 
-def test_deleting_removes_all_of_one_workspace_and_nothing_of_another(brand, emulated, everything):
+def test_deleting_removes_all_of_one_workspace_and_nothing_of_another(brand, world, everything):
     before = everything()
-    show = Show(emulated)
+    show = Show(world)
     show.vote(show.voting()[0], "viewer")
-    token = emulated.token(show.owner)
-    emulated.app.tokens.authenticate(f"Bearer {token}")
+    token = world.token(show.owner)
+    world.app.tokens.authenticate(f"Bearer {token}")
     webhooks.connect(show.gate, show.owner, "https://hooks.example.com/secret")
-    alarms = emulated.alarms()
+    alarms = world.alarms()
 
-    delete_workspace(emulated.app.workspaces, "show")
+    delete_workspace(world.app.workspaces, "show")
 
-    emulated.clock.advance(hours=1)
+    world.clock.advance(hours=1)
     for alarm in alarms:
-        emulated.deliver(alarm)
+        world.deliver(alarm)
     with refused("unauthenticated"):
-        emulated.app.tokens.authenticate(f"Bearer {token}")
+        world.app.tokens.authenticate(f"Bearer {token}")
     with refused("not_found"):
         show.cancel_round()
     assert everything() == before
 
 
 def test_an_interrupted_deletion_is_finished_by_running_it_again(
-    show, emulated, everything, monkeypatch
+    show, world, everything, monkeypatch
 ):
-    emulated.token(show.owner)
+    world.token(show.owner)
 
     def throttled(*_):
         raise Busy
@@ -43,13 +43,13 @@ def test_an_interrupted_deletion_is_finished_by_running_it_again(
     with monkeypatch.context() as patched:
         patched.setattr(Parameters, "delete", throttled)
         with pytest.raises(Busy):
-            delete_workspace(emulated.app.workspaces, "show")
-    assert emulated.app.workspaces.addresses() == []
+            delete_workspace(world.app.workspaces, "show")
+    assert world.app.workspaces.addresses() == []
 
-    delete_workspace(emulated.app.workspaces, "show")
+    delete_workspace(world.app.workspaces, "show")
     assert everything() == []
     with refused("not_found"):
-        delete_workspace(emulated.app.workspaces, "show")
+        delete_workspace(world.app.workspaces, "show")
 
 
 def test_a_terminal_is_asked_first(greenroom, monkeypatch):
@@ -62,8 +62,8 @@ def test_a_terminal_is_asked_first(greenroom, monkeypatch):
     assert greenroom.json("workspace", "delete", "show", "--yes") == {"id": "show", "deleted": True}
 
 
-def test_batches_that_dynamodb_leaves_unprocessed_are_sent_again(emulated, monkeypatch):
-    aws = emulated.app.aws
+def test_batches_that_dynamodb_leaves_unprocessed_are_sent_again(world, monkeypatch):
+    aws = world.app.aws
     call = aws.call
 
     def ten_at_most(service, operation, **request):

@@ -15,8 +15,8 @@ from greenroom.cli.local.loopback import address, listen
 from greenroom.cli.main import main
 from greenroom.cli.operations import doctor
 from greenroom.cli.operations.doctor import examine
-from tests.http import Client
-from tests.world import FakeClock, World
+from tests.harness.http import Client
+from tests.harness.world import FakeClock, World
 
 
 class Stack(FakeClock):

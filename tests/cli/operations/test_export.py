@@ -17,13 +17,13 @@ from tests.packs.board.show import refused
 
 
 @pytest.fixture
-def copy(emulated, file):
+def copy(world, file):
     """Exports a workspace and imports it as `copy`, whose owner it returns."""
 
     def make(owner):
-        export_workspace(emulated.gate, owner, file)
-        import_workspace(emulated.gate, file, "copy")
-        return emulated.app.workspaces.owner("copy")
+        export_workspace(world.gate, owner, file)
+        import_workspace(world.gate, file, "copy")
+        return world.app.workspaces.owner("copy")
 
     return make
 
@@ -38,88 +38,88 @@ def replaced(lines, old, new):
     return [line.replace(old, new) for line in lines]
 
 
-def test_a_copy_has_the_same_board_and_carries_on_the_same_audit_chain(show, emulated, copy):
+def test_a_copy_has_the_same_board_and_carries_on_the_same_audit_chain(show, world, copy):
     show.play_round("chat_won", "streamer_won")
     checkpoint = verify(show.gate.view(show.owner)).checkpoint
 
     owner = copy(show.owner)
 
-    board, original = emulated.call(owner, "get_board"), show.get_board()
+    board, original = world.call(owner, "get_board"), show.get_board()
     assert board.pop("channel") == original.pop("channel") | {"id": "copy"}
     assert board == original
     assert verify(show.gate.view(owner), checkpoint).ok
-    assert emulated.audit(owner)[-1].tool == "workspace.import"
-    emulated.call(owner, "start_next_round")
+    assert world.audit(owner)[-1].tool == "workspace.import"
+    world.call(owner, "start_next_round")
     assert show.session("phase") == ("complete",)
 
 
-def test_a_running_vote_keeps_its_votes_and_closes_at_its_own_deadline(show, emulated, copy):
+def test_a_running_vote_keeps_its_votes_and_closes_at_its_own_deadline(show, world, copy):
     ids = show.voting(3, winners=1, seconds=60)
     show.vote(ids[2], "viewer")
     owner = copy(show.owner)
 
-    emulated.run_jobs(seconds=59)
-    assert emulated.call(owner, "get_board")["ballot"]["status"] == "open"
-    emulated.run_jobs(seconds=1)
-    ballot = emulated.call(owner, "get_board")["ballot"]
+    world.run_jobs(seconds=59)
+    assert world.call(owner, "get_board")["ballot"]["status"] == "open"
+    world.run_jobs(seconds=1)
+    ballot = world.call(owner, "get_board")["ballot"]
     assert (ballot["status"], [each["votes"] for each in ballot["entries"]]) == (
         "closed",
         [0, 0, 1],
     )
 
 
-def test_a_pending_proposal_expires_in_the_copy_only(show, emulated, copy):
+def test_a_pending_proposal_expires_in_the_copy_only(show, world, copy):
     held = show.agent("cancel_round")["proposal_id"]
     owner = copy(show.owner)
 
-    [proposal] = emulated.call(owner, "list_inbox", status="all")
+    [proposal] = world.call(owner, "list_inbox", status="all")
     assert (proposal["id"], proposal["status"]) == (held, "expired")
     assert "imported" in proposal["reason"]
-    assert [alarm.scope for alarm in emulated.alarms()] == [show.owner.workspace.scope]
+    assert [alarm.scope for alarm in world.alarms()] == [show.owner.workspace.scope]
     assert show.gate.approve(show.owner, held).status == "executed"
 
 
-def test_an_unsent_email_is_left_for_a_person_to_decide(brand, emulated, copy):
+def test_an_unsent_email_is_left_for_a_person_to_decide(brand, world, copy):
     approved = brand.approved(brand.enrolled())
     owner = copy(brand.owner)
-    emulated.run_jobs(minutes=1)
+    world.run_jobs(minutes=1)
 
-    proposal = emulated.call(owner, "get_proposal", proposal_id=approved)
+    proposal = world.call(owner, "get_proposal", proposal_id=approved)
     assert (proposal["status"], proposal["error"]["code"]) == ("failed", "delivery_unknown")
-    assert len(emulated.call(owner, "list_deliveries", state="failed")["deliveries"]) == 1
-    assert emulated.call(owner, "list_influencers", search="hik")["total"] == 1
+    assert len(world.call(owner, "list_deliveries", state="failed")["deliveries"]) == 1
+    assert world.call(owner, "list_influencers", search="hik")["total"] == 1
     assert brand.proposal(approved)["status"] == "executed"
 
 
-def test_tokens_people_and_secrets_stay_behind(brand, emulated, copy, file):
-    gate = emulated.gate
+def test_tokens_people_and_secrets_stay_behind(brand, world, copy, file):
+    gate = world.gate
     webhooks.connect(gate, brand.owner, "https://hooks.example.com/very-secret")
-    emulated.app.people.invite(brand.owner, "Sam")
+    world.app.people.invite(brand.owner, "Sam")
     owner = copy(brand.owner)
 
-    assert emulated.app.tokens.list(owner) == emulated.app.people.moderators(owner) == []
-    assert emulated.call(owner, "get_mailbox")["mailbox"] is None
+    assert world.app.tokens.list(owner) == world.app.people.moderators(owner) == []
+    assert world.call(owner, "get_mailbox")["mailbox"] is None
     assert webhooks.get(gate, owner) is None
     assert "very-secret" not in file.read_text()
     assert brand.owner.workspace.scope not in file.read_text()
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
 
 
-def test_imported_history_is_not_published_again(show, emulated, copy):
+def test_imported_history_is_not_published_again(show, world, copy):
     show.candidates(2)
-    items = emulated.gate.view(copy(show.owner)).table.scan()
+    items = world.gate.view(copy(show.owner)).table.scan()
     [announced] = [item for item in items if "kind" in item]
     assert "workspace.import" in announced["data"]
 
 
-def test_binary_attributes_and_any_text_come_back_unchanged(show, emulated, copy):
+def test_binary_attributes_and_any_text_come_back_unchanged(show, world, copy):
     item = {"blob": b"\x00\xff", "text": "줄\u2028바꿈\r\n", "set": {"a"}, "B": {"B": "b"}}
     show.gate.view(show.owner).table.write(Put(Key("odd"), item))
     assert item.items() <= show.gate.view(copy(show.owner)).table.get(Key("odd")).items()
 
 
 def test_a_busy_workspace_is_paused_so_that_its_export_is_consistent(
-    show, emulated, copy, monkeypatch
+    show, world, copy, monkeypatch
 ):
     scan, outcomes = Table.scan, []
 
@@ -137,7 +137,7 @@ def test_a_busy_workspace_is_paused_so_that_its_export_is_consistent(
     owner = copy(show.owner)
 
     assert outcomes == ["Name 0", "busy"]
-    assert emulated.call(owner, "get_board")["session"]["name"] == "Name 0"
+    assert world.call(owner, "get_board")["session"]["name"] == "Name 0"
     assert show.set_round_name(name="Free again")["name"] == "Free again"
 
 
@@ -156,7 +156,7 @@ def test_an_export_that_outlasts_its_pause_fails_and_keeps_the_old_file(show, fi
     assert [path.read_text() for path in file.parent.iterdir()] == ["yesterday's"]
 
 
-def test_a_file_saved_again_by_an_editor_still_imports(show, emulated, file):
+def test_a_file_saved_again_by_an_editor_still_imports(show, world, file):
     export_workspace(show.gate, show.owner, file)
     file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")
     assert import_workspace(show.gate, file, "copy").id == "copy"
@@ -189,7 +189,7 @@ def test_a_bad_file_is_refused_by_its_cause_and_leaves_nothing(show, file, every
 
 
 def test_a_killed_import_shows_no_workspace_and_is_cleared_by_the_next(
-    show, emulated, file, monkeypatch
+    show, world, file, monkeypatch
 ):
     export_workspace(show.gate, show.owner, file)
     with monkeypatch.context() as killed:
@@ -198,7 +198,7 @@ def test_a_killed_import_shows_no_workspace_and_is_cleared_by_the_next(
         with pytest.raises(ZeroDivisionError):
             import_workspace(show.gate, file, "copy")
     [remains] = unfinished(show.gate)
-    assert [each.id for each in emulated.app.workspaces.addresses()] == ["show"]
+    assert [each.id for each in world.app.workspaces.addresses()] == ["show"]
 
     import_workspace(show.gate, file, "copy")
     assert list(Table(show.gate.aws, remains.scope).scan()) == unfinished(show.gate) == []

@@ -14,15 +14,15 @@ from greenroom.cli.local.template import properties
 from greenroom.cli.main import main
 from tests.access.oauth.application import Application
 from tests.api.console.visitors import SESSION, Browser, member
-from tests.http import Client
+from tests.harness.http import Client
+from tests.harness.world import World
 from tests.packs.outreach.brand import Brand
-from tests.world import World
 
 
 @pytest.fixture
-def aws(emulated, emulator_endpoint, greenroom, monkeypatch):
+def aws(world, emulator_endpoint, greenroom, monkeypatch):
     monkeypatch.setenv("AWS_ENDPOINT_URL", emulator_endpoint)
-    return emulated.app.aws
+    return world.app.aws
 
 
 @pytest.fixture
@@ -99,10 +99,10 @@ def test_a_strangers_table_is_neither_purged_nor_adopted(aws, stack, greenroom):
     assert "no table missing" in greenroom.fails("adopt", "missing", "--stack", stack)
 
 
-def test_a_dry_run_on_the_local_stack_removes_nothing(show, emulated, greenroom):
-    emulated.token(show.owner)
+def test_a_dry_run_on_the_local_stack_removes_nothing(show, world, greenroom):
+    world.token(show.owner)
     assert sizes(greenroom.json("purge", "--dry-run")) == [1, 1, 1]
-    assert len(Parameters(emulated.app.aws).names()) == 1
+    assert len(Parameters(world.app.aws).names()) == 1
 
 
 def test_adopting_a_restored_table_turns_its_settings_on_and_sends_nothing_twice(

@@ -1,7 +1,7 @@
 """How the workspaces here were stored.
 
-It runs only in a checkout of e797803, with this folder copied in and the import of the runner's
-protocol in systems.py changed to `greenroom.upstream.runner_protocol`:
+It runs only in a checkout of e797803, with this folder copied in and two imports in systems.py
+changed to that release's `greenroom.upstream.runner_protocol` and `tests.http`:
 PYTHONPATH=shared .venv/bin/python -m tests.compatibility.e797803.record
 """
 
@@ -18,16 +18,16 @@ from greenroom.connections.logins import Login
 from greenroom.connections.setup import NewConnection, Setup
 from greenroom.local.emulator import enter
 from tests.board.show import Show
+from tests.emulator import new_stack
 from tests.outreach.brand import Brand
+from tests.world import World
 
 from greenroom.access.members import Members
 from greenroom.cli.main import main
 from greenroom.gate.audit.verification import verify
 from greenroom.upstream.messages import packed
 from tests.compatibility.e797803.systems import API_KEY, NotesApi, NotesMcp, Runner
-from tests.emulator import new_stack
 from tests.upstream.fakes import serving
-from tests.world import World
 
 POLICY = """\
 rules:

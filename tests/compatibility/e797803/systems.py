@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from greenroom.upstream.messages import Discover, Target
 from greenroom.upstream.runner.protocol import PREFIX, Tasks
-from tests.http import Client
+from tests.harness.http import Client
 from tests.upstream.fakes import HANG_UP, JSON, Api, Mcp, tool
 
 API_KEY = "made-up-connection-key"

@@ -62,8 +62,8 @@ class Log:
 
 
 @pytest.fixture
-def log(emulated):
-    return Log(emulated)
+def log(world):
+    return Log(world)
 
 
 def test_a_checkpoint_holds_as_the_log_grows(log):

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 import pytest
 
 from greenroom.gate.storage.principal import Principal
-from tests.world import World
+from tests.harness.world import World
 
 
 @dataclass
@@ -44,6 +44,6 @@ class Desk:
 
 
 @pytest.fixture
-def desk(emulated):
-    owner = emulated.workspace("desk", ["notes"], "strict")
-    return Desk(emulated, owner, emulated.agent(owner, name="scribe"))
+def desk(world):
+    owner = world.workspace("desk", ["notes"], "strict")
+    return Desk(world, owner, world.agent(owner, name="scribe"))

@@ -10,7 +10,7 @@ from greenroom.cli.operations.imports import import_workspace
 from greenroom.gate.audit.verification import verify
 from greenroom.gate.model.plans import Move, Plan
 from greenroom.gate.model.stored import StoredProposal
-from tests.upstream.test_runner_routes import LOOK, ops  # noqa: F401
+from tests.connections.runner.test_routes import LOOK, ops  # noqa: F401
 
 SECRET, ERASED = "correct-horse-battery", "[erased secret, 21 characters]"
 

@@ -9,7 +9,7 @@ import pytest
 from greenroom.base.errors import Refusal
 from greenroom.notifications import webhooks
 from tests.api.console.visitors import member
-from tests.http import Client
+from tests.harness.http import Client
 from tests.notifications.test_webhook import receiver  # noqa: F401
 
 OPS = "/api/console/workspaces/ops"

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tests.gate.privacy.locks import Lock
-from tests.world import World
+from tests.harness.world import World
 
 
 @pytest.fixture

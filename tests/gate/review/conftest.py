@@ -1,8 +1,4 @@
-import sys
-import types
 from dataclasses import replace
-from functools import cache
-from importlib.machinery import ModuleSpec
 
 import pytest
 
@@ -10,19 +6,9 @@ from greenroom.base.aws.parameters import Parameters
 from greenroom.gate.jobs.work import secret_parameter
 from tests.cli.conftest import greenroom  # noqa: F401
 from tests.compatibility.refunds import first_refunds_pack
+from tests.harness.world import World
 from tests.packs.board.show import Show
-from tests.testing.payments import EXAMPLE, payment_service
-from tests.world import World
-
-
-@cache
-def guides_pack():
-    module = sys.modules["tests.gate.review.refunds"] = types.ModuleType(
-        "tests.gate.review.refunds"
-    )
-    module.__spec__ = ModuleSpec(module.__name__, None)
-    exec(EXAMPLE, vars(module))
-    return module.__name__
+from tests.testing.payments import guides_pack, payment_service
 
 
 class Shop:

@@ -7,7 +7,7 @@ import pytest
 from greenroom.cli.local.folder import DataFolder
 from greenroom.cli.main import main
 from greenroom.gate.audit import log
-from tests.gate.review.conftest import guides_pack
+from tests.testing.payments import guides_pack
 
 
 @pytest.fixture

@@ -4,9 +4,9 @@ import pytest
 
 from greenroom.base.config import Config
 from greenroom.cli.local.resources import create_resources, stack_environment
-from tests.emulator import builder
+from tests.harness.emulator import builder
+from tests.harness.world import World
 from tests.packs.board.show import Show
-from tests.world import World
 
 
 @pytest.fixture(scope="module")

@@ -76,10 +76,10 @@ def test_counting_an_attempt_takes_four_calls_and_rewrites_one_small_item(show):
     assert len(items["audit"]["data"]["S"]) < 800
 
 
-def test_5000_ideas_are_voted_on_and_cancelled_at_the_cost_of_500(emulated):
+def test_5000_ideas_are_voted_on_and_cancelled_at_the_cost_of_500(world):
     def costs(ideas):
-        show = Show(emulated, f"board-{ideas}")
-        emulated.app.workspaces.set_policy(show.owner, "open")
+        show = Show(world, f"board-{ideas}")
+        world.app.workspaces.set_policy(show.owner, "open")
         ids, meter = flood(show, ideas), Meter(show)
         spent = [
             meter("get_board"),

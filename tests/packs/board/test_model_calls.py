@@ -4,8 +4,8 @@ import pytest
 
 from greenroom import Refusal
 from greenroom.base.aws.model import Model
+from tests.harness.world import World
 from tests.packs.board.show import Show, refused
-from tests.world import World
 
 
 @pytest.fixture

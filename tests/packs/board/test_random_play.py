@@ -343,10 +343,10 @@ class RandomPlay(RuleBasedStateMachine):
             assert session[f"{side}Score"] == book.round_wins().count(f"{side}_won")
 
 
-def test_random_play_follows_the_rulebook(emulated):
+def test_random_play_follows_the_rulebook(world):
     ids, accepted = (f"board-{n}" for n in count()), set()
     run_state_machine_as_test(
-        seed(3)(lambda: RandomPlay(Show(emulated, next(ids)), accepted)),
+        seed(3)(lambda: RandomPlay(Show(world, next(ids)), accepted)),
         settings=settings(
             max_examples=3,
             stateful_step_count=100,

@@ -23,8 +23,8 @@ def office():
 
 
 @pytest.fixture
-def brand(emulated):
-    return Brand(emulated)
+def brand(world):
+    return Brand(world)
 
 
 @pytest.fixture

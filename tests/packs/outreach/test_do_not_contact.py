@@ -7,8 +7,8 @@ from greenroom.gate.audit.log import latest
 from greenroom.packs.outreach.directory import Segment
 from greenroom.packs.outreach.records import Roster
 from greenroom.packs.outreach.suppression import Suppression
+from tests.harness.world import World
 from tests.packs.outreach.brand import refused
-from tests.world import World
 
 
 @pytest.fixture

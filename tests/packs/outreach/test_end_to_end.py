@@ -7,8 +7,8 @@ import httpx2
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
+from tests.harness.running import eventually, running_dev
 from tests.packs.outreach.post_office import PASSWORD, USER
-from tests.running import eventually, running_dev
 
 EDITED = "민지님, 가을 캠페인을 함께해요."
 

@@ -6,8 +6,8 @@ import pytest
 from greenroom.packs.outreach import changes, compaction, importing
 from greenroom.packs.outreach.directory import Row, Segment, page_of
 from greenroom.packs.outreach.profile import tier_of
+from tests.harness.world import World
 from tests.packs.outreach.brand import Brand, refused
-from tests.world import World
 
 
 def test_tiers_change_at_their_stated_counts():

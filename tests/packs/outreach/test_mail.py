@@ -15,7 +15,7 @@ from greenroom.packs.outreach.mail.imap import Imap, NotRead
 from greenroom.packs.outreach.mail.letter import Letter, MaybeSent, NotSent
 from greenroom.packs.outreach.mail.ses import Ses
 from greenroom.packs.outreach.mail.smtp import Smtp
-from tests.packs.models.stand_in import stand_in
+from tests.harness.model_server import stand_in
 from tests.packs.outreach.post_office import (
     ACCENTED_PASSWORD,
     AUTHORITY,

@@ -3,9 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from tests.http import Client
+from tests.harness.http import Client
+from tests.harness.world import World
 from tests.packs.outreach.brand import Brand, refused
-from tests.world import World
 
 URL = "https://greenroom.example"
 ONE_CLICK = {

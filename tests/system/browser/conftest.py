@@ -8,8 +8,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from greenroom.app import App
 from greenroom.base.config import Config
+from tests.harness.running import running_dev
 from tests.packs.outreach.post_office import AUTHORITY
-from tests.running import running_dev
 from tests.system.browser.stage import Console, Space
 
 FLAGS = ["--enable-features=WebMCP", "--disable-background-networking", "--disable-sync"]

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.running import running_dev
+from tests.harness.running import running_dev
 from tests.system.browser.stage import Space
 
 IMAGES = Path(__file__).parents[3] / "docs/images"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.running import eventually
+from tests.harness.running import eventually
 
 AXE = Path(__file__).with_name("node_modules") / "axe-core" / "axe.min.js"
 MARKUP = "<img src=x onerror=alert(1)>"

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.running import eventually
+from tests.harness.running import eventually
 
 
 @pytest.fixture

@@ -6,12 +6,12 @@ from playwright.sync_api import expect
 
 from greenroom.connections.admin.setup import NewConnection, Setup
 from greenroom.upstream.messages import packed
-from tests.running import eventually
+from tests.connections.admin.test_credential_checks import KEY, NEW, PATHS, Guarded
+from tests.harness.running import eventually
 from tests.system.browser.stage import MARKUP
 from tests.upstream.connected import document, json_body
 from tests.upstream.fakes import JSON, Api, Mcp, serving, tool
 from tests.upstream.protected import Protected
-from tests.upstream.test_credential_checks import KEY, NEW, PATHS, Guarded
 
 READ = {"annotations": {"readOnlyHint": True}}
 

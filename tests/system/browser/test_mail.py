@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.harness.running import eventually
 from tests.packs.outreach.post_office import PASSWORD, USER, post_office
-from tests.running import eventually
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.running import eventually
+from tests.harness.running import eventually
 
 NAMES = "async () => (await document.modelContext.getTools()).map((tool) => tool.name)"
 CALL = """async ([name, input]) => {

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from greenroom.connections.admin.setup import NewConnection, Setup
 from greenroom.upstream.messages import packed
-from tests.connections.test_previews import ID, OBJECT, Things
-from tests.running import eventually
+from tests.connections.previews.test_previews import ID, OBJECT, Things
+from tests.harness.running import eventually
 from tests.upstream.connected import document, json_body
 from tests.upstream.fakes import serving
 

@@ -7,7 +7,7 @@ from uuid import uuid4
 import pytest
 
 from greenroom.gate.storage.principal import Principal
-from tests.running import running_dev
+from tests.harness.running import running_dev
 
 HERE = Path(__file__).parent
 

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from greenroom.gate.audit import log as audit
-from tests.stock import stock
+from tests.harness.stock import stock
 
 CHECKS = (
     "not_a_server_error,status_code_conformance,content_type_conformance,"

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from tests import http
-from tests.served import served
+from tests.harness import http
+from tests.harness.served import served
 from tests.system.frameworks.scripted import MODELS
 
 ROOT = Path(__file__).parents[3]

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tests.harness.running import eventually
 from tests.packs.outreach.post_office import AUTHORITY, free_port
-from tests.running import eventually
 
 CONFIG = """\
 base_dir = {folder}/run

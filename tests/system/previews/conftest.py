@@ -19,15 +19,15 @@ from greenroom.base.errors import Refusal
 from greenroom.cli.local.folder import DataFolder
 from greenroom.cli.main import main
 from greenroom.gate.model.stored import StoredProposal
-from tests.emulator import new_stack
-from tests.http import Client
-from tests.running import GREENROOM, eventually
-from tests.served import served
+from tests.harness.emulator import new_stack
+from tests.harness.http import Client
+from tests.harness.running import GREENROOM, eventually
+from tests.harness.served import served
+from tests.harness.world import FakeClock, World
 from tests.system.previews import programs
 from tests.system.previews.cases import git as git_cases
 from tests.system.previews.cases import gitea as gitea_cases
 from tests.system.previews.table import Scene
-from tests.world import FakeClock, World
 
 SEED = os.environ.get("SEED") or "1"
 

@@ -16,7 +16,7 @@ from greenroom.base.aws.clients import Aws
 from greenroom.base.aws.stack import account_config
 from greenroom.base.clock import Clock
 from greenroom.cli.main import main
-from tests.running import Dev
+from tests.harness.running import Dev
 
 ROOT = Path(__file__).parents[3]
 BUILD = ROOT / ".aws-sam/build"

@@ -2,7 +2,7 @@
 
 import re
 
-from tests.running import eventually
+from tests.harness.running import eventually
 
 
 def open_vote(stack, workspace, seconds):

@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 import httpx
 
 from greenroom.cli.local.template import properties, template
+from tests.harness.running import eventually
 from tests.packs.outreach.post_office import free_port
-from tests.running import eventually
 from tests.system.rehearsal.cloud import BUILD, TOOLS
 
 

@@ -12,8 +12,8 @@ from greenroom.base.clock import Clock
 from greenroom.base.config import Config
 from greenroom.upstream.messages import Discover, ForgetCredential, KeepCredential, Target, packed
 from greenroom.upstream.remote import RemoteUpstream
-from tests.http import event, message
-from tests.running import eventually
+from tests.harness.http import event, message
+from tests.harness.running import eventually
 from tests.system.rehearsal.cloud import BUILD, running_cloud
 from tests.system.rehearsal.journeys import await_close, open_vote, over_mcp, play_round, sign_in
 from tests.system.rehearsal.runtime import lambda_runtime

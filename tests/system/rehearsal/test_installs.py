@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.running import running_dev
+from tests.harness.running import running_dev
 from tests.system.rehearsal.cloud import ROOT, STACK, TOOLS, running_cloud
 from tests.system.rehearsal.journeys import over_mcp, play_round, sign_in
 

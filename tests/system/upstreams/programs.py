@@ -6,7 +6,7 @@ import subprocess
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from tests.running import eventually
+from tests.harness.running import eventually
 
 HERE = Path(__file__).parent
 MODULES = HERE / "node_modules"

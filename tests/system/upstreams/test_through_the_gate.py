@@ -11,9 +11,9 @@ import pytest
 from greenroom.app import App
 from greenroom.gate.jobs.timers import Alarm
 from greenroom.gate.model.jobs import StoredJob
-from tests.running import GREENROOM, eventually
+from tests.harness.running import GREENROOM, eventually
+from tests.harness.world import FakeClock
 from tests.system.upstreams.programs import EVERYTHING, FILESYSTEM, GIT
-from tests.world import FakeClock
 
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(range(256))
 

@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.running import running_dev
+from tests.harness.running import running_dev
 
 if __name__ == "__main__":
     (kept := Path(sys.argv[1])).mkdir()

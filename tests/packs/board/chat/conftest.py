@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 import trustme
 
-from tests.receiver import tls_for
+from tests.harness.receiver import tls_for
 
 AUTHORITY = trustme.CA()
 SERIAL = count(1)

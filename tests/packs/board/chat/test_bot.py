@@ -10,8 +10,8 @@ import pytest
 from greenroom import Refusal
 from greenroom.packs.board.chat import relay, twitch
 from greenroom.packs.board.chat.irc import Line
-from tests.receiver import receiving
-from tests.running import eventually
+from tests.harness.receiver import receiving
+from tests.harness.running import eventually
 
 
 class Bot:

@@ -1,7 +1,7 @@
 import json
 import subprocess
 
-from tests.running import GREENROOM
+from tests.harness.running import GREENROOM
 
 
 def test_ideas_and_removals_reach_the_board_with_a_token_that_lasts_for_the_run(dev, irc):

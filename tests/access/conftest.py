@@ -1,0 +1,1 @@
+from tests.gate.conftest import agent, owner, refused  # noqa: F401

@@ -1,0 +1,1 @@
+from tests.gate.review.conftest import desk  # noqa: F401
