@@ -7,6 +7,7 @@ import pytest
 
 from tests.cli.conftest import greenroom  # noqa: F401
 from tests.harness.http import Client
+from tests.upstream.conftest import api, server  # noqa: F401
 from tests.upstream.connected import document, json_body
 from tests.upstream.fakes import JSON, Api, Mcp, serving, tool
 

@@ -1,1 +1,0 @@
-from tests.upstream.conftest import api, server  # noqa: F401

@@ -1,0 +1,1 @@
+from tests.upstream.conftest import api, containers, function  # noqa: F401
