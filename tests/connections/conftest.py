@@ -125,11 +125,11 @@ def ops(world, greenroom, capsys):  # noqa: F811
 
 @pytest.fixture
 def files(ops):
-    with serving(Files()) as server:
-        ops.cli("connection", "add", "files", "--mcp", server.url)
+    with serving(Files()) as upstream:
+        ops.cli("connection", "add", "files", "--mcp", upstream.url)
         rule = "--preview", "read", "--with", "{path: path}", "--after", "content"
         ops.cli("connection", "tool", "files", "write", *rule)
-        yield server
+        yield upstream
 
 
 @pytest.fixture
@@ -143,6 +143,6 @@ def orders(ops, tmp_path):
         "delete": {"operationId": "delete"},
     }
     (file := tmp_path / "orders.json").write_text(json.dumps(document({"/orders/{id}": order})))
-    with serving(Orders()) as server:
-        ops.cli("connection", "add", "shop", "--openapi", file, "--base-url", server.url)
-        yield server
+    with serving(Orders()) as upstream:
+        ops.cli("connection", "add", "shop", "--openapi", file, "--base-url", upstream.url)
+        yield upstream

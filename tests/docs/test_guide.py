@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.running import GREENROOM
+from tests.harness.running import GREENROOM
 
 GUIDE = Path("docs/guide.md").read_text(encoding="utf-8")
 

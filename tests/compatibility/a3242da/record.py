@@ -18,7 +18,6 @@ from greenroom.local.emulator import emulator, enter
 from greenroom.local.resources import create_resources, stack_environment
 from tests.board.show import Show
 from tests.outreach.brand import Brand
-
 from tests.receiver import receiving
 from tests.world import World
 
