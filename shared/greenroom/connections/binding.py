@@ -31,7 +31,13 @@ class Binding(NamedTuple):
     def secret_paths(self) -> frozenset[str]:
         # A definition that an earlier release pinned lists none until it is next refreshed.
         declared = self.definition.secrets or declared_in(self.definition.validated_by)
-        return frozenset({*declared, *(self.entry.secrets or ())})
+        answers = [self.definition, *filter(None, [self.reader])]
+        # What is secret in the read's answer is as secret on the card that shows it.
+        reads = [each for each in self.connection.tools if each.name == self.reader_name]
+        return frozenset(declared).union(
+            *(each.reply_secrets for each in answers),
+            *(each.secrets or () for each in (self.entry, *reads)),
+        )
 
     def call(self, definition: Definition, arguments: Json, **options: Any) -> Call:
         return Call(target=self.connection.target, tool=definition, arguments=arguments, **options)

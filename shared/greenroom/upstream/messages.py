@@ -116,6 +116,8 @@ class Definition(Message):
     takes_more: bool = True
     # The fields of a read's answer, as `outlines` describes them.
     reply: Any = None
+    # The names of its answer's fields that are secret. Stored only if it has any, as above.
+    reply_secrets: tuple[str, ...] = Field(default=(), exclude_if=lambda names: not names)
 
     @property
     def validated_by(self) -> Json:

@@ -7,6 +7,7 @@ and it is null where the schema does not say. A field that only the system sets 
 from contextlib import suppress
 from typing import Any
 
+from greenroom.base.secret_fields import declared_in
 from greenroom.upstream.failures import Unsupported
 from greenroom.upstream.messages import READ_ONLY, Json
 from greenroom.upstream.references import target
@@ -34,6 +35,23 @@ def outline_of(schema: Any, document: Json) -> Any:
                 below += [(holder[name], *field) for field in _fields(parts).items()]
         level = below
     return root.get("")
+
+
+def secrets_in(schemas: list[Any], document: Json) -> tuple[str, ...]:
+    """The names of the fields that these schemas, or any that they refer to, call secret."""
+    referred: Json = {}
+    waiting = list(schemas)
+    while waiting:
+        node = waiting.pop()
+        reference = node.get("$ref") if isinstance(node, dict) else None
+        if isinstance(reference, str) and reference not in referred:
+            with suppress(Unsupported):
+                referred[reference] = target(document, reference)
+                waiting.append(referred[reference])
+        if isinstance(node, dict | list):
+            waiting += node.values() if isinstance(node, dict) else node
+    by_name = {reference.rpartition("/")[2]: each for reference, each in referred.items()}
+    return tuple(sorted(declared_in({"allOf": [*schemas, *referred.values()], "$defs": by_name})))
 
 
 def _bare(parts: list[Json], document: Json, *, in_list: bool = False) -> Any:

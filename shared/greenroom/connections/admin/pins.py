@@ -51,7 +51,7 @@ def _only_adds(stored: Any, found: Any) -> bool:
     """
     if isinstance(stored, BaseModel) and isinstance(found, BaseModel):
         # No agent reads a reply's outline, and an API may add a field to its replies any day.
-        kept = stored.model_fields_set - {"reply"}
+        kept = stored.model_fields_set - {"reply", "reply_secrets"}
         return all(_only_adds(getattr(stored, name), getattr(found, name)) for name in kept)
     if isinstance(stored, tuple) and isinstance(found, tuple):
         return len(stored) == len(found) and all(map(_only_adds, stored, found))

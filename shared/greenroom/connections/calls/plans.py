@@ -100,7 +100,7 @@ def recheck(tool: Binding, state: Context, proposal: StoredProposal) -> Json | N
     if now is None or now.prediction.basis == basis:
         return None
     since = _changed_since(tool, state, proposal.payload.approved_arguments, proposal.shown, now)
-    return card.within_size(since, 0)
+    return card.within_size(tool, since, 0)
 
 
 def follow(state: State, proposal: Proposal) -> Effects | None:
@@ -143,7 +143,7 @@ def _preview(
             return dict(earlier.proposal_data), Snapshot(kind=data["preview_kind"], basis=basis)
         if now and earlier and earlier.snapshot and earlier.snapshot.outdated:
             data |= _changed_since(tool, state, arguments, earlier, now)
-    data = card.within_size(data, _PROPOSAL_BYTES - _bytes_taken(proposal, arguments))
+    data = card.within_size(tool, data, _PROPOSAL_BYTES - _bytes_taken(proposal, arguments))
     return data, Snapshot(kind=data["preview_kind"], basis=basis)
 
 
@@ -179,7 +179,7 @@ def _changed_since(
 
     was = MISSING if shown.get("absent") else record(shown["before"])
     changes = list(differences(was, record(now.reading.value)))
-    found: Json = {"changed_since": card.change_rows(changes, now.read)}
+    found: Json = {"changed_since": card.change_rows(tool, changes, now.read, now.prediction)}
     last = {tuple(row["path"]): row["after"] for row in shown.get("changed_since", ())}
     restless = [each.path for each in changes if same(last.get(each.path, MISSING), each.before)]
     with suppress(Unreadable):

@@ -164,11 +164,8 @@ def _takes_if_match(tool: Binding) -> bool:
 
 
 def _idempotency_key(state: Context, job: Send, stored: StoredJob) -> str:
-    """One for each approval. Under the old key, a server would replay its error to a retry."""
     proposal = state.get(StoredProposal.key(id=stored.proposal_id)) if stored.proposal_id else None
-    if proposal is None:
-        return f"{job.connection_id}.{stored.id}"
-    return f"{proposal.id}-{proposal.attempts()}" if proposal.attempts() > 1 else proposal.id
+    return proposal.idempotency_key if proposal else f"{job.connection_id}.{stored.id}"
 
 
 def _call(state: Context, tool: Binding, job: Send, stored: StoredJob) -> Call:

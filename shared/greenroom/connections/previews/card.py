@@ -11,7 +11,7 @@ from greenroom.connections.previews.prediction import Prediction
 from greenroom.connections.previews.reading import Read, Reading, Unreadable
 from greenroom.connections.previews.values import MISSING, FieldChange, Path, label, without
 from greenroom.gate.values.canonical import canonical
-from greenroom.gate.values.masks import Secrets
+from greenroom.gate.values.masks import ARGUMENT, CUTS_SECRET, Secrets, clear_parts
 from greenroom.gate.values.sizes import TRUNCATED, fitted, shortened
 from greenroom.upstream.messages import Json
 
@@ -19,6 +19,7 @@ UNREAD = "The current state could not be read."
 TOO_LARGE = "The current state is too large to keep whole, so no rule can judge it."
 # Of two values longer than this together, only the passages that differ are shown.
 LONG_VALUES = 20_000
+_VALUES = ("before", "after", "value")
 _LISTS = ("changes", "unchanged", "sent", "changed_since")
 
 
@@ -45,11 +46,11 @@ def unread(tool: Binding, arguments: Json, read: Read | None, error: Unreadable)
 def previewed(
     tool: Binding, arguments: Json, read: Read, reading: Reading, prediction: Prediction
 ) -> Json:
-    changes = prediction.changes or []
+    rows = change_rows(tool, prediction.changes or [], read, prediction)
     card: Json = {
         "preview_kind": "context" if prediction.changes is None else "exact",
-        "changes": change_rows((each for each in changes if each.kind != "unchanged"), read),
-        "unchanged": change_rows((each for each in changes if each.kind == "unchanged"), read),
+        "changes": [row for row in rows if row["kind"] != "unchanged"],
+        "unchanged": [row for row in rows if row["kind"] == "unchanged"],
         "sent": argument_rows(arguments, prediction.drawn),
         "notes": prediction.notes,
         "absent": reading.absent,
@@ -80,21 +81,31 @@ def argument_rows(arguments: Json, drawn: Iterable[Path] = ()) -> list[Json]:
     return [{"label": label(path), "path": list(path), "value": it} for path, it in rows.items()]
 
 
-def change_rows(changes: Iterable[FieldChange], read: Read) -> list[Json]:
+def change_rows(
+    tool: Binding, changes: Iterable[FieldChange], read: Read, prediction: Prediction
+) -> list[Json]:
+    rows = []
+    for change in changes:
+        before, after = (None if it is MISSING else it for it in (change.before, change.after))
+        row = row_about(change.path, read, prediction)
+        row |= {"before": before, "after": after, "kind": change.kind}
+        rows += _marked(tool, row, list(_pieces(row)))
+    return rows
+
+
+def row_about(path: Path, read: Read, prediction: Prediction) -> Json:
     """A change of the thing itself, such as a file's text, is labelled with the thing's name."""
     whole = str(read.subject[1]) if read.subject else "Content"
-    return [
-        row for each in changes for row in _rows(each, shortened(label(each.path) or whole, 200))
-    ]
+    row = {"label": shortened(label(path) or whole, 200), "path": list(path)}
+    # It has no field's name by which to tell a secret, so it gives its argument's.
+    return row | {ARGUMENT: list(prediction.drawn[0])} if prediction.drawn and not path else row
 
 
-def _rows(change: FieldChange, name: str) -> Iterator[Json]:
-    before, after = (None if it is MISSING else it for it in (change.before, change.after))
-    row = {"label": name, "before": before, "after": after}
-    row |= {"kind": change.kind, "path": list(change.path)}
-    if len(canonical([before, after])) <= LONG_VALUES or change.kind in ("added", "removed"):
+def _pieces(row: Json) -> Iterator[Json]:
+    name, before, after = row["label"], row["before"], row["after"]
+    if len(canonical([before, after])) <= LONG_VALUES or row["kind"] in ("added", "removed"):
         yield row
-    elif change.kind == "unchanged":
+    elif row["kind"] == "unchanged":
         yield row | dict.fromkeys(("before", "after"), shortened(_as_text(before), 200))
     else:
         both_texts = isinstance(before, str) and isinstance(after, str)
@@ -103,6 +114,23 @@ def _rows(change: FieldChange, name: str) -> Iterator[Json]:
             old, new = trimmed(old, new)
             place = {"label": f"{name}, from line {line}", "line": line}
             yield row | place | {"before": old, "after": new}
+
+
+def _marked(tool: Binding, whole: Json, pieces: list[Json]) -> list[Json]:
+    """Marks each piece of a row that, masked on its own, shows what the whole row's masks hide."""
+
+    def masked(row: Json) -> list[Any]:
+        seen = Secrets(paths=tool.secret_paths).masked({"proposal_data": row})["proposal_data"]
+        return [seen[name] for name in _VALUES if name in seen]
+
+    if pieces == [whole] or (hidden := masked(whole)) == [whole[n] for n in _VALUES if n in whole]:
+        return pieces
+    shown = "\n".join(spelt(value) for value in hidden for spelt in (_as_text, _as_json))
+
+    def shows_more(piece: Json) -> bool:
+        return any(part not in shown for it in masked(piece) for part in clear_parts(_as_text(it)))
+
+    return [piece | {CUTS_SECRET: True} if shows_more(piece) else piece for piece in pieces]
 
 
 def _as_text(value: Any) -> str:
@@ -117,7 +145,7 @@ def _the_read(tool: Binding, read: Read | None) -> Json:
     return {"read": {"tool": tool.reader_name, "arguments": read.call.arguments}} if read else {}
 
 
-def within_size(card: Json, free: int) -> Json:
+def within_size(tool: Binding, card: Json, free: int) -> Json:
     """Cut to `free` bytes, saying how much is left out. The changes have first call on the room."""
     room = max(6000, free)
     if _size(card) <= room:
@@ -131,6 +159,9 @@ def within_size(card: Json, free: int) -> Json:
         most = most * 2 // 3
         shown = {name: [_cut(row, most) for row in rows[:most]] for name, rows in lists.items()}
     if shown is not lists:
+        for name, rows in shown.items():
+            pairs = zip(lists[name], rows, strict=False)
+            shown[name] = [row for whole, cut in pairs for row in _marked(tool, whole, [cut])]
         rest["not_shown"] = (
             f"About {max(1, (_size(lists) - _size(shown)) // 1000):,} KB of this is not shown. All "
             "of it is under “What the agent sent” in the console, and in `inbox show --json`."
@@ -144,7 +175,7 @@ def within_size(card: Json, free: int) -> Json:
 
 def _cut(row: Json, most: int) -> Json:
     """`most` is also the number of rows that are kept, so a value gets ten times as much."""
-    values = {name: row[name] for name in ("before", "after", "value") if name in row}
+    values = {name: row[name] for name in _VALUES if name in row}
     long = {name: it for name, it in values.items() if len(canonical(it)) > 10 * most}
     return row | {name: shortened(_as_text(it), 10 * most) for name, it in long.items()}
 

@@ -6,7 +6,7 @@ from greenroom.connections.binding import Binding
 from greenroom.connections.previews import card
 from greenroom.connections.previews.prediction import Prediction, predict, state_of
 from greenroom.connections.previews.reading import Read, Reading, Unreadable, read_for, reading_of
-from greenroom.connections.previews.values import MISSING, FieldChange, at, differences, label, same
+from greenroom.connections.previews.values import MISSING, FieldChange, at, differences, same
 from greenroom.gate.context import Context
 from greenroom.gate.model.steps import Observation
 from greenroom.gate.model.stored import StoredProposal
@@ -42,8 +42,8 @@ def observe(tool: Binding, arguments: Json, before: Reply, after: Reply) -> Obse
         return None  # It is too large to compare.
     prediction = predict(tool, arguments, read, old)
     was, now = (_record(tool, arguments, read, each) for each in (old, new))
-    rows = card.change_rows(_changes(was, now), read)
-    kept = card.within_size({"changes": rows}, _OBSERVED_BYTES)["changes"]
+    rows = card.change_rows(tool, _changes(was, now), read, prediction)
+    kept = card.within_size(tool, {"changes": rows}, _OBSERVED_BYTES)["changes"]
     return Observation(changes=kept, as_predicted=_came_true(tool, prediction, was, now))
 
 
@@ -70,13 +70,13 @@ def present_state(tool: Binding, state: Context, proposal: StoredProposal) -> Js
         prediction = predict(tool, arguments, read, old)
         was, now = (_record(tool, arguments, read, each) for each in (old, reading))
         as_after = _came_true(tool, prediction, was, now)
-        rows = _side_by_side(prediction.changes, was, now, read)
+        rows = _side_by_side(prediction, was, now, read)
     matches = {(True, True): "both", (True, False): "before", (False, True): "after"}.get(
         (as_before, bool(as_after)), "neither"
     )
     unpredicted = matches == "neither" and as_after is None
     verdict = _VERDICTS["changed" if unpredicted else matches]
-    kept = card.within_size({"changes": rows}, _OBSERVED_BYTES)["changes"]
+    kept = card.within_size(tool, {"changes": rows}, _OBSERVED_BYTES)["changes"]
     return {"matches": matches, "verdict": verdict, "rows": kept}
 
 
@@ -123,15 +123,12 @@ def _holds(change: FieldChange, now: Any) -> bool:
     return bool(emptied) or same(found, change.after)
 
 
-def _side_by_side(
-    predicted: list[FieldChange] | None, was: Any, now: Any, read: Read
-) -> list[Json]:
+def _side_by_side(prediction: Prediction, was: Any, now: Any, read: Read) -> list[Json]:
     """`after` is the predicted value, and `value` the present one. A missing field has no key."""
-    rows = []
+    rows, predicted = [], prediction.changes
     for each in _changes(was, now) if predicted is None else predicted:
         after = MISSING if predicted is None else each.after
         sides = {"before": each.before, "after": after, "value": at(now, each.path)}
-        name = label(each.path) or str(read.subject[1] if read.subject else "Content")
         known = {side: value for side, value in sides.items() if value is not MISSING}
-        rows.append({"label": name, "path": list(each.path), **known})
+        rows.append(card.row_about(each.path, read, prediction) | known)
     return rows

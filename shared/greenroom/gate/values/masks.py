@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import reduce
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import quote
@@ -32,8 +33,10 @@ _NAMING = ("name", "key", "label")
 _LINE_VALUES = ("before", "after", "value")
 # The fields that hold a preview's lines, in a proposal and in a difference between two previews.
 _PREVIEWS = ("proposal_data", "was", "now", "observed", "present")
+# A line's keys for the argument whose value it draws, and for holding a part of a secret.
+ARGUMENT, CUTS_SECRET = "argument", "cuts_secret"
 # Fields that tell one secret from another, or tell a card how to draw a line.
-_LABELS = (*_NAMING, "id", "type", "kind", "preview_kind", "path")
+_LABELS = (*_NAMING, "id", "type", "kind", "preview_kind", "path", ARGUMENT)
 # The shortest secret that is masked wherever it is quoted: as a word, inside one, and in a label.
 _AS_WORD, _IN_WORD, _IN_LABEL = 4, 8, 12
 # Every secret is masked where it stands. So many are also looked for in every other text.
@@ -88,6 +91,9 @@ class Secrets:
         behind = {f"[secret{mask}": secret for secret, mask in self._masks.items()}
         behind = {mask: secret for mask, secret in behind.items() if mask in shown}
 
+        def unmask(text: str) -> str:
+            return _MASK.sub(lambda mask: behind.get(mask[0], mask[0]), text)
+
         def restore(value: Any, before: Any, masked: Any) -> Any:
             if canonical(value) == canonical(masked):
                 return before
@@ -101,11 +107,15 @@ class Secrets:
                 return new if isinstance(value, dict) else [*new.values()]
             if not isinstance(value, str):
                 return value
+            if isinstance(before, str) and _MASK.search(value) and unmask(masked) != before:
+                # A secret that is quoted in another spelling would come back in the wrong one.
+                advice = "Reveal its secrets first, and edit what it really says."
+                raise Refusal("invalid_input", f"{name[:60]}: its masks cannot be kept. {advice}")
             rest = _MASK.sub(lambda mask: "" if mask[0] in behind else mask[0], value)
             if _PART_OF_MASK.search(rest) and not _PART_OF_MASK.search(own):
                 advice = "Leave a mask exactly as it was to keep its secret, or type a new value."
                 raise Refusal("invalid_input", f"{name[:60]}: this holds a changed mask. {advice}")
-            return _MASK.sub(lambda mask: behind.get(mask[0], mask[0]), value)
+            return unmask(value)
 
         return restore(edited, was, seen)
 
@@ -149,21 +159,34 @@ class Secrets:
             inner = self._inside(place, key)
             if key == "value":
                 inner = inner._replace(name=next(filter(is_secret_name, names), inner.name))
+            if key == "before" and place.has_lines and not place.keys:
+                drawn = (fields.get(name) for name in ("changes", "unchanged"))
+                lines = [line for each in drawn if isinstance(each, list) for line in each]
+                secret = inner.declared or any(map(self._draws_secret, lines))
+                inner = inner._replace(declared=secret)
             walked[self._text(key, quoted_from=None)] = self._walk(each, inner)
         return walked
 
     def _line(self, line: dict[str, Any]) -> dict[str, Any]:
         """Its values are judged by the field that the line is about."""
-        place, path = _Place(), line.get("path")
-        for key in path if path and isinstance(path, list) else [line["label"]]:
-            place = self._inside(place, key) if isinstance(key, str) else place
+        path = line.get("path")
+        place = self._place(path if path and isinstance(path, list) else [line["label"]])
         # What a secret replaces is a secret too, whatever the system calls it when it is read.
-        if isinstance(after := line.get("after"), str) and after in self._masks:
+        replaced = isinstance(after := line.get("after"), str) and after in self._masks
+        if replaced or self._draws_secret(line) or line.get(CUTS_SECRET) is True:
             place = place._replace(declared=True)
         return {
             key: self._walk(each, place if key in _LINE_VALUES else _Place((key,)))
             for key, each in line.items()
         }
+
+    def _draws_secret(self, line: Any) -> bool:
+        path = line.get(ARGUMENT) if isinstance(line, dict) else None
+        place = self._place(path if isinstance(path, list) else [])
+        return place.declared or place.name is not None
+
+    def _place(self, path: list[Any]) -> _Place:
+        return reduce(self._inside, (key for key in path if isinstance(key, str)), _Place())
 
     def _inside(self, place: _Place, key: str) -> _Place:
         keys = (*place.keys, *key.split("."))
@@ -195,6 +218,8 @@ class Secrets:
         parts, done = [], 0
         for start, end, secret in sorted(spans, key=lambda span: (span[0], -span[1], span[2])):
             if end > done:
+                if start < done:  # It overlaps the last one, whose mask covers its start.
+                    start, secret = done, text[done:end]
                 parts += [text[done:start], self._mask(secret) if secret else text[start:end]]
                 done = end
         return "".join([*parts, text[done:]])
@@ -223,6 +248,11 @@ class Secrets:
 def masked(value: T) -> T:
     """A value without the secrets that its own names and forms give away."""
     return Secrets().masked(value)
+
+
+def clear_parts(text: str) -> list[str]:
+    """What a text shows between its masks and the places where it was cut."""
+    return re.split(rf"{_MASK.pattern}|… \(\d+ more cut\)|{_CUT.pattern}", text)
 
 
 def holds_erased(value: Any) -> bool:

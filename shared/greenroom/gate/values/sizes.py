@@ -5,6 +5,7 @@ from typing import Any
 from greenroom.base.exact_json import dumps
 from greenroom.base.nesting import VALUE_DEPTH, is_deeper
 from greenroom.gate.values.canonical import plain
+from greenroom.gate.values.secrets import spans_in
 
 # DynamoDB's limit is 400 KB. The rest is room for the rows that a proposal may yet gain.
 ITEM_BYTES = 350_000
@@ -13,11 +14,20 @@ OPEN_PROPOSAL_BYTES = 380_000
 MESSAGE_LENGTH = 1000
 # Levels that a value gains on its way into a result.
 _WRAPPING = 10
+# With its name.
+_LONGEST_SECRET = 4100
 TRUNCATED = "result_truncated"
 
 
 def shortened(text: str, length: int = MESSAGE_LENGTH) -> str:
-    return text if len(text) <= length else f"{text[:length]}… ({len(text) - length} more cut)"
+    """It never cuts through a secret, since half of one cannot be recognised and masked."""
+    if len(text) <= length:
+        return text
+    first = max(0, length - _LONGEST_SECRET)
+    spans = spans_in(text[first : length + _LONGEST_SECRET])
+    # A value is recognised by its closing quote too, which may be escaped.
+    length = min((first + a for a, b in spans if a < length - first < b + 2), default=length)
+    return f"{text[:length]}… ({len(text) - length} more cut)"
 
 
 def fitted(result: Any, room: int) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from greenroom.upstream.definitions import completed, prose, with_schema
 from greenroom.upstream.failures import Unsupported
 from greenroom.upstream.messages import Definition, Json
-from greenroom.upstream.outlines import outline_of
+from greenroom.upstream.outlines import outline_of, secrets_in
 
 
 def definition(listed: Json) -> Definition:
@@ -20,9 +20,9 @@ def definition(listed: Json) -> Definition:
 def _complete(tool: Definition, listed: Json) -> Definition:
     if _object(listed, "execution").get("taskSupport") == "required":
         raise Unsupported("It can run only as a task, and tasks are not passed on.")
-    schema = _object(listed, "inputSchema")
+    schema, output = _object(listed, "inputSchema"), _object(listed, "outputSchema")
+    tool = tool.model_copy(update={"reply_secrets": secrets_in([output], output)})
     if tool.access == "read":
-        output = _object(listed, "outputSchema")
         tool = tool.model_copy(update={"reply": outline_of(output, output)})
     return with_schema(tool, schema, schema)
 

@@ -13,7 +13,7 @@ from greenroom.upstream.failures import Unsent, Unsupported
 from greenroom.upstream.messages import Definition, Json, Operation, Parameter
 from greenroom.upstream.openapi.document import first_server
 from greenroom.upstream.openapi.inputs import Input, body_of, parameters_of
-from greenroom.upstream.outlines import outline_of
+from greenroom.upstream.outlines import outline_of, secrets_in
 from greenroom.upstream.references import resolved
 
 _METHODS = ("get", "head", "post", "put", "patch", "delete", "options", "trace")
@@ -109,7 +109,11 @@ class Operations:
         operation = self._operation(
             entry, parameters, body=media_type, fields=fields, declares_412=declares_412
         )
-        calling = {"operation": operation, "preview": self._preview(entry, parameters, required)}
+        calling: Json = {
+            "operation": operation,
+            "preview": self._preview(entry, parameters, required),
+        }
+        calling["reply_secrets"] = self._reply_secrets(entry)
         if tool.access == "read":
             calling["reply"] = self._reply(entry)
         return with_schema(tool.model_copy(update=calling), schema, self._document)
@@ -153,6 +157,10 @@ class Operations:
                     return outline_of(media.get("schema"), self._document)
         return None
 
+    def _reply_secrets(self, entry: _Entry) -> tuple[str, ...]:
+        responses = (entry.described.get("responses") or {}).items()
+        return secrets_in([each for status, each in responses if status[0] == "2"], self._document)
+
     def _preview(
         self, entry: _Entry, parameters: Sequence[Parameter], required: Collection[str]
     ) -> Definition | None:
@@ -179,6 +187,7 @@ class Operations:
             operation=self._operation(read, shared),
             takes_more=takes_more,
             reply=self._reply(read),
+            reply_secrets=self._reply_secrets(read),
         )
 
 
