@@ -3,12 +3,15 @@ import re
 import pytest
 
 from greenroom.access.clients import client_configurations
+from greenroom.gate.model.stored import TRANSITIONS
 from tests.docs import reference
 
 DOCS = reference.PAGE.parent
 README = DOCS.parent / "README.md"
 CHANGELOG = DOCS.parent / "CHANGELOG.md"
 INDEX = DOCS / "README.md"
+ARCHITECTURE = DOCS / "contributors/architecture.md"
+PACKAGE = DOCS.parent / "shared/greenroom"
 PAGES = sorted(DOCS.rglob("*.md"))
 
 
@@ -48,11 +51,28 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
 
 
-def test_the_architecture_page_names_files_that_exist():
-    package = DOCS.parent / "shared/greenroom"
-    paths = re.findall(r"`/?([\w/]+\.py)`", text(DOCS / "contributors/architecture.md"))
+def test_every_path_on_the_architecture_page_exists():
+    paths = re.findall(r"`([\w./-]*(?:/|\.(?:py|js|toml|yaml)))`", text(ARCHITECTURE))
 
     assert len(paths) > 30
-    assert [
-        p for p in paths if not ((package / p).exists() or (package / "gate" / p).exists())
-    ] == []
+    assert [p for p in paths if not ((PACKAGE / p).exists() or (DOCS.parent / p).exists())] == []
+
+
+def test_every_class_on_the_architecture_page_exists():
+    source = "".join(text(module) for module in PACKAGE.rglob("*.py"))
+    # This one is a parameter of DynamoDB's.
+    names = set(re.findall(r"`([A-Z][a-z]\w+)`", text(ARCHITECTURE))) - {"ClientRequestToken"}
+
+    assert names - set(re.findall(r"^class (\w+)", source, re.MULTILINE)) == set()
+
+
+def test_the_architecture_page_has_the_table_of_transitions():
+    table = text(ARCHITECTURE).partition("| From | To |\n| --- | --- |\n")[2].partition("\n\n")[0]
+    shown = {}
+    for row in table.splitlines():
+        stages, statuses = (
+            re.findall(r"`(.+?)`", c.partition(":")[0]) for c in row.split("|")[1:3]
+        )
+        shown |= dict.fromkeys(stages, tuple(statuses))
+
+    assert shown == TRANSITIONS
