@@ -8,10 +8,11 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib.util import cache_from_source
 from pathlib import Path
 
 from layers import libraries
-from layers.tools import services, slimming
+from layers.tools import services
 
 # What runs only on an operator's or a developer's machine. `stack` is in a wheel only.
 OPERATORS_CODE = ["cli", "client", "stack", "testing"]
@@ -21,12 +22,9 @@ LEFT_OUT = [
     "aws_lambda_powertools/event_handler",
     *(f"slack_sdk/{part}" for part in ("audit_logs", "oauth", "rtm", "scim", "socket_mode")),
 ]
-# These too, unless the layer has a pack of your own.
-UNUSED = [
-    # FastAPI would import it only to check that no route uses it.
-    "pydantic/v1",
-    *(f"aws_lambda_powertools/utilities/{part}" for part in ("batch", "data_classes", "parser")),
-]
+# Shipped as bytecode alone, to fit the size limit. Their lines in a traceback have a file and a
+# number, but no text. A library that reads its own source, as anyio does, cannot be listed.
+SOURCELESS = ["aws_lambda_powertools", "botocore", "fastapi", "openpyxl", "pydantic", "slack_sdk"]
 LIMIT_MB = 40
 START = """
 import sys, slack_sdk.web, slack_sdk.signature
@@ -34,8 +32,7 @@ import greenroom.app, greenroom.base.config, greenroom.api.mcp, greenroom.api.re
 app = greenroom.app.App(greenroom.base.config.Config(
     "", packs=tuple(sys.argv[1:]), region="us-east-1", credentials=("none", "none", None)
 ))
-app.aws.client("dynamodb").get_paginator("query")
-assert sys.modules["botocore.utils"].parse_timestamp("Tue, 04 Mar 2031 12:00:00 GMT").year == 2031
+app.aws.client("dynamodb")
 app.check_packs()
 greenroom.api.rest.api.routes(app)
 """
@@ -63,7 +60,6 @@ def starts(target: Path, packs: list[str]) -> bool:
 def prune(target: Path) -> None:
     leave_out_operators_code(target)
     services.trim(target / "botocore/data")
-    services.trim_handlers(target / "botocore")
     for name in LEFT_OUT:
         shutil.rmtree(target / name)
     # PyYAML works without its C parser, and reads nothing larger than a policy here.
@@ -73,12 +69,12 @@ def prune(target: Path) -> None:
         (target / "slack_sdk/web" / other_client).unlink()
 
 
-def slim(target: Path) -> None:
-    slimming.put_stand_ins(target)
-    for name in UNUSED:
-        shutil.rmtree(target / name)
-    # botocore tries this first, and it fails only once it has loaded: the layer has no PyOpenSSL.
-    (target / "urllib3/contrib/pyopenssl.py").unlink()
+def drop_sources(target: Path) -> None:
+    """Python finds bytecode that lies where its source did. Call this after compiling."""
+    for package in SOURCELESS:
+        for source in list((target / package).rglob("*.py")):
+            Path(cache_from_source(str(source))).rename(source.with_suffix(".pyc"))
+            source.unlink()
 
 
 def own_packs() -> list[str]:
@@ -94,11 +90,11 @@ def build(uv: str, target: Path) -> None:
     libraries.install(uv, libraries.locked(uv, "layer"), target)
     copy_code(Path("shared"), target)
     prune(target)
-    # A pack of your own may need what we do not. boto3, for one, imports botocore's help texts.
+    # FastAPI would import this only to check that no route uses it. A pack of your own may need it.
     if not (packs := own_packs()):
-        slim(target)
+        shutil.rmtree(target / "pydantic/v1")
     libraries.compile_bytecode(target)
-    slimming.drop_sources(target)
+    drop_sources(target)
     if not starts(target, packs):
         sys.exit("The code in shared/ cannot run from the layer.")
     libraries.check_size(target, LIMIT_MB)

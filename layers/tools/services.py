@@ -32,15 +32,6 @@ SERVICES: dict[str, list[str]] = {
     # For botocore's own use, when credentials come from a role that it must assume.
     "sts": [],
 }
-# An event is named KIND.SERVICE.OPERATION, and a handler may leave out or star the later parts.
-_FEWER_HANDLERS = """
-# Added by Greenroom's build: only the handlers of the services that this layer describes.
-BUILTIN_HANDLERS = [
-    spec
-    for spec in BUILTIN_HANDLERS
-    if not spec[0].startswith("docs.") and f"{{spec[0]}}.".split(".")[1] in {names}
-]
-"""
 
 
 def trim(data: Path, services: dict[str, list[str]] = SERVICES) -> None:
@@ -63,17 +54,6 @@ def trim(data: Path, services: dict[str, list[str]] = SERVICES) -> None:
         known = partition["services"]
         partition["services"] = {name: known[name] for name in known if name in prefixes}
     _put(data / "endpoints.json", endpoints)
-
-
-def trim_handlers(botocore: Path) -> None:
-    """After `trim`: a session registers handlers for every service, and each client copies them."""
-    names = {"", "*"}
-    for path in botocore.glob("data/*/*/service-2.json"):
-        about = json.loads(path.read_bytes())["metadata"]
-        hyphenated = about["serviceId"].replace(" ", "-").lower()
-        names |= {path.parts[-3], about["endpointPrefix"], hyphenated}
-    with (botocore / "handlers.py").open("a") as module:
-        module.write(_FEWER_HANDLERS.format(names=sorted(names)))
 
 
 def _only(service: dict[str, Any], names: list[str]) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """The layer's descriptions of AWS, which are cut down to what the functions call."""
 
 import json
-import runpy
 import shutil
 from pathlib import Path
 from unittest.mock import Mock, patch
@@ -9,12 +8,17 @@ from unittest.mock import Mock, patch
 import botocore.session
 import pytest
 from botocore import xform_name
+from botocore.exceptions import ParamValidationError
+from botocore.handlers import BUILTIN_HANDLERS
 from botocore.hooks import EventAliaser
 from botocore.loaders import Loader
 
+from greenroom.base.aws.clients import Aws
+from greenroom.base.clock import Clock
+from greenroom.base.config import Config
 from greenroom.cli.local.template import properties
 from layers.tools import build
-from layers.tools.services import SERVICES, trim, trim_handlers
+from layers.tools.services import SERVICES, trim
 
 STOCK = Path(Loader.BUILTIN_DATA_PATH)
 WITH_A_PACK = SERVICES | {"sns": []}
@@ -110,28 +114,34 @@ def test_a_packs_service_is_kept_whole_and_an_unlisted_one_is_gone(trimmed, stoc
     assert trimmed.get_available_services() == sorted(WITH_A_PACK)
 
 
-def test_no_handler_is_left_out_that_a_kept_service_would_run(data, stock):
-    module = shutil.copy(STOCK.with_name("handlers.py"), data.parent)
-
-    def events():
-        return {spec[0] for spec in runpy.run_path(module)["BUILTIN_HANDLERS"]}
-
-    before = events()
-    trim_handlers(data.parent)
-    dropped = {name for name in before - events() if not name.startswith("docs.")}
+def test_no_handler_is_left_out_that_a_service_of_ours_would_run(stock):
+    with patch.object(botocore.session.Session, "register") as register:
+        assert Aws(Config("table"), Clock()).session
+    kept = {call.args[0] for call in register.call_args_list}
+    # The others have a fixed place, and are not registered through the session's own method.
+    usual = {spec[0] for spec in BUILTIN_HANDLERS if len(spec) == 2}
+    dropped = {name for name in usual - kept if not name.startswith("docs.")}
     # botocore renames old spellings of a service as it registers a handler.
     owners = {EventAliaser(None)._alias_event_name(name).split(".")[1] for name in dropped}
-    ours = {stock.get_service_model(name).service_id.hyphenize() for name in WITH_A_PACK}
+    called = [*SERVICES, "cloudformation", "dynamodbstreams", "signin", "sso", "sso-oidc"]
+    ours = {stock.get_service_model(name).service_id.hyphenize() for name in called}
     assert "s3" in owners
     assert owners.isdisjoint({"*", *ours})
 
 
+def test_a_packs_client_of_another_service_has_that_services_handlers():
+    aws = Aws(Config("table", region="us-east-1", credentials=("-", "-", None)), Clock())
+    with pytest.raises(ParamValidationError, match="Invalid bucket name"):
+        aws.client("s3").generate_presigned_url("list_objects", {"Bucket": "no bucket"})
+
+
 @pytest.mark.parametrize("own_pack", [False, True])
-def test_libraries_are_slimmed_only_without_a_pack_of_your_own(own_pack, tmp_path, monkeypatch):
+def test_pydantic_v1_is_left_out_only_without_a_pack_of_your_own(own_pack, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("shared").mkdir()
     Path("shared/refunds.py").write_text("pack = Pack()" if own_pack else "")
-    steps = {name: Mock() for name in ("libraries", "prune", "slim", "slimming", "starts")}
+    steps = {name: Mock() for name in ("libraries", "prune", "drop_sources", "starts")}
+    (old_api := tmp_path / "layer/pydantic/v1").mkdir(parents=True)
     with patch.multiple(build, **steps):
         build.build("uv", tmp_path / "layer")
-    assert steps["slim"].called is not own_pack
+    assert old_api.exists() is own_pack

@@ -42,8 +42,9 @@ class Invocation:
             "duration_ms": int((time.perf_counter() - self._started) * 10_000) / 10,
             **self.counts,
         }
-        header = _header(*self.counts) % (time.time_ns() // 1_000_000) if self.counts else ""
-        sys.stdout.write(f"{to_json(line).decode()[:-1]}{header}}}\n")
+        if self.counts:
+            line["_aws"] = _as_metrics(self.counts)
+        sys.stdout.write(f"{to_json(line).decode()}\n")
 
 
 _current: ContextVar[Invocation] = ContextVar("invocation")
@@ -74,15 +75,14 @@ def fault(error: Exception, **facts: object) -> None:
     count("Faults")
 
 
-@cache
-def _header(*metrics: str) -> str:
+def _as_metrics(counts: dict[str, int]) -> dict[str, object]:
     """What makes a line's counts metrics, in CloudWatch's embedded metric format."""
     directive = {
         "Namespace": NAMESPACE,
         "Dimensions": [["service", "function"]],
-        "Metrics": [{"Name": name, "Unit": "Count"} for name in metrics],
+        "Metrics": [{"Name": name, "Unit": "Count"} for name in counts],
     }
-    return f',"_aws":{{"Timestamp":%d,"CloudWatchMetrics":[{to_json(directive).decode()}]}}'
+    return {"Timestamp": time.time_ns() // 1_000_000, "CloudWatchMetrics": [directive]}
 
 
 class _Stdout(logging.Handler):

@@ -32,6 +32,13 @@ _PASSING = {
     "TooManyRequestsException",
     "TooManyUpdates",
 }
+# The services that we call, and those that botocore calls for credentials. Two have another name
+# in botocore's events.
+_SERVICES = {
+    *("bedrock-runtime", "cloudformation", "dynamodb", "lambda", "scheduler", "sesv2", "sqs"),
+    *("ssm", "dynamodbstreams", "dynamodb-streams", "events", "eventbridge"),
+    *("signin", "sso", "sso-oidc", "sts"),
+}
 
 
 class AwsError(Exception):
@@ -52,6 +59,15 @@ class NoAnswer(Exception):
     """The request may have arrived, and no answer came back."""
 
 
+class _Session(botocore.session.Session):  # type: ignore[misc]
+    """Skips botocore's handlers for help texts and other services, which slow a cold start."""
+
+    def register(self, event_name: str, handler: Any, *more: Any, **options: Any) -> None:
+        kind, service, *_ = f"{event_name}.*".split(".")
+        if kind != "docs" and (service == "*" or service in _SERVICES):
+            super().register(event_name, handler, *more, **options)
+
+
 class Aws:
     def __init__(self, config: Config, clock: Clock) -> None:
         self.config = config
@@ -61,10 +77,7 @@ class Aws:
 
     @cached_property
     def session(self) -> Any:
-        session = botocore.session.get_session()
-        if self.config.credentials:
-            session.set_credentials(*self.config.credentials)
-        return session
+        return _Session()
 
     def client(self, service: str, read_timeout: float = 3) -> Any:
         """A client that never retries: only the caller knows whether a repeat is safe."""
@@ -74,7 +87,11 @@ class Aws:
                     "bedrock-runtime": self.config.model_endpoint,
                     "lambda": self.config.lambda_endpoint,
                 }.get(service)
-                self._clients[service, read_timeout] = self.session.create_client(
+                # A pack may call any other service, which needs all of botocore's handlers.
+                session = self.session if service in _SERVICES else botocore.session.Session()
+                if self.config.credentials:
+                    session.set_credentials(*self.config.credentials)
+                self._clients[service, read_timeout] = session.create_client(
                     service,
                     region_name=self.config.region,
                     endpoint_url=own or self.config.endpoint,
