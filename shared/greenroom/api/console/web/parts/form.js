@@ -15,8 +15,9 @@ export class Form extends Store {
     Object.assign(this, { schema, initial, draft: initial });
   }
 
-  view() {
-    return html`<${Fields} schema=${this.schema} root=${this.schema} draft=${this.draft}
+  /** A long form can be drawn in parts, each with a schema of its own. */
+  view(schema = this.schema) {
+    return html`<${Fields} schema=${schema} root=${schema} draft=${this.draft}
       saved=${this.initial} set=${(draft) => this.update({ draft })} />`;
   }
 

@@ -10,13 +10,10 @@ import { beforeAndAfter } from "../parts/readable.js";
 const KINDS = {
   exact: ["executed", "Exact", "This is what changes."],
   context: ["pending", "Not predicted", "Judge its arguments against the present state."],
-  none: [
-    "pending",
-    "Not read",
-    "This tool has no preview, so nothing was read or will be checked.",
-  ],
+  none: ["pending", "Not read", "Nothing was read, so nothing will be checked."],
   unread: ["failed", "Read failed", "Its effect is unknown, and nothing can be checked."],
 };
+const NEW = ["pending", "Something new", "Nothing was read, so nothing will be checked."];
 const LONG_TEXT = 160;
 // The page spells out the worst of these everywhere. In another system's value, any one can matter.
 // A joiner or a variation selector belongs to the emoji or the letter before it.
@@ -75,7 +72,9 @@ function presentState({ before, record_path = [], absent }, title) {
 /** `ended` says that the state is no longer the present one. */
 function WriteCard({ card, ended }) {
   const { preview_kind: kind, changes, unchanged = [], notes = [], read } = card;
-  const [tone, name, meaning] = KINDS[kind];
+  const [tone, name, meaning] = card.creates && kind === "none" ? NEW : KINDS[kind];
+  const sent = card.creates ? `New ${card.creates}` : kind === "exact" ? "Also sent" : "Arguments";
+  const state = card.creates ? "What it is added to" : "Present state";
   const notice = (tone) => (text) => text && html`<p class="notice ${tone}">${text}</p>`;
   const kept = unchanged.map(({ label, after }) => ({ label, value: after }));
   return html`
@@ -86,8 +85,8 @@ function WriteCard({ card, ended }) {
     ${changes.length > 0 && changeList(changes)}
     ${kind === "exact" && !changes.length && notice("")("Nothing changes.")}
     ${section("Set to what it is already", kept, valueList)}
-    ${section(kind === "exact" ? "Also sent" : "Arguments", card.sent, valueList)}
-    ${kind === "context" && presentState(card, ended ? "The state that was read" : "Present state")}
+    ${section(sent, card.sent, valueList)}
+    ${kind === "context" && presentState(card, ended ? "The state that was read" : state)}
     ${
       read &&
       html`<p class="muted read-with">
