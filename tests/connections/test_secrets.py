@@ -9,7 +9,7 @@ from greenroom.base.errors import Refusal
 from greenroom.gate.values.masks import Secrets, masked
 from greenroom.gate.values.sizes import shortened
 from tests.connections.conftest import takes, text
-from tests.connections.test_previews import TEXT, api  # noqa: F401
+from tests.connections.previews.test_previews import TEXT, api  # noqa: F401
 from tests.upstream.fakes import tool
 
 PROSE = "".join(f"An ordinary line, number {n}.\n" for n in range(600))

@@ -47,7 +47,13 @@ def list_proposals(
         expired = app.gate.expire_dead(owner, [each["id"] for each in found])
         found = [each for each in found if each["id"] not in expired]
     columns = ("id", "status", "token_name", "summary")
-    report(found, table(found, *columns, empty="No such proposals."))
+    rows = [
+        each | {"status": f"{each['status']}, possibly done"}
+        if each.get("possibly_done") and each["status"] != "executed"
+        else each
+        for each in found
+    ]
+    report(found, table(rows, *columns, empty="No such proposals."))
 
 
 @commands.command()

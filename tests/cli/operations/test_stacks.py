@@ -12,6 +12,7 @@ from greenroom.base.aws.account import Account, TableSettings
 from greenroom.base.aws.parameters import Parameters
 from greenroom.cli.local.template import properties
 from greenroom.cli.main import main
+from greenroom.gate.reports.search import Search, search
 from tests.access.oauth.application import Application
 from tests.api.console.visitors import SESSION, Browser, member
 from tests.harness.http import Client
@@ -163,6 +164,8 @@ def test_adopting_a_restored_table_flags_what_may_have_been_done_since(restored,
     assert (card.status, "possibly done already" in card.possibly_done) == ("pending", True)
     assert brand.proposal(approved)["possibly_done"] == card.possibly_done
     assert "possibly_done" not in brand.proposal(rejected)
+    [row] = search(restored.gate.view(brand.owner), Search()).proposals
+    assert row.warning == row.possibly_done == card.possibly_done
 
 
 def test_adopting_prints_the_stream_before_dynamodb_describes_it(

@@ -5,6 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from greenroom.cli.operations.restores import flag_open_proposals
 from greenroom.connections.admin.setup import NewConnection, Setup
 from greenroom.upstream.messages import packed
 from tests.connections.previews.test_previews import ID, OBJECT, Things
@@ -88,3 +89,25 @@ def test_an_unread_write_is_sent_without_checking_only_while_it_cannot_be_read(v
         owner.click("Yes, approve")
     eventually(lambda: made.proposal(id)["status"] == "executed")
     assert ("without checking" in (made.proposal(id)["reason"] or "")) != back
+
+
+def test_approving_many_warns_of_what_may_be_done_and_sends_nothing_unread(visit, shop, app):
+    made, server = shop
+    restored = made.propose("api_patch", id="7", body={"amount": 8})
+    flag_open_proposals(app.gate, made.owner)
+    server.down = True
+    unread = made.propose("api_patch", id="8", body={"amount": 9})
+    server.down = False
+    owner = visit(**PHONE)
+    owner.go(made, "review")
+    owner.sees("Possibly done")
+
+    owner.field("Select all on this page").check()
+    owner.click("Approve 2")
+    expect(owner.front).to_contain_text("1 with a warning: This was restored from a backup")
+    expect(owner.front).to_contain_text("1 with a warning: The current state could not be read")
+    owner.submit("Yes, approve")
+
+    owner.sees("Approved 1 of 2")
+    eventually(lambda: made.proposal(restored)["status"] == "executed")
+    assert (made.proposal(unread)["status"], len(server.written)) == ("pending", 1)

@@ -65,8 +65,9 @@ class Headline(Model):
     expires_at: datetime
     digest: str
     destructive: bool
-    # The preview's own, for whoever approves many proposals without opening each.
+    # What its card warns of, for whoever approves many proposals without opening each.
     warning: str | None
+    possibly_done: str | None
     text: str
     approvals: list[Approval]
     approvals_needed: int
@@ -77,10 +78,12 @@ class Headline(Model):
     def of(cls, state: Context, proposal: Proposal, *, destructive: bool) -> "Headline":
         sent = " ".join(_values(proposal.arguments))[:SEARCHED_CHARACTERS]
         named = proposal.summary, proposal.token_name, proposal.tool, proposal.id, sent
-        warning = proposal.proposal_data.get("warning")
+        data = proposal.proposal_data
+        twin = data.get("possible_duplicate_of") and "The same call ran within the hour."
+        warnings = proposal.possibly_done, twin, data.get("warning")
         return cls(
             **dict(proposal),
-            warning=warning if isinstance(warning, str) else None,
+            warning=" ".join(each for each in warnings if isinstance(each, str)) or None,
             unconfirmed=proposal.unconfirmed,
             seq=proposal.opening.place,
             digest=proposal.shown.digest,

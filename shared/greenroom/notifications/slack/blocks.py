@@ -51,6 +51,8 @@ def message(console: str, workspace: str, proposal: Proposal, now: datetime) -> 
     preview = _Preview(proposal)
     heading = f"A proposal in {workspace}: {_standing(proposal)}"
     blocks = [_lines(_line(_text(heading, bold=True))), *preview.blocks]
+    if proposal.possibly_done and proposal.status != "executed":
+        blocks.append(_lines(_line(_text(proposal.possibly_done, bold=True))))
     blocks += _progress(proposal, now) if proposal.status == "pending" else _ending(proposal)
     link = {"url": f"{console}/#/{workspace}/review/{proposal.id}"}
     value = Subject(workspace=workspace, proposal_id=proposal.id, shown=proposal.shown.digest)

@@ -3,6 +3,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { showAddress } from "../core/address.js";
 import { classes, html } from "../core/html.js";
+import { badge } from "../parts/blocks.js";
 
 const phone = matchMedia("(width < 800px)");
 
@@ -39,10 +40,11 @@ export function usePlace({ workspace, item, query }, page) {
 }
 
 export function Row({ proposal, place, agent, note, children }) {
+  const doubt = proposal.possibly_done && proposal.status !== "executed";
   return html`<li class=${classes(proposal.gone && "gone")}>
     ${children}
     <button aria-current=${proposal.id === place.id} onClick=${() => place.open(proposal.id)}>
-      <b>${proposal.summary}</b><small><span>${agent ?? proposal.token_name}</span>${note}</small>
+      <b>${proposal.summary}</b><small><span>${agent ?? proposal.token_name}</span>${doubt && badge("pending", "Possibly done")}${note}</small>
     </button>
   </li>`;
 }
