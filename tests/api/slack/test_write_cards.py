@@ -70,9 +70,7 @@ def test_an_unread_card_has_no_approve_button_and_its_digest_sends_nothing(team,
     assert server.written == []
 
 
-def test_a_write_that_may_be_done_already_says_so_here_and_in_a_list(
-    team, server, greenroom, capsys
-):  # noqa: F811
+def test_a_write_that_may_be_done_already_says_so(team, server, greenroom, capsys):  # noqa: F811
     call = {"tool": "api_ping", "body": {"to": "a"}}
     team.world.gate.approve(team.owner, team.propose(**call))
     team.world.run_jobs()

@@ -285,3 +285,13 @@ def test_nothing_of_a_removed_connection_is_sent_and_its_history_stays(ops, file
 
     assert (ops.ending(pending), files.written) == ("stale", [])
     assert [each["id"] for each in ops.call("list_inbox", status="all")] == [pending["proposal_id"]]
+
+
+def test_a_rule_does_not_approve_what_a_cut_card_kept_from_another(ops, files):
+    forbidden = "when: \"contains(proposal_data.changes[0].after, 'DROP')\", effect: deny"
+    ops.set_policy(f"{{name: drops, {forbidden}}}, {{name: rest, effect: auto_approve}}")
+
+    answer = ops.call("files_write", path="new.sql", content="-- note " * 25_000 + "DROP")
+
+    assert (answer["proposal_status"], files.written) == ("pending", [])
+    assert "cannot judge" in answer["held_because"]

@@ -16,6 +16,8 @@ from greenroom.gate.proposals.autonomy import Evidence
 from greenroom.gate.storage.records import Ref
 from greenroom.gate.tools.declarations import Tool
 
+_CUT = "Its preview is too large to keep whole, so the rules that read it cannot judge it."
+
 
 def judge(state: Context, facts: Facts, draw: float) -> Verdict:
     if state.workspace.freeze:
@@ -25,6 +27,10 @@ def judge(state: Context, facts: Facts, draw: float) -> Verdict:
     verdict = state.workspace.policy.decide(facts, evidence.verdicts if evidence else "", draw)
     if verdict.rule and verdict.rule.earned:
         state.get(key)  # The verdict rests on it, so the commit must check it.
+    if verdict.effect == "auto_approve" and "not_shown" in facts.proposal_data:
+        rules = state.workspace.policy.covering(facts.tool, facts.token_id, facts.token_name)
+        if any(rule.reads_preview for rule in rules):
+            return Verdict("review", verdict.rule, held_because=_CUT)
     return verdict.within_budget(facts, state.now, partial(budget_use.used, state))
 
 
