@@ -7,7 +7,7 @@ import json
 from pathlib import Path
 
 import greenroom
-from greenroom.api.mcp.versions import SUPPORTED
+from greenroom.api.mcp.protocol import SUPPORTED
 from greenroom.api.rest.openapi import document
 from greenroom.app import App
 from greenroom.base.config import Config

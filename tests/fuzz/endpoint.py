@@ -7,7 +7,7 @@ from dataclasses import replace
 from random import Random
 
 from greenroom.api import mcp
-from greenroom.api.mcp.versions import MODERN, SUPPORTED, TASKS
+from greenroom.api.mcp.protocol import MODERN, SUPPORTED, TASKS
 from greenroom.base.config import Config
 from greenroom.cli.local.invocation import Context
 from tests.conftest import NOTES

@@ -14,7 +14,7 @@ from greenroom.api.dependencies import (
     json_response,
     json_router,
 )
-from greenroom.api.dependencies.cookie import COOKIE, same_origin, set_cookie
+from greenroom.api.dependencies.principals import COOKIE, same_origin, set_cookie
 from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import actions, allows
 from greenroom.gate.storage.workspace import Workspace

@@ -10,7 +10,7 @@ from greenroom.access.sso.mappings import Mapping, MappingRequest, ProviderGroup
 from greenroom.access.sso.sign_on import CALLBACK, SESSION_LIFE, START, ProviderRequest, Settings
 from greenroom.api.console.notice import notice
 from greenroom.api.dependencies import Admin, CurrentApp, FromBody, Owner, json_router
-from greenroom.api.dependencies.cookie import COOKIE, set_cookie
+from greenroom.api.dependencies.principals import COOKIE, set_cookie
 from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import allows
 

@@ -10,7 +10,6 @@ stranger is turned away before anything that they sent is parsed.
 """
 
 from greenroom.api.dependencies.inputs import CurrentApp, FromBody, FromQuery, Incoming, JsonBody
-from greenroom.api.dependencies.polling import polled
 from greenroom.api.dependencies.principals import (
     Admin,
     CurrentSession,
@@ -24,6 +23,7 @@ from greenroom.api.dependencies.routers import (
     compressed,
     json_response,
     json_router,
+    polled,
     tool_response,
     workspace_router,
 )

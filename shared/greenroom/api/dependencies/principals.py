@@ -1,17 +1,35 @@
-"""From a request's credential to the principal that it stands for."""
+"""From a request's credential, a token or the sign-in cookie, to the principal that it names."""
 
+from datetime import timedelta
 from typing import Annotated, Any
 
-from fastapi import Depends, Request
+from fastapi import Depends, Request, Response
 
-from greenroom.access.sessions import Session
+from greenroom.access.sessions import SESSION_LIFE, Session
 from greenroom.api import web
-from greenroom.api.dependencies.cookie import COOKIE, same_origin
 from greenroom.api.dependencies.inputs import current_app, incoming
 from greenroom.base import telemetry
 from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import Action, authorize
 from greenroom.gate.storage.principal import Principal
+
+# With this prefix, browsers let no other host set the cookie, not even a sibling on AWS's domain.
+COOKIE = "__Host-greenroom"
+
+
+def set_cookie(response: Response, secret: str | None, life: timedelta = SESSION_LIFE) -> None:
+    """With no secret, this removes the cookie."""
+    age = int(life.total_seconds()) if secret else 0
+    response.set_cookie(COOKIE, secret or "", age, secure=True, httponly=True, samesite="strict")
+
+
+async def same_origin(request: Request) -> None:
+    """Browsers name the origin on every write, and a page cannot forge it."""
+    app, origin = await current_app(request), request.headers.get("origin")
+    configured = "/".join(app.config.url.split("/")[:3])
+    requested = f"{request.url.scheme}://{request.headers.get('host')}"
+    if origin not in (configured, requested) and (origin or request.method != "GET"):
+        raise Refusal("forbidden", "This request must come from the console's own pages.")
 
 
 async def current_session(request: Request) -> Session:

@@ -1,4 +1,4 @@
-"""Routers whose routes are plain functions that return JSON values."""
+"""Routers whose routes are plain functions, and the responses that they give."""
 
 import gzip
 from collections.abc import Callable
@@ -13,7 +13,11 @@ from greenroom.api import web
 from greenroom.api.dependencies.principals import current_session
 from greenroom.app import App
 from greenroom.base.exact_json import dumps
+from greenroom.extension import Live
+from greenroom.gate.audit import latest
+from greenroom.gate.context import Context
 from greenroom.gate.storage.principal import Principal
+from greenroom.gate.values.canonical import digest
 
 
 def json_response(value: Any, status: int = 200) -> Response:
@@ -38,7 +42,7 @@ def tool_response(
 
 
 class _JsonRoute(APIRoute):
-    """Spares each route a thread, and the cold start a response model for each."""
+    """Calls its function without a thread, and builds no response model, which is slow to start."""
 
     def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
         @wraps(endpoint)
@@ -62,3 +66,20 @@ def workspace_router() -> APIRouter:
         route_class=_JsonRoute,
         dependencies=[Depends(current_session)],
     )
+
+
+def polled(request: Request, state: Context, read: Callable[[], Live]) -> Response:
+    """Answer a poll. Every commit raises the version, so if that is the same, nothing is read."""
+    known = request.headers.get("if-none-match")
+    version: list[Any] = [state.caller.workspace.scope, latest.version(state).seq]
+    if known != _tag(version):
+        answer, uncommitted = read()
+        if uncommitted is not None:
+            version.append(uncommitted)
+    response = Response(status_code=304) if known == _tag(version) else json_response(answer)
+    response.headers["ETag"] = _tag(version)
+    return response
+
+
+def _tag(version: list[Any]) -> str:
+    return f'W/"{digest(version)[:24]}"'

@@ -7,8 +7,16 @@ from typing import NamedTuple
 from greenroom.api import web
 from greenroom.api.guidance import entry, instructions, page
 from greenroom.api.mcp import results
-from greenroom.api.mcp.jsonrpc import Code, Json, Message, ProtocolError
-from greenroom.api.mcp.versions import LEGACY, SUPPORTED, TASKS, Dialect
+from greenroom.api.mcp.protocol import (
+    LEGACY,
+    SUPPORTED,
+    TASKS,
+    Code,
+    Dialect,
+    Json,
+    Message,
+    ProtocolError,
+)
 from greenroom.app import App
 from greenroom.base import telemetry
 from greenroom.base.config import VERSION

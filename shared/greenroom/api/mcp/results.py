@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from greenroom.api.mcp.jsonrpc import Json
+from greenroom.api.mcp.protocol import Json
 from greenroom.base.errors import Refusal
 from greenroom.base.exact_json import dumps
 from greenroom.gate.values.sizes import TRUNCATED

@@ -1,6 +1,6 @@
 """The Tasks extension. A task is a view of a proposal and shares its id; nothing more is stored."""
 
-from greenroom.api.mcp.jsonrpc import Json
+from greenroom.api.mcp.protocol import Json
 from greenroom.api.mcp.results import failed, relayed, succeeded
 from greenroom.app import App
 from greenroom.base.errors import Busy, Refusal

@@ -4,9 +4,16 @@ from dataclasses import replace
 from typing import Any
 
 from greenroom.api import web
-from greenroom.api.mcp.jsonrpc import Code, Message, ProtocolError
 from greenroom.api.mcp.methods import Call
-from greenroom.api.mcp.versions import OLDEST, VERSION_HEADER, dialect_of, has_null_ids
+from greenroom.api.mcp.protocol import (
+    OLDEST,
+    VERSION_HEADER,
+    Code,
+    Message,
+    ProtocolError,
+    dialect_of,
+    has_null_ids,
+)
 from greenroom.api.web import Event, Request
 from greenroom.app import App
 from greenroom.base import telemetry

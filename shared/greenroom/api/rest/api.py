@@ -2,19 +2,19 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import dataclass
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from mangum import Mangum
 from starlette.exceptions import HTTPException
-from starlette.routing import BaseRoute
+from starlette.routing import BaseRoute, Match
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from greenroom.api import console, web
 from greenroom.api.console import assets
 from greenroom.api.rest import tools
-from greenroom.api.rest.lazy_routes import LazyRoutes
 from greenroom.app import App
 from greenroom.base import telemetry
 from greenroom.base.errors import Refusal
@@ -95,3 +95,24 @@ def _translated(error: Exception) -> Exception:
             problem = error.errors()[0]
             return Refusal("invalid_input", f"{str(problem['loc'][-1])[:60]}: {problem['msg']}.")
     return error
+
+
+@dataclass
+class LazyRoutes(BaseRoute):
+    """The last route. It imports the others only until one matches, to keep cold starts short."""
+
+    routes: Callable[[], Iterator[BaseRoute]]
+
+    def matches(self, scope: Scope) -> tuple[Match, Scope]:
+        best: tuple[Match, Scope] = (Match.NONE, {})
+        for route in self.routes():
+            match, found = route.matches(scope)
+            if match is Match.FULL:
+                return match, {**found, "greenroom.route": route}
+            if match is Match.PARTIAL and best[0] is Match.NONE:
+                best = match, {**found, "greenroom.route": route}
+        return best
+
+    async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
+        scope["route"] = route = scope["greenroom.route"]
+        await route.handle(scope, receive, send)

@@ -20,7 +20,6 @@ from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.policy.rules import Facts, Verdict
 from greenroom.gate.proposals import bookkeeping, quorum, rulings, visibility
 from greenroom.gate.proposals.autonomy import Evidence, draw
-from greenroom.gate.proposals.execution import Unfinished, execute
 from greenroom.gate.proposals.idempotency import (
     COOLING_OFF,
     KEY_LIFETIME,
@@ -31,7 +30,7 @@ from greenroom.gate.proposals.idempotency import (
 )
 from greenroom.gate.proposals.metrics import Tally
 from greenroom.gate.proposals.model_calls import ModelCall
-from greenroom.gate.proposals.transaction import Transaction, transact
+from greenroom.gate.proposals.transaction import Transaction, Unfinished, execute, transact
 from greenroom.gate.storage.guards import check_now
 from greenroom.gate.storage.head import LANES, Reach, lane_for
 from greenroom.gate.storage.principal import Principal

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from greenroom.gate.audit import log as audit
 from greenroom.gate.context import Context
-from greenroom.gate.model.jobs import Checkpoint, Erasure, Expiry, StoredJob
+from greenroom.gate.model.jobs import Checkpoint, Erasure, Escalation, Expiry, StoredJob
 from greenroom.gate.model.proposal import POLICY, SECRETS_KEPT
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import autonomy
@@ -94,3 +94,22 @@ def update_evidence(
         )
     if evidence != before:
         state.stage([evidence])
+
+
+def time_escalation(
+    state: Context, before: StoredProposal | None, proposal: StoredProposal
+) -> None:
+    """The job only notifies the extra reviewers, who may decide from its due time on."""
+    if (due := _escalates_at(proposal)) == _escalates_at(before):
+        return
+    job_id, proposal.review.escalated = f"escalation.{proposal.id}", None
+    if due is None:
+        state.stage(delete=[StoredJob.key(id=job_id)])
+    else:
+        state.stage([StoredJob.of(Escalation(proposal_id=proposal.id, due=due), job_id, state.now)])
+
+
+def _escalates_at(proposal: StoredProposal | None) -> datetime | None:
+    if proposal and proposal.status == "pending" and proposal.review.routing:
+        return proposal.review.routing.escalates_at
+    return None

@@ -1,7 +1,7 @@
-"""One commit in the making: a change, with its proposal, audit rows, jobs and counters."""
+"""Building one commit: a change, with its proposal, audit rows, jobs and counters."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from greenroom.base.clock import millis
 from greenroom.base.errors import Refusal
@@ -11,11 +11,11 @@ from greenroom.gate.audit.log import Transition
 from greenroom.gate.context import Context, Store
 from greenroom.gate.limits import budget_use
 from greenroom.gate.model.jobs import FailedJob, Follow, StoredJob, job_of
-from greenroom.gate.model.plans import Effects, Job, Move
+from greenroom.gate.model.plans import Effects, Job, Move, Plan
 from greenroom.gate.model.proposal import APPROVALS, FIXED_REASONS, OVERDUE, POLICY, Failure, Status
 from greenroom.gate.model.stored import TRANSITIONS, Review, StoredProposal
-from greenroom.gate.proposals import bookkeeping, disclosure, escalation, failure_hooks, metrics
-from greenroom.gate.proposals.idempotency import IdempotencyRecord
+from greenroom.gate.proposals import bookkeeping, disclosure, failure_hooks, metrics
+from greenroom.gate.proposals.idempotency import IdempotencyRecord, basis_of
 from greenroom.gate.storage.head import Reach
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record, Ref
@@ -163,7 +163,7 @@ class Transaction:
             proposal.routine = proposal.status == "executed" or None
         elif "pending" in (before.status, proposal.status):
             state.need(Reach.LANE_0)  # Open consoles follow that log.
-        escalation.set_timer(state, before, proposal)
+        bookkeeping.time_escalation(state, before, proposal)
         if proposal.status == "pending" or proposal.status in APPROVALS:
             check_room(proposal)
         disclosure.note_paths(state, proposal)
@@ -302,3 +302,27 @@ def transact(
         return outcome
 
     return store.write(caller, stage, preload, lane=lane, give_way=give_way)
+
+
+class Unfinished(NamedTuple):
+    """Committed, with a job that the caller should run, or else wait for, before answering."""
+
+    job: StoredJob
+    inline: bool
+
+
+def execute(tx: Transaction, proposal: StoredProposal, plan: Plan, actor: str) -> Unfinished | None:
+    """Carry out a plan, in the commit that approves it."""
+    tx.apply(plan, proposal.id)
+    tx.set_result(proposal, plan.result)
+    if plan.finished and not plan.finish:
+        tx.advance(proposal, "executed", actor=actor)
+        return None
+    proposal.step.undone = not plan.changes_data
+    if not plan.finish:
+        return None
+    job = tx.schedule(plan.finish, proposal_id=proposal.id, basis=basis_of(plan))
+    proposal.step.job_id = job.id
+    return (
+        Unfinished(job, plan.finish.inline) if plan.finish.inline or plan.finish.awaited else None
+    )

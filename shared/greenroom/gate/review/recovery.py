@@ -13,10 +13,9 @@ from greenroom.gate.model.proposal import APPROVALS, Failure, History, Proposal,
 from greenroom.gate.model.steps import Card
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import lists, quorum, replans, rulings
-from greenroom.gate.proposals.execution import execute
 from greenroom.gate.proposals.idempotency import basis_of
 from greenroom.gate.proposals.replans import Replan
-from greenroom.gate.proposals.transaction import Transaction
+from greenroom.gate.proposals.transaction import Transaction, execute
 from greenroom.gate.review.differences import changed_since_shown
 from greenroom.gate.review.verdicts import Outcome, decide
 from greenroom.gate.storage.principal import Principal

@@ -13,11 +13,10 @@ from greenroom.gate.model.proposal import OVERDUE, Preview, Proposal
 from greenroom.gate.model.steps import Card
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import disclosure, lists, quorum, replans, rulings
-from greenroom.gate.proposals.execution import Unfinished, execute
 from greenroom.gate.proposals.idempotency import basis_of
 from greenroom.gate.proposals.model_calls import ModelCall
 from greenroom.gate.proposals.replans import Replan
-from greenroom.gate.proposals.transaction import Transaction, transact
+from greenroom.gate.proposals.transaction import Transaction, Unfinished, execute, transact
 from greenroom.gate.review.differences import changed_since_shown
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.values.arguments import Input, as_sent, validate
