@@ -7,11 +7,12 @@ from typing import Any
 from greenroom.access.staffing import shortfalls
 from greenroom.access.tokens import WEBMCP, Token
 from greenroom.base.errors import Refusal
+from greenroom.base.plain_yaml import as_text
 from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.jobs import Resume
 from greenroom.gate.model.plans import Plan
-from greenroom.gate.policy.parser import Known, as_text, as_yaml, read_policy
+from greenroom.gate.policy.parser import Known, as_yaml, read_policy
 from greenroom.gate.policy.rules import PRESETS, Policy
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record

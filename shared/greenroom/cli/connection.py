@@ -12,6 +12,7 @@ import typer
 
 from greenroom.app import App
 from greenroom.base.errors import Refusal
+from greenroom.base.plain_yaml import as_text
 from greenroom.cli.output import fields, printable, report, table
 from greenroom.cli.runner import read_headers
 from greenroom.cli.secret import read_secret
@@ -21,6 +22,8 @@ from greenroom.connections.admin import refresh as refreshing
 from greenroom.connections.admin.logins import Login
 from greenroom.connections.admin.pins import WAITING
 from greenroom.connections.admin.setup import NewConnection, NewCredential, Setup
+from greenroom.connections.profiles import choice
+from greenroom.connections.profiles.files import shipped_names
 from greenroom.connections.records import Connection
 from greenroom.connections.revisions import find_tool, load
 from greenroom.gate.storage.principal import Principal
@@ -40,6 +43,12 @@ Oauth = Annotated[bool, typer.Option("--oauth", help="Sign in to an MCP server i
 ClientId = Annotated[
     str | None, typer.Option(help="With --oauth, use client credentials. It asks for the secret.")
 ]
+Paths = list[str] | None
+_PROFILE = "A YAML file, the name of a shipped profile, none, or auto to pick one by the server."
+
+
+def _option(help: str, metavar: str | None = None) -> Any:
+    return typer.Option(help=help, metavar=metavar, rich_help_panel="As in a profile")
 
 
 @commands.command()
@@ -56,6 +65,7 @@ def add(
     header: Headers = None,
     oauth: Oauth = False,
     client_id: ClientId = None,
+    profile: Annotated[str, typer.Option(metavar="FILE", help=_PROFILE)] = "auto",
     force: Annotated[
         bool, typer.Option("--force", help="Add an API whose base URL is down or answers 401.")
     ] = False,
@@ -66,6 +76,7 @@ def add(
     given = {"name": name, "mcp": mcp, "runner": runner, "base_url": base_url, "only": only}
     wanted = validate(NewConnection, given | {"openapi": None if file else openapi, "force": force})
     wanted.description = _packed(file) if file else None
+    wanted.profile = _profile(profile)
     wanted.login = _login(header, oauth, client_id)
     connection, token = _setup(app).add(owner, wanted, str(file) if file else None)
     _report(app, owner, connection, f"Added {name}.", token)
@@ -129,6 +140,17 @@ def accept(
 
 
 @commands.command()
+def profile(
+    workspace: WorkspaceId,
+    name: Name,
+    profile: Annotated[str, typer.Argument(metavar="FILE", help=_PROFILE)],
+) -> None:
+    """Change or turn off a connection's profile. Your own settings of its tools stay."""
+    app, owner = as_owner(workspace)
+    _report(app, owner, tool_settings.set_profile(app.gate, owner, name, _profile(profile)))
+
+
+@commands.command()
 def tool(
     workspace: WorkspaceId,
     name: Name,
@@ -169,6 +191,28 @@ def tool(
     fails_when: Annotated[
         str | None, typer.Option(help="JMESPath that is true of a refusal's body. '' removes it.")
     ] = None,
+    dry_run_with: Annotated[
+        str | None, _option("Arguments that make it a dry run, which is then its preview.", "JSON")
+    ] = None,
+    decode: Annotated[Paths, _option("A field that holds base64 text.", "PATH")] = None,
+    unordered: Annotated[Paths, _option("A list whose order means nothing.", "PATH")] = None,
+    unrelated: Annotated[
+        Paths, _option("An argument that picks no version of the thing.", "PATH")
+    ] = None,
+    resets: Annotated[
+        str | None, _option("What each of these fields becomes if it is left out.", "JSON")
+    ] = None,
+    may_keep: Annotated[bool | None, _option("A PUT may keep fields that it leaves out.")] = None,
+    exact_when: Annotated[
+        str | None, _option("JMESPath that is true if the write is stored as it is sent.")
+    ] = None,
+    note: Annotated[str | None, _option("A sentence for each of its cards.")] = None,
+    summary: Annotated[str | None, _option("Its wording, as in 'Close {body.title}'.")] = None,
+    undo: Annotated[str | None, _option("The write that reverses it. Not used yet.")] = None,
+    undo_with: Annotated[str | None, _option("JMESPath to that write's arguments.")] = None,
+    reset: Annotated[
+        bool, typer.Option("--reset", help="Forget your settings, apart from access and timeout.")
+    ] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask at a terminal.")] = False,
 ) -> None:
     """Set a tool's access, timeout or preview, or how it is sent."""
@@ -176,7 +220,11 @@ def tool(
     rule = {"preview": preview, "arguments": arguments, "after": after, "basis": basis}
     given = {"access": access, "timeout": timeout, "no_preview": no_preview, **rule}
     given |= {"absent_when": absent_when, "if_match": if_match, "fails_when": fails_when}
-    lists = {"ignore": ignore or [], "secrets": secret or [], "no_secrets": no_secrets}
+    given |= {"dry_run_with": dry_run_with, "resets": resets, "may_keep": may_keep, "note": note}
+    given |= {"exact_when": exact_when, "summary": summary, "undo": undo, "undo_with": undo_with}
+    lists = {"ignore": ignore, "decode": decode, "unordered": unordered, "unrelated": unrelated}
+    lists["secrets"] = secret
+    given |= {"no_secrets": no_secrets, "reset": reset}
     wanted = validate(tool_settings.ToolChange, given | lists)
     entry, warnings = find_tool(load(app.gate.view(owner), name), tool), []
     if wanted.access == "read" != entry.access:
@@ -185,6 +233,10 @@ def tool(
         )
         if not yes and sys.stdin.isatty():
             confirm(f"{warnings[0]} Make it a read?", "changed")
+    if wanted.dry_run_with:
+        warnings.append(f"{entry.name} will be called with those arguments before any approval.")
+        if not yes and sys.stdin.isatty():
+            confirm(f"{warnings[-1]} Do they make it change nothing?", "changed")
     shown = descriptions.tool(tool_settings.set_tool(app.gate, owner, name, tool, wanted))
     report(shown, fields(shown), *warnings)
 
@@ -261,6 +313,16 @@ def _login(headers: list[str] | None, oauth: bool, client_id: str | None) -> Log
     return validate(Login, given)
 
 
+def _profile(wanted: str) -> str:
+    """A name stands for itself, and anything else is a file."""
+    if wanted in (choice.AUTO, choice.NONE, *shipped_names()):
+        return wanted
+    try:
+        return as_text(Path(wanted).read_bytes())
+    except UnicodeError:
+        raise Refusal("invalid_input", f"{wanted} is not Unicode. Save it as UTF-8.") from None
+
+
 def _packed(file: Path) -> str:
     with file.open("rb") as opened:
         return packed(opened.read(DESCRIPTION_BYTES + 1))
@@ -277,6 +339,7 @@ def _report(
         return
     facts = {name: shown[name] for name in ("name", "kind", "url")}
     facts |= {"health": _health(shown), "only": shown["only"] or None}
+    facts["profile"] = shown["profile"]
     facts["tools"] = refreshing.counted(connection.tools)
     rows = [
         each | {"preview": each["preview"] and each["preview"]["tool"]} for each in shown["tools"]
@@ -299,6 +362,9 @@ def _report(
         lines.append(
             f"\nTo accept: greenroom connection accept {owner.workspace.id} {connection.name}"
         )
+    unused = [f"{it['name']}: {it['misfit']}" for it in shown["tools"] if it["misfit"]]
+    if unused := [*unused, *shown["profile_unmatched"]]:
+        lines[:0] = ["\nThese parts of the profile are not used:", *unused]
     report(shown, *filter(None, [news]), fields(facts), "", tools, *lines)
 
 

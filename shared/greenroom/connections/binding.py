@@ -15,6 +15,7 @@ from greenroom.upstream.messages import Call, Definition, Json, Reply, Request, 
 READ_SECONDS = 20
 # Of the request's deadline, what the function's own start and our answer need.
 _MARGIN_SECONDS = 4
+_TYPES = {bool: "boolean", str: "string", list: "array", dict: "object"}
 
 
 class Binding(NamedTuple):
@@ -33,7 +34,7 @@ class Binding(NamedTuple):
         declared = self.definition.secrets or declared_in(self.definition.validated_by)
         answers = [self.definition, *filter(None, [self.reader])]
         # What is secret in the read's answer is as secret on the card that shows it.
-        reads = [each for each in self.connection.tools if each.name == self.reader_name]
+        reads = [it.in_force() for it in self.connection.tools if it.name == self.reader_name]
         return frozenset(declared).union(
             *(each.reply_secrets for each in answers),
             *(each.secrets or () for each in (self.entry, *reads)),
@@ -82,6 +83,12 @@ def bindings(
     definitions = definitions_of(state, filter(None, [*entries, *named]))
     for entry in entries:
         tool = Binding(upstream, connection, entry, definitions[str(entry.pinned)])
+        if entry.dry_run_with:
+            # Its schema may have changed since this was set.
+            if not undeclared(entry.dry_run_with, tool.definition.input_schema):
+                tool = tool._replace(reader=tool.definition, reader_name=entry.name)
+            yield tool
+            continue
         reader = tool.definition.preview
         read = pinned.get(entry.preview.tool if entry.preview else reader.name if reader else "")
         if entry.preview:
@@ -90,6 +97,21 @@ def bindings(
         if reader and (read is None or read.reads(reader)):
             tool = tool._replace(reader=reader, reader_name=read.name if read else reader.name)
         yield tool
+
+
+def undeclared(switches: Json, schema: Json, parent: str = "") -> str | None:
+    """A dry run's argument that the schema lacks. A server may ignore it, and really write."""
+    for name, value in switches.items():
+        declared, path = schema.get("properties", {}).get(name), parent + name
+        if not isinstance(declared, dict):
+            return path
+        kind, allowed = _TYPES.get(type(value)), declared.get("type")
+        kinds = allowed if isinstance(allowed, list) else [allowed or kind]
+        if (kind and kind not in kinds) or value not in declared.get("enum", [value]):
+            return f"{path} with that value"
+        if isinstance(value, dict) and (inner := undeclared(value, declared, f"{path}.")):
+            return inner
+    return None
 
 
 def problem(state: Context, connection: str, reply: Reply) -> str:

@@ -57,13 +57,15 @@ class Settings(Model):
     ignore: list[str] | None = None
     # Paths of fields that hold base64 text, in the record and in the new value.
     decode: list[str] | None = None
+    # Paths of lists whose order means nothing.
+    unordered: list[str] | None = None
     # Paths of arguments that the read needs no word of, since they pick no version of the thing.
     unrelated: list[str] | None = None
     # The value that the system gives each of these fields if the write leaves it out.
     resets: dict[str, Any] | None = None
     # Whether the system may keep a field that a replacement leaves out.
     may_keep: bool | None = None
-    # JMESPath that is true of the arguments which the system stores as they are sent.
+    # JMESPath over `arguments` and `before`. Unless it is true, the effect is not predicted.
     exact_when: str | None = None
     # A sentence for every card.
     note: str | None = None
@@ -158,6 +160,12 @@ class Connection(Record):
     login: LoginKind | None = None
     # Where the command line read its OpenAPI description, so that a refresh can read it again.
     file: str | None = None
+    # What the upstream calls itself, by which its profile is picked.
+    server: str | None = None
+    # What an admin asked for instead: `none`, a shipped profile's name, or YAML.
+    wanted_profile: str | None = None
+    # The name of the profile in use, which is `own` for an admin's YAML.
+    profile: str | None = None
     added_at: datetime
 
     @property

@@ -42,7 +42,9 @@ class RunnerService:
                 f"A runner reports up to {MOST_TOOLS} tools, each small and named differently."
             )
             raise Refusal("invalid_input", problem)
-        refresh.compare(self.gate, self.state.caller, self.connection, message.tools)
+        refresh.compare(
+            self.gate, self.state.caller, self.connection, message.tools, message.server
+        )
         # A runner that starts may have another credential, so nothing known of the last one holds.
         fresh = health.Health(
             connection=self.connection.id, runner_has_credential=message.has_credential

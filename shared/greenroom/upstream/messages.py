@@ -165,6 +165,8 @@ class Call(Message):
     arguments: ExactJson
     # A write is never repeated, and is not sent to an MCP tool whose schema has changed.
     write: bool
+    # Of a write's dry run, which is not sent to such a tool either.
+    dry_run: bool = False
     timeout: float = 20
     idempotency_key: str | None = None
     if_match: str | None = None
@@ -241,6 +243,8 @@ class Reply(Message):
     etag: str | None = None
     tools: tuple[Definition, ...] = ()
     url: str | None = None
+    # What the upstream calls itself: an MCP server's name, or a description's title.
+    server: str | None = None
 
     @property
     def is_cut(self) -> bool:

@@ -7,6 +7,7 @@ import pytest
 from greenroom.base.errors import Refusal
 from greenroom.connections.admin import tool_settings
 from greenroom.connections.revisions import load
+from greenroom.gate.values.arguments import validate
 from greenroom.upstream.messages import Definition
 from greenroom.upstream.openapi.operations import Operations
 from tests.connections.conftest import Orders, text
@@ -203,7 +204,7 @@ def test_fails_when_says_which_answers_are_refusals(ops, orders, rule, answer, e
 
 def test_the_settings_are_checked_and_fails_when_can_be_removed(ops, orders, files):
     def change(connection, tool, **wanted):
-        change = tool_settings.ToolChange(**wanted)
+        change = validate(tool_settings.ToolChange, wanted)
         return tool_settings.set_tool(ops.gate, ops.owner, connection, tool, change)
 
     with refused("invalid_input", "not valid JMESPath"):

@@ -8,6 +8,7 @@ from greenroom.connections.admin.pins import WAITING
 from greenroom.connections.binding import bindings
 from greenroom.connections.previews.observations import Misses
 from greenroom.connections.previews.prediction import likely_kind
+from greenroom.connections.profiles import choice
 from greenroom.connections.records import Connection, Entry, definitions_of
 from greenroom.connections.runner import presence
 from greenroom.gate.context import Context
@@ -33,6 +34,9 @@ def in_full(state: Context, connection: Connection) -> dict[str, Any]:
         "key_in_address": bool(target and target.has_query_or_user),
         "needs_file": connection.needs_file,
         "only": connection.only,
+        "server": connection.server,
+        "profile": connection.profile,
+        "profile_unmatched": choice.unmatched(connection),
         "login": connection.login and connection.login.model_dump(),
         "tools": [
             tool(entry)

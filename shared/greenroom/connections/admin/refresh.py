@@ -10,7 +10,9 @@ from greenroom.base.errors import Refusal
 from greenroom.connections.admin import checks
 from greenroom.connections.admin.logins import Logins
 from greenroom.connections.admin.pins import WAITING, compared
+from greenroom.connections.admin.tool_settings import sweeps
 from greenroom.connections.jobs import Refresh, TellOwner
+from greenroom.connections.profiles import choice
 from greenroom.connections.records import (
     Connection,
     Entry,
@@ -56,23 +58,30 @@ def refresh(
     noted = None if description else checks.note(state, connection, checks.Trial(reply))
     if reply.problem:
         raise Refusal("failed", f"{name}: {noted or reply.problem}")
-    return compare(gate, principal, connection, reply.tools)
+    return compare(gate, principal, connection, reply.tools, reply.server)
 
 
 def compare(
-    gate: Gate, principal: Principal, read: Connection, definitions: Sequence[Definition]
+    gate: Gate,
+    principal: Principal,
+    read: Connection,
+    definitions: Sequence[Definition],
+    server: str | None,
 ) -> Connection:
     found = stored(gate.view(principal), read, definitions)
 
     def edit(state: Context, connection: Connection) -> Plan:
         if connection.id != read.id:
             raise Refusal("conflict", f"{read.name} was replaced meanwhile. Try again.")
-        before, was_listed = connection.tools, connection.listed
+        before = connection.model_copy()
+        connection.server = server
         pin(state, connection, found)
-        if was_listed and connection.tools == before:
+        if connection == before:
             return Plan()
-        news = [each for each in connection.tools if each not in before and each.state in WAITING]
-        jobs = [TellOwner(name=read.name, job_id=f"tell-{read.id}")] if news else []
+        known = {(each.name, each.state, each.found) for each in before.tools}
+        waiting = {(it.name, it.state, it.found) for it in connection.tools if it.state in WAITING}
+        jobs = sweeps(before.tools, connection.tools)
+        jobs += [TellOwner(name=read.name, job_id=f"tell-{read.id}")] if waiting - known else []
         return Plan(summary=f"{read.name} has {counted(connection.tools)}.", jobs=jobs)
 
     return change(gate, principal, read.name, "connection.refresh", edit)
@@ -94,7 +103,9 @@ def pin(state: Context, connection: Connection, found: dict[str, Definition]) ->
     # Every pack's, because a workspace can take on another pack later.
     taken = [tool.name for tool in state.catalogue.tools(state.catalogue.names)]
     pinned = definitions_of(state, (each for each in connection.tools if each.pinned not in found))
+    known = {each.upstream for each in connection.tools}
     connection.tools, connection.listed = compared(connection, found, pinned, taken), True
+    choice.apply(connection, pinned | found, {each.name for each in found.values()} - known)
 
 
 def counted(entries: Sequence[Entry]) -> str:

@@ -14,6 +14,7 @@ from greenroom.connections import health
 from greenroom.connections.admin import checks, refresh
 from greenroom.connections.admin.logins import Login, Logins
 from greenroom.connections.names import check_name
+from greenroom.connections.profiles import choice
 from greenroom.connections.records import Connection
 from greenroom.connections.revisions import change, load, retarget, revised
 from greenroom.connections.runner.keys import new_key
@@ -23,7 +24,7 @@ from greenroom.gate.gate import Gate
 from greenroom.gate.model.jobs import Resume, StoredJob
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.values.arguments import Input
+from greenroom.gate.values.arguments import Input, Verbatim
 from greenroom.upstream.address_keys import bare
 from greenroom.upstream.messages import NOT_STORED, Definition, Discover, Reply, Target, Upstream
 
@@ -41,6 +42,8 @@ class NewConnection(Input):
     runner: bool = False
     only: list[Annotated[str, Field(min_length=1, max_length=200)]] = Field([], max_length=200)
     login: Login | None = None
+    # `auto`, `none`, the name of a shipped profile, or YAML.
+    profile: Verbatim = choice.AUTO
     # Some APIs answer 401 at their base URL, whatever the credential.
     force: bool = False
 
@@ -90,6 +93,7 @@ class Setup:
             kind=target.kind if target else "runner",
             only=wanted.only,
             file=file,
+            wanted_profile=choice.checked(wanted.profile),
             login=wanted.login and wanted.login.kind(),
             added_at=state.now,
         )
@@ -102,6 +106,7 @@ class Setup:
                 asked.model_copy(update={"timeout": checks.seconds_left(state)})
             )
             _check(found)
+            connection.server = found.server
             connection.target = target = target.model_copy(update={"url": found.url or target.url})
             definitions = refresh.stored(state, connection, found.tools)
             # Reading a description proves nothing about its API, nor a list about a credential.
@@ -202,6 +207,7 @@ class Setup:
             connection = blank.model_copy()
             if found is not None:
                 refresh.pin(state, connection, found)
+                choice.check_used(connection)
             _, workspace = saved = revised(state, connection)
             address = workspace.address(principal.workspace.scope)
             return Plan(

@@ -1,53 +1,47 @@
 """What the owner decides about a connection's tools: accepting changes, access and previews."""
 
-import re
 from collections.abc import Sequence
 from typing import Annotated
 
-import jmespath
-from jmespath.exceptions import JMESPathError
 from pydantic import Field
 
 from greenroom.base.errors import Refusal
 from greenroom.connections.admin.pins import WAITING, accepted
-from greenroom.connections.previews.values import path_of
-from greenroom.connections.records import Access, Connection, Entry, PreviewRule, definitions_of
+from greenroom.connections.profiles import choice
+from greenroom.connections.profiles.fit import misfits
+from greenroom.connections.profiles.keys import Keys
+from greenroom.connections.records import (
+    Access,
+    Connection,
+    Entry,
+    PreviewRule,
+    Settings,
+    definitions_of,
+)
 from greenroom.connections.revisions import change, find_tool
 from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.jobs import Sweep
-from greenroom.gate.model.plans import Plan
+from greenroom.gate.model.plans import Job, Plan
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.values.arguments import Input
 from greenroom.gate.values.sizes import shortened
 from greenroom.upstream.messages import DIRECT_SECONDS, RUNNER_SECONDS
 
-Expression = Annotated[str, Field(min_length=1, max_length=300)]
+# What an admin gives for these is added to what is in force, and an empty one removes them all.
+_LISTS = ("ignore", "decode", "unordered", "unrelated")
+_RULE = {"arguments", "after", "basis"}
 
 
-class ToolChange(Input):
+class ToolChange(Keys):
     """What is left out stays as it is."""
 
     access: Access | None = None
     # 0 goes back to the default.
     timeout: Annotated[int, Field(ge=0)] | None = None
-    preview: Expression | None = None
-    arguments: Expression | None = None
-    after: Expression | None = None
-    basis: Expression | None = None
     no_preview: bool = False
-    # They are added to those that it has.
-    secrets: list[Annotated[str, Field(max_length=200)]] = Field(
-        default_factory=list, max_length=20
-    )
     no_secrets: bool = False
-    # An empty one removes it.
-    absent_when: Annotated[str, Field(max_length=300)] | None = None
-    # These are added to the ones that it has. An empty one removes them all.
-    ignore: list[Annotated[str, Field(max_length=300)]] = Field(default_factory=list, max_length=50)
-    if_match: bool | None = None
-    # An empty one removes it.
-    fails_when: Annotated[str, Field(max_length=300)] | None = None
+    # Whether to forget the admin's earlier settings first, apart from access and timeout.
+    reset: bool = False
 
 
 def accept(
@@ -68,53 +62,121 @@ def accept(
             for entry in connection.tools
             for each in (accepted(entry, definitions) if entry.name in chosen else [entry])
         ]
+        choice.apply(connection, definitions_of(state, connection.tools))
         listed = ", ".join(f"{entry.name} ({entry.state})" for entry in chosen.values())
         return Plan(summary=shortened(f"Accepted {listed}."))
 
     return change(gate, principal, name, "connection.accept", edit)
 
 
+def set_profile(gate: Gate, principal: Principal, name: str, wanted: str) -> Connection:
+    """`wanted` is `auto`, `none`, the name of a shipped profile, or YAML."""
+
+    def edit(state: Context, connection: Connection) -> Plan:
+        before, definitions = connection.tools, definitions_of(state, connection.tools)
+        connection.wanted_profile = choice.checked(wanted)
+        untouched = [
+            each.upstream
+            for each in before
+            if each.pinned and each.access == definitions[each.pinned].access
+        ]
+        choice.apply(connection, definitions, untouched)
+        choice.check_used(connection)
+        summary = f"Set the profile of {name} to {connection.profile or choice.NONE}."
+        return Plan(summary=summary, jobs=sweeps(before, connection.tools))
+
+    return change(gate, principal, name, "connection.profile", edit)
+
+
 def set_tool(gate: Gate, principal: Principal, name: str, tool: str, wanted: ToolChange) -> Entry:
     def edit(state: Context, connection: Connection) -> Plan:
         entry = find_tool(connection, tool)
-        before = entry.model_dump()
-        if wanted.access not in (None, entry.access):
-            entry.hidden_as = entry.access if wanted.access == "hidden" else None
-        entry.access = wanted.access or entry.access
-        if wanted.timeout is not None:
-            entry.timeout = _timeout(connection, wanted.timeout)
-        entry.preview = _preview(connection, entry, wanted)
-        if wanted.absent_when is not None:
-            entry.absent_when = (wanted.absent_when and _expression(wanted.absent_when)) or None
-        entry.ignore = _ignored(entry, wanted.ignore)
-        if wanted.if_match is not None:
-            entry.if_match = _if_match(state, entry, wanted.if_match)
-        if wanted.fails_when is not None:
-            entry.fails_when = _fails_when(entry, wanted.fails_when)
-        entry.secrets = _secrets(entry, wanted)
-        after = entry.model_dump(exclude={"hidden_as"})
-        changed = {key: it for key, it in after.items() if it != before[key]}
+        before = entry.model_copy()
+        change_entry(state, connection, entry, wanted)
+        was, now = before.model_dump(), entry.model_dump(exclude={"hidden_as"})
+        changed = {key: it for key, it in now.items() if it != was[key]}
         settings = ", ".join(
             f"{key} to {'none' if it is None else it}" for key, it in changed.items()
         )
-        # Proposals that have ended may hold what has just become a secret.
-        sweep = Sweep(job_id=f"secrets.{entry.name}", tool=entry.name)
-        return Plan(
-            summary=settings and shortened(f"Set {entry.name}'s {settings}."),
-            jobs=[sweep] if changed.get("secrets") else [],
-        )
+        summary = settings and shortened(f"Set {entry.name}'s {settings}.")
+        return Plan(summary=summary, jobs=sweeps([before], [entry]))
 
     return find_tool(change(gate, principal, name, "connection.tool", edit), tool)
 
 
-def _secrets(entry: Entry, wanted: ToolChange) -> list[str] | None:
-    for path in wanted.secrets:
-        if not path.strip("*.") or not re.fullmatch(r"[^.\[\]]+(\.[^.\[\]]+)*", path):
-            form = (
-                "Write keys joined by dots, such as body.config.url, and leave out lists' indexes."
-            )
-            raise Refusal("invalid_input", f"{path!r} is not the path of a field. {form}")
-    return sorted({*(() if wanted.no_secrets else entry.secrets or ()), *wanted.secrets}) or None
+def sweeps(before: Sequence[Entry], after: Sequence[Entry]) -> list[Job]:
+    """Proposals that have ended may hold what has just become a secret."""
+    known = {each.name: set(each.in_force().secrets or ()) for each in before}
+    return [
+        Sweep(job_id=f"secrets.{each.name}", tool=each.name)
+        for each in after
+        if each.name in known and not known[each.name].issuperset(each.in_force().secrets or ())
+    ]
+
+
+def change_entry(state: Context, connection: Connection, entry: Entry, wanted: ToolChange) -> None:
+    for key in [*Settings.model_fields, "no_preview"] if wanted.reset else ():
+        setattr(entry, key, None)
+    if wanted.access not in (None, entry.access):
+        entry.hidden_as = entry.access if wanted.access == "hidden" else None
+    entry.access = wanted.access or entry.access
+    if wanted.timeout is not None:
+        entry.timeout = _timeout(connection, wanted.timeout)
+    kept = () if wanted.no_secrets else entry.secrets or ()
+    entry.secrets = sorted({*kept, *(wanted.secrets or ())}) or None
+    _set_preview(connection, entry, wanted)
+    plain = Settings.model_fields.keys() - {"preview", "secrets"}
+    given = {key: it for key, it in wanted if key in plain and it not in (None, [])}
+    for key, value in given.items():
+        if key in _LISTS:
+            kept = () if "" in value else getattr(entry.in_force(), key) or ()
+            given[key] = sorted({*kept, *value} - {""})
+    given |= {"undo": find_tool(connection, wanted.undo).upstream} if wanted.undo else {}
+    for key, value in given.items():
+        # An empty value is kept only where it has a profile's to outrank.
+        is_said = value or value is False or getattr(entry.profile, key, None)
+        setattr(entry, key, value if is_said else None)
+    _check(state, connection, entry, Settings(**given))
+
+
+def _set_preview(connection: Connection, entry: Entry, wanted: ToolChange) -> None:
+    """Naming the read starts a new rule. Otherwise the expressions change the present one."""
+    given = wanted.model_dump(include=_RULE, exclude_none=True)
+    expressions = {key: it or None for key, it in given.items()}
+    if wanted.dry_run_with and (wanted.preview or expressions):
+        raise Refusal("invalid_input", "Give either --preview or --dry-run-with.")
+    if wanted.no_preview or wanted.dry_run_with:
+        entry.preview, entry.dry_run_with = None, None
+        entry.no_preview = wanted.no_preview or None
+    elif wanted.preview or expressions:
+        if entry.access == "read":
+            message = f"{entry.name} is a read, and only a write has a preview."
+            raise Refusal("invalid_input", message)
+        read = wanted.preview and find_tool(connection, wanted.preview).upstream
+        if not (rule := PreviewRule(tool=read) if read else entry.in_force().preview):
+            message = f"Name the read that previews {entry.name}, with --preview."
+            raise Refusal("invalid_input", message)
+        entry.preview = rule.model_copy(update=expressions)
+        entry.dry_run_with, entry.no_preview = None, None
+
+
+def _check(state: Context, connection: Connection, entry: Entry, given: Settings) -> None:
+    for key, value in given:
+        if value and entry.access == "read" and key not in ("absent_when", "ignore", "if_match"):
+            message = f"{entry.name} is a read, and --{key.replace('_', '-')} is for writes."
+            raise Refusal("invalid_input", message)
+    if given.undo_with and not entry.in_force().undo:
+        raise Refusal("invalid_input", f"Name the write that reverses {entry.name}, with --undo.")
+    definitions = definitions_of(state, [entry])
+    is_http = any(each.operation for each in definitions.values())
+    if given.if_match and (entry.access == "read" or not is_http):
+        message = f"{entry.name} is not a write of an HTTP API, and only those carry If-Match."
+        raise Refusal("invalid_input", message)
+    if given.undo and find_tool(connection, given.undo).access == "read":
+        raise Refusal("invalid_input", f"{given.undo} is a read, so it cannot reverse anything.")
+    for definition in definitions.values():
+        if why := next(misfits(given, definition, {}), None):
+            raise Refusal("invalid_input", why)
 
 
 def _timeout(connection: Connection, seconds: int) -> int | None:
@@ -126,54 +188,3 @@ def _timeout(connection: Connection, seconds: int) -> int | None:
             "invalid_input", f"A call through a runner can take up to {RUNNER_SECONDS} s."
         )
     return seconds or None
-
-
-def _if_match(state: Context, entry: Entry, wanted: bool) -> bool:
-    is_http = any(each.operation for each in definitions_of(state, [entry]).values())
-    if wanted and (entry.access == "read" or not is_http):
-        message = f"{entry.name} is not a write of an HTTP API, and only those carry If-Match."
-        raise Refusal("invalid_input", message)
-    return wanted
-
-
-def _fails_when(entry: Entry, expression: str) -> str | None:
-    if not expression:
-        return None
-    if entry.access == "read":
-        raise Refusal("invalid_input", f"{entry.name} is a read, and --fails-when is for writes.")
-    return _expression(expression)
-
-
-def _ignored(entry: Entry, wanted: list[str]) -> list[str] | None:
-    for path in filter(None, wanted):
-        try:
-            path_of(path)
-        except ValueError:
-            message = f"{path!r} is not a path. Write one such as meta.fetched_at."
-            raise Refusal("invalid_input", message) from None
-    kept = [] if "" in wanted else entry.ignore or []
-    return sorted({*kept, *wanted} - {""}) or None
-
-
-def _expression(expression: str) -> str:
-    try:
-        jmespath.compile(expression)
-    except (JMESPathError, RecursionError):
-        raise Refusal("invalid_input", f"{expression!r} is not valid JMESPath.") from None
-    return expression
-
-
-def _preview(connection: Connection, entry: Entry, wanted: ToolChange) -> PreviewRule | None:
-    """Naming the read starts a new rule. Otherwise the expressions change the present one."""
-    expressions = wanted.model_dump(include={"arguments", "after", "basis"}, exclude_none=True)
-    if wanted.no_preview or not (wanted.preview or expressions):
-        return None if wanted.no_preview else entry.preview
-    if entry.access == "read":
-        raise Refusal("invalid_input", f"{entry.name} is a read, and only a write has a preview.")
-    for expression in expressions.values():
-        _expression(expression)
-    if wanted.preview:
-        return PreviewRule(tool=find_tool(connection, wanted.preview).upstream, **expressions)
-    if not entry.preview:
-        raise Refusal("invalid_input", f"Name the read that previews {entry.name}, with --preview.")
-    return entry.preview.model_copy(update=expressions)

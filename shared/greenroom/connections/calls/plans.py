@@ -9,7 +9,7 @@ from greenroom.base.errors import Refusal
 from greenroom.connections.binding import Binding
 from greenroom.connections.calls import queue
 from greenroom.connections.jobs import Send
-from greenroom.connections.previews import card
+from greenroom.connections.previews import card, quirks
 from greenroom.connections.previews.prediction import Prediction, predict, state_of
 from greenroom.connections.previews.reading import Read, Reading, Unreadable, read_for, reading_of
 from greenroom.connections.previews.values import MISSING, differences, label, same
@@ -123,7 +123,7 @@ def _preview(
     checked = tool.ask(state, Validate(tool=tool.definition, arguments=arguments))
     if checked.outcome != "delivered":
         raise tool.refusal(state, checked)
-    proposal, basis = state.proposal, None
+    proposal, basis, shown = state.proposal, None, quirks.readable(tool.entry, arguments)
     edited = proposal if proposal and not earlier and _was_read(tool, proposal, arguments) else None
     try:
         now = _present(tool, state, arguments)
@@ -132,17 +132,19 @@ def _preview(
             # Without a reading, the edited write would be sent with no check at all.
             why = f"An edit is checked against the current state, which cannot be read. {error}"
             raise Refusal("upstream_error", f"Nothing ran. {why}", proposal_id=edited.id) from None
-        data = card.unread(tool, arguments, _read_or_none(tool, arguments), error)
+        data = card.unread(tool, shown, _read_or_none(tool, arguments), error)
     else:
         # An edit is read afresh, which must not hide a change to what the reviewer was shown.
         if edited and recheck(tool, state, edited) is not None:
             raise Refusal("conflict", f"Nothing ran. {_CHANGED}", proposal_id=edited.id)
-        data = card.previewed(tool, arguments, *now) if now else card.without_preview(arguments)
+        data = card.previewed(tool, shown, *now) if now else card.without_preview(shown)
         basis = now.prediction.basis if now else None
         if earlier and _still_true(earlier, data, basis):
             return dict(earlier.proposal_data), Snapshot(kind=data["preview_kind"], basis=basis)
         if now and earlier and earlier.snapshot and earlier.snapshot.outdated:
             data |= _changed_since(tool, state, arguments, earlier, now)
+    if notes := quirks.notes(tool.entry, arguments):
+        data["notes"] = [*data.get("notes", ()), *notes]
     data = card.within_size(tool, data, _PROPOSAL_BYTES - _bytes_taken(proposal, arguments))
     return data, Snapshot(kind=data["preview_kind"], basis=basis)
 

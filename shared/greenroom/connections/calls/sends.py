@@ -57,8 +57,9 @@ def send(work: JobRun, job: Send) -> None:
     # Before the outcome is recorded, which lets the connection's next write go.
     left = _WORKER_SECONDS - (state.clock.now() - state.now).total_seconds()
     readings = None
-    if preview and seen and reply.outcome == "delivered" and left > preview.timeout:
-        readings = seen, tool.upstream.send(preview)
+    again = preview if preview and not preview.dry_run else None
+    if again and seen and reply.outcome == "delivered" and left > again.timeout:
+        readings = seen, tool.upstream.send(again)
     _record(work, job, reply, tool.connection, readings)
 
 
@@ -186,6 +187,8 @@ def _claim(work: JobRun, job: Send, seen: Reply | None, holder: str | None = Non
         try:
             reading = reading_of(tool, job.arguments, read, seen)
         except Unreadable as error:
+            if read.call.dry_run and seen.outcome == "upstream_error":
+                raise Failed("stale", f"Not sent. Its dry run fails now. {error}") from None
             why = f"Connection {job.connection}: its present state could not be read. {error}"
             raise not_delivered(why, work.stored, state.now, seen.retry_after) from None
         if predict(tool, job.arguments, read, reading).basis != job.basis:

@@ -89,6 +89,7 @@ def change_rows(
         before, after = (None if it is MISSING else it for it in (change.before, change.after))
         row = row_about(change.path, read, prediction)
         row |= {"before": before, "after": after, "kind": change.kind}
+        row |= {"line": change.line} if change.line else {}
         rows += _marked(tool, row, list(_pieces(row)))
     return rows
 
@@ -103,7 +104,10 @@ def row_about(path: Path, read: Read, prediction: Prediction) -> Json:
 
 def _pieces(row: Json) -> Iterator[Json]:
     name, before, after = row["label"], row["before"], row["after"]
-    if len(canonical([before, after])) <= LONG_VALUES or row["kind"] in ("added", "removed"):
+    if "line" in row:
+        old, new = trimmed(before, after)
+        yield row | {"label": f"{name}, from line {row['line']}", "before": old, "after": new}
+    elif len(canonical([before, after])) <= LONG_VALUES or row["kind"] in ("added", "removed"):
         yield row
     elif row["kind"] == "unchanged":
         yield row | dict.fromkeys(("before", "after"), shortened(_as_text(before), 200))

@@ -50,7 +50,8 @@ def observe(tool: Binding, arguments: Json, before: Reply, after: Reply) -> Obse
 def present_state(tool: Binding, state: Context, proposal: StoredProposal) -> Json | None:
     """For a write whose outcome is unknown: what is there now, and which side that matches."""
     arguments, shown = proposal.payload.approved_arguments, proposal.payload.card
-    if not (shown.snapshot and shown.snapshot.basis):
+    # A dry run tells what a second call would do, and not what is there.
+    if not (shown.snapshot and shown.snapshot.basis) or tool.entry.dry_run_with:
         return None
     try:
         if (read := read_for(tool, arguments)) is None:

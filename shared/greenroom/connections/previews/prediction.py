@@ -9,12 +9,15 @@ from typing import Any, Literal
 
 from greenroom.connections.binding import Binding
 from greenroom.connections.names import deleted_noun, words_of
+from greenroom.connections.previews import quirks
+from greenroom.connections.previews.dry_runs import changes_in
 from greenroom.connections.previews.reading import Read, Reading
 from greenroom.connections.previews.values import (
     MISSING,
     FieldChange,
     Path,
     at,
+    built,
     copied_by,
     differences,
     label,
@@ -71,7 +74,7 @@ def intent_of(tool: Binding, arguments: Json) -> Intent:
     if method == "DELETE" or (not operation and deleted_noun(tool.definition.name) is not None):
         return Intent("deletes")
     if rule:
-        value = search(rule.after, arguments) if rule.after else None
+        value = built(rule.after, arguments) if rule.after else None
         source = copied_by(rule.after) if rule.after else []
     else:
         value, source = arguments.get("body"), [("body",)]
@@ -83,13 +86,17 @@ def intent_of(tool: Binding, arguments: Json) -> Intent:
     # A rule that builds an object out of a PUT's body says nothing of the fields that it skips.
     puts = method == "PUT" and any(at(arguments, path) is value for path in source)
     whole = puts or (rule is not None and not isinstance(value, dict))
-    return Intent("replaces" if whole else "sets", value, source)
+    return Intent("replaces" if whole else "sets", quirks.with_resets(tool.entry, value), source)
 
 
 def likely_kind(tool: Binding) -> str:
     """The best kind that its previews can have. Each call's own kind depends on what is read."""
     if tool.reader is None:
         return "none"
+    if tool.entry.dry_run_with:
+        return "exact"
+    if tool.entry.exact_when == quirks.NEVER:
+        return "context"
     rule, takes = tool.entry.preview, tool.definition.input_schema.get("properties", {})
     fields = outline_of(takes.get("body"), {})
     if intent_of(tool, {}).action == "deletes" or (rule and rule.after):
@@ -105,6 +112,9 @@ def predict(tool: Binding, arguments: Json, read: Read, reading: Reading) -> Pre
     if reading.digest:
         note = "The present state is too large to show. It is still checked, as a whole."
         return Prediction(None, _WHOLE, [note], basis=reading.digest[:24])
+    if read.call.dry_run:
+        return _of_dry_run(tool, arguments, read, reading)
+    arguments = quirks.readable(tool.entry, arguments)
     intent, reader = intent_of(tool, arguments), read.call.tool
     nouns = words_of(f"{reader.name} {reader.operation.path if reader.operation else ''}")
     clues = Clues(_fields_set(intent), read.subject, nouns)
@@ -115,6 +125,8 @@ def predict(tool: Binding, arguments: Json, read: Read, reading: Reading) -> Pre
         if others and read.takes_more:
             raise _Doubt
         prediction = _Effect(tool, read, record, at(reader.reply, where)).of(intent)
+        if why := quirks.doubt(tool.entry, arguments, record, prediction.changes or []):
+            raise _Doubt(why)
     except _Doubt as doubt:
         prediction = Prediction(None, _WHOLE, list(doubt.args))
     if reading.absent and not prediction.changes:
@@ -124,6 +136,20 @@ def predict(tool: Binding, arguments: Json, read: Read, reading: Reading) -> Pre
     elif prediction.changes is None and read.takes_more and intent.value is not MISSING:
         prediction.notes.append(_NOT_GIVEN.format("the write's other arguments"))
     prediction.record_path = where
+    prediction.basis = _basis(tool, reading, prediction)
+    return prediction
+
+
+def _of_dry_run(tool: Binding, arguments: Json, read: Read, reading: Reading) -> Prediction:
+    """The tool's whole answer must be the same again just before the send."""
+    changes, note = changes_in(reading.value), "This is the tool's own answer to a dry run."
+    if same(read.call.arguments, arguments):
+        changes, note = None, "This call is itself a dry run, which changes nothing."
+    elif reading.absent:
+        note = "The tool's dry run found no such thing."
+    elif changes and (why := quirks.doubt(tool.entry, arguments, reading.value, changes)):
+        changes, note = None, f"{note} {why}"
+    prediction = Prediction(changes, _WHOLE, [note])
     prediction.basis = _basis(tool, reading, prediction)
     return prediction
 
@@ -142,12 +168,20 @@ def _basis(tool: Binding, reading: Reading, prediction: Prediction) -> str:
     if (rule := tool.entry.preview) and rule.basis:
         found = (search(rule.basis, each) for each in (reading.result, reading.value))
         # An expression that finds nothing would let anything change, so then nothing may.
-        if (named := next((each for each in found if each is not None), None)) is None:
+        if (named := next(filter(_is_something, found), None)) is None:
             watched = state
         else:
             written = [each.path for each in prediction.changes or ()]
             watched = [named, picked(state, written)] if written else named
     return digest(["present", watched])[:24]
+
+
+def _is_something(found: Any) -> bool:
+    """`[a, b]` gives a list of nulls where it finds neither."""
+    parts = [*found.values()] if isinstance(found, dict) else found
+    return (
+        any(map(_is_something, parts)) if isinstance(parts, list) and parts else found is not None
+    )
 
 
 def _fields_set(intent: Intent) -> list[str]:

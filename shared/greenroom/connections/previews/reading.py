@@ -8,7 +8,9 @@ from typing import Any
 from greenroom.base import exact_json
 from greenroom.connections.binding import Binding, words
 from greenroom.connections.failure_signs import reports_failure
-from greenroom.connections.previews.values import MISSING, Path, copied_by, search
+from greenroom.connections.previews.dry_runs import as_dry_run, has_diff
+from greenroom.connections.previews.quirks import readable
+from greenroom.connections.previews.values import MISSING, Path, copied_by, path_of, search
 from greenroom.gate.values.sizes import shortened
 from greenroom.upstream.messages import Call, Json, Reply
 
@@ -44,6 +46,9 @@ class Read:
             names = [each.argument for each in operation.parameters if each.location == "path"]
         else:
             names = self.call.tool.input_schema.get("required") or list(arguments)
+        if self.call.dry_run and not operation:
+            # The later arguments of a write are its new value.
+            names = names[:1]
         named = [name for name in names if not isinstance(arguments.get(name), bool | None)]
         return (named[-1], arguments[named[-1]]) if named else None
 
@@ -66,6 +71,9 @@ class Reading:
 def read_for(tool: Binding, arguments: Json) -> Read | None:
     if (reader := tool.reader) is None:
         return None
+    if switches := tool.entry.dry_run_with:
+        options = {"write": False, "dry_run": True, "timeout": SECONDS, "digest": True}
+        return Read(tool.call(reader, as_dry_run(arguments, switches), **options), [], False)
     rule = tool.entry.preview
     if reader.operation:
         takes = [each.argument for each in reader.operation.parameters]
@@ -82,7 +90,7 @@ def read_for(tool: Binding, arguments: Json) -> Read | None:
     # JMESPath makes a null of an argument that was left out.
     sent = {name: value for name, value in mapped.items() if value is not None}
     call = tool.call(reader, sent, write=False, timeout=SECONDS, digest=True)
-    return Read(call, given, takes_more)
+    return Read(call, [*given, *map(path_of, tool.entry.unrelated or ())], takes_more)
 
 
 def reading_of(tool: Binding, arguments: Json, read: Read, reply: Reply) -> Reading:
@@ -97,7 +105,8 @@ def reading_of(tool: Binding, arguments: Json, read: Read, reply: Reply) -> Read
         raise Unreadable("It is too large to compare.")
     rule = tool.entry.preview
     as_text = bool(rule and rule.after and isinstance(search(rule.after, arguments), str))
-    value = _value(result, as_text=as_text)
+    as_text |= read.call.dry_run and has_diff(words(result))
+    value = readable(tool.entry, _value(result, as_text=as_text))
     # The record of a failed payment may say `"success": false` too, but that has an id.
     if isinstance(value, dict) and "id" not in value and reports_failure(result):
         raise Unreadable("Its answer says that it failed.", words(result))

@@ -8,6 +8,7 @@ from enum import Enum
 from typing import Any
 
 import jmespath
+from jmespath.functions import Functions, signature
 
 from greenroom.gate.values.canonical import canonical
 
@@ -27,6 +28,8 @@ class FieldChange:
     path: Path
     before: Any
     after: Any
+    # If these are passages of a longer text, the line on which they begin.
+    line: int | None = None
 
     @property
     def kind(self) -> str:
@@ -108,24 +111,44 @@ def path_of(text: str) -> Path:
     return tuple(json.loads(it) if it[0] == '"' else it for it in re.findall(step, text))
 
 
+class _Functions(Functions):
+    @signature({"types": ["string"]}, {"types": ["string"]})
+    def _func_matches(self, text: str, pattern: str) -> bool:
+        return re.fullmatch(pattern, text) is not None
+
+
 def search(expression: str, data: Any) -> Any:
     try:
-        return jmespath.search(expression, data)
+        return jmespath.search(expression, data, jmespath.Options(custom_functions=_Functions()))
     except Exception:  # JMESPath lets Python's own errors through.
         return None
+
+
+def built(expression: str, data: Any) -> Any:
+    """As `search`, but a field that is copied from one that is missing is missing, and not null."""
+    value, node = search(expression, data), jmespath.compile(expression).parsed
+    if not (isinstance(value, dict) and node["type"] == "multi_select_dict"):
+        return value
+    sources = {each["value"]: plain_path(each["children"][0]) for each in node["children"]}
+    lacking = [name for name, path in sources.items() if path and at(data, path) is MISSING]
+    return {name: each for name, each in value.items() if name not in lacking}
+
+
+def plain_path(node: Any) -> Path | None:
+    """The path that a node of JMESPath names, if it is only names and dots."""
+    steps = node["children"] if node["type"] == "subexpression" else [node]
+    is_plain = all(each["type"] == "field" for each in steps)
+    return tuple(each["value"] for each in steps) if is_plain else None
 
 
 def copied_by(expression: str) -> list[Path]:
     """The fields that an expression passes on whole, and not those that it computes from."""
 
     def paths(node: Any) -> list[Path]:
-        children = node["children"]
-        if node["type"] == "field":
-            return [(node["value"],)]
-        if node["type"] == "subexpression" and all(it["type"] == "field" for it in children):
-            return [tuple(each["value"] for each in children)]
+        if whole := plain_path(node):
+            return [whole]
         if node["type"] in ("multi_select_dict", "multi_select_list", "key_val_pair"):
-            return [path for each in children for path in paths(each)]
+            return [path for each in node["children"] for path in paths(each)]
         return []
 
     return paths(jmespath.compile(expression).parsed)

@@ -1,7 +1,5 @@
 """Reading a policy that someone wrote, and refusing one that cannot mean what they think."""
 
-import json
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -10,6 +8,7 @@ import yaml
 from jmespath.exceptions import JMESPathError
 from jmespath.functions import Functions
 
+from greenroom.base import plain_yaml
 from greenroom.base.errors import Refusal
 from greenroom.gate.policy.budgets import BY_TOKEN
 from greenroom.gate.policy.rules import (
@@ -22,49 +21,13 @@ from greenroom.gate.policy.rules import (
     preset,
     wilson,
 )
-from greenroom.gate.values.arguments import BODY_BYTES, BODY_DEPTH, validate
+from greenroom.gate.values.arguments import BODY_BYTES, validate
 from greenroom.gate.values.schemas import Schema, without_null
 
 Node = dict[str, Any]
 
 # Nodes whose later children are evaluated against something other than the call itself.
 _PROJECTING = {"subexpression", "index_expression", "projection", "filter_projection", "pipe"}
-
-
-class _Loader(yaml.SafeLoader):
-    depth = 0
-
-    def compose_node(self, parent: Any, index: Any) -> Any:
-        # A few aliases can stand for gigabytes.
-        if self.check_event(yaml.AliasEvent):
-            raise yaml.YAMLError("aliases are not supported")
-        if self.depth > BODY_DEPTH:
-            raise Refusal("invalid_input", "The policy is nested too deeply.")
-        self.depth += 1
-        node = super().compose_node(parent, index)
-        self.depth -= 1
-        return node
-
-    def construct_scalar(self, node: Any) -> Any:
-        # JSON escapes an emoji as two halves, which PyYAML leaves apart.
-        return (
-            str(super().construct_scalar(node)).encode("utf-16", "surrogatepass").decode("utf-16")
-        )
-
-    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
-        # YAML would keep the last of two `effect` keys without a word.
-        mapping = super().construct_mapping(node, deep)
-        names = Counter(str(key.value)[:60] for key, _ in node.value)
-        if twice := next((name for name, times in names.items() if times > 1), None):
-            raise yaml.YAMLError(f"{twice} is given twice near line {node.start_mark.line + 1}")
-        return mapping
-
-
-# A bare `tools:` or `earned:` is a slip. Read as null, it would widen the rule to everything.
-_Loader.add_constructor("tag:yaml.org,2002:null", lambda _, node: None if node.value else "")
-# These have no JSON form, so they stay as they were written.
-for _tag in ("binary", "timestamp"):
-    _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda _, node: node.value)
 
 
 class Known(NamedTuple):
@@ -81,10 +44,6 @@ class Known(NamedTuple):
 def as_yaml(policy: Policy) -> str:
     rules = policy.model_dump(mode="json", exclude_none=True)
     return yaml.safe_dump(rules, sort_keys=False, allow_unicode=True)
-
-
-def as_text(source: str | bytes) -> str:
-    return source if isinstance(source, str) else source.decode(json.detect_encoding(source))
 
 
 def read_policy(source: str | bytes | dict[str, Any], known: Known) -> Policy:
@@ -116,14 +75,7 @@ def read_policy(source: str | bytes | dict[str, Any], known: Known) -> Policy:
 def _parse(source: str | bytes) -> Any:
     if len(source) > BODY_BYTES:
         raise Refusal("too_large", f"The policy is larger than {BODY_BYTES // 1024} KB.")
-    try:
-        # Editors indent with tabs and web pages with no-break spaces. PyYAML takes neither.
-        return yaml.load(as_text(source).expandtabs(2).replace("\xa0", " "), _Loader)
-    except UnicodeError:
-        raise Refusal("invalid_input", "The policy is not Unicode. Save it as UTF-8.") from None
-    except (yaml.YAMLError, ValueError, LookupError) as error:
-        cause = " ".join(str(error).replace('in "<unicode string>",', "at").split())
-        raise Refusal("invalid_input", f"The policy is not valid YAML: {cause}") from None
+    return plain_yaml.load(source, "The policy")[0]
 
 
 def _problems(rule: Rule, known: Known, taken: Sequence[str]) -> Iterator[str]:

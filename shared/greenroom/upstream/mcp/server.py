@@ -66,7 +66,7 @@ class McpServer:
         listed = await self._in_session(self._list)
         names = selected(dict.fromkeys(listed, ()), request.only, request.must_match)
         tools = await asyncio.to_thread(lambda: [definition(listed[name]) for name in names])
-        return Reply(tools=within_limit(tools))
+        return Reply(tools=within_limit(tools), server=await self._in_session(_name))
 
     async def probe(self) -> Reply:
         await self._in_session(self._list)
@@ -74,7 +74,8 @@ class McpServer:
 
     async def call(self, call: Call, exchange: Exchange) -> Reply:
         async def checked_call(session: Session) -> Reply:
-            if call.write:
+            # A server that has dropped its dry-run argument would ignore it, and really write.
+            if call.write or call.dry_run:
                 _check_pinned(call.tool, await self._list(session))
             elif not session.has_listed and "x-mcp-header" in call.tool.model_dump_json():
                 # The client learns from the list which arguments to repeat as headers.
@@ -166,6 +167,11 @@ class McpServer:
 
     def _is_lost(self, error: MCPError) -> bool:
         return isinstance(error, SessionNotFoundError if self._transport else ConnectionClosedError)
+
+
+async def _name(session: Session) -> str | None:
+    server = (await session.client()).server_info
+    return server.name[:200] if server else None
 
 
 def _check_pinned(pinned: Definition, listed: dict[str, Json]) -> None:

@@ -10,7 +10,7 @@ import httpx2
 
 from greenroom.upstream.addresses import Destinations, check_target, origin
 from greenroom.upstream.credentials import Credentials
-from greenroom.upstream.definitions import within_limit
+from greenroom.upstream.definitions import prose, within_limit
 from greenroom.upstream.exchange import Exchange
 from greenroom.upstream.failures import Unsent
 from greenroom.upstream.messages import (
@@ -54,7 +54,9 @@ class HttpApi:
         await self._credentials.bind(target)
         supplied = await self._credentials.headers(target)
         tools = await asyncio.to_thread(_tools, described, url, supplied, request)
-        return Reply(tools=tools, url=url)
+        about = described.get("info")
+        title = prose(about.get("title"))[:200] if isinstance(about, dict) else None
+        return Reply(tools=tools, url=url, server=title)
 
     async def probe(self) -> Reply:
         """Most APIs have nothing at their base URL, so a 404 or a 403 there is as good as a 200."""

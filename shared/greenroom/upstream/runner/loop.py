@@ -64,7 +64,9 @@ class RunnerLoop:
         if self._target and found.url:
             self._target = self._target.model_copy(update={"url": found.url})
         keyed = bool(self._target and self._target.has_credential)
-        report = protocol.Tools(runner=self._id, tools=found.tools, has_credential=keyed)
+        report = protocol.Tools(
+            runner=self._id, tools=found.tools, has_credential=keyed, server=found.server
+        )
         await self._link.insist("tools", report)
         self._has_started = True
         where = f"{assigned.connection} in {assigned.workspace}"
@@ -136,8 +138,9 @@ class RunnerLoop:
         reply = await self._call(call)
         self._say(f"{call.tool.name} ({call.idempotency_key or task.id}): {reply.outcome}")
         readings = None
-        if task.preview and (before := claims[-1].preview) and reply.outcome == "delivered":
-            readings = before, await self._call(task.preview)
+        again = task.preview if task.preview and not task.preview.dry_run else None
+        if again and (before := claims[-1].preview) and reply.outcome == "delivered":
+            readings = before, await self._call(again)
         await self._report(task, reply, readings)
         self._wake.set()
 

@@ -36,6 +36,7 @@ class Tools(FromRunner):
     tools: tuple[Definition, ...]
     # Whether it was given a header, or a key in an address.
     has_credential: bool = False
+    server: str | None = Field(default=None, max_length=200)
 
 
 class Poll(FromRunner):
