@@ -23,6 +23,12 @@ if TYPE_CHECKING:
     from greenroom.upstream.messages import Upstream
 
 BUILT_IN = ("greenroom.packs.board", "greenroom.packs.outreach")
+JOBS = (
+    "greenroom.gate.jobs.upkeep",
+    "greenroom.gate.jobs.erasure",
+    "greenroom.notifications.announcements",
+    "greenroom.notifications.slack.posts",
+)
 # These declare records, but load only in the function that needs them.
 LATE = (
     "greenroom.access.oauth.credentials",
@@ -34,8 +40,6 @@ LATE = (
     "greenroom.connections.runner.relay",
     "greenroom.connections.runner.keys",
     "greenroom.gate.calls.writes",
-    "greenroom.notifications.slack.records",
-    "greenroom.notifications.webhooks",
 )
 
 
@@ -46,7 +50,7 @@ class App:
         self.config = config
         self.clock = clock or Clock()
         self.aws = Aws(config, self.clock)
-        self.catalogue = Catalogue([*BUILT_IN, *config.packs], core="greenroom.packs.inbox")
+        self.catalogue = Catalogue([*BUILT_IN, *config.packs], "greenroom.packs.inbox", JOBS)
         # The system's randomness, because an agent must not be able to foresee a spot check.
         random = random or SystemRandom()
         self.gate = Gate(self.aws, random, self.catalogue, lambda: self.connected)

@@ -10,6 +10,7 @@ from greenroom.base import telemetry
 from greenroom.base.aws.bus import Bus
 from greenroom.base.aws.items import decode
 from greenroom.gate.jobs.timers import Alarm
+from greenroom.gate.storage.principal import Address, Principal
 from greenroom.notifications.stream import notify
 
 Event = dict[str, Any]
@@ -64,12 +65,15 @@ def _process(app: App, bus: Bus, record: Event) -> None:
 def _do_slack_work(app: App, message: Event) -> None:
     # Imported here, so that only a stack that uses Slack loads slack-sdk.
     from greenroom.api.slack import clicks
-    from greenroom.notifications.slack import posts, turns
+    from greenroom.notifications.slack import turns
 
     if message["slack"] == "click":
         clicks.handle(app, clicks.Click.model_validate(message))
     else:
-        posts.refresh(app.gate, turns.Refresh.model_validate(message))
+        # The queue can hold a refresh from before those were stored as jobs.
+        caller = Principal.timer(Address(id="", scope=message["scope"], packs=[]))
+        refresh = turns.Refresh(proposal_id=message["proposal_id"], new=message["new"])
+        turns.book(app.gate, caller, [refresh], message["failures"])
 
 
 def _is_audit(record: Event) -> bool:

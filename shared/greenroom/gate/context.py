@@ -14,9 +14,11 @@ from greenroom.base.aws.items import Item, Update
 from greenroom.base.aws.table import Conflict
 from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import allows, authorize, unknown_tool
+from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.principal import Address, Principal
 from greenroom.gate.storage.secrets import read_secret
 from greenroom.gate.storage.storage import Storage
+from greenroom.gate.storage.unit_of_work import commit_staged
 from greenroom.gate.storage.view import View
 from greenroom.gate.tools.catalogue import Catalogue
 from greenroom.gate.tools.declarations import JobKind, Pack, Tool
@@ -189,8 +191,23 @@ class Store(Storage[Context]):
         own, every = map(self.catalogue.packs, (workspace.packs, self.catalogue.names))
         first = [self.connections().pack] if workspace.connections else []
         last = (connections().pack for connections in [self.connections])
-        packs = chain(first, own, every, last)
+        packs = chain(first, own, self.catalogue.job_packs(), every, last)
         return next(((pack, pack.runners[kind]) for pack in packs if kind in pack.runners), None)
+
+    def write_apart(self, caller: Principal, planner: Callable[[Context], Plan]) -> Any:
+        """Commit a plan's records and raw writes without the head or the log, as votes need.
+
+        Only the records that the planner read and then rewrites are protected from races, and a
+        commit that is under way need not notice the change.
+        """
+
+        def commit(state: Context) -> Any:
+            plan = planner(state)
+            state.stage(plan.save, plan.delete)
+            commit_staged(state, plan.writes)
+            return plan.result
+
+        return self._retry(lambda: self.view(caller, writing=True), commit)
 
     def _connected(self, caller: Principal, name: str) -> Tool | None:
         """It may be out of date, which spares a read. `Context.confirm` finds that out for free."""

@@ -15,7 +15,6 @@ from greenroom.gate.authorize import Action, authorize
 from greenroom.gate.context import Context, Outdated, Store
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.storage import Refs
-from greenroom.gate.storage.unit_of_work import commit_staged
 from greenroom.gate.tools.declarations import RESERVED_ARGUMENTS, CallOptions, Tool
 from greenroom.gate.values.arguments import parse_json, validate
 from greenroom.gate.values.corrections import tidy
@@ -231,21 +230,6 @@ class Gate(Store):
             return plan.result
 
         return transact(self, caller, steps, preload, give_way=give_way)
-
-    def write_apart(self, caller: Principal, planner: Callable[[Context], Plan]) -> Any:
-        """Commit a plan's records and raw writes without the head or the log, as votes need.
-
-        Only the records that the planner read and then rewrites are protected from races, and a
-        commit that is under way need not notice the change.
-        """
-
-        def commit(state: Context) -> Any:
-            plan = planner(state)
-            state.stage(plan.save, plan.delete)
-            commit_staged(state, plan.writes)
-            return plan.result
-
-        return self._retry(lambda: self.view(caller, writing=True), commit)
 
 
 def _fields(sent: Any) -> dict[str, Any]:

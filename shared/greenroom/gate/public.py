@@ -7,7 +7,7 @@ from greenroom.base.aws.items import Item, Update
 from greenroom.base.aws.table import Conflict
 from greenroom.base.errors import Refusal
 from greenroom.gate.audit.events import Event
-from greenroom.gate.model.plans import Change, Effects, Job, Move, Plan, Repeat
+from greenroom.gate.model.plans import Change, Effects, Job, Move, Plan, Repeat, RetryPolicy
 from greenroom.gate.storage.records import Record, Ref
 from greenroom.gate.storage.workspace import Settings
 from greenroom.gate.tools.declarations import Pack
@@ -53,6 +53,7 @@ __all__ = [
     "Ref",
     "Refusal",
     "Repeat",
+    "RetryPolicy",
     "Settings",
     "State",
     "Update",

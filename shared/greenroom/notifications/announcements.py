@@ -3,7 +3,6 @@
 import heapq
 import json
 from collections.abc import Iterator
-from datetime import timedelta
 from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
@@ -22,19 +21,20 @@ from greenroom.gate.model.stored import Listing, StoredProposal
 from greenroom.gate.proposals import disclosure
 from greenroom.gate.storage.head import Reach, tick_at
 from greenroom.gate.storage.unit_of_work import UnitOfWork
+from greenroom.gate.tools.declarations import Pack
 from greenroom.gate.values.canonical import digest
 from greenroom.notifications.messages import Message, Topic, signature
 from greenroom.notifications.webhooks import GATHER, JOB_ID, SPACING, Secret, Webhook, secret_name
 
 BATCH = 50
-# After each failure in a row. The last repeats for as long as something is pending.
-RETRIES = [timedelta(minutes=minutes) for minutes in (0.5, 2, 10, 60)]
 _CURSORS: dict[Topic, str] = {
     "pending": "announced",
     "needs_attention": "announced_attention",
     "escalated": "announced_escalations",
     "ended": "announced_endings",
 }
+
+pack = Pack()
 
 
 class Item(NamedTuple):
@@ -44,7 +44,8 @@ class Item(NamedTuple):
     id: str
 
 
-def announce(work: JobRun) -> None:
+@pack.job(Announcement)
+def announce(work: JobRun, job: Announcement) -> None:
     state = work.state()
     webhook = state.get(Webhook.key())
     if webhook is None:
@@ -69,7 +70,7 @@ def announce(work: JobRun) -> None:
         news = _unannounced(state.store.view(state.caller), webhook)
         if not (more := any(next(items, None) for items in news.values())):
             state.need(Reach.ALL_LANES)
-        pause = RETRIES[min(webhook.failures, len(RETRIES)) - 1] if webhook.failures else SPACING
+        pause = (webhook.failures and job.retry_policy.wait(webhook.failures)) or SPACING
         again = Announcement(job_id=JOB_ID, due=state.now if full else state.now + pause)
         return Effects(save=[webhook], jobs=[again] if more else [])
 

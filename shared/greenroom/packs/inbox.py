@@ -1,36 +1,20 @@
 """The tools with which agents follow their proposals. Every workspace has them."""
 
 from datetime import timedelta
-from itertools import islice
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from greenroom import Effects, Input, Model, Move, Pack, Plan, Proposal, Refusal
+from greenroom import Input, Model, Move, Pack, Plan, Proposal, Refusal
 from greenroom.gate.context import Context
-from greenroom.gate.model.jobs import (
-    Announcement,
-    Checkpoint,
-    Erasure,
-    Escalation,
-    Expiry,
-    Follow,
-    Resume,
-    StoredJob,
-    Sweep,
-)
-from greenroom.gate.model.proposal import APPROVALS, ENDINGS, OVERDUE, WITHDRAWN, Failure, Shelf
+from greenroom.gate.model.proposal import APPROVALS, ENDINGS, WITHDRAWN, Failure, Shelf
 from greenroom.gate.proposals import lists
 from greenroom.gate.proposals.metrics import MetricsRow, tallies
 from greenroom.gate.tools.catalogue import MissingPack
 
-if TYPE_CHECKING:
-    from greenroom.gate.jobs.work import JobRun
-
 # A result goes out twice, once as escaped text, and Lambda's replies end at 6 MB.
 PAGE_BYTES = 1_000_000
 POLL_SECONDS = 0.5
-RESUMED_AT_ONCE = 40
 
 Id = Annotated[str, Field(min_length=1, max_length=64)]
 
@@ -131,61 +115,3 @@ def get_agent_first_metrics(state: Context, period: Period) -> list[MetricsRow]:
     first = state.now.date() - timedelta(days=period.days - 1)
     rows = [tally.row() for tally in tallies(state, first) if state.caller.has(tally.agent_type)]
     return sorted(rows, key=lambda row: row.day, reverse=True)
-
-
-@pack.job(Expiry)
-def expire(work: "JobRun", job: Expiry) -> None:
-    work.finish(lambda _: Effects(moves=[Move(job.proposal_id, "expired", OVERDUE)]))
-
-
-@pack.job(Checkpoint)
-def checkpoint(work: "JobRun", _: Checkpoint) -> None:
-    work.record_lanes()
-
-
-@pack.job(Erasure)
-def erase(work: "JobRun", job: Erasure) -> None:
-    from greenroom.gate.jobs import erasure  # Only the worker needs it.
-
-    erasure.run(work, job)
-
-
-@pack.job(Sweep)
-def sweep(work: "JobRun", job: Sweep) -> None:
-    from greenroom.gate.jobs import erasure
-
-    erasure.sweep(work, job)
-
-
-@pack.job(Escalation)
-def escalate(work: "JobRun", job: Escalation) -> None:
-    work.escalate(job.proposal_id)
-
-
-@pack.job(Follow)
-def follow(work: "JobRun", job: Follow) -> None:
-    def effects(state: Context) -> Effects | None:
-        proposal = lists.find(state, job.proposal_id)
-        tool = state.tool(proposal.step.tool)
-        return tool.follow(state, proposal.unmasked()) if tool and tool.follow else None
-
-    work.finish(effects)
-
-
-@pack.job(Resume)
-def resume(work: "JobRun", job: Resume) -> None:
-    stored = work.state().query(StoredJob.within(), after=job.after)
-    batch = [each.ref for each in islice((each for each in stored if each.held), RESUMED_AT_ONCE)]
-
-    def wake(state: Context) -> Effects:
-        woken = [each.model_copy(update={"held": None}) for each in state.get_many(batch)]
-        return Effects(save=woken, jobs=[Resume(after=batch[-1].key.sk)] if batch else [])
-
-    work.finish(wake)
-
-
-@pack.job(Announcement)
-def announce(work: "JobRun", _: Announcement) -> None:
-    from greenroom.notifications import announcements  # Only the worker needs it.
-
-    announcements.announce(work)

@@ -1,5 +1,4 @@
 import heapq
-import json
 from dataclasses import replace
 from datetime import timedelta
 from itertools import count
@@ -65,6 +64,9 @@ class Team:
         due = self.world.clock.now() + timedelta(seconds=delay)
         heapq.heappush(self.queue, (due, next(self._order), body))
 
+    def enqueue_at(self, body, moment):
+        heapq.heappush(self.queue, (moment, next(self._order), body))
+
     def wait(self, seconds=5):
         clock = self.world.clock
         end = clock.now() + timedelta(seconds=seconds)
@@ -73,16 +75,22 @@ class Team:
             due, _, body = heapq.heappop(self.queue)
             clock.time = max(clock.now(), due)
             self._work([{"messageId": "1", "body": body}])
-            if json.loads(body)["slack"] == "click":
-                self._stream()
+            self._stream()
         clock.time = max(clock.now(), end)
 
     def _stream(self):
         scan = self.world.app.aws.client("dynamodb").scan(TableName=self.world.app.config.table)
-        entries = {i["sk"]["S"]: i for i in scan["Items"] if i.get("kind") == {"S": "audit"}}
-        new = sorted(entries.keys() - self._streamed)
-        self._streamed |= entries.keys()
-        self._work([{"dynamodb": {"NewImage": entries[sk], "SequenceNumber": sk}} for sk in new])
+        items = {
+            (item["sk"]["S"], item["rev"]["N"]): item
+            for item in scan["Items"]
+            if item.get("kind") == {"S": "audit"}
+            or '"slack.refresh"' in item.get("data", {}).get("S", "")
+        }
+        new = sorted(items.keys() - self._streamed)
+        self._streamed |= items.keys()
+        if new:
+            self._work([{"dynamodb": {"NewImage": items[k], "SequenceNumber": k[0]}} for k in new])
+            self._stream()
 
     def _work(self, records):
         reply = worker.handler(self.world.app)({"Records": records}, None)
@@ -97,6 +105,7 @@ def unconnected(emulator_config, monkeypatch):
         team = Team(world, Slack(world.clock))
         server.answer = team.slack.answer
         monkeypatch.setattr(Queue, "send", team.enqueue)
+        monkeypatch.setattr(Queue, "send_at", team.enqueue_at)
         yield team
 
 

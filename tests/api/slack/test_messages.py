@@ -1,5 +1,6 @@
 """What is posted, when, and what becomes of it."""
 
+import json
 from itertools import pairwise
 
 import pytest
@@ -130,6 +131,36 @@ def test_a_failed_post_is_reported_and_tried_again(team, failure, said):
     assert said in error(team)
     team.wait(30)
     assert (len(team.slack.messages), error(team)) == (1, None)
+
+
+def test_a_post_that_keeps_failing_is_given_up_after_seven_tries(team):
+    team.slack.failures["chat.postMessage"] = ["not_in_channel"] * 9
+    team.slack.calls.clear()
+    team.propose()
+    rows = len(team.world.audit(team.owner))
+    team.wait(30 + 120 + 600 + 6 * 3600 - 1)
+    assert len(team.slack.calls) == 6
+    team.wait(10 * 3600)
+    assert (len(team.slack.calls), len(team.world.audit(team.owner))) == (7, rows)
+
+
+def test_a_post_whose_wake_up_was_lost_is_made_by_the_sweep(team):
+    team.propose()
+    team.wait(-1)
+    team.queue.clear()
+    assert team.world.app.timers.sweep() == 1
+    team.wait()
+    assert len(team.slack.messages) == 1
+
+
+def test_a_refresh_that_a_release_left_in_the_queue_is_posted(team):
+    id = team.propose()
+    team.wait(-1)
+    team.queue.clear()
+    left = {"slack": "refresh", "scope": team.owner.workspace.scope, "proposal_id": id}
+    team.enqueue(json.dumps(left | {"new": True, "due": "2031-03-04T12:00:00Z", "failures": 0}))
+    team.wait()
+    assert [id in each.buttons["Edit"]["url"] for each in team.slack.messages] == [True]
 
 
 def test_work_that_is_queued_twice_posts_once(team):

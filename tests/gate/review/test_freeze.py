@@ -38,7 +38,7 @@ def test_a_freeze_stops_writes_approvals_and_jobs_until_it_is_lifted(shop, payme
 
 
 def test_more_held_jobs_than_one_commit_can_wake_all_run(shop, payments, monkeypatch):
-    monkeypatch.setattr("greenroom.packs.inbox.RESUMED_AT_ONCE", 2)
+    monkeypatch.setattr("greenroom.gate.jobs.upkeep.RESUMED_AT_ONCE", 2)
     for number in range(5):
         shop.approved(1, f"A-{number}")
     for flip in SWITCHES["freeze"]:

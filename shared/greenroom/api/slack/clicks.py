@@ -13,7 +13,10 @@ from greenroom.notifications.slack.records import Connection, HandledClick
 
 
 class Click(Model):
-    """The queue's message. Its signature has been checked."""
+    """The queue's message. Its signature has been checked.
+
+    It is no stored job: Slack waits only 3 s, so its function loads no code for commits or jobs.
+    """
 
     slack: Literal["click"] = "click"
     # The same for every delivery of one click.
@@ -42,8 +45,7 @@ def handle(app: App, click: Click) -> None:
         sentence = f"That may not have counted. {refusal.message} Click again."
         _tell(app, token, click, sentence if passing else refusal.message)
         # The message may be out of date, which is often why.
-        refresh = turns.Refresh(scope=workspace.scope, proposal_id=click.subject.proposal_id)
-        turns.book(app.gate, timer, [refresh])
+        turns.book(app.gate, timer, [turns.Refresh(proposal_id=click.subject.proposal_id)])
     # Afterwards, so that a crash loses no click. The gate counts one person's verdict once.
     app.gate.write_apart(timer, lambda _: Plan(save=[HandledClick(id=click.id, at=state.now)]))
 

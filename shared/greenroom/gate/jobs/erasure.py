@@ -18,6 +18,7 @@ from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import bookkeeping, disclosure, lists
 from greenroom.gate.proposals.transaction import Transaction, transact
 from greenroom.gate.storage.principal import Principal
+from greenroom.gate.tools.declarations import Pack
 from greenroom.gate.values.masks import Secrets
 
 # Each proposal is four items of the hundred that a commit holds.
@@ -26,6 +27,8 @@ _READ_AT_ONCE = 100
 SWEEP_EVERY = timedelta(hours=1)
 # How often a proposal that is older than the retention period, and has not ended, is looked at.
 _LOOK_AGAIN = timedelta(days=1)
+
+pack = Pack()
 
 
 def erase(store: Store, caller: Principal, ids: Sequence[str]) -> list[str]:
@@ -44,6 +47,7 @@ def erase(store: Store, caller: Principal, ids: Sequence[str]) -> list[str]:
     return [id for at in range(0, len(ids), AT_ONCE) for id in erase_some(ids[at : at + AT_ONCE])]
 
 
+@pack.job(Erasure)
 def run(work: JobRun, job: Erasure) -> None:
     def steps(tx: Transaction) -> None:
         if proposal := tx.state.get(StoredProposal.key(id=job.proposal_id)):
@@ -52,9 +56,10 @@ def run(work: JobRun, job: Erasure) -> None:
     if job.partition:
         _drop_expired(work.state(), job.partition)
     else:
-        work.end(steps)
+        work.commit(steps)
 
 
+@pack.job(Sweep)
 def sweep(work: JobRun, job: Sweep) -> None:
     """Its place only moves forward. A proposal that is not due yet gets a job of its own."""
     state = work.state()
@@ -79,7 +84,7 @@ def sweep(work: JobRun, job: Sweep) -> None:
             after = done[-1].id if done else job.after
             tx.schedule(Sweep(job_id=work.stored.id, due=due, tool=job.tool, after=after))
 
-    work.end(steps)
+    work.commit(steps)
 
 
 def without_secrets(proposal: StoredProposal, secrets: Secrets) -> StoredProposal:

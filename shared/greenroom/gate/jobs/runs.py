@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import timedelta
 
 from greenroom.base.aws.table import Conflict
 from greenroom.base.errors import Busy, Refusal
@@ -11,13 +10,14 @@ from greenroom.gate.jobs import final_check
 from greenroom.gate.jobs.final_check import Failed, Frozen, Later, Parked, Retry
 from greenroom.gate.jobs.work import JobRun, Overtaken
 from greenroom.gate.model.jobs import StoredJob
+from greenroom.gate.model.plans import RetryPolicy
 from greenroom.gate.model.proposal import Failure
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record, Ref
 
-# The waits after a job breaks down before its claim. After the last, it fails.
-RETRIES = tuple(timedelta(seconds=seconds) for seconds in (5, 30, 120, 600))
+# For a job of any kind that breaks down before its claim, through no fault of another system.
+BREAKDOWNS = RetryPolicy(5, 30, 120, 600)
 # What a request that waits for a job keeps of its deadline, to answer in.
 _ANSWER_SECONDS = 2
 
@@ -113,12 +113,11 @@ def _end(work: JobRun, error: Exception) -> None:
 
 
 def _try_again(work: JobRun, why: str) -> None:
-    failures = (work.stored.failures or 0) + 1
-    if failures > len(RETRIES):
-        _fail(work, Failure.NOT_DELIVERED, f"{why} It was tried {failures} times.")
+    failures = work.failures + 1
+    if wait := BREAKDOWNS.wait(failures):
+        work.put_off(Retry(work.state().now + wait, reason=why))
     else:
-        until = work.state().now + RETRIES[failures - 1]
-        work.put_off(Retry(until, reason=why))
+        _fail(work, Failure.NOT_DELIVERED, f"{why} It was tried {failures} times.")
 
 
 def _fail(work: JobRun, code: str, message: str) -> None:

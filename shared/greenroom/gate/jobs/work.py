@@ -9,7 +9,6 @@ from pydantic_core import to_json
 from greenroom.base.aws.parameters import Parameters
 from greenroom.base.aws.table import Conflict
 from greenroom.base.errors import Busy, Refusal
-from greenroom.gate.audit import checkpoints
 from greenroom.gate.context import Context, Store
 from greenroom.gate.jobs import final_check
 from greenroom.gate.jobs.final_check import Later, Planner, Retry
@@ -55,6 +54,11 @@ class JobRun:
         """How many times the job has been claimed."""
         return self.stored.tries
 
+    @property
+    def failures(self) -> int:
+        """How many of its tries certainly had no effect."""
+        return self.stored.failures or 0
+
     def state(self) -> Context:
         """The workspace as it is now. Decide in a planner, which the commit protects."""
         return self._store.view(self._caller, self._preload)
@@ -94,7 +98,7 @@ class JobRun:
             due = tx.state.now + within
             return self._changed(claimed=True, holder=holder, tries=self.tries + 1, due=due)
 
-        self._commit(steps)
+        self.commit(steps)
 
     def send(
         self,
@@ -147,12 +151,12 @@ class JobRun:
 
         call_id = digest([self._caller.workspace.scope, stored.id, stored.due])
         with ModelCall(call_id) as model_call:
-            self._commit(steps)
+            self.commit(steps)
 
     def fail(self, code: str, message: str, *, undo: bool = True) -> None:
         """End the job and fail its proposal. A `Refusal` raised in a job does the same."""
         failure = Failure(code=code, error=message)
-        self._commit(lambda tx: tx.fail_job(self.stored, failure, undo=undo))
+        self.commit(lambda tx: tx.fail_job(self.stored, failure, undo=undo))
 
     def start(self) -> None:
         """Mark the job as running, after which it is too late to cancel it."""
@@ -161,37 +165,7 @@ class JobRun:
             # The later due time keeps other workers away, and wakes one if this one dies.
             return self._changed(running=True, due=tx.state.now + CLAIM)
 
-        self._commit(steps)
-
-    def end(self, steps: Callable[[Transaction], None]) -> None:
-        """End the job, in one commit with what `steps` stages."""
-        self._commit(steps)
-
-    def escalate(self, proposal_id: str) -> None:
-        """End the job with the audit row from which more people are told."""
-
-        def steps(tx: Transaction) -> None:
-            proposal = tx.state.get(StoredProposal.key(id=proposal_id))
-            if (
-                proposal
-                and proposal.review.routing
-                and proposal.as_of(tx.state.now).status == "pending"
-            ):
-                to = ", ".join(proposal.review.routing.escalates_to or ())
-                tx.record(proposal, "escalated", reason=f"Escalated to {to}.")
-                proposal.review.escalated = proposal.decisions[-1].place
-                tx.file(proposal)
-
-        self._commit(steps)
-
-    def record_lanes(self) -> None:
-        """End the job with the audit row that holds every other lane's last hash."""
-
-        def steps(tx: Transaction) -> None:
-            lanes = checkpoints.written(map(checkpoints.Mark.of, tx.state.heads()[1:]))
-            tx.log(self.stored.kind, reason="Recorded each lane's last row.", checkpoint=lanes)
-
-        self._commit(steps)
+        self.commit(steps)
 
     def put_off(self, later: Later) -> None:
         """Give up any claim, and run again later."""
@@ -200,10 +174,10 @@ class JobRun:
             tx.apply(later.planner(tx.state) if later.planner else None)
             if later.reason:
                 self._explain(tx, Delay(reason=shortened(later.reason), until=later.until))
-            failures = (self.stored.failures or 0) + isinstance(later, Retry)
+            failures = self.failures + isinstance(later, Retry)
             return self._changed(claimed=False, due=later.until, failures=failures or None)
 
-        self._commit(steps)
+        self.commit(steps)
 
     def hold(self) -> None:
         """Wait until the freeze is lifted, which it may be already."""
@@ -214,7 +188,7 @@ class JobRun:
             self._explain(tx, Delay(reason="The workspace is frozen. This waits until it is not."))
             return self._changed(held=True)
 
-        self._commit(steps)
+        self.commit(steps)
 
     def park(self, reason: str | None) -> None:
         """Wait for someone else's claim."""
@@ -223,7 +197,7 @@ class JobRun:
             self._explain(tx, Delay(reason=reason) if reason else None)
             return self._changed(held=True)
 
-        self._commit(steps)
+        self.commit(steps)
 
     def _idempotency_key(self) -> str:
         stored = self.stored
@@ -247,8 +221,8 @@ class JobRun:
             # With `undone` not known, it is not known to be on the list of unfinished ones either.
             tx.save(proposal, *(proposal.listings() if proposal.step.undone is None else ()))
 
-    def _commit(self, steps: Callable[[Transaction], StoredJob | None]) -> None:
-        """`steps` returns the job as it goes on, or None to end it."""
+    def commit(self, steps: Callable[[Transaction], StoredJob | None]) -> None:
+        """Commit what `steps` stages. It returns the job as it goes on, or None to end it."""
         stored = self.stored
         proposal = StoredProposal.key(id=stored.proposal_id) if stored.proposal_id else None
 

@@ -7,7 +7,7 @@ from typing import Any, Self, TypeVar
 from greenroom.base import exact_json
 from greenroom.base.aws.items import Item
 from greenroom.base.clock import millis
-from greenroom.gate.model.plans import Job
+from greenroom.gate.model.plans import Job, RetryPolicy
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.storage.records import Record
 from greenroom.gate.storage.view import View
@@ -183,3 +183,4 @@ class Announcement(Job):
     kind = "announcement"
     external = True
     marks_start = False
+    retry_policy = RetryPolicy(30, 120, 600, 3600, endless=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, ClassVar, Literal
 
 from greenroom.base.aws.items import Write
@@ -10,6 +10,19 @@ from greenroom.gate.audit.events import Event
 from greenroom.gate.storage.records import Record, Ref
 from greenroom.gate.values.arguments import Model
 from greenroom.gate.values.canonical import plain
+
+
+class RetryPolicy:
+    """The seconds to wait after each try that had no effect. If `endless`, the last one repeats."""
+
+    def __init__(self, *seconds: float, endless: bool = False) -> None:
+        self._seconds, self._endless = seconds, endless
+
+    def wait(self, failures: int) -> timedelta | None:
+        """After this many failures in a row, counting from 1. None means to give up."""
+        if failures > len(self._seconds) and not self._endless:
+            return None
+        return timedelta(seconds=self._seconds[min(failures, len(self._seconds)) - 1])
 
 
 class Job(Model):
@@ -25,6 +38,8 @@ class Job(Model):
     # Whether a commit marks it as running first, so that it cannot be cancelled while it acts.
     # A job that always claims before it acts, or that nothing cancels, can spare that commit.
     marks_start: ClassVar[bool] = True
+    # When to try again what the other system certainly did not take.
+    retry_policy: ClassVar[RetryPolicy] = RetryPolicy(2, 10, 30, 120)
 
     due: datetime | None = None
     # A job replaces any earlier one with the same id.

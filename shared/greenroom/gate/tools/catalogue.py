@@ -25,14 +25,14 @@ class MissingPack(BrokenPack):
 
 
 class Catalogue:
-    def __init__(self, optional: Iterable[str], core: str) -> None:
-        """Packs are given as module names. Every workspace has the `core` one."""
+    def __init__(self, optional: Iterable[str], core: str, jobs: Sequence[str] = ()) -> None:
+        """Packs are given as module names. Every workspace has the `core` one, and the `jobs`."""
         self._modules: dict[str, str] = {}
         for module in optional:
             name = module.rpartition(".")[2]
             if (other := self._modules.setdefault(name, module)) != module:
                 raise BrokenPack(f"The packs {other} and {module} are both called {name}.")
-        self._core = core
+        self._core, self._jobs = core, jobs
         # The pack in which a tool was found, by the tool's name and the packs that were searched.
         self._homes: dict[tuple[str, ...], Pack] = {}
 
@@ -50,11 +50,15 @@ class Catalogue:
         modules = [self._modules[name] for name in names if name in self._modules]
         return chain(map(_load_checked, modules), map(_load, [self._core]))
 
+    def job_packs(self) -> Iterator[Pack]:
+        """Greenroom's own packs that have jobs and no tools."""
+        return map(_load, self._jobs)
+
     def check(self) -> None:
         """Import every pack now. Any two may meet in a workspace, so they can share no name."""
         owners = {f"setting {name}": "Greenroom" for name in Workspace.model_fields}
         owners |= {f"argument {name}": "Greenroom" for name in RESERVED_ARGUMENTS}
-        for module in (self._core, *self._modules.values()):
+        for module in (self._core, *self._jobs, *self._modules.values()):
             pack = _load(module)
             for part in pack.modules:
                 import_from(part, "__name__", pack=module)

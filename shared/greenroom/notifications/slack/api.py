@@ -10,7 +10,7 @@ from slack_sdk.errors import SlackApiError, SlackClientError
 
 from greenroom.base.aws.parameters import Parameters
 from greenroom.base.errors import Refusal
-from greenroom.gate.gate import Gate
+from greenroom.gate.context import Store
 from greenroom.gate.storage.principal import Address
 from greenroom.gate.values.arguments import Model
 from greenroom.notifications.slack.records import Connection
@@ -44,26 +44,26 @@ class SlackFailed(Refusal):
 
 
 @contextmanager
-def calling(gate: Gate, bot_token: str) -> Iterator["WebClient"]:
+def calling(store: Store, bot_token: str) -> Iterator["WebClient"]:
     """A client whose failures leave the block as `SlackFailed`."""
     from slack_sdk.web import WebClient  # An approving click is answered without it.
 
     try:
-        yield WebClient(bot_token, gate.aws.config.slack_api, TIMEOUT_SECONDS)
+        yield WebClient(bot_token, store.aws.config.slack_api, TIMEOUT_SECONDS)
     except SlackApiError as failure:
         raise _explained(failure) from None
     except (SlackClientError, OSError, HTTPException) as error:
         raise SlackFailed(f"Slack could not be reached ({type(error).__name__}).") from None
 
 
-def secrets_of(gate: Gate, workspace: Address, connection: Connection) -> Secrets:
+def secrets_of(store: Store, workspace: Address, connection: Connection) -> Secrets:
     """Kept until the workspace connects again, because SSM allows few reads a second."""
     key = f"slack#{workspace.scope}#{connection.connected_at}"
-    if key not in gate.cache:
-        if (stored := Parameters(gate.aws).get(secret_name(workspace))) is None:
+    if key not in store.cache:
+        if (stored := Parameters(store.aws).get(secret_name(workspace))) is None:
             raise SlackFailed("The Slack app's secrets are missing. Connect again.")
-        gate.cache[key] = Secrets.model_validate_json(stored)
-    secrets: Secrets = gate.cache[key]
+        store.cache[key] = Secrets.model_validate_json(stored)
+    secrets: Secrets = store.cache[key]
     return secrets
 
 

@@ -1,19 +1,21 @@
-"""The worker's part: make a proposal's messages show what the proposal is now."""
+"""The job that makes a proposal's messages show what the proposal is now."""
 
 from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
 
 from slack_sdk.web import WebClient
 
-from greenroom.gate.context import Context
-from greenroom.gate.gate import Gate
+from greenroom.gate.context import Context, Store
+from greenroom.gate.jobs.final_check import Later, Retry
+from greenroom.gate.jobs.work import JobRun
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.model.proposal import History
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.policy.routing import Routing
 from greenroom.gate.proposals import quorum
-from greenroom.gate.storage.principal import Address, Principal
-from greenroom.gate.storage.workspace import Workspace
+from greenroom.gate.storage.principal import Principal
+from greenroom.gate.tools.declarations import Pack
 from greenroom.gate.values.canonical import digest
 from greenroom.notifications.slack import api, blocks, turns
 from greenroom.notifications.slack.blocks import Message
@@ -23,77 +25,64 @@ from greenroom.notifications.slack.turns import Refresh
 # Longer than a worker can live.
 LOCK = timedelta(seconds=90)
 LOCKED_PAUSE = timedelta(seconds=2)
-# After each failure in a row. Then the message is left as it is until the proposal changes.
-RETRIES = [timedelta(minutes=minutes) for minutes in (0.5, 2, 10, 60, 60, 240)]
+
+pack = Pack()
 
 
-def refresh(gate: Gate, wanted: Refresh) -> None:
-    unnamed = Address(id="", scope=wanted.scope, packs=[])
-    refs = [
-        Workspace.key(),
-        Connection.key(),
-        Traffic.key(),
-        StoredProposal.key(id=wanted.proposal_id),
-    ]
-    state = gate.view(Principal.timer(unnamed), refs)
-    connection, workspace = state.get(Connection.key()), state.get(Workspace.key())
-    proposal = state.get(StoredProposal.key(id=wanted.proposal_id))
-    if not (connection and workspace and proposal):
+@pack.job(Refresh)
+def refresh(work: JobRun, job: Refresh) -> None:
+    state, proposal_ref = work.state(), StoredProposal.key(id=job.proposal_id)
+    state.load([Connection.key(), Traffic.key(), proposal_ref])
+    connection, proposal = state.get(Connection.key()), state.get(proposal_ref)
+    if not (connection and proposal):
         return
-    principal = Principal.timer(unnamed.model_copy(update={"id": workspace.id}))
-    paused_until = (state.get(Traffic.key()) or Traffic()).paused_until
-    if wanted.due and wanted.due - state.now > LOCKED_PAUSE:
-        turns.send(gate, wanted)
-    elif paused_until and state.now < paused_until:
-        turns.book(gate, principal, [wanted])
-    elif messages := _lock(gate, principal, proposal):
-        _Posting(gate, principal, connection, messages).run(wanted)
-    else:
-        turns.send(gate, wanted.model_copy(update={"due": state.now + LOCKED_PAUSE}))
+    store, caller, traffic = state.store, state.caller, state.get(Traffic.key()) or Traffic()
+    if not (traffic.paused_until and state.now < traffic.paused_until):
+        if (messages := store.write_apart(caller, partial(_plan_lock, proposal=proposal))) is None:
+            raise Later(state.now + LOCKED_PAUSE)
+        failures = _Posting(store, caller, connection, messages).run()
+        if not any(failure.pause for failure in failures):
+            # After the last try, the message stays as it is until the proposal changes again.
+            if failures and (wait := job.retry_policy.wait(work.failures + 1)):
+                raise Retry(state.clock.now() + wait)
+            return
+    # Slack has asked for a pause, so a new job takes a turn after that.
+    turns.book(store, caller, [job], work.failures)
 
 
-def _lock(gate: Gate, principal: Principal, proposal: History) -> Messages | None:
-    def plan(state: Context) -> Plan:
-        blank = Messages(proposal_id=proposal.id, expires_at=proposal.expires_at)
-        messages = state.get(blank.ref) or blank
-        if messages.locked_until and state.now < messages.locked_until:
-            return Plan()
-        messages.locked_until = state.now + LOCK
-        return Plan(result=messages, save=[messages])
-
-    messages: Messages | None = gate.write_apart(principal, plan)
-    return messages
+def _plan_lock(state: Context, proposal: History) -> Plan:
+    blank = Messages(proposal_id=proposal.id, expires_at=proposal.expires_at)
+    messages = state.get(blank.ref) or blank
+    if messages.locked_until and state.now < messages.locked_until:
+        return Plan()
+    messages.locked_until = state.now + LOCK
+    return Plan(result=messages, save=[messages])
 
 
 class _Posting:
     def __init__(
-        self, gate: Gate, principal: Principal, connection: Connection, messages: Messages
+        self, store: Store, principal: Principal, connection: Connection, messages: Messages
     ) -> None:
-        self._gate, self._principal = gate, principal
+        self._store, self._principal = store, principal
         self._connection, self._messages = connection, messages
         self._failures: list[api.SlackFailed] = []
         self._called = False
 
-    def run(self, wanted: Refresh) -> None:
+    def run(self) -> list[api.SlackFailed]:
         try:
             self._show()
         finally:
-            self._gate.write_apart(self._principal, self._unlock)
-        if any(failure.pause for failure in self._failures):
-            turns.book(self._gate, self._principal, [wanted])
-        elif self._failures and wanted.failures < len(RETRIES):
-            due = self._gate.aws.clock.now() + RETRIES[wanted.failures]
-            again = wanted.model_copy(update={"due": due, "failures": wanted.failures + 1})
-            turns.send(self._gate, again)
+            self._store.write_apart(self._principal, self._unlock)
+        return self._failures
 
     def _show(self) -> None:
-        # Read under the lock: any later change finds the record, and queues another turn.
-        state, main = self._gate.view(self._principal), self._connection.channel
+        # Read under the lock: any later change finds the record, and books another turn.
+        state, main = self._store.view(self._principal), self._connection.channel
         stored = state.get(StoredProposal.key(id=self._messages.proposal_id))
         if stored is None:
             return
         proposal, workspace = quorum.present(state, stored), self._principal.workspace.id
-        message = blocks.message(self._gate.aws.config.url, workspace, proposal, state.now)
+        message = blocks.message(self._store.aws.config.url, workspace, proposal, state.now)
         routing, earlier = proposal.routing or Routing(), [*self._messages.posted]
         wanted = self._channels(routing.deciders(state.now)) if proposal.status == "pending" else []
         for channel in dict.fromkeys([*earlier, *wanted]):
@@ -119,8 +108,8 @@ class _Posting:
         if any(failure.pause for failure in self._failures):
             return
         try:
-            secrets = api.secrets_of(self._gate, self._principal.workspace, self._connection)
-            with api.calling(self._gate, secrets.bot_token) as slack:
+            secrets = api.secrets_of(self._store, self._principal.workspace, self._connection)
+            with api.calling(self._store, secrets.bot_token) as slack:
                 call(slack, channel, message)
         except api.SlackFailed as failure:
             if failure.error == "message_not_found":

@@ -1,24 +1,23 @@
-"""Queueing the work on a proposal's messages, a turn apart, so that a burst stays within limits."""
+"""Booking the work on a proposal's messages, a turn apart, so that a burst stays within limits."""
 
-import math
 from collections.abc import Iterable
-from datetime import datetime, timedelta
-from typing import Literal
+from datetime import timedelta
+from functools import partial
 
-from greenroom.base.aws.queue import Queue
+from greenroom.base.clock import millis
 from greenroom.gate.audit.log import Entry
-from greenroom.gate.context import Context
-from greenroom.gate.gate import Gate
-from greenroom.gate.model.plans import Plan
+from greenroom.gate.context import Context, Store
+from greenroom.gate.model.jobs import StoredJob
+from greenroom.gate.model.plans import Job, Plan, RetryPolicy
 from greenroom.gate.model.stored import Listing
 from greenroom.gate.storage.principal import Address, Principal
-from greenroom.gate.values.arguments import Model
 from greenroom.notifications.slack.records import Connection, Messages, Traffic
 
 # Slack allows one new message a second in a channel, and 50 updates a minute. They take separate
 # turns, so that the answer to a click does not wait behind a burst of new proposals.
 SPACING = {"next_post": timedelta(seconds=1), "next_update": timedelta(seconds=1.2)}
-LONGEST_DELAY = 900
+# A commit holds 100 items.
+_BOOKED_AT_ONCE = 50
 # Of the proposals that were already pending when Slack was connected, for each agent type.
 BACKLOG = 50
 
@@ -26,19 +25,19 @@ _OPENED = {"proposed", "reopened"}
 _DECIDED = {"auto_approved", "rejected", "executed"}
 
 
-class Refresh(Model):
-    """The queue's message: bring this proposal's messages up to date. A repeat does no harm."""
+class Refresh(Job):
+    """Brings a proposal's messages up to date. A repeat does no harm."""
 
-    slack: Literal["refresh"] = "refresh"
-    scope: str
+    kind = "slack.refresh"
+    retry_policy = RetryPolicy(30, 120, 600, 3600, 3600, 4 * 3600)
+
     proposal_id: str
+    # Whether it is expected to post a message, and not to update one.
     new: bool = False
-    due: datetime | None = None
-    failures: int = 0
 
 
-def follow(gate: Gate, principal: Principal, entry: Entry) -> None:
-    """Queue whatever an audit entry changes. A write that no person sees costs no read."""
+def follow(store: Store, principal: Principal, entry: Entry) -> None:
+    """Schedule whatever an audit entry changes. A write that no person sees costs no read."""
     steps: dict[str, list[str]] = {}
     for row in entry.rows:
         if row.proposal_id:
@@ -46,44 +45,36 @@ def follow(gate: Gate, principal: Principal, entry: Entry) -> None:
     new = [id for id, each in steps.items() if _OPENED & {*each} and not _DECIDED & {*each}]
     changed = [id for id, each in steps.items() if not _OPENED & {*each}]
     connected = any(row.tool == "slack.connect" for row in entry.rows)
-    state = gate.view(principal)
+    state = store.view(principal)
     if not (new or changed or connected) or state.get(Connection.key()) is None:
         return
-    # With no record yet, the first message is still queued, and will show the change.
+    # With no record yet, the first message still waits for its turn, and will show the change.
     shown = state.get_many(Messages.key(proposal_id=id) for id in changed)
-    scope = principal.workspace.scope
-    refreshes = [
-        *(Refresh(scope=scope, proposal_id=each.proposal_id) for each in shown),
-        *(
-            Refresh(scope=scope, proposal_id=id, new=True)
-            for id in (_pending(state) if connected else ())
-        ),
-        *(Refresh(scope=scope, proposal_id=id, new=True) for id in new),
-    ]
-    book(gate, principal, refreshes)
+    backlog = _pending(state) if connected else ()
+    refreshes = [Refresh(proposal_id=each.proposal_id) for each in shown]
+    refreshes += [Refresh(proposal_id=id, new=True) for id in (*backlog, *new)]
+    book(store, principal, refreshes)
 
 
-def book(gate: Gate, principal: Principal, refreshes: list[Refresh]) -> None:
-    """Give each the next free turn, and queue it for then."""
+def book(store: Store, principal: Principal, refreshes: list[Refresh], failures: int = 0) -> None:
+    for at in range(0, len(refreshes), _BOOKED_AT_ONCE):
+        some = refreshes[at : at + _BOOKED_AT_ONCE]
+        store.write_apart(principal, partial(_plan_turns, refreshes=some, failures=failures))
 
-    def plan(state: Context) -> Plan:
-        traffic = state.get(Traffic.key()) or Traffic()
-        for refresh in refreshes:
-            turn = "next_post" if refresh.new else "next_update"
-            refresh.due = max(
-                filter(None, (state.now, traffic.paused_until, getattr(traffic, turn)))
-            )
-            setattr(traffic, turn, refresh.due + SPACING[turn])
-        return Plan(save=[traffic] if refreshes else [])
 
-    gate.write_apart(principal, plan)
+def _plan_turns(state: Context, refreshes: list[Refresh], failures: int) -> Plan:
+    """Store each as a job that is due at the next free turn."""
+    if state.get(Connection.key()) is None:
+        return Plan()
+    traffic, jobs = state.get(Traffic.key()) or Traffic(), []
     for refresh in refreshes:
-        send(gate, refresh)
-
-
-def send(gate: Gate, refresh: Refresh) -> None:
-    wait = (refresh.due - gate.aws.clock.now()).total_seconds() if refresh.due else 0
-    Queue(gate.aws).send(refresh.model_dump_json(), max(0, min(math.ceil(wait), LONGEST_DELAY)))
+        turn = "next_post" if refresh.new else "next_update"
+        due = max(filter(None, (state.now, traffic.paused_until, getattr(traffic, turn))))
+        refresh.due = due
+        setattr(traffic, turn, due + SPACING[turn])
+        id = f"slack.{turn}.{millis(due)}.{refresh.proposal_id}"
+        jobs.append(StoredJob.of(refresh, id, state.now, failures=failures or None))
+    return Plan(save=[traffic, *jobs])
 
 
 def _pending(state: Context) -> Iterable[str]:

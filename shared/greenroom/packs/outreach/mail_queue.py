@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, time, timedelta
 from uuid import UUID
 
-from greenroom import Job, State
+from greenroom import Job, RetryPolicy, State
 from greenroom.packs.outreach.changes import ChangeSet
 from greenroom.packs.outreach.mail_records import Mailbox, SendRate
 from greenroom.packs.outreach.records import Draft, Enrollment, OverLimit, Wait
@@ -15,6 +15,7 @@ class Send(Job):
     kind = "send_email"
     external = True
     marks_start = False
+    retry_policy = RetryPolicy(5, 20, 60)
 
     influencer_id: UUID
     campaign_id: UUID

@@ -14,8 +14,6 @@ from greenroom.packs.outreach.records import Draft, Enrollment, Influencer, Rost
 from greenroom.packs.outreach.suppression import REASONS, Cause, suppressed
 from greenroom.packs.outreach.tracking import SentEmail
 
-# The waits after failures that certainly came before the server accepted the message.
-RETRIES = (timedelta(seconds=5), timedelta(seconds=20), timedelta(seconds=60))
 # Mail that waits for the daily limit wakes over this long, instead of all at midnight.
 SPREAD_SECONDS = 600
 # An answer wakes the mail that its note held. This is for mail to a shared address.
@@ -86,8 +84,8 @@ def send_email(work: Work, job: Send) -> None:
     try:
         message_id = service.send(message)
     except NotSent as refusal:
-        if refusal.temporary and work.tries <= len(RETRIES):
-            until = before.aws.clock.now() + RETRIES[work.tries - 1]
+        if refusal.temporary and (wait := job.retry_policy.wait(work.tries)):
+            until = before.aws.clock.now() + wait
             raise _later(job, Wait(cause=str(refusal), until=until), until) from None
         work.fail(Failure.NOT_DELIVERED, str(refusal))
     except MaybeSent:

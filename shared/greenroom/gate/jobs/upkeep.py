@@ -1,0 +1,70 @@
+"""The gate's own small jobs, which every workspace has whatever its packs."""
+
+from itertools import islice
+
+from greenroom.gate.audit import checkpoints
+from greenroom.gate.context import Context
+from greenroom.gate.jobs.work import JobRun
+from greenroom.gate.model.jobs import Checkpoint, Escalation, Expiry, Follow, Resume, StoredJob
+from greenroom.gate.model.plans import Effects, Move
+from greenroom.gate.model.proposal import OVERDUE
+from greenroom.gate.model.stored import StoredProposal
+from greenroom.gate.proposals import lists
+from greenroom.gate.proposals.transaction import Transaction
+from greenroom.gate.tools.declarations import Pack
+
+RESUMED_AT_ONCE = 40
+
+pack = Pack()
+
+
+@pack.job(Expiry)
+def expire(work: JobRun, job: Expiry) -> None:
+    work.finish(lambda _: Effects(moves=[Move(job.proposal_id, "expired", OVERDUE)]))
+
+
+@pack.job(Checkpoint)
+def checkpoint(work: JobRun, job: Checkpoint) -> None:
+    def steps(tx: Transaction) -> None:
+        marks = checkpoints.written(map(checkpoints.Mark.of, tx.state.heads()[1:]))
+        tx.log(job.kind, reason="Recorded each lane's last row.", checkpoint=marks)
+
+    work.commit(steps)
+
+
+@pack.job(Escalation)
+def escalate(work: JobRun, job: Escalation) -> None:
+    """It only writes the audit row. The webhook and Slack tell more people when they see that."""
+
+    def steps(tx: Transaction) -> None:
+        proposal = tx.state.get(StoredProposal.key(id=job.proposal_id))
+        routing = proposal.review.routing if proposal else None
+        if proposal and routing and proposal.as_of(tx.state.now).status == "pending":
+            to = ", ".join(routing.escalates_to or ())
+            tx.record(proposal, "escalated", reason=f"Escalated to {to}.")
+            proposal.review.escalated = proposal.decisions[-1].place
+            tx.file(proposal)
+
+    work.commit(steps)
+
+
+@pack.job(Follow)
+def follow(work: JobRun, job: Follow) -> None:
+    def effects(state: Context) -> Effects | None:
+        proposal = lists.find(state, job.proposal_id)
+        tool = state.tool(proposal.step.tool)
+        return tool.follow(state, proposal.unmasked()) if tool and tool.follow else None
+
+    work.finish(effects)
+
+
+@pack.job(Resume)
+def resume(work: JobRun, job: Resume) -> None:
+    stored = work.state().query(StoredJob.within(), after=job.after)
+    batch = [each.ref for each in islice((each for each in stored if each.held), RESUMED_AT_ONCE)]
+
+    def wake(state: Context) -> Effects:
+        woken = [each.model_copy(update={"held": None}) for each in state.get_many(batch)]
+        return Effects(save=woken, jobs=[Resume(after=batch[-1].key.sk)] if batch else [])
+
+    work.finish(wake)
