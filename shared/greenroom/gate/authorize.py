@@ -23,7 +23,7 @@ Action = Literal[
 
 class Permission(NamedTuple):
     holders: set[Access]
-    # What everyone else is told.
+    # The message for a caller whose role is not allowed.
     refusal: str
     code: Code = "forbidden"
 
@@ -51,7 +51,7 @@ PERMISSIONS: dict[Action, Permission] = {
     "insights.read": Permission(
         {*_ADMINS, "reviewer", "viewer"}, "Your role does not include Insights or the audit log."
     ),
-    # Which tools is a second question, answered by `_out_of_scope`.
+    # `_out_of_scope` then decides which tools the caller may use.
     "tools.call": Permission(
         {*_ADMINS, "reviewer", "moderator", "agent", "timer"},
         "Your role can call no tools.",

@@ -1,6 +1,6 @@
 """Calls of read tools. They make no proposal, but an agent's can be denied and recorded.
 
-The record stays out of the audit chain, so that reads never queue at the head.
+The record stays out of the audit chain, so that a read never has to wait for a commit.
 """
 
 from collections.abc import Iterator
@@ -63,7 +63,8 @@ def denial(state: Context, tool: Tool, arguments: dict[str, Any]) -> Refusal | N
     facts = Facts(tool, str(caller.token_id), caller.name, arguments, {})
     if workspace.freeze and workspace.freeze.reads:
         return Verdict("deny").refusal(workspace.freeze)
-    # Only deny rules cover a read. One whose condition breaks denies too: no person is asked.
+    # Only deny rules apply to reads. A rule whose condition raises denies too, as nobody can be
+    # asked.
     verdict = workspace.policy.decide(facts)
     return verdict.refusal(workspace.freeze) if verdict.rule else None
 
@@ -88,7 +89,7 @@ def latest(state: Context, limit: int, before: str | None = None) -> Iterator[Re
 
 
 def without_secrets(state: Context, read: Read) -> Read:
-    """For one that an earlier release recorded, or whose tool has been given a secret since."""
+    """Mask again: the read may be from before masking, or before its tool had secret fields."""
     tool = None
     with suppress(MissingPack):
         tool = state.tool(read.tool)

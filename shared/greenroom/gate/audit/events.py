@@ -1,4 +1,4 @@
-"""What rides on an audit entry to the event bus."""
+"""Events, which are stored in a commit's audit entry and published to the event bus from there."""
 
 from dataclasses import dataclass
 from typing import Any

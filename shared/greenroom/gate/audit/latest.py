@@ -13,12 +13,16 @@ _STEP_MS = 5000
 class Version(NamedTuple):
     # It rises with every commit in lane 0, and with every row in another lane.
     seq: int
-    # With lanes, the place below which nothing can still be added to a list.
+    # With lanes: every commit below this place in the log is stored already.
     settled: int | None = None
 
 
 def version(state: View) -> Version:
-    """A slow commit can land behind a newer one, so it goes on rising until all have settled."""
+    """A number that rises whenever the workspace changes.
+
+    A slow commit in one lane can be stored after a newer one in another. So the number keeps rising
+    for a while after the newest row, and pollers look again.
+    """
     if not state.head.has_lanes:
         return Version(state.head.seq)
     steps = millis(state.now - LANDING) // _STEP_MS

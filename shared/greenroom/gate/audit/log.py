@@ -66,9 +66,10 @@ class Row(Model):
     via: str | None = Field(None, exclude_if=_absent)
     reason: str | None = None
     latency_ms: int | None = None
-    # Of a salt and the arguments or the edits. Both stay out, so that they can be erased elsewhere.
+    # A salted hash of the arguments or edits. The text and the salt are kept where they can be
+    # erased.
     digest: str | None = None
-    # Where the other lanes had got to, in the row that records that.
+    # Only in a checkpoint's row: the last row and hash of each other lane.
     checkpoint: str | None = Field(None, exclude_if=_absent)
     hash: str = ""
 
@@ -107,7 +108,7 @@ class Entry(Record):
 
 
 class LaneEntry(Entry):
-    """One of a lane other than 0. They share a partition, so that one query reads them merged."""
+    """An entry of any lane but 0. These share a partition, so one query reads them in order."""
 
     partition = "audit-lanes"
 
@@ -133,7 +134,7 @@ class Writer:
         self.events: list[Event] = []
 
     def next_place(self, after: int = 0) -> int:
-        """Of the next row. A commit's first comes later than `after`, whatever clocks say."""
+        """The next row's place in the log. It is above `after`, even if clocks disagree."""
         head, state = self._unit.head, self._unit.state
         if not head.has_lanes:
             return head.rows + 1
@@ -175,7 +176,7 @@ def rows(state: View, after: int = 0, *, page: int | None = None) -> Iterator[Ro
 
 
 def exported(state: View) -> Iterator[Row]:
-    """Each lane as far as its head. Past that, a row may land behind what has been read."""
+    """Each lane's rows up to its head. Later ones are left out, as they could have gaps."""
     last = {head.lane: head.rows for head in state.heads()[1:]}
     return (row for row in rows(state) if row.seq <= last.get(row.lane, row.seq))
 
@@ -200,5 +201,5 @@ def _unsealed(state: View, found: list[Row]) -> list[Row]:
     texts = seals.texts(state.get_many(keys))
     for row in sealed:
         row.reason = texts.get(str(row.reason), seals.ERASED)
-    # Earlier releases logged an error as it came.
+    # Rows from earlier releases can hold an unmasked error message.
     return [masked(row) for row in found]

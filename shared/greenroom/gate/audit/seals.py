@@ -19,7 +19,7 @@ _NOTE = "row."
 
 
 class SealedReason(Model):
-    # It goes with the text, so that nobody can then test a guess against the hash.
+    # The salt is erased with the text, so that nobody can then test a guess against the hash.
     salt: str
     text: str
 
@@ -29,7 +29,7 @@ class SealedReason(Model):
 
 
 class SealedReasons(Record):
-    """One proposal's, by the places of their rows. A row with no proposal has its own."""
+    """A proposal's reasons, by the places of their rows. A row with no proposal has its own item."""
 
     partition = "sealed-reasons"
     sort = "{proposal_id}"

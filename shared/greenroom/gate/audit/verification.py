@@ -31,7 +31,7 @@ _SENTENCES: dict[Fault, str] = {
 class Verification(Model):
     ok: bool
     message: str
-    # How many rows hold together and, if that is all of them, each lane's last.
+    # How many rows are intact and, if all are, each lane's last row and hash.
     rows: int
     checkpoint: str | None = None
     row: int | None = None
@@ -45,7 +45,7 @@ class _Broken(Exception):
 
 
 class _Chains:
-    """How far each lane holds together, and the hashes that its rows are known to have had."""
+    """Each lane's last intact row so far, and the hashes that checkpoints say its rows must have."""
 
     def __init__(self, seals: dict[int, str]) -> None:
         self.last = [Mark(lane, 0, GENESIS) for lane in range(LANES)]
@@ -78,7 +78,7 @@ class _Chains:
 
 
 def verify(state: View, checkpoint: str | None = None) -> Verification:
-    """Whoever can write the table can forge a whole chain. Only a checkpoint shows that."""
+    """Check every chain. One that was rewritten whole is caught only by an earlier checkpoint."""
     marks = [Mark.of(state.head), *(() if checkpoint is None else checkpoints.read(checkpoint))]
     kept = state.query(SealedReasons.within())
     chains = _Chains({at: reason.seal for each in kept for at, reason in each.reasons.items()})
@@ -107,7 +107,7 @@ def _add_lanes(state: View, chains: _Chains) -> None:
     chains.expect(map(Mark.of, found))
     reached = Counter({lane: heads[lane].rows for lane in range(1, LANES)})
     for lane, row in (rows := _stored_rows(state, LaneEntry)):
-        # Past its head, a lane's next row may land behind where this reading has got to.
+        # Stop at each lane's head: a later row may be stored at a place that was already read.
         if not lane or chains.last[lane].row < heads[lane].rows:
             chains.add(lane, row, rows)
         else:

@@ -1,4 +1,4 @@
-"""What a write tool answers: its own fields, flat, beside the gate's."""
+"""A write tool's answer: one flat object with the tool's own fields and the gate's."""
 
 from typing import Any
 
@@ -32,7 +32,7 @@ class GateFields(Model):
 
 
 def result_schema(tool: Tool) -> Schema:
-    """Admits executed, pending and dry-run results, so none of a write's own fields is required."""
+    """A pending or dry-run result lacks a write's own fields, so the schema requires none."""
     own = output_schema(tool.output)
     if not tool.writes:
         return own

@@ -41,12 +41,12 @@ from greenroom.gate.values.canonical import digest, plain
 from greenroom.gate.values.masks import Secrets
 from greenroom.gate.values.sizes import ITEM_BYTES, fitted
 
-# The gate's own items take the rest of a transaction.
+# How many items a plan may change. The gate needs the rest of a transaction for its own.
 PLAN_ITEMS = TRANSACTION_ITEMS - 12
 
 
 class WriteCall:
-    """Holds what must stay the same each time the call is planned."""
+    """One call. It may be planned many times, so its ids and its model answer are kept here."""
 
     def __init__(
         self,
@@ -98,7 +98,8 @@ class WriteCall:
         try:
             return self._decide(tx)
         except Refusal as refusal:
-            # What stands in its way may be its own repeat's work, whose key is not yet readable.
+            # A concurrent retry with the same key may have just committed and caused this refusal,
+            # so check for its record before refusing.
             if self.keyed and not (self.dry_run or isinstance(refusal, Busy)):
                 check_now(state, IdempotencyRecord.key(id=self.key_id).key)
             raise
@@ -137,7 +138,7 @@ class WriteCall:
         if not self._tried:
             self._tried, state.seen[own.key] = True, None
         refs += [own, Evidence.key(token_id=self.proposer, tool=self.tool.name)]
-        # The policy comes in the same batch, so the last one seen says what else to read.
+        # The policy is read in this same batch, so guess what else to read from the cached one.
         policy, facts = self.store.cache.get(self._policy_key), self._facts(Plan())
         if policy:
             refs += rulings.likely_budgets(policy, facts, state.now)
@@ -147,7 +148,7 @@ class WriteCall:
 
     def _replay(self, state: Context) -> Result | None:
         if self.gated and state.peek(StoredProposal.key(id=self.id)):
-            # This very call was committed, though its reply said otherwise.
+            # An earlier attempt at this call did commit, although DynamoDB reported a failure.
             return self._recall(state, Repeat(proposal_id=self.id)) | {"replayed": False}
         receipt = state.get(IdempotencyRecord.key(id=self.key_id)) if self.keyed else None
         # DynamoDB keeps an item readable for days after its time to live.
@@ -183,7 +184,7 @@ class WriteCall:
         if repeat.proposal_id is None:
             return results.direct(repeat.result, replayed=True)
         if (stored := state.get(StoredProposal.key(id=repeat.proposal_id))) is None:
-            raise Conflict  # The commit that made it is only partly readable yet.
+            raise Conflict  # The commit that stored the proposal is not fully readable yet.
         proposal = self._seen(state, stored)
         if repeat.result is not None:
             proposal.result = plain(repeat.result)
@@ -209,9 +210,10 @@ class WriteCall:
         return any((rule.approvals or 1) > 1 for rule in rules)
 
     def _hold_basis(self, plan: Plan) -> None:
-        """Of two racing cancellations, the loser must not go on to cancel the fresh round.
+        """Refuse a destructive call if what it acts on has changed since its first attempt.
 
-        Any other call that loses a race is as good as one that arrived a moment later.
+        Of two racing cancellations, the loser must not cancel the round that the winner started.
+        Any other call is simply planned again, as if it had arrived a moment later.
         """
         if self.tool.idempotent or not self.tool.destructive:
             return
@@ -317,7 +319,7 @@ class WriteCall:
         )
 
     def _act(self, tx: Transaction, plan: Plan) -> Result | Unfinished:
-        """People make no proposal, but share the commit and the log."""
+        """Run a call that needs no proposal, such as a person's own, and log it."""
         tx.apply(plan)
         if self.caller.role != "agent":
             tx.log(self.tool.name)
@@ -343,7 +345,7 @@ class WriteCall:
             bookkeeping.keep_receipt(tx.state, receipt, Secrets(paths=self.tool.secret_paths))
 
     def _finish(self, unfinished: Unfinished) -> Result:
-        # The worker may get there first, so the result is read back from where both leave it.
+        # The worker may run the job before this request does, so read the outcome from storage.
         (run_inline if unfinished.inline else await_job)(self.store, self.caller, unfinished.job)
         with suppress(Busy, Conflict):
             state = self.store.view(self.caller)
@@ -354,7 +356,7 @@ class WriteCall:
 
 
 def _check_size(state: Context, plan: Plan) -> None:
-    """Before it is previewed or proposed, since no approval could commit it."""
+    """Refuse a plan too large for one transaction now, since no approval could ever commit it."""
     records = {ref.key for ref in (*plan.delete, *(record.ref for record in plan.save))}
     items = len(records) + len(plan.jobs) + len(plan.writes)
     all_lanes = state.head.has_lanes and state.needs is Reach.ALL_LANES

@@ -31,7 +31,7 @@ class Spending(Record):
     window: str
     total: str
     group: str | None = None
-    # With the allowances of the lanes in `lent`, which may not have spent them yet.
+    # This includes the allowances of the lanes in `lent`, which may not have spent them yet.
     used: Decimal = _NOTHING
     lent: list[int] = Field(default_factory=list)
 
@@ -48,7 +48,7 @@ class Spending(Record):
 
 
 def used(state: Context, blank: Spending, amount: Decimal, limit: Decimal) -> Decimal:
-    """What has been spent: exactly if `amount` does not fit, and otherwise at most."""
+    """What has been spent. It may be overstated, but never so much that `amount` is refused."""
     total = state.peek(blank.ref) or blank
     spent = total.used - total.unspent(state.head)
     if spent + amount <= limit:
@@ -59,7 +59,7 @@ def used(state: Context, blank: Spending, amount: Decimal, limit: Decimal) -> De
             return total.used - sum(map(total.unspent, state.heads()))
         taken_back: set[int] = state.memo.setdefault(f"taken-back#{total.name}", set())
         if others & taken_back:
-            # Busy lanes borrow again as fast as this takes back, so they must be held.
+            # A busy lane has borrowed again since it gave back, so pause all lanes and count.
             state.need(Reach.ALL_LANES)
             raise OutOfReach
         for lane in sorted(others):
@@ -80,7 +80,8 @@ def take(unit: UnitOfWork[Context], blank: Spending, amount: Decimal, limit: Dec
     # An allowance is void if the limit has been lowered beneath what was handed out.
     if left < 0 or total.used > limit or not state.lane:
         spent = total.used - left
-        # A total for each customer, say, is seldom in two lanes at once, and would fill the head.
+        # Totals with a group, such as one for each customer, lend nothing: they would fill the
+        # head.
         lends = state.lane and total.group is None and amount
         share = min((limit - spent) / (2 * LANES), amount * _MOST_CALLS)
         left = share // amount * amount if lends else _NOTHING
@@ -95,7 +96,7 @@ def _take_back(state: Context, blank: Spending, lane: int) -> None:
     total, head = state.get(blank.ref), state.get(Head.key(lane=lane))
     if total and lane in total.lent:
         _return_allowance(state, head or Head(lane=lane, at=state.now), total)
-        # The head too, in any case: what was read of it may be older than the total.
+        # Write the head even if it is unchanged, so that the commit fails if our copy was stale.
         state.stage([total, *([head] if head else [])])
         commit_staged(state)
 

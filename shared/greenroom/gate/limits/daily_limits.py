@@ -1,4 +1,4 @@
-"""The daily cap on proposals, and the limit on denials that leave one."""
+"""The daily cap on proposals, and the daily limit on denied calls that are stored as proposals."""
 
 from datetime import UTC, datetime, time, timedelta
 from decimal import Decimal

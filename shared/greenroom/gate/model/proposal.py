@@ -15,7 +15,7 @@ from greenroom.gate.values.canonical import digest
 
 Decision = Literal["approved", "edited", "auto_approved", "rejected"]
 Status = Literal["pending", Decision, "executed", "failed", "expired"]
-# Beside each status, two lists that a person works from.
+# The lists of proposals: one for each status, and three more.
 Shelf = Literal[Status, "all", "attention", "unfinished"]
 Way = Literal["cancel", "retry", "reopen", "resolve", "dismiss"]
 
@@ -27,7 +27,7 @@ POLICY = "policy"
 # The key of a result that says that the other system has only promised to do what it was asked.
 UNCONFIRMED = "unconfirmed"
 REVOKED = "The token that proposed it was revoked."
-# Any other reason may quote a person, an agent or another system.
+# These reasons are logged as they are. Any other may quote someone, so it is sealed.
 FIXED_REASONS = (OVERDUE, WITHDRAWN, REVOKED)
 ID_LENGTH = 36
 # How long after a proposal ends its secrets are erased. Until then a failed one can be retried.
@@ -69,11 +69,12 @@ class Preview(Model):
 
     summary: str
     proposal_data: dict[str, Any]
-    # Marks an edit that waits for more approvals, which need not show in the changes.
+    # Identifies an edit that waits for more approvals, so that even an invisible edit changes the
+    # digest.
     revision: str | None = Field(None, exclude=True)
-    # Its proposal's, so that those who see the digest cannot test a guess at a secret against it.
+    # The proposal's salt, so that nobody can test a guess at a secret against the digest.
     salt: str | None = Field(None, exclude=True)
-    # Set on what callers see, which has no salt and may be masked. An approval covers true values.
+    # The digest of the unmasked, salted preview. Set on callers' copies, which cannot compute it.
     true_digest: str | None = Field(None, exclude=True)
     snapshot: Snapshot | None = Field(None, exclude=True)
 
@@ -91,8 +92,8 @@ class Preview(Model):
         """What an approval is bound to. If a tool lists no changes, that is its summary."""
         read: Any = self.changes or self.summary
         if self.snapshot and "preview_kind" in self.proposal_data:
-            # The basis stands for the state, parts of which may differ at every read, as may the
-            # words of a failure.
+            # Hash the basis in place of the state and of a failure's wording, either of which can
+            # differ at every read.
             card = self.proposal_data | {"before": self.snapshot.basis, "warning": None}
             read = [self.summary, card]
         read = [read, self.revision] if self.revision else read
@@ -139,7 +140,7 @@ class History(Model):
 
     @property
     def opening(self) -> Row:
-        """The row with which it last became pending."""
+        """The audit row that last made it pending: its proposal or its reopening."""
         again = [row for row in self.decisions if row.transition == "reopened"]
         return again[-1] if again else self.decisions[0]
 
@@ -150,7 +151,7 @@ class History(Model):
 class Proposal(History):
     tool: str
     arguments: dict[str, Any]
-    # Of what was last shown while it is pending, and afterwards of what was approved.
+    # While it is pending, this describes what was last shown. Afterwards, what was approved.
     summary: str
     proposal_data: dict[str, Any]
     # The preview of the agent's own version, if a reviewer changed it.

@@ -55,7 +55,8 @@ class Payload(Model):
     edit_answer: dict[str, Any] | None = None
     result: dict[str, Any] | None = None
     observed: Observation | None = None
-    # Of its digests. It is empty once the secrets are erased. With None, they never are.
+    # The salt of its digests. It is empty once its secrets are erased, and None if they never will
+    # be.
     salt: str | None = None
 
     @classmethod
@@ -96,7 +97,7 @@ class Step(Model):
     payload: Payload = Field(default_factory=Payload.erased)
     # The digest of its `LargePayload`, if the payload is stored as one.
     apart: str | None = None
-    # Digests of the basis when proposed and, after an edit, as the edit left it.
+    # The digest of its basis when proposed and, if an edit ran, of its basis afterwards.
     bases: list[str] = Field(default_factory=list, exclude_if=lambda bases: not bases)
     # The job that finishes it.
     job_id: str | None = None

@@ -32,7 +32,7 @@ from greenroom.gate.values.arguments import Model
 from greenroom.gate.values.canonical import digest
 from greenroom.gate.values.masks import Secrets, holds_erased
 
-# A status, or the case of one that has other ways on.
+# A status, or a special case of one that allows different transitions.
 Stage = Literal[Status, "in doubt", "stale", "executed with no job"]
 
 TRANSITIONS: dict[Stage, tuple[Status, ...]] = {
@@ -61,7 +61,7 @@ def shelves_of(name: str) -> list[str]:
 
 
 class Signature(Approval):
-    """An approval, with the preview that it is of and the seat that its giver had."""
+    """One person's approval, with the digest of the preview that they saw and their seat."""
 
     digest: str
     seat: str | None = None
@@ -138,7 +138,7 @@ class StoredProposal(History, Record):
 
     @property
     def idempotency_key(self) -> str:
-        """One for each approval. Under the old key, a server would replay its error to a retry."""
+        """Each retry gets a new key, since a server would answer the old one with its old error."""
         return f"{self.id}-{self.attempts()}" if self.attempts() > 1 else self.id
 
     @property
@@ -161,7 +161,7 @@ class StoredProposal(History, Record):
         return self.status == "pending" and now >= self.expires_at
 
     def secrets(self) -> Secrets:
-        """The arguments' come first, so that their masks stay the same while a preview changes."""
+        """The arguments' secrets are found first, so their masks stay put if the preview changes."""
         payload = self.payload
         return Secrets(payload.arguments, payload.edits, self, paths=self.step.secret_paths or ())
 
@@ -173,7 +173,7 @@ class StoredProposal(History, Record):
         return secrets.masked(seen)
 
     def unmasked(self, now: datetime | None = None) -> Proposal:
-        """Past its time it is expired, however late the timer is."""
+        """With its secrets. An overdue proposal shows as expired even if its timer has not run."""
         review, needed = self.review, self.review.routing.approvals if self.review.routing else 1
         observed = self.payload.observed
         parts = (self, review, self.step, self.payload, self.payload.card)
@@ -213,7 +213,7 @@ class StoredProposal(History, Record):
         return Refusal("conflict", message, proposal_id=self.id, details={"status": self.status})
 
     def place(self, shelf: str) -> int:
-        """Lists are in the order of proposing, except those of later calls for a person."""
+        """Its place in a list: when it was proposed, or else when it came to need a person."""
         if shelf == "escalated" and self.review.escalated:
             return self.review.escalated
         if shelf == "attention":
@@ -289,5 +289,6 @@ class Listing(Record):
     seq: int
     id: str
     expires_at: datetime
-    # Of a connected write, so that an agent's list can pass over others' without reading them.
+    # Set for a connected write, so that an agent's list can skip other agents' without reading
+    # them.
     token_id: str | None = Field(None, exclude_if=lambda token_id: token_id is None)

@@ -1,4 +1,4 @@
-"""Reading a policy that someone wrote, and refusing one that cannot mean what they think."""
+"""Parsing a policy, and refusing one with a mistake that would change its meaning."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple

@@ -17,7 +17,7 @@ class Evidence(Record):
     tool: str
     # People's verdicts, oldest first: `1` for approved unchanged, otherwise `0`.
     verdicts: str = ""
-    # The rules whose bar it met when last looked at, so that a change can be audited.
+    # The rules under which the token last had autonomy, kept so that a gain or loss is audited.
     earned: list[str] = Field(default_factory=list)
 
     def rules_met(self, policy: Policy, tool: Tool) -> list[str]:

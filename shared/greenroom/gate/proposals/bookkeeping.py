@@ -15,7 +15,7 @@ from greenroom.gate.storage.unit_of_work import UnitOfWork
 from greenroom.gate.tools.declarations import Tool
 from greenroom.gate.values.masks import Secrets
 
-# The sweeper is five minutes late at worst, which only a short-lived proposal would notice.
+# Only a proposal that expires this soon gets a timer. The five-minute sweep expires the others.
 _TIMED_EXPIRY = timedelta(hours=1)
 _CHECKPOINT_SECONDS = 300
 
@@ -28,7 +28,7 @@ def move_listings(state: Context, before: StoredProposal | None, proposal: Store
 
 
 def time_checkpoint(unit: UnitOfWork[Context]) -> None:
-    """A lane's first commit in a period books the row that will record it. Idle lanes need none."""
+    """On a lane's first commit in each period, schedule a checkpoint of its hash in lane 0."""
     state, head = unit.state, unit.head
     if state.lane and state.staged and state.now >= (head.checkpoint_due or state.now):
         period = int(state.now.timestamp()) // _CHECKPOINT_SECONDS + 1
@@ -48,7 +48,7 @@ def time_expiry(state: Context, proposal: StoredProposal, *, new: bool) -> None:
 
 
 def time_erasure(state: Context, proposal: StoredProposal) -> bool:
-    """Book the erasure of an ended proposal's secrets, and say whether it has any to erase."""
+    """Schedule the erasure of an ended proposal's secrets, and return whether it has any."""
     if not (proposal.payload.salt is not None and proposal.ended_at and proposal.secrets()):
         return False
     kept = min(SECRETS_KEPT, timedelta(days=state.workspace.retention_days or SECRETS_KEPT.days))
@@ -58,7 +58,7 @@ def time_erasure(state: Context, proposal: StoredProposal) -> bool:
 
 
 def keep_receipt(state: Context, receipt: IdempotencyRecord, secrets: Secrets) -> None:
-    """Store a call's record and, if that holds a secret, book its erasure."""
+    """Store a call's idempotency record, and schedule its erasure if it holds a secret."""
     state.stage([receipt])
     outcome = [receipt.result, receipt.error]
     if secrets.masked(outcome) != outcome:
@@ -69,7 +69,11 @@ def keep_receipt(state: Context, receipt: IdempotencyRecord, secrets: Secrets) -
 def update_evidence(
     state: Context, log: audit.Writer, proposal: StoredProposal, tool: Tool | None
 ) -> None:
-    """Only a rejection comes without its tool, and that can only take autonomy away."""
+    """Add a verdict to the token's evidence, and log any autonomy that it gains or loses.
+
+    `tool` is None if its pack is not installed. Only a rejection is possible then, and that can
+    only take autonomy away.
+    """
     blank = Evidence(
         token_id=proposal.token_id, token_name=proposal.token_name, tool=proposal.step.tool
     )

@@ -17,7 +17,7 @@ from greenroom.gate.values.masks import Secrets
 
 
 def note_paths(state: Context, proposal: StoredProposal) -> None:
-    """Add what its tool now calls secret. The proposal keeps that, as it may outlive the tool."""
+    """Copy the paths of the tool's secret fields to the proposal, which may outlive the tool."""
     with suppress(MissingPack):
         if (tool := state.tool(proposal.step.tool)) and tool.secret_paths:
             proposal.step.secret_paths = sorted(
@@ -33,7 +33,7 @@ def secrets_of(state: Context, proposal: StoredProposal) -> Secrets:
 def unmasked_edits(
     state: Context, proposal: StoredProposal, edits: dict[str, Any]
 ) -> dict[str, Any]:
-    """A reviewer edits what they were shown, so a mask that they left stands for its secret."""
+    """Reviewers edit masked arguments, so turn each mask that they left back into its secret."""
     if not edits:
         return edits
     secrets, was = secrets_of(state, proposal), proposal.payload.approved_arguments
@@ -42,7 +42,7 @@ def unmasked_edits(
 
 @contextmanager
 def masked_refusals(store: Store, caller: Principal, proposal_id: str) -> Iterator[None]:
-    """A refusal to a reviewer can quote the arguments, a preview or another system's reply."""
+    """Mask secrets in any refusal, since it can quote arguments, a preview or a system's reply."""
     try:
         yield
     except Refusal as refusal:

@@ -12,12 +12,12 @@ from greenroom.gate.model.proposal import Failure
 
 class Undoing(NamedTuple):
     effects: Effects
-    # As it is to be recorded.
+    # The failure to record, with a remark added if the pack's function raised.
     failure: Failure
 
 
 def plan(state: Context, job: StoredJob, failure: Failure) -> Undoing:
-    """A broken function undoes nothing. It must not keep a person from stopping the job."""
+    """If the function raises, nothing is undone, but a person can still stop the job."""
     found = state.store.job_kind(state.caller.workspace, job.kind)
     if not (found and (failed := found[1].failed)):
         return Undoing(Effects(), failure)
@@ -37,6 +37,6 @@ def plan(state: Context, job: StoredJob, failure: Failure) -> Undoing:
 
 
 def ignores_doubt(state: Context, job: StoredJob, undoing: Undoing) -> bool:
-    """Whether the function does the same for an unknown outcome, and so has done it already."""
+    """Whether the function undoes the same for an unknown outcome, so that it is undone already."""
     unknown = Failure(code=Failure.UNKNOWN, error=undoing.failure.error)
     return undoing.effects.changes_data and plan(state, job, unknown).effects == undoing.effects

@@ -15,12 +15,13 @@ from greenroom.gate.values.arguments import Input
 from greenroom.gate.values.canonical import digest
 
 KEY_LIFETIME = timedelta(days=7)
-# How long a person's rejection or edit answers for the same call, so that agents do not loop.
+# For this long after a person rejects or edits a call, a repeat of it gets that same outcome, so
+# that an agent cannot ask again and again.
 COOLING_OFF = timedelta(minutes=10)
 
 
 class IdempotencyRecord(Record):
-    """Filed under an idempotency key and, for a pending proposal, under the call itself."""
+    """Stored under a call's idempotency key and, if its proposal is pending, under its digest."""
 
     partition = "receipt#{id}"
     sparse = True
@@ -31,7 +32,7 @@ class IdempotencyRecord(Record):
     until: datetime
     proposal_id: str | None = None
     result: dict[str, Any] | None = None
-    # For a person's own call, which has no proposal to hold it.
+    # The failure of a person's own call. An agent's is kept in its proposal.
     error: Failure | None = None
 
     def repeat(self) -> Repeat:
@@ -61,7 +62,7 @@ def basis_of(outcome: Plan | Repeat | Refusal) -> str:
 
 
 def stands_for(proposal: StoredProposal, tool: Tool, basis: str, now: datetime) -> bool:
-    """Whether an earlier proposal of the same call answers a repeat that has no key."""
+    """Whether a repeated call with no key should get this earlier proposal, and not a new one."""
     if basis not in proposal.step.bases:
         return False
     if proposal.status == "pending":

@@ -61,6 +61,6 @@ def _may_see(state: Context, proposal: StoredProposal) -> bool:
 
 
 def _is_own(state: Context, listed: Listing) -> bool:
-    """An entry of format 2 does not say whose it is."""
+    """A listing stored in format 2 has no token id, so its proposal is read instead."""
     known = listed if listed.token_id else state.peek(StoredProposal.key(id=listed.id))
     return known is not None and known.token_id == state.caller.token_id

@@ -30,7 +30,7 @@ class MetricsRow(Counts):
 
 
 class Tally(Counts, Record):
-    """One lane's counts. Its automatic approvals are on the head, and later in `Automatic`."""
+    """One lane's counts for a day. Automatic approvals are on its head, then in `Automatic`."""
 
     partition = "metrics"
     sort = "{day}#{agent_type}{suffix}"
@@ -64,7 +64,7 @@ class Tally(Counts, Record):
 
 
 class Automatic(Record):
-    """What a head had counted when its day ended."""
+    """A finished day's automatic approvals, moved here from a lane's head."""
 
     partition = "metrics-automatic"
     sort = "{day}#{lane}"
@@ -106,7 +106,7 @@ def uncount(unit: UnitOfWork[Context], proposal: StoredProposal) -> None:
 
 def tallies(state: Context, first: date = date.min) -> list[Tally]:
     """Whole counts for each day and agent type from `first` on, oldest first."""
-    # The heads come first, so that a day which ends meanwhile is in the later reading.
+    # Read the heads first. If a day's counts move off a head meanwhile, the query finds them.
     days = [each for head in state.heads() for each in Automatic.on(head) if each.day >= first]
     days += state.query(Automatic.within(), after=first.isoformat())
     sums: defaultdict[tuple[date, str], Counter[str]] = defaultdict(Counter)

@@ -40,7 +40,7 @@ def model_calls_today(state: Context) -> int:
 
 
 class ModelCall:
-    """One call's dealings with the model. As a context, it gives back its lease at the end."""
+    """Asks the model for one call, under a lease that is released when the `with` block ends."""
 
     def __init__(self, lease: str | None = None, *, keep: bool = False) -> None:
         # Whether to leave the answer for the next holder of the lease.
@@ -64,17 +64,17 @@ class ModelCall:
                 self._held.write(release if self.keep else Delete(self._lease, **guard))
 
     def settle(self, state: Context) -> None:
-        """If the plan still lacks an answer, take a step towards one and have it made again."""
+        """If the plan needs an answer, take the lease or ask the model, then raise to plan again."""
         if self._settled or state.question is None or not state.table.aws.config.model:
             return
         if self._lease and not self._held:
-            # Planning again under the lease shows whether its last holder did this very call.
+            # Plan again before paying: the lease's last holder may have committed this call.
             self._take(state, self._lease)
         else:
             self.answer, self._settled = _ask(state, state.question), True
             if self._lease:
                 kept = {"answer": json.dumps(self.answer)}
-                # Giving up here would have the retry pay again.
+                # Go on even if the answer cannot be stored, or the retry would pay for another.
                 with suppress(Busy):
                     state.table.write(Update(self._lease, "SET #answer = :answer", values=kept))
         raise Conflict
@@ -86,7 +86,7 @@ class ModelCall:
             Update(
                 lease,
                 "SET #holder = :holder, #until = :until, #ttl = :ttl",
-                # Free, or run out, or ours already because the first reply was lost.
+                # The lease is free, has expired, or is ours from an attempt whose reply was lost.
                 condition="attribute_not_exists(#holder) OR #until <= :now OR #holder = :holder",
                 values={"holder": self._holder, "until": until, "now": now, "ttl": _ttl(state)},
             )

@@ -26,8 +26,8 @@ def refresh(state: Context, proposal: StoredProposal, since: datetime | None = N
     if tool:
         routing = proposal.review.routing or Routing()
         rules = policy.routing_rules(rulings.as_approved(proposal, tool))
-        # There are several if a condition broke. The last to be applied names the reviewers, so
-        # that is the one which asks for most approvals and, among equals, the first in the policy.
+        # Several rules apply if one's condition raised an error. The last one applied names the
+        # reviewers, so end with the rule that needs most approvals, or the earliest of those.
         strictest_first = sorted(rules, key=lambda each: each.approvals or 1, reverse=True)
         for rule in reversed(strictest_first):
             routing = routing.tightened(
@@ -108,6 +108,6 @@ def _counts(state: Context, proposal: StoredProposal, signature: Signature) -> b
 
 
 def _find_person(state: Context, name: str) -> tuple[Principal | None, str | None]:
-    from greenroom.gate.storage.people import find_person  # A routine write needs no people.
+    from greenroom.gate.storage.people import find_person  # Routine writes never load it.
 
     return find_person(state, name)

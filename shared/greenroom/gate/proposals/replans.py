@@ -15,7 +15,7 @@ from greenroom.gate.values.arguments import Input, as_sent, validate
 from greenroom.gate.values.canonical import canonical, plain
 from greenroom.gate.values.schemas import input_schema
 
-# A tool that refuses with one of these could not find out. It has not said no.
+# These refusals are temporary failures, so they do not make a proposal stale.
 _PASSING = ("busy", "failed", "internal", "rate_limited", "upstream_error")
 
 
@@ -84,7 +84,7 @@ def as_approved(state: Context, proposal: StoredProposal) -> Replan | Repeat | R
 
 
 def _as_it_stands(state: Context, proposal: StoredProposal, proposed: Replan) -> Replan | str:
-    """The same, with the edit that waits for more approvals, if there is one."""
+    """The call with any edit that is waiting for more approvals, or why it can no longer run."""
     if not proposal.payload.overrides:
         return proposed
     try:
@@ -104,7 +104,7 @@ def versions(state: Context, proposal: StoredProposal) -> tuple[Replan, Replan] 
 
 
 def differs(proposal: StoredProposal, tool: Tool, edits: dict[str, Any]) -> bool:
-    """Whether these edits make another call of it than the one that stands."""
+    """Whether these edits change the call, compared with the agent's and any earlier edit."""
 
     def call(changes: dict[str, Any]) -> str:
         arguments, choices = edited(proposal, tool, changes)
@@ -167,7 +167,7 @@ def changed_arguments(asked: dict[str, Any], sent: dict[str, Any]) -> dict[str, 
 
 
 def editable(state: Context, proposal: StoredProposal, *plans: Replan) -> list[str]:
-    """What a reviewer may change. Each version's rule counts, so no edit escapes a rule."""
+    """What a reviewer may change. The rules for the original and the edited call both apply."""
     found = [state.workspace.policy.editable(each.facts(proposal)) for each in plans]
     limits = [each for each in found if each is not None]
     return [name for name in plans[0].tool.editable if all(name in each for each in limits)]

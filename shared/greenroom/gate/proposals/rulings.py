@@ -26,7 +26,7 @@ def judge(state: Context, facts: Facts, draw: float) -> Verdict:
     evidence = state.peek(key)
     verdict = state.workspace.policy.decide(facts, evidence.verdicts if evidence else "", draw)
     if verdict.rule and verdict.rule.earned:
-        state.get(key)  # The verdict rests on it, so the commit must check it.
+        state.get(key)  # Unlike `peek`, this makes the commit check that the evidence is unchanged.
     if verdict.effect == "auto_approve" and "not_shown" in facts.proposal_data:
         rules = state.workspace.policy.covering(facts.tool, facts.token_id, facts.token_name)
         if any(rule.reads_preview for rule in rules):

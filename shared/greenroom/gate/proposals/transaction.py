@@ -146,12 +146,12 @@ class Transaction:
         proposal.decisions.append(row.model_copy(update={"reason": reason}))
 
     def seal(self, proposal: StoredProposal, place: int, text: str) -> str:
-        """Whoever may read the log reads the text, so it is kept without the proposal's secrets."""
+        """Store a reason so that it can be erased. It is masked first, for those who read the log."""
         masked = disclosure.secrets_of(self.state, proposal).masked(text)
         return seals.seal(self.state, proposal.id, place, masked)
 
     def log_sealed(self, action: str, transition: Transition, text: str) -> None:
-        """A row that is about no proposal, and whose reason quotes someone."""
+        """Log a row that belongs to no proposal. Its reason quotes someone, so it is sealed."""
         seal = seals.seal(self.state, None, self.audit.next_place(), Secrets().masked(text))
         self.log(action, transition, reason=seal)
 
@@ -162,7 +162,7 @@ class Transaction:
         if before is None:
             proposal.routine = proposal.status == "executed" or None
         elif "pending" in (before.status, proposal.status):
-            state.need(Reach.LANE_0)  # Open consoles follow that log.
+            state.need(Reach.LANE_0)  # Consoles watch only lane 0 for changes to the queue.
         bookkeeping.time_escalation(state, before, proposal)
         if proposal.status == "pending" or proposal.status in APPROVALS:
             check_room(proposal)
@@ -175,7 +175,7 @@ class Transaction:
         try:
             tool, missing = state.tool(proposal.step.tool), False
         except MissingPack:
-            # Any other step may need the pack's `failed` function or its jobs as well.
+            # Only a rejection works without the pack. Other changes may need its hooks or jobs.
             if proposal.status != "rejected":
                 raise
             tool, missing = None, True
@@ -192,7 +192,7 @@ class Transaction:
             self.apply(tool.follow(state, proposal.unmasked()))
 
     def set_result(self, proposal: StoredProposal, result: Any) -> None:
-        """A result too large to keep is cut, since what it reports has happened."""
+        """A result too large to store is cut short, not refused, because the write has happened."""
         proposal.payload.result = None
         if result is not None:
             room = ITEM_BYTES - len(proposal.to_item()["data"].encode())
@@ -214,7 +214,7 @@ class Transaction:
         self.file(proposal)
 
     def _stop(self, proposal: StoredProposal, failure: Failure) -> None:
-        """Fail a proposal from outside its job, so that the job goes with it."""
+        """Fail a proposal at a person's or a pack's request, and end its job too."""
         if proposal.in_doubt:
             if failed := self.state.get(FailedJob.key(proposal_id=proposal.id)):
                 undo = failure_hooks.plan(self.state, failed.job, failure)
@@ -277,7 +277,7 @@ class Transaction:
 
 
 def check_room(proposal: StoredProposal) -> None:
-    """A proposal that filled its item could never be rejected, nor its outcome recorded."""
+    """Refuse a proposal so large that its item would have no room for a verdict or an outcome."""
     if (size := len(proposal.to_item()["data"].encode())) > OPEN_PROPOSAL_BYTES:
         sizes = f"{size // 1000} KB, and one can hold {OPEN_PROPOSAL_BYTES // 1000} KB"
         raise Refusal("too_large", f"With its preview and history, the proposal would be {sizes}.")
@@ -305,7 +305,7 @@ def transact(
 
 
 class Unfinished(NamedTuple):
-    """Committed, with a job that the caller should run, or else wait for, before answering."""
+    """A committed call whose job the request should run (`inline`) or wait for before answering."""
 
     job: StoredJob
     inline: bool

@@ -21,7 +21,7 @@ def is_private(state: Context, agent_type: str) -> bool:
 
 
 def is_own_business(state: Context, proposal: Proposal | StoredProposal) -> bool:
-    """The same for one proposal, which stays private after its connection is removed."""
+    """Whether only this proposal's own token may see it, even after its connection is removed."""
     card = proposal if isinstance(proposal, Proposal) else proposal.payload.card
     was_connected = state.caller.role == "agent" and card.snapshot is not None
     return was_connected or is_private(state, proposal.agent_type)
@@ -38,7 +38,7 @@ def of_proposal(state: Context, proposal: Proposal) -> Proposal:
     )
     seen: dict[str, Any] = {"proposal_data": data, "original": original}
     if data.get("withheld"):
-        # A budget's words can give a number that was read.
+        # A budget's explanation can quote a number from the withheld read.
         seen["held_because"] = proposal.held_because and _HELD
         seen |= dict.fromkeys(("observed", "as_predicted"))
     return proposal.model_copy(update=seen)
@@ -47,7 +47,10 @@ def of_proposal(state: Context, proposal: Proposal) -> Proposal:
 def of_dry_run(
     state: Context, facts: Facts, verdict: Verdict
 ) -> tuple[dict[str, Any], Verdict | None]:
-    """Dry runs are free and leave no trace, so a verdict on a withheld read would spell it out."""
+    """Hide the verdict too if it depends on a withheld read.
+
+    Dry runs are free and unlogged, so an agent could otherwise work the read out from verdicts.
+    """
     data = of_preview(state, facts.proposal_data, facts.arguments)
     rules = state.workspace.policy.covering(facts.tool, facts.token_id, facts.token_name)
     # Whether an approving rule is held back also depends on the read.

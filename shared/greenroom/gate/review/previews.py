@@ -47,7 +47,7 @@ class OpenProposal(Proposal):
 def look(
     store: Store, caller: Principal, proposal_id: str, *, keep: bool, reveal: bool = False
 ) -> OpenProposal:
-    """With `keep`, the present preview becomes the stored one: the one that was last shown."""
+    """With `keep`, store this preview, so that an approval without a digest is bound to it."""
 
     def steps(tx: Transaction) -> OpenProposal:
         opened = read(tx, proposal := lists.find(tx.state, proposal_id))
@@ -81,7 +81,8 @@ def look(
         stored, current = proposal.shown, found[1]
         proposal.show(current.preview)
         changed = stored.digest != proposal.shown.digest
-        # Only routing lets an edit wait, so only then can someone else's replace what is read here.
+        # Only a routed proposal stays pending after an edit, so only then can another reviewer's
+        # edit replace what is shown here.
         routed = proposal.review.routing or state.workspace.policy.routes
         if keep and (changed or (routed and proposal.review.printed != proposal.shown.digest)):
             proposal.review.printed = proposal.shown.digest
@@ -155,7 +156,7 @@ def _present_state(state: Context, proposal: StoredProposal) -> dict[str, Any] |
 
 
 def _go_stale(tx: Transaction, proposal: StoredProposal, since: dict[str, Any]) -> None:
-    """It needs attention, since whoever opened it may not be the one to review it again."""
+    """Expire it and flag it for attention, since someone else may have to review it again."""
     tx.advance(proposal, "expired", _STALE, actor=_ACTOR)
     proposal.step.error = Failure(code=Failure.STALE, error=_STALE)
     proposal.attention = proposal.decisions[-1].place
@@ -183,7 +184,7 @@ def _blocked(state: Context, proposal: StoredProposal, proposed: Replan) -> str 
 
 
 def _opened(state: Context, proposal: StoredProposal, **facts: Any) -> OpenProposal:
-    """With its secrets, which `look` masks together with those in the `facts`."""
+    """The result is not masked yet. `look` masks it, including any secrets in `facts`."""
     if proposal.status == "pending":
         quorum.refresh(state, proposal)
     seen = proposal.unmasked(state.now)

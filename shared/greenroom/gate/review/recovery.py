@@ -108,7 +108,7 @@ def reopen(store: Store, caller: Principal, proposal_id: str, note: str | None) 
         for card in (payload.card, payload.original):
             if card and card.snapshot:
                 card.snapshot.outdated = True
-        # The tool may have been accepted anew since, so the old basis is not asked for.
+        # An admin may have accepted a change to the tool since, so the old basis need not match.
         proposed = _to_review(proposal, replans.replan(state, proposal, {}, None))
         current = _to_review(proposal, replans.as_approved(state, proposal))
         proposal.step.bases, proposal.payload.held_because = (
@@ -152,7 +152,7 @@ def _to_review(proposal: History, outcome: Replan | Repeat | Refusal) -> Replan:
 
 
 def _approved_basis(proposal: StoredProposal, job: StoredJob | None) -> str | None:
-    """Not every job keeps its plan's basis. Without an edit, that was the agent's."""
+    """The basis that was approved: the job's if it kept one, or else the unedited proposal's."""
     if job and job.basis:
         return job.basis
     return proposal.step.bases[0] if proposal.step.bases and not proposal.payload.edits else None
@@ -161,7 +161,7 @@ def _approved_basis(proposal: StoredProposal, job: StoredJob | None) -> str | No
 def _plan_again(
     tx: Transaction, proposal: StoredProposal, basis: str | None, said: str, shown: str | None
 ) -> Outcome | None:
-    """Planning it again brings back whatever the pack's `failed` function undid."""
+    """Retry by planning again, which restores whatever the pack's `failed` function undid."""
     state = tx.state
     again = replans.checked(replans.as_approved(state, proposal), basis)
     if isinstance(again, str):
@@ -189,7 +189,7 @@ def _plan_again(
 def _may_still_stand(state: Context, proposal: StoredProposal, again: Replan) -> bool:
     """Whether the first plan's records may be in place, so that this one would repeat them."""
     plan = again.plan
-    # A tool that follows its proposals has kept its records in step by itself.
+    # A tool with a `follow` function has already brought its records into line with the failure.
     if not plan.changes_data or again.tool.follow:
         return False
     found = plan.finish and state.store.job_kind(state.caller.workspace, plan.finish.kind)
@@ -210,7 +210,7 @@ def _check_may_approve_alone(state: Context, proposal: StoredProposal) -> None:
 def _run_job_again(
     tx: Transaction, proposal: StoredProposal, job: StoredJob | None, said: str
 ) -> None:
-    """The plan's own records are still in place, and planning again would change them twice."""
+    """Retry only the job. The plan's records are still in place, and must not change twice."""
     if tool := tx.state.tool(proposal.step.tool):
         rulings.check_allowed(tx.state, proposal, rulings.as_approved(proposal, tool))
     if job is None and proposal.step.job_id:
@@ -218,7 +218,7 @@ def _run_job_again(
     if job:
         if tx.state.get(job.ref):
             raise _cannot("retried", proposal, "A later job has taken its place.")
-        # One that was stopped before its time still waits for that time.
+        # A job that was cancelled before it was due still waits until then.
         began = job.tries or job.failures or job.running
         due = tx.state.now if began else max(job.due, tx.state.now)
         # Under the same id, by which its pack may reschedule or cancel it.

@@ -22,7 +22,7 @@ from greenroom.gate.storage.principal import Principal
 from greenroom.gate.values.arguments import Input, as_sent, validate
 from greenroom.gate.values.canonical import digest
 
-# A refusal that is returned, not raised, is committed first: it may have expired the proposal.
+# A step returns a refusal, instead of raising it, when its changes (such as an expiry) must commit.
 Outcome = Proposal | Unfinished | Refusal
 _UNREAD = (
     "Nothing ran. The current state still cannot be read, so this could overwrite someone's work "
@@ -129,7 +129,7 @@ def expire(tx: Transaction, proposal: StoredProposal, reason: str, actor: str = 
 
 
 def edit_model_call(proposal_id: str, edits: dict[str, Any]) -> ModelCall:
-    """Its answer is kept, so that the edit which runs has the answer that its preview had."""
+    """The model's answer is kept, so that an edit runs with the answer that its preview showed."""
     return ModelCall(digest([proposal_id, edits]), keep=True)
 
 
@@ -157,7 +157,7 @@ def with_edits(
     _check_editable(state, proposal, proposed, chosen)
     if asks_anew:
         model_call.settle(state)
-    # It keeps whatever an earlier edit changed, so its digest must depend on that edit too.
+    # This edit builds on any earlier one, so its digest must depend on that one too.
     return chosen._replace(revision=current.revision)
 
 
@@ -201,7 +201,7 @@ def _show_again(
 
 
 def _edited_since_printed(proposal: StoredProposal, edits: dict[str, Any]) -> bool:
-    """Whether an edit has replaced what the command line showed, and `edits` keep any of it."""
+    """Whether approving would run part of someone's edit that the command line has not shown."""
     kept = (proposal.payload.overrides or {}).keys() - edits.keys()
     return bool(kept) and proposal.review.printed not in (None, proposal.shown.digest)
 

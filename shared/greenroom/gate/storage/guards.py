@@ -20,7 +20,7 @@ from greenroom.gate.storage.workspace import Workspace
 
 # Checked items count towards a transaction's 4 MB.
 CHECKED_BYTES = 500_000
-# Few and short enough to leave the head within one write unit.
+# How many revisions a head remembers, and their longest key. These keep it within one write unit.
 _REMEMBERED, _LONGEST_NAME = 8, 48
 
 
@@ -32,7 +32,7 @@ def guarded_writes(state: View, revision: int) -> Iterator[Write]:
 
 
 def checks(state: View, written: Collection[Key]) -> Iterator[Check]:
-    """A check for each item that was only read. Past a transaction's room, heads must do."""
+    """A check for each item that was only read. If they do not all fit, heads guard the rest."""
     items, size = len(written), 0
     for key, kind in state.used.items():
         if key in written or state.head.revisions.get(_name(key)) == _revision(state, key):
@@ -53,13 +53,13 @@ def check_now(state: View, *keys: Key) -> None:
 def remember(
     state: View, head: Head, checked: Collection[Key], raw: Collection[Key], revision: int
 ) -> None:
-    """Bring the head's revisions up to what this commit leaves, the latest used first."""
+    """Update the revisions that the head remembers, keeping those that were used most recently."""
     used = {
         name: _revision(state, key)
         for key, kind in state.used.items()
         if len(name := _name(key)) <= _LONGEST_NAME
         and (key in checked or name in head.revisions)
-        # Only what no commit can change without rewriting this head.
+        # Remember only items that no commit can change without also rewriting this head.
         and (kind is Workspace or not (head.lane or kind.laned or key.shared))
     }
     known = used | {name: each for name, each in head.revisions.items() if name not in used}

@@ -1,4 +1,4 @@
-"""The head of a lane's history. A workspace has lane 0 alone, until it opts in to all of them."""
+"""A lane's head: the item that orders its commits. Without `lanes`, there is only lane 0."""
 
 import zlib
 from datetime import date, datetime, timedelta
@@ -14,12 +14,13 @@ from greenroom.gate.storage.records import Record, Ref
 GENESIS = "0" * 64
 LANES = 16
 ROWS_A_COMMIT = 100
-# A commit that has its position lands within this time or never, since its request has ended.
+# The longest time between giving a commit its position and its being stored. Its request has timed
+# out by then.
 LANDING = timedelta(seconds=30)
 
 
 class Reach(IntEnum):
-    """Whose heads a commit holds, and so which other commits it is put in order with."""
+    """Which lanes' heads a commit rewrites or checks. It cannot race commits in those lanes."""
 
     OWN_LANE = 0
     LANE_0 = 1
@@ -27,7 +28,7 @@ class Reach(IntEnum):
 
 
 class Head(Record):
-    """Every commit rewrites its lane's, on the condition that it is unchanged."""
+    """Every commit rewrites its lane's head, on the condition that the head is unchanged."""
 
     partition = "head"
     sparse = True
@@ -45,17 +46,17 @@ class Head(Record):
     automatic_on: date | None = None
     # The present revisions of a few items that commits often read. See `guards`.
     revisions: dict[str, int] = Field(default_factory=dict)
-    # On lane 0's: commits wait until then, for an export or for a commit that needs every lane.
+    # Lane 0 only: other commits wait until then, for an export or a commit that needs every lane.
     held_until: datetime | None = None
 
     # The rest are set only in a workspace with lanes.
     lane: int | None = None
-    # The millisecond of its last commit, or later if that is what it takes to keep rising.
+    # The time of its last commit in milliseconds, raised if need be so that it always increases.
     tick: int | None = None
     last_position: int | None = None
-    # On lane 0's: no commit can still land at or below this position.
+    # Lane 0 only: every commit at or below this position is stored already.
     settled: int | None = None
-    # What it may spend of each shared limit without asking.
+    # What this lane may still spend of each shared limit. See `limits/allowances.py`.
     allowances: dict[str, Decimal] | None = None
     checkpoint_due: datetime | None = None
 
@@ -69,7 +70,7 @@ class Head(Record):
 
     @property
     def place(self) -> int:
-        """Of its last row, in the workspace's log."""
+        """The place of this lane's last audit row in the workspace's whole log."""
         return self.last_position or self.rows
 
     def today(self, now: datetime) -> Self:
@@ -84,7 +85,7 @@ def lane_for(key: str) -> int:
 
 
 def position(tick: int, lane: int = 0) -> int:
-    """Where a commit's rows begin among those of all lanes. JavaScript can hold the number."""
+    """The place of a commit's first audit row among all lanes'. It fits a JavaScript number."""
     return (tick * LANES + lane) * ROWS_A_COMMIT
 
 

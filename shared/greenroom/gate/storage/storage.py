@@ -17,12 +17,12 @@ from greenroom.gate.storage.workspace import Workspace
 T = TypeVar("T")
 Refs = Iterable[Ref[Record]]
 
-# Before the first retry. A person's is short, so that a freeze gets ahead of the agents that it is
-# to stop. A lane's is long, as all lanes' retries share the table's capacity.
+# Seconds before the first retry. A person's pause is short, so that a freeze gets ahead of the
+# agents that it is to stop. A lane's is long, as all lanes' retries share the table's capacity.
 _PERSONS_PAUSE, _PAUSE, _LANE_PAUSE, _COURTEOUS_PAUSE = 0.005, 0.02, 0.06, 0.1
-# How long a commit that gives way leaves the head to others.
+# A commit with `give_way` waits this long after another, so that it cannot crowd others out.
 _COURTESY_SECONDS = 0.1
-# A hold runs out by itself, so a holder that dies stops nobody for long.
+# A hold on the lanes expires, so a request that dies while holding them blocks nobody for long.
 _SHORTEST_HOLD, _LONGEST_HOLD = timedelta(seconds=1), timedelta(seconds=8)
 
 
@@ -32,13 +32,13 @@ class Storage(Container, Generic[V]):
     kind: type[V]
 
     def view(self, caller: Principal, preload: Refs = (), *, writing: bool = False) -> V:
-        """A state that has read nothing but `preload`, not even the head."""
+        """A view that has read nothing but `preload`, not even the head."""
         state = self.kind(self, caller, writing=writing)
         state.load(preload)
         return state
 
     def read(self, caller: Principal, reader: Callable[[V], T], preload: Refs = ()) -> T:
-        """The head and the workspace come free with a preload; otherwise they load if used."""
+        """Run `reader` on a view. The head and the workspace are read in one batch with `preload`."""
         refs = [*preload]
         refs += [Head.key(), Workspace.key()] if refs else []
         return self._retry(lambda: self.view(caller, refs), reader)
@@ -90,9 +90,10 @@ class Storage(Container, Generic[V]):
                     except (Busy, Conflict):
                         raise
                     except Exception:
-                        # Reads on both sides of a commit can show a state that never existed.
+                        # Reads made before and after another commit can show a state that never
+                        # existed. So if the head has moved, ignore the error and try again.
                         head = state.seen.get(key := Head.key(lane=state.lane).key)
-                        # But a commit that was sent may have happened, and is not planned again.
+                        # A commit that was sent may have been applied, so it is never retried.
                         if state.sent or head is None or head == state.table.get(key):
                             raise
         raise Busy
@@ -121,7 +122,7 @@ class Attempts(Generic[V]):
     def open(self) -> V:
         if state := self._at_once():
             return state
-        # The heads come first: whatever is read after them is at least as new.
+        # Read the heads first, so that everything read afterwards is at least as new.
         state = self._heads()
         if self._give_way and 0 <= (state.now - state.head.at).total_seconds() < _COURTESY_SECONDS:
             state.clock.sleep(_COURTESY_SECONDS)
@@ -132,10 +133,10 @@ class Attempts(Generic[V]):
         return state
 
     def _at_once(self) -> V | None:
-        """One batch, which shortens the time in which another commit can take the lane.
+        """Read the heads and the rest in one batch, which leaves other commits less time to race.
 
-        That is safe while the workspace's own item is one that this container has seen before.
-        The batch is then newer than any change to the limits, and all else in it is guarded.
+        That is safe only if the workspace's item is unchanged since this container last read it.
+        The batch is then newer than any change to the limits, and the commit checks all else in it.
         """
         known = self._cache.get(self._last_seen)
         if not known or self.reach is not Reach.OWN_LANE:
@@ -157,12 +158,12 @@ class Attempts(Generic[V]):
         return state
 
     def _hold(self) -> None:
-        """Pause the lanes: with busy agents, all their heads would never be still at once.
+        """Pause the lanes, or busy agents would always move one of their heads before this commit.
 
-        No guarantee rests on the pause. It only gives this commit its turn.
+        The pause only gives this commit its turn. No guarantee depends on it.
         """
         state = self._view(self._caller, [Head.key(lane=lane) for lane in range(LANES)])
-        # The lanes judge the pause by their own clocks, and an operator's may be behind them.
+        # Lanes compare the hold with their own clocks, and this machine's may be behind theirs.
         now = max([state.now, *(head.at for head in state.heads()[1:])])
         if (until := state.head.held_until) and now < until:
             if until != self._held_until:

@@ -1,4 +1,4 @@
-"""One commit in the making. It knows records and heads, and nothing of what they mean."""
+"""Committing staged records with their heads. This knows nothing of what the records mean."""
 
 import secrets
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ from greenroom.gate.storage.workspace import Workspace
 
 
 class OutOfReach(Conflict):
-    """The commit needs heads that it did not read first."""
+    """The commit needs more lanes' heads than it read, so it must start again with them."""
 
 
 class UnitOfWork(Generic[V]):
@@ -34,7 +34,7 @@ class UnitOfWork(Generic[V]):
     def commit(self) -> None:
         """Raises `Conflict` if anything that it rests on was committed since it was read."""
         state, head = self.state, self.head
-        # One that holds every lane commits even if it changes nothing, which lets them go on.
+        # A commit that paused every lane is sent even if it changes nothing, to end the pause.
         if state.reach is not Reach.ALL_LANES:
             if not (state.staged or self.writes):
                 return
@@ -74,9 +74,10 @@ def commit_staged(state: View, others: Iterable[Write] = (), revision: int | Non
         return
     state.sent = True
     try:
-        # In a lane, the other transaction will almost surely move the head, and a resend is billed.
+        # In a lane, do not resend after a collision: the head has almost surely moved, and the
+        # resend would be billed.
         state.table.commit(writes, wait=not state.lane)
     except Conflict as conflict:
-        # A resend that meets this very commit's items has lost nothing but its first reply.
+        # If the items have our own revision, the first send succeeded and only its reply was lost.
         if not any(item and item.get("rev") == revision for item in conflict.found.values()):
             raise

@@ -49,12 +49,13 @@ class View:
         self.caller = caller
         self.clock = store.aws.clock
         self.now = self.clock.now()
-        # Items as they were read, and as this commit will leave them. None is absence.
+        # `seen` has items as they were read, and `staged` as they will be written. None is no item.
         self.seen: dict[Key, Item | None] = {}
         self.staged: dict[Key, Item | None] = {}
-        # The items that a decision rested on, in order. Preloading alone adds none.
+        # The items that the commit must check, in the order used. `load` and `peek` add none.
         self.used: dict[Key, type[Record]] = {}
-        # The commit's lane, how far it reaches, and how far it must for what it read and staged.
+        # The commit's lane, the heads that it has read, and the heads that it has turned out to
+        # need.
         self.lane, self.reach, self.needs = 0, Reach.LANE_0, Reach.OWN_LANE
         # Whether the commit has gone to DynamoDB.
         self.sent = False
@@ -71,7 +72,7 @@ class View:
         return self._required(Head.key(lane=self.lane))
 
     def heads(self) -> list[Head]:
-        """Every lane's. A commit is not guarded by them."""
+        """Every lane's head. Reading them here does not make the commit check them."""
         first = self.peek(Head.key()) or self.head
         refs = [Head.key(lane=lane) for lane in range(1, LANES if first.has_lanes else 1)]
         self.load(refs)
@@ -79,7 +80,7 @@ class View:
 
     @cached_property
     def tick(self) -> int:
-        """This commit's, which is past its own lane's last and past lane 0's."""
+        """This commit's time in milliseconds, later than the last in its own lane and in lane 0."""
         heads = [self.head, self.peek(Head.key()) or self.head]
         return max(millis(self.now), *((head.tick or 0) + 1 for head in heads))
 
@@ -89,7 +90,7 @@ class View:
         return position(self.tick, self.lane) if self.head.has_lanes else self.head.seq + 1
 
     def need(self, reach: Reach) -> None:
-        """A commit that does not reach so far is planned again, so that it does."""
+        """Require these heads. If the commit did not read them, it is planned again with them."""
         self.needs = max(self.needs, reach)
 
     def settings(self, model: type[S]) -> S:
@@ -181,11 +182,12 @@ class View:
         for ref, item in (*deleted.items(), *saved.items()):
             self.staged[ref.key] = item
             if not ref.kind.laned:
-                # No lane checks the workspace's own item while its head says that it is unchanged.
+                # Lanes trust their heads' copy of the workspace's revision, so a change to the
+                # workspace must rewrite every head.
                 self.need(Reach.ALL_LANES if ref.kind is Workspace else Reach.LANE_0)
 
     def _completed(self, record: Record) -> bool:
-        """Add the part that is stored apart, if it has one. False means that it does not fit."""
+        """Join a record to its separately stored part. False if that is missing or mismatched."""
         if (ref := record._part()) is None:
             return True
         part = self.staged.get(ref.key) or self.seen.pop(ref.key, None) or self.table.get(ref.key)

@@ -39,11 +39,11 @@ class Workspace(Record):
     # Proposals are erased so many days after they end. 0 keeps them.
     retention_days: int = 0
     freeze: Freeze | None = None
-    # False spares the worker a look for one after every commit. None is not known.
+    # False saves the worker from looking for a webhook after every commit. None means unknown.
     has_webhook: bool | None = None
     # When each of these tokens was revoked. Its last calls may still be on their way to a commit.
     recently_revoked: dict[str, datetime] | None = None
-    # Each connection's revision. A removed one keeps its name, for its proposals' sake, with none.
+    # Each connection's revision. A removed one has an empty revision, so its proposals stay listed.
     connections: dict[str, str] = Field(default_factory=dict)
     settings: dict[str, Any] = Field(default_factory=dict)
     created_at: datetime

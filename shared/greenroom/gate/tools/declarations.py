@@ -86,16 +86,16 @@ class Tool:
     external: bool = False
     # Takes something away, so the console asks before approving it.
     destructive: bool = False
-    # Only replaces what another call can put back. MCP counts that as destructive too.
+    # Replaces a value that another call could restore. MCP's hints count that as destructive.
     overwrites: bool = False
     idempotent: bool = False
     # Whether the same call may be proposed again right after a person rejected or edited it.
     redraft: bool = False
-    # Keys of the preview that claim no effect, and so are in a pending or dry-run result.
+    # Keys of the preview to include in a pending or dry-run result. None may imply that it ran.
     previews: Sequence[str] = ()
     # Choices that a reviewer has beyond the arguments; the tool reads them with `state.choices`.
     review: type[Input] | None = None
-    # Joins every commit that makes or moves one of this tool's proposals.
+    # Returns effects to add to each commit that creates one of its proposals or changes its status.
     follow: Callable[[State, "Proposal"], Effects | None] | None = None
     # When one of its proposals is erased: the `proposal_data` to keep, if the rest is about
     # others. Its summary and arguments then stay too.
@@ -150,7 +150,7 @@ class Tool:
         return tidy(fields, self.input_schema)
 
     def option_name(self, name: str) -> str:
-        """An upstream's own argument keeps its name, and our option gives way."""
+        """The name of one of the gate's options: prefixed, if the tool has an argument so named."""
         taken = name in RESERVED_ARGUMENTS and name in self.arguments_schema["properties"]
         return f"greenroom_{name}" if taken else name
 

@@ -28,7 +28,7 @@ Verbatim = Annotated[str, StringConstraints(strip_whitespace=False, min_length=0
 
 
 class Model(BaseModel):
-    """A model that costs nothing until it is used, which keeps cold starts short."""
+    """A model whose validator is built on first use, which keeps cold starts short."""
 
     model_config = ConfigDict(defer_build=True)
 
@@ -95,7 +95,7 @@ def _has_secrets(model: type[BaseModel]) -> bool:
 
 
 def _unstarred(sent: Any, held: Any) -> Any:
-    """pydantic writes a `SecretStr` as stars, with which an approval would then run."""
+    """pydantic dumps a `SecretStr` as asterisks, and an approval must run with the real value."""
     if isinstance(held, SecretStr):
         return held.get_secret_value()
     if isinstance(sent, dict) and isinstance(held, dict):

@@ -17,7 +17,7 @@ BOOKKEEPING = (
     "random_string",
     "wait_for_previous",
 )
-# `action` could be a model's own idea, so only a chat workflow's constant is bookkeeping.
+# A model may mean something by `action`, so it is dropped only with a chat workflow's fixed value.
 _CHAT_TRIGGER = ("action", "sendMessage")
 _WORDS_FOR_NOTHING = ("null", "none", "nil", "undefined", "n/a")
 

@@ -39,7 +39,7 @@ ARGUMENT, CUTS_SECRET = "argument", "cuts_secret"
 _LABELS = (*_NAMING, "id", "type", "kind", "preview_kind", "path", ARGUMENT)
 # The shortest secret that is masked wherever it is quoted: as a word, inside one, and in a label.
 _AS_WORD, _IN_WORD, _IN_LABEL = 4, 8, 12
-# Every secret is masked where it stands. So many are also looked for in every other text.
+# Every secret is masked in its own field. Only this many are also searched for in other text.
 _MOST_QUOTED = 200
 # What stands where a long text was cut, which may be in the middle of a secret.
 _CUT, _MOST_CUTS = re.compile(r"…|\[[\d,]+ unchanged characters\]"), 30
@@ -168,7 +168,7 @@ class Secrets:
         return walked
 
     def _line(self, line: dict[str, Any]) -> dict[str, Any]:
-        """Its values are judged by the field that the line is about."""
+        """Mask a line of a preview. The field that it describes decides if its values are secret."""
         path = line.get("path")
         place = self._place(path if path and isinstance(path, list) else [line["label"]])
         # What a secret replaces is a secret too, whatever the system calls it when it is read.

@@ -13,7 +13,7 @@ _SECRET_WORDS = (
 )
 # These do only as a name's last word: `db_pass`, but not `pass_rate`.
 _SECRET_ENDINGS = {"pass", "pwd", "otp", "totp", "auth", "bearer", "jwt"}
-# With one of these, a token marks a place in a list or a request, and opens nothing.
+# With one of these words, a "token" is a cursor or a request's id, and not a credential.
 _PLACE_WORDS = {"page", "pagination", "next", "previous", "continuation", "sync", "idempotency"}
 # A name that ends with one of these says something about a secret, and does not hold it.
 _ABOUT_WORDS = {

@@ -14,7 +14,7 @@ OPEN_PROPOSAL_BYTES = 380_000
 MESSAGE_LENGTH = 1000
 # Levels that a value gains on its way into a result.
 _WRAPPING = 10
-# With its name.
+# The longest secret that is looked for in a text, counting the name before it.
 _LONGEST_SECRET = 4100
 TRUNCATED = "result_truncated"
 
