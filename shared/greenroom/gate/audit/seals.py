@@ -29,7 +29,7 @@ class SealedReason(Model):
 
 
 class SealedReasons(Record):
-    """A proposal's reasons, by the places of their rows. A row with no proposal has its own item."""
+    """A proposal's reasons, by their rows' places. A row with no proposal has its own item."""
 
     partition = "sealed-reasons"
     sort = "{proposal_id}"

@@ -45,7 +45,7 @@ class _Broken(Exception):
 
 
 class _Chains:
-    """Each lane's last intact row so far, and the hashes that checkpoints say its rows must have."""
+    """Each lane's last intact row so far, and the hashes that checkpoints require of its rows."""
 
     def __init__(self, seals: dict[int, str]) -> None:
         self.last = [Mark(lane, 0, GENESIS) for lane in range(LANES)]

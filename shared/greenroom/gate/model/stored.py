@@ -161,7 +161,7 @@ class StoredProposal(History, Record):
         return self.status == "pending" and now >= self.expires_at
 
     def secrets(self) -> Secrets:
-        """The arguments' secrets are found first, so their masks stay put if the preview changes."""
+        """The arguments' secrets come first, so their masks are the same if the preview changes."""
         payload = self.payload
         return Secrets(payload.arguments, payload.edits, self, paths=self.step.secret_paths or ())
 
@@ -213,7 +213,7 @@ class StoredProposal(History, Record):
         return Refusal("conflict", message, proposal_id=self.id, details={"status": self.status})
 
     def place(self, shelf: str) -> int:
-        """Its place in a list: when it was proposed, or else when it came to need a person."""
+        """Its place in a list: the audit row at which it was proposed, reopened or flagged."""
         if shelf == "escalated" and self.review.escalated:
             return self.review.escalated
         if shelf == "attention":

@@ -64,7 +64,7 @@ class ModelCall:
                 self._held.write(release if self.keep else Delete(self._lease, **guard))
 
     def settle(self, state: Context) -> None:
-        """If the plan needs an answer, take the lease or ask the model, then raise to plan again."""
+        """If the plan needs an answer, take the lease or ask the model, then plan again."""
         if self._settled or state.question is None or not state.table.aws.config.model:
             return
         if self._lease and not self._held:

@@ -146,7 +146,7 @@ class Transaction:
         proposal.decisions.append(row.model_copy(update={"reason": reason}))
 
     def seal(self, proposal: StoredProposal, place: int, text: str) -> str:
-        """Store a reason so that it can be erased. It is masked first, for those who read the log."""
+        """Store a reason where it can be erased, masked because the log's readers see it."""
         masked = disclosure.secrets_of(self.state, proposal).masked(text)
         return seals.seal(self.state, proposal.id, place, masked)
 

@@ -38,7 +38,7 @@ class Storage(Container, Generic[V]):
         return state
 
     def read(self, caller: Principal, reader: Callable[[V], T], preload: Refs = ()) -> T:
-        """Run `reader` on a view. The head and the workspace are read in one batch with `preload`."""
+        """Run `reader` on a view. The head and the workspace are read along with any `preload`."""
         refs = [*preload]
         refs += [Head.key(), Workspace.key()] if refs else []
         return self._retry(lambda: self.view(caller, refs), reader)

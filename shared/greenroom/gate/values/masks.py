@@ -168,7 +168,7 @@ class Secrets:
         return walked
 
     def _line(self, line: dict[str, Any]) -> dict[str, Any]:
-        """Mask a line of a preview. The field that it describes decides if its values are secret."""
+        """Mask a preview's line. The field that it describes decides if its values are secret."""
         path = line.get("path")
         place = self._place(path if path and isinstance(path, list) else [line["label"]])
         # What a secret replaces is a secret too, whatever the system calls it when it is read.
