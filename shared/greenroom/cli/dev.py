@@ -60,7 +60,7 @@ def _refuse_deployed_stack() -> None:
 
 
 def _welcome(run: "Run", *, with_demo: bool) -> str:
-    from greenroom.cli.local.demo_shop import create_demo_shop
+    from greenroom.cli.local.demo_api import create_demo_shop
 
     app, url, folder = run.app, run.app.config.url, options.folder()
     facts = {"url": url, "mcp_url": f"{url}/mcp"}

@@ -21,7 +21,7 @@ from greenroom.gate.values.corrections import tidy
 from greenroom.gate.values.schemas import input_schema
 
 if TYPE_CHECKING:
-    from greenroom.gate.calls.binding import Binding
+    from greenroom.gate.calls.confirmation import Confirmation
     from greenroom.gate.model.plans import Plan
     from greenroom.gate.model.proposal import Proposal
     from greenroom.gate.review.previews import OpenProposal
@@ -41,18 +41,19 @@ class Gate(Store):
 
         Given the digest of an `earlier` preview, it returns the same one if nothing has changed.
         """
-        from greenroom.gate.calls.binding import Binding
+        from greenroom.gate.calls.confirmation import Confirmation
 
         if not self.admit(caller, name).writes:
             raise Refusal("invalid_input", f"{name} changes nothing, so it has no preview.")
-        self.run(caller, name, sent, binding=(binding := Binding(earlier, runs=False)))
-        return binding.preview
+        confirmation = Confirmation(earlier, runs=False)
+        self.run(caller, name, sent, confirmation=confirmation)
+        return confirmation.preview
 
     def act(self, caller: Principal, name: str, sent: Any, digest: str) -> Any:
         """Run a person's own write, if it would still do what the preview with this digest said."""
-        from greenroom.gate.calls.binding import Binding
+        from greenroom.gate.calls.confirmation import Confirmation
 
-        return self.run(caller, name, sent, binding=Binding(digest, runs=True))[1]
+        return self.run(caller, name, sent, confirmation=Confirmation(digest, runs=True))[1]
 
     def run(
         self,
@@ -60,21 +61,26 @@ class Gate(Store):
         name: str,
         sent: Any,
         key: str | None = None,
-        binding: Binding | None = None,
+        confirmation: Confirmation | None = None,
     ) -> tuple[Tool, Any]:
         """As `call`, with the tool that ran. A connected one may have changed since `admit`."""
         with self.aws.clock.deadline():
             for _ in self.aws.clock.attempts(pause=0):
                 with suppress(Outdated):
                     tool = self.admit(caller, name)
-                    return tool, self._run(caller, tool, sent, key, binding)
+                    return tool, self._run(caller, tool, sent, key, confirmation)
         raise Busy
 
     def _run(
-        self, caller: Principal, tool: Tool, sent: Any, key: str | None, binding: Binding | None
+        self,
+        caller: Principal,
+        tool: Tool,
+        sent: Any,
+        key: str | None,
+        confirmation: Confirmation | None,
     ) -> Any:
         fields = _fields(sent)
-        # A person who empties a field means it.
+        # Only an agent's arguments are corrected, since a person who empties a field means it.
         if fields and caller.role == "agent":
             fields = tool.corrected(fields)
         if not tool.writes:
@@ -82,9 +88,10 @@ class Gate(Store):
         from greenroom.gate.calls.writes import WriteCall
 
         options = _take_options(tool, fields, key)
-        if binding and not binding.runs:
+        if confirmation and not confirmation.runs:
             options = options.model_copy(update={"dry_run": True})
-        return WriteCall(self, caller, tool, validate(tool.input, fields), options, binding).run()
+        arguments = validate(tool.input, fields)
+        return WriteCall(self, caller, tool, arguments, options, confirmation).run()
 
     def look(self, caller: Principal, proposal_id: str, *, keep: bool = False) -> OpenProposal:
         """A proposal as it would run now. With `keep`, that counts as the preview last shown."""
@@ -246,7 +253,7 @@ def _take_options(tool: Tool, fields: dict[str, Any], header: str | None) -> Cal
         given["justification"] = fields.pop("justification", None)
     elif isinstance(own := fields.get("justification"), str):
         given["justification"] = own[:500]
-    # These are the gate's own, even beside a connection's arguments.
+    # The gate's own options are corrected even for a connected tool, whose arguments never are.
     given = tidy(given, input_schema(CallOptions))
     options = validate(CallOptions, given)
     if not header:

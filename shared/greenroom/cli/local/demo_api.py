@@ -11,8 +11,11 @@ import uvicorn
 from fastapi import FastAPI, Header, HTTPException, Response
 from pydantic import BaseModel, Field, ValidationError
 
+from greenroom.app import App
 from greenroom.cli.local.data_file import NotUnderstood, move
+from greenroom.cli.local.demo import Demo
 from greenroom.cli.local.loopback import address, listen
+from greenroom.connections.admin.setup import NewConnection, Setup
 
 Shipping = Literal["standard", "express"]
 
@@ -136,3 +139,14 @@ def _save(shop: Shop, file: Path) -> None:
         written.flush()
         os.fsync(written)
     move(draft, file)
+
+
+def create_demo_shop(app: App, api_url: str) -> Demo:
+    owner = app.workspaces.create("demo-shop", [], name="Demo shop")
+    shop = NewConnection(name="shop", openapi=f"{api_url}/openapi.json")
+    Setup(app.gate, app.tokens, app.upstream).add(owner, shop)
+    _, token = app.tokens.issue(app.workspaces.owner("demo-shop"), name="support agent")
+    change = {"address": "12 Example Avenue", "shipping": "express"}
+    agent = app.tokens.authenticate(f"Bearer {token}")
+    app.gate.call(agent, "shop_update_order", {"order_id": 1001, "body": change})
+    return Demo(owner, "the demo shop", invitation="A change to the demo shop's API is waiting")

@@ -8,7 +8,7 @@ from greenroom.base.aws.table import TRANSACTION_ITEMS, Conflict
 from greenroom.base.errors import Busy, Refusal
 from greenroom.gate.authorize import allows
 from greenroom.gate.calls import results
-from greenroom.gate.calls.binding import Binding
+from greenroom.gate.calls.confirmation import Confirmation
 from greenroom.gate.calls.results import Result
 from greenroom.gate.context import Context, Store
 from greenroom.gate.jobs.runs import await_job, run_inline
@@ -55,7 +55,7 @@ class WriteCall:
         tool: Tool,
         arguments: Input,
         options: CallOptions,
-        binding: Binding | None = None,
+        confirmation: Confirmation | None = None,
     ) -> None:
         self.store, self.caller, self.tool, self.arguments = store, caller, tool, arguments
         self.dry_run, self.justification = options.dry_run, options.justification or None
@@ -76,9 +76,9 @@ class WriteCall:
         self.lane = lane_for(str(tool.lane(arguments))) if self.gated and tool.lane else 0
         lease = digest([self.call_id, key])
         self.model_call = ModelCall(None if self.dry_run else lease)
-        self.binding = binding
-        if binding:
-            self.model_call = ModelCall(digest([lease, binding.ticket]), keep=True)
+        self.confirmation = confirmation
+        if confirmation:
+            self.model_call = ModelCall(digest([lease, confirmation.ticket]), keep=True)
 
     def run(self) -> Result:
         with self.model_call:
@@ -118,8 +118,8 @@ class WriteCall:
             return self._steps(tx)
         self._hold_basis(plan)
         self._spend_if_allowed(tx, plan)
-        if self.binding and not self.dry_run:
-            self.binding.check()
+        if self.confirmation and not self.dry_run:
+            self.confirmation.check()
         verdict = self._judge(state, plan)
         if self.dry_run:
             if visibility.is_private(state, str(self.tool.agent_type)):
@@ -164,8 +164,8 @@ class WriteCall:
     def _plan(self, state: Context) -> Plan | Repeat | Refusal:
         proposal_id = self.id if self.gated and not self.dry_run else None
         answer = self.model_call.answer
-        if self.binding:
-            self.binding.look(state, self.tool, self.arguments, answer)
+        if self.confirmation:
+            self.confirmation.look(state, self.tool, self.arguments, answer)
         state.begin(self.id, proposal_id=proposal_id, answer=answer, dry_run=self.dry_run)
         return attempt(state, self.tool, self.arguments)
 

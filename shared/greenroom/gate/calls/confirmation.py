@@ -13,13 +13,13 @@ from greenroom.gate.values.arguments import Input
 from greenroom.gate.values.canonical import digest
 
 
-class Binding:
-    """`shown` is the digest that the person last saw. Unless it `runs`, the call only previews."""
+class Confirmation:
+    """`shown` is the digest of the preview that the person saw. Without `runs`, nothing is done."""
 
     def __init__(self, shown: str | None, *, runs: bool) -> None:
         self.shown, self.runs = shown, runs
-        # A digest begins with the name under which its preview's model answer is kept, so that
-        # the call runs with the answer that was shown and pays for no other.
+        # A digest begins with a ticket, under which the preview's model answer is stored. So the
+        # call runs with the answer that was shown, and does not pay for another.
         self.ticket = shown.partition(".")[0] if shown else secrets.token_hex(8)
         self.preview: dict[str, Any] = {}
 
