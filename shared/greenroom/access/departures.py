@@ -1,6 +1,7 @@
 """Removing a person, which ends every secret that they were shown."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 from greenroom.access.tokens import Grant, RunnerKey, Token, hash_parameter, revocation
@@ -12,7 +13,7 @@ from greenroom.gate.storage.people import Person
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.values.arguments import Model
 
-# A transaction holds 100 items. A revocation takes three of them, and each lane's head takes one.
+# A transaction holds 100 items. A revocation takes three of them, and heads take up to 16.
 _PER_COMMIT = 25
 
 
@@ -69,25 +70,9 @@ def remove(
     Many tokens take several commits. The person goes in the last one, so that a removal which is
     interrupted can be run again.
     """
-
-    def plan(state: Context) -> Plan:
-        if (person := who(state)) is None:
-            return Plan()
-        leaving = departure(state, person)
-        steps = [_ending(state, each, person) for each in leaving.revokes[:_PER_COMMIT]]
-        if len(leaving.revokes) <= _PER_COMMIT:
-            summary = f"Removed {person.address}, who was {standing(person)}."
-            steps.insert(0, Plan(summary=summary, delete=[person.ref]))
-        return Plan(
-            result=leaving,
-            summary=" ".join(step.summary for step in steps),
-            save=[record for step in steps for record in step.save],
-            delete=[ref for step in steps for ref in step.delete],
-        )
-
     ended: list[Secret] = []
     while True:
-        leaving: Departure | None = gate.commit(actor, action, plan)
+        leaving: Departure | None = gate.commit(actor, action, partial(plan_removal, who=who))
         if leaving is None:
             return None
         for secret in leaving.revokes[:_PER_COMMIT]:
@@ -98,8 +83,24 @@ def remove(
             return leaving.model_copy(update={"revokes": ended})
 
 
-def standing(person: Person) -> str:
-    return f"{person.role} in {', '.join(person.groups)}" if person.groups else person.role
+def plan_removal(state: Context, who: Callable[[Context], Person | None]) -> Plan:
+    if (person := who(state)) is None:
+        return Plan()
+    leaving = departure(state, person)
+    steps = [_ending(state, each, person) for each in leaving.revokes[:_PER_COMMIT]]
+    if len(leaving.revokes) <= _PER_COMMIT:
+        summary = f"Removed {person.address}, who was {standing(person.role, person.groups)}."
+        steps.insert(0, Plan(summary=summary, delete=[person.ref]))
+    return Plan(
+        result=leaving,
+        summary=" ".join(step.summary for step in steps),
+        save=[record for step in steps for record in step.save],
+        delete=[ref for step in steps for ref in step.delete],
+    )
+
+
+def standing(role: str, groups: list[str]) -> str:
+    return f"{role} in {', '.join(groups)}" if groups else role
 
 
 def _ending(state: Context, secret: Secret, person: Person) -> Plan:

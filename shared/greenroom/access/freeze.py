@@ -1,5 +1,6 @@
 """The stop switch. It sits beside the policy, so lifting it brings back exactly what was there."""
 
+from functools import partial
 from typing import Annotated
 
 from pydantic import Field
@@ -20,34 +21,34 @@ class FreezeRequest(Input):
 
 def freeze(gate: Gate, caller: Principal, request: FreezeRequest) -> Workspace:
     """Freezing again never lifts anything: reads that are stopped stay stopped."""
-
-    def plan(state: Context) -> Plan:
-        earlier = state.workspace.freeze
-        switch = Freeze(
-            by=caller.actor,
-            at=state.now,
-            reason=request.reason or (earlier.reason if earlier else None),
-            reads=request.reads or (earlier is not None and earlier.reads),
-        )
-        saved = state.workspace.model_copy(update={"freeze": switch})
-        summary = (
-            f"Froze {'writes and reads' if switch.reads else 'writes'}. {request.reason or ''}"
-        )
-        return Plan(result=saved, summary=summary.strip(), save=[saved])
-
+    plan = partial(plan_freeze, wanted=request)
     workspace: Workspace = gate.commit(
         caller, "workspace.freeze", plan, sealed=bool(request.reason)
     )
     return workspace
 
 
-def unfreeze(gate: Gate, caller: Principal) -> Workspace:
-    def plan(state: Context) -> Plan:
-        if state.workspace.freeze is None:
-            return Plan(result=state.workspace)
-        saved = state.workspace.model_copy(update={"freeze": None})
-        jobs = [] if saved.frozen else [Resume()]
-        return Plan(result=saved, summary="Lifted the freeze.", save=[saved], jobs=jobs)
+def plan_freeze(state: Context, wanted: FreezeRequest) -> Plan:
+    earlier = state.workspace.freeze
+    switch = Freeze(
+        by=state.caller.actor,
+        at=state.now,
+        reason=wanted.reason or (earlier.reason if earlier else None),
+        reads=wanted.reads or (earlier is not None and earlier.reads),
+    )
+    saved = state.workspace.model_copy(update={"freeze": switch})
+    summary = f"Froze {'writes and reads' if switch.reads else 'writes'}. {wanted.reason or ''}"
+    return Plan(result=saved, summary=summary.strip(), save=[saved])
 
-    workspace: Workspace = gate.commit(caller, "workspace.unfreeze", plan)
+
+def unfreeze(gate: Gate, caller: Principal) -> Workspace:
+    workspace: Workspace = gate.commit(caller, "workspace.unfreeze", plan_unfreeze)
     return workspace
+
+
+def plan_unfreeze(state: Context) -> Plan:
+    if state.workspace.freeze is None:
+        return Plan(result=state.workspace)
+    saved = state.workspace.model_copy(update={"freeze": None})
+    jobs = [] if saved.frozen else [Resume()]
+    return Plan(result=saved, summary="Lifted the freeze.", save=[saved], jobs=jobs)

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated
 
 from pydantic import Field, StringConstraints
@@ -42,23 +43,7 @@ class Members:
     def add(self, admin: Principal, address: str, role: str, groups: Sequence[str] = ()) -> Person:
         """Add a person, or give one who is already there this role and these groups instead."""
         wanted = validate(Membership, {"address": address, "role": role, "groups": [*groups]})
-        address, groups = email_address(wanted.address), sorted(set(wanted.groups))
-
-        def plan(state: Context) -> Plan:
-            known = state.get(Person.key(address=address))
-            person = Person(
-                address=address,
-                role=wanted.role,
-                groups=[*groups],
-                seat=known.seat if known else secrets.token_hex(8),
-                added_at=known.added_at if known else state.now,
-            )
-            if person == known:
-                return Plan(result=person)
-            was = f"Changed {address} from {standing(known)} to" if known else None
-            summary = f"{was or f'Added {address} as'} {standing(person)}."
-            return Plan(result=person, summary=summary, save=[person])
-
+        plan = partial(plan_membership, wanted=wanted)
         person: Person = self.gate.commit(admin, "person.add", plan)
         return person
 
@@ -93,6 +78,23 @@ class Members:
         """The person with this address, once `via` has shown that it is theirs."""
         state = self.gate.view(Principal.anonymous(workspace))
         return _find(state, email_address(address)).principal(workspace, via)
+
+
+def plan_membership(state: Context, wanted: Membership) -> Plan:
+    address = email_address(wanted.address)
+    known = state.get(Person.key(address=address))
+    person = Person(
+        address=address,
+        role=wanted.role,
+        groups=sorted(set(wanted.groups)),
+        seat=known.seat if known else secrets.token_hex(8),
+        added_at=known.added_at if known else state.now,
+    )
+    if person == known:
+        return Plan(result=person)
+    was = f"Changed {address} from {standing(known.role, known.groups)} to" if known else None
+    summary = f"{was or f'Added {address} as'} {standing(person.role, person.groups)}."
+    return Plan(result=person, summary=summary, save=[person])
 
 
 def live_grants(state: Context) -> list[Token]:

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 from pydantic import Field
@@ -56,23 +57,15 @@ class People:
                 replace(issuer, workspace=workspace), "link.issue", summary, "workspace.manage"
             )
         return self._link(
-            moderator=address, named=True, seats=seats, everywhere=everywhere, issued_by=issuer.name
+            address=address, seats=seats, everywhere=everywhere, issued_by=issuer.name
         )
 
     def invite(self, admin: Principal, name: str) -> Invitation:
         """Make this name a moderator of the workspace, if it is not yet, and give it a link."""
         name = validate(Named, {"name": name}).name
         ref = Moderator.key(folded=name.casefold())
-
-        def plan(state: Context) -> Plan:
-            if known := state.get(ref):
-                return Plan(result=known, summary=f"Issued a sign-in link for {known.name}.")
-            seat = secrets.token_hex(8)
-            added = Moderator(folded=name.casefold(), name=name, seat=seat, added_at=state.now)
-            return Plan(result=added, summary=f"Added the moderator {name}.", save=[added])
-
         event = "link.issue" if self.gate.view(admin).get(ref) else "moderator.add"
-        moderator: Moderator = self.gate.commit(admin, event, plan)
+        moderator: Moderator = self.gate.commit(admin, event, partial(plan_moderator, name=name))
         seats = {admin.workspace.scope: moderator.seat}
         return self._link(moderator=moderator.name, seats=seats, issued_by=admin.name)
 
@@ -81,13 +74,7 @@ class People:
 
     def remove(self, admin: Principal, name: str) -> None:
         name = validate(Named, {"name": name}).name
-
-        def plan(state: Context) -> Plan:
-            if (known := state.get(Moderator.key(folded=name.casefold()))) is None:
-                raise Refusal("not_found", f"There is no moderator {name!r} in this workspace.")
-            return Plan(summary=f"Removed the moderator {known.name}.", delete=[known.ref])
-
-        self.gate.commit(admin, "moderator.remove", plan)
+        self.gate.commit(admin, "moderator.remove", partial(plan_moderator_removal, name=name))
 
     def redeem(self, secret: str, earlier: str | None = None, *, switch: bool = True) -> str:
         """Use up a link, and return a new session's secret. It replaces the session `earlier`.
@@ -106,7 +93,7 @@ class People:
             old = state.get(Session.key(hash=hashed(earlier or "")))
             live = old if old and state.now < old.expires_at else None
             if live and not (switch or live.same_holder(link)):
-                holder = link.moderator or "the owner"
+                holder = "the owner" if link.is_owner else link.name
                 raise Refusal("conflict", f"This link signs you in as {holder}.")
             # Someone who gets a link for each workspace keeps the ones that they had.
             if live and live.same_holder(link) and not live.single_sign_on:
@@ -128,8 +115,7 @@ class People:
             hash=hashed(cookie),
             created_at=now,
             expires_at=now + life,
-            moderator=address,
-            named=True,
+            address=address,
             seats=self._seats(address, self.workspaces.addresses()),
             everywhere=True,
             single_sign_on=True,
@@ -179,7 +165,7 @@ class People:
 
         Their place is read each time, so a removal or a new role holds from the next request.
         """
-        if not session.named:
+        if session.address is None:
             # Their role is the same everywhere, so the answer need not depend on the workspace.
             authorize(session.principal, action)
         principal = self._principal(session, self.workspaces.address(workspace_id))
@@ -194,10 +180,10 @@ class People:
         return [each for each in found if each]
 
     def _admits(self, link: Link) -> bool:
-        return link.moderator is None or bool(self.principals(link))
+        return link.is_owner or bool(self.principals(link))
 
     def _principal(self, holder: Credential, workspace: Address) -> Principal | None:
-        if holder.moderator is None:
+        if holder.is_owner:
             return Principal.owner(workspace)
         seat = holder.seats.get(workspace.scope)
         if seat is None and not holder.everywhere:
@@ -237,3 +223,17 @@ class People:
         self.gate.write_apart(OUTSIDE, lambda _: Plan(save=[link]))
         # A fragment reaches no server's log, and a link preview does not use it up.
         return Invitation(url=f"{self.gate.aws.config.url}/#login={secret}", expires_at=expires_at)
+
+
+def plan_moderator(state: Context, name: str) -> Plan:
+    if known := state.get(Moderator.key(folded=name.casefold())):
+        return Plan(result=known, summary=f"Issued a sign-in link for {known.name}.")
+    seat = secrets.token_hex(8)
+    added = Moderator(folded=name.casefold(), name=name, seat=seat, added_at=state.now)
+    return Plan(result=added, summary=f"Added the moderator {name}.", save=[added])
+
+
+def plan_moderator_removal(state: Context, name: str) -> Plan:
+    if (known := state.get(Moderator.key(folded=name.casefold()))) is None:
+        raise Refusal("not_found", f"There is no moderator {name!r} in this workspace.")
+    return Plan(summary=f"Removed the moderator {known.name}.", delete=[known.ref])

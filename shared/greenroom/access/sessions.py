@@ -21,10 +21,9 @@ class Credential(Record):
 
     hash: str
     expires_at: datetime
-    # A moderator's name, or with `named` a person's address. None is the owner. Sharing the field
-    # means that an earlier release, after a rollback, never takes a person for the owner.
+    # Whose it is: a person's, by their address, or a moderator's. With neither, it is the owner's.
+    address: str | None = None
     moderator: str | None = None
-    named: bool = False
     # The holder's seat in each of their workspaces when it was made, by the workspace's scope.
     seats: dict[str, str] = Field(default_factory=dict)
     # Whether it also opens the person's other workspaces. An admin's link does not, or one
@@ -35,15 +34,15 @@ class Credential(Record):
 
     @property
     def name(self) -> str:
-        return self.moderator or "owner"
+        return self.address or self.moderator or "owner"
 
     @property
-    def address(self) -> str | None:
-        return self.moderator if self.named else None
+    def is_owner(self) -> bool:
+        return self.address is None and self.moderator is None
 
     def same_holder(self, other: "Credential") -> bool:
         mine, theirs = (each.moderator and each.moderator.casefold() for each in (self, other))
-        return mine == theirs and self.named == other.named
+        return mine == theirs and self.address == other.address
 
     def attributes(self) -> Item:
         return {"ttl": int(self.expires_at.timestamp())}
@@ -66,9 +65,9 @@ class Session(Credential):
     @property
     def principal(self) -> Principal:
         """Its holder outside any workspace, where a person has no role."""
-        if self.moderator is None:
+        if self.is_owner:
             return Principal.owner(NO_WORKSPACE)
-        return Principal.of(NO_WORKSPACE, "anonymous" if self.named else "moderator", self.name)
+        return Principal.of(NO_WORKSPACE, "anonymous" if self.address else "moderator", self.name)
 
     def covers(self, other: "Session") -> bool:
         """Whether `other` is the same holder's, and opens nothing that this one does not."""

@@ -1,6 +1,7 @@
 """Giving a token a new secret, name, scope or limits, while it keeps its id and its history."""
 
 from datetime import timedelta
+from functools import partial
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -11,6 +12,7 @@ from greenroom.access.tokens import (
     TokenRequest,
     Tokens,
     check_present,
+    checked,
     hash_of,
     hash_parameter,
     new_secret,
@@ -45,65 +47,67 @@ class TokenUpdate(Input):
 def rotate(tokens: Tokens, admin: Principal, token_id: str, **fields: Any) -> tuple[Token, str]:
     """Return the token and its new secret. Earlier secrets work until the overlap ends."""
     authorize(admin, "workspace.manage")
-    minutes, parameters = validate(Rotation, fields).overlap_minutes, Parameters(tokens.gate.aws)
+    minutes = validate(Rotation, fields).overlap_minutes
     token_id = tokens.find(admin, token_id).id
     text = new_secret(token_id)
-
-    def plan(state: Context) -> Plan:
-        check_present(state)
-        token, grant = _live(state, token_id)
-        if token.client:
-            message = f"{token.name} is connected by OAuth, and renews its own secret."
-            raise Refusal("conflict", message)
-        if token.expires_at and state.now >= token.expires_at:
-            message = f"{token.name} has expired. Give it a later expiry first, or issue another."
-            raise Refusal("conflict", message)
-        end = state.now + timedelta(minutes=minutes)
-        earlier = grant.hashes or {parameters.get(hash_parameter(token_id)) or "": None}
-        ends = {each: min(until or end, end) for each, until in earlier.items()}
-        grant.hashes = {each: until for each, until in ends.items() if state.now < until}
-        if len(grant.hashes) >= MOST_SECRETS:
-            message = f"{token.name} already has {MOST_SECRETS} working secrets."
-            raise Refusal("conflict", f"{message} Wait for one to end, or rotate with no overlap.")
-        holders = {h: grant.shown_to.get(h) if earlier[h] else token.shown_to for h in grant.hashes}
-        grant.shown_to = {each: holder for each, holder in holders.items() if holder}
-        grant.hashes[hash_of(text)] = None
-        token.last_four, token.rotated_at, token.shown_to = text[-4:], state.now, admin.name
-        summary = f"Rotated {token.name} ({token_id}), with an overlap of {minutes} minutes."
-        return _saving(token, grant, summary)
-
+    plan = partial(plan_rotation, token_id=token_id, minutes=minutes, text=text)
     token: Token = tokens.gate.commit(admin, "token.rotate", plan)
     # So that a table restored from before the rotation does not bring the old secret back.
-    parameters.put(hash_parameter(token_id), hash_of(text))
+    Parameters(tokens.gate.aws).put(hash_parameter(token_id), hash_of(text))
     return token, text
+
+
+def plan_rotation(state: Context, token_id: str, minutes: int, text: str) -> Plan:
+    check_present(state)
+    token, grant = _live(state, token_id)
+    if token.client:
+        message = f"{token.name} is connected by OAuth, and renews its own secret."
+        raise Refusal("conflict", message)
+    if token.expires_at and state.now >= token.expires_at:
+        message = f"{token.name} has expired. Give it a later expiry first, or issue another."
+        raise Refusal("conflict", message)
+    end = state.now + timedelta(minutes=minutes)
+    earlier = grant.hashes or {Parameters(state.aws).get(hash_parameter(token_id)) or "": None}
+    ends = {each: min(until or end, end) for each, until in earlier.items()}
+    grant.hashes = {each: until for each, until in ends.items() if state.now < until}
+    if len(grant.hashes) >= MOST_SECRETS:
+        message = f"{token.name} already has {MOST_SECRETS} working secrets."
+        raise Refusal("conflict", f"{message} Wait for one to end, or rotate with no overlap.")
+    holders = {h: grant.shown_to.get(h) if earlier[h] else token.shown_to for h in grant.hashes}
+    grant.shown_to = {each: holder for each, holder in holders.items() if holder}
+    grant.hashes[hash_of(text)] = None
+    token.last_four, token.rotated_at, token.shown_to = text[-4:], state.now, state.caller.name
+    summary = f"Rotated {token.name} ({token_id}), with an overlap of {minutes} minutes."
+    return _saving(token, grant, summary)
 
 
 def update(tokens: Tokens, admin: Principal, token_id: str, **fields: Any) -> Token:
     """Change the fields of `TokenUpdate`. The change holds from the token's next request."""
-    given = validate(TokenUpdate, fields).model_dump(exclude_unset=True)
-    token_id = tokens.find(admin, token_id).id
-
-    def plan(state: Context) -> Plan:
-        before, grant = _live(state, token_id)
-        current = before.model_dump(include=set(TokenRequest.model_fields))
-        request = tokens.checked(admin, current | given)
-        values = request.model_dump(include=given.keys() - {"expires_in_days"})
-        if "expires_in_days" in given:
-            values["expires_at"] = request.expires_at(state.now)
-        changed = {name: new for name, new in values.items() if new != getattr(before, name)}
-        if not changed:
-            return Plan(result=before)
-        if "name" in changed:
-            _check_rename(state, before)
-        if before.client and "sponsor" in changed:
-            message = f"sponsor: {before.name} is connected by OAuth, on its sponsor's consent."
-            raise Refusal("conflict", message)
-        words = "; ".join(f"{name} to {_shown(new)}" for name, new in changed.items())
-        summary = f"Changed {before.name} ({token_id}): {words}."
-        return _saving(before.model_copy(update=changed), grant, summary)
-
+    wanted = validate(TokenUpdate, fields)
+    plan = partial(plan_update, token_id=tokens.find(admin, token_id).id, wanted=wanted)
     token: Token = tokens.gate.commit(admin, "token.update", plan)
     return token
+
+
+def plan_update(state: Context, token_id: str, wanted: TokenUpdate) -> Plan:
+    given = wanted.model_dump(exclude_unset=True)
+    before, grant = _live(state, token_id)
+    current = before.model_dump(include=set(TokenRequest.model_fields))
+    request = checked(state.store, state.caller, current | given)
+    values = request.model_dump(include=given.keys() - {"expires_in_days"})
+    if "expires_in_days" in given:
+        values["expires_at"] = request.expires_at(state.now)
+    changed = {name: new for name, new in values.items() if new != getattr(before, name)}
+    if not changed:
+        return Plan(result=before)
+    if "name" in changed:
+        _check_rename(state, before)
+    if before.client and "sponsor" in changed:
+        message = f"sponsor: {before.name} is connected by OAuth, on its sponsor's consent."
+        raise Refusal("conflict", message)
+    words = "; ".join(f"{name} to {_shown(new)}" for name, new in changed.items())
+    summary = f"Changed {before.name} ({token_id}): {words}."
+    return _saving(before.model_copy(update=changed), grant, summary)
 
 
 def _live(state: Context, token_id: str) -> tuple[Token, Grant]:

@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import re
 import secrets
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Annotated, Any, Literal, NamedTuple
@@ -16,7 +17,7 @@ from greenroom.base.aws.parameters import Parameters
 from greenroom.base.aws.table import Table
 from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import authorize
-from greenroom.gate.context import Context
+from greenroom.gate.context import Context, Store
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.principal import Address, Principal
@@ -168,7 +169,7 @@ class Tokens:
     def issue(self, caller: Principal, **fields: Any) -> tuple[Token, str]:
         """Make a token from the fields of `TokenRequest`. Its text is returned only here."""
         authorize(caller, "workspace.manage")
-        request = self.checked(caller, fields)
+        request = checked(self.gate, caller, fields)
         token_id, now = secrets.token_hex(8), self.gate.aws.clock.now()
         text = new_secret(token_id)
         token = Token(
@@ -186,16 +187,7 @@ class Tokens:
         )
         # The hash goes first: without its grant, it opens nothing.
         self._parameters.put(hash_parameter(token_id), hash_of(text))
-        grant = Grant(id=token_id, token=token, workspace=caller.workspace)
-        sponsored = f", sponsored by {token.sponsor}" if token.sponsor else ""
-
-        def plan(state: Context) -> Plan:
-            check_present(state)
-            return Plan(
-                summary=f"Issued {token.name} ({token_id}){sponsored}.", save=[token, grant]
-            )
-
-        self.gate.commit(caller, "token.issue", plan)
+        self.gate.commit(caller, "token.issue", partial(plan_issue, token=token))
         return token, text
 
     def list(self, caller: Principal) -> list[Token]:
@@ -215,48 +207,15 @@ class Tokens:
 
     def revoke(self, caller: Principal, token_id: str) -> Token:
         found = self.find(caller, token_id)
-
-        def plan(state: Context) -> Plan:
-            token = state.get(found.ref) or found
-            return Plan(result=token) if token.revoked_at else revocation(state, token)
-
+        plan = partial(plan_revocation, found=found)
         revoked: Token = self.gate.commit(caller, "token.revoke", plan, [found.ref])
         self._parameters.delete(hash_parameter(token_id))
         return revoked
 
     def readdress(self, caller: Principal) -> None:
         """Tell each grant the workspace's packs, which it repeats to save a read per request."""
-
-        def plan(token_id: str, state: Context) -> Plan:
-            if (grant := state.get(Grant.key(id=token_id))) is None:
-                return Plan()
-            grant.workspace, item = caller.workspace, state.seen[grant.ref.key] or {}
-            # An update keeps the meter. The condition keeps it from undoing a rotation.
-            same, values = "#data = :before", grant.to_item() | {"before": item["data"]}
-            update = Update(grant.ref.key, "SET #data = :data", condition=same, values=values)
-            return Plan(writes=[update])
-
         for token in self.list(caller):
-            self.gate.write_apart(caller, partial(plan, token.id))
-
-    def checked(self, caller: Principal, fields: dict[str, Any]) -> TokenRequest:
-        request = validate(TokenRequest, fields)
-        request.allowed_agent_types = request.allowed_agent_types or None
-        if request.sponsor not in (None, "owner"):
-            from greenroom.gate.storage.people import email_address  # No agent's call needs it.
-
-            request.sponsor = email_address(str(request.sponsor))
-        asked = request.allowed_agent_types or []
-        known = self.gate.catalogue.agent_types_of(caller.workspace) if asked else []
-        if unknown := [each for each in asked if each not in known]:
-            message = f"There is no agent type {unknown[0][:60]!r}; choose from {', '.join(known)}."
-            raise Refusal("invalid_input", message)
-        if request.name == WEBMCP:
-            raise Refusal("invalid_input", f"name: {WEBMCP} is kept for the agent in the browser.")
-        if request.role == "chat" and (request.read_only or request.allowed_agent_types):
-            message = "A chat token has no agent types and cannot be read-only."
-            raise Refusal("invalid_input", message)
-        return request
+            self.gate.write_apart(caller, partial(_plan_address, token_id=token.id))
 
     def _spend(self, meter: Meter, cost: int) -> Grant | None:
         """The meter learns of a changed limit from the item that it counts on."""
@@ -294,6 +253,51 @@ class Tokens:
         meter = Meter(self._table, key, grant.token.rate_limit, must_exist=True)
         meter.notice(item)
         return self._known.setdefault(label, _Known(hashed, meter))
+
+
+def checked(store: Store, caller: Principal, fields: dict[str, Any]) -> TokenRequest:
+    request = validate(TokenRequest, fields)
+    request.allowed_agent_types = request.allowed_agent_types or None
+    if request.sponsor not in (None, "owner"):
+        from greenroom.gate.storage.people import email_address  # No agent's call needs it.
+
+        request.sponsor = email_address(str(request.sponsor))
+    asked = request.allowed_agent_types or []
+    known = store.catalogue.agent_types_of(caller.workspace) if asked else []
+    if unknown := [each for each in asked if each not in known]:
+        message = f"There is no agent type {unknown[0][:60]!r}; choose from {', '.join(known)}."
+        raise Refusal("invalid_input", message)
+    if request.name == WEBMCP:
+        raise Refusal("invalid_input", f"name: {WEBMCP} is kept for the agent in the browser.")
+    if request.role == "chat" and (request.read_only or request.allowed_agent_types):
+        message = "A chat token has no agent types and cannot be read-only."
+        raise Refusal("invalid_input", message)
+    return request
+
+
+def _plan_address(state: Context, token_id: str) -> Plan:
+    if (grant := state.get(Grant.key(id=token_id))) is None:
+        return Plan()
+    grant.workspace, item = state.caller.workspace, state.seen[grant.ref.key] or {}
+    # An update keeps the meter. The condition keeps it from undoing a rotation.
+    same, values = "#data = :before", grant.to_item() | {"before": item["data"]}
+    update = Update(grant.ref.key, "SET #data = :data", condition=same, values=values)
+    return Plan(writes=[update])
+
+
+def plan_revocation(state: Context, found: Token, why: str = "") -> Plan:
+    token = state.get(found.ref)
+    if token is None or token.revoked_at:
+        return Plan(result=token or found)
+    plan = revocation(state, token)
+    return replace(plan, summary=f"{plan.summary} {why}".strip())
+
+
+def plan_issue(state: Context, token: Token) -> Plan:
+    check_present(state)
+    grant = Grant(id=token.id, token=token, workspace=state.caller.workspace)
+    sponsored = f", sponsored by {token.sponsor}" if token.sponsor else ""
+    return Plan(summary=f"Issued {token.name} ({token.id}){sponsored}.", save=[token, grant])
 
 
 def check_present(state: Context) -> None:

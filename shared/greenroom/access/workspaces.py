@@ -3,6 +3,7 @@
 import re
 import secrets
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any
 
 from pydantic import Field, field_validator
@@ -20,6 +21,7 @@ from greenroom.gate.storage.head import Head
 from greenroom.gate.storage.principal import OUTSIDE, Address, Principal
 from greenroom.gate.storage.unit_of_work import UnitOfWork
 from greenroom.gate.storage.workspace import Workspace
+from greenroom.gate.tools.catalogue import Catalogue
 from greenroom.gate.values.arguments import Input, as_sent, validate
 from greenroom.gate.values.schemas import input_schema
 
@@ -73,7 +75,8 @@ class Workspaces:
         from greenroom.access import policies  # Keeps YAML out of cold starts.
 
         check_id(id)
-        chosen = self._basics(basics | {"name": basics.get("name") or id, "packs": packs})
+        given = basics | {"name": basics.get("name") or id, "packs": packs}
+        chosen = _basics(self.gate.catalogue, given)
         owner = Principal.owner(Address(id=id, scope=secrets.token_hex(8), packs=chosen.packs))
         state = self.gate.view(owner, writing=True)
         state.head = Head(at=state.now)
@@ -115,27 +118,13 @@ class Workspaces:
 
     def settings(self, workspace: Workspace) -> dict[str, Any]:
         """Everything that `change` can set, as it stands."""
-        values = workspace.model_dump(include=set(Basics.model_fields))
-        for pack in self.gate.catalogue.packs(self.gate.catalogue.installed(workspace.packs)):
-            values |= as_sent(pack.settings.of(workspace)) if pack.settings else {}
-        return values
+        return _settings(self.gate.catalogue, workspace)
 
     def change(
         self, caller: Principal, changes: dict[str, Any], shown: dict[str, Any] | None = None
     ) -> Workspace:
         """A setting is not changed if it no longer has the value that `shown` gives for it."""
-
-        def plan(state: Context) -> Plan:
-            values = self.settings(state.workspace) if shown else {}
-            if shown and any(shown[name] != values.get(name) for name in shown.keys() & changes):
-                message = "Someone else has changed these settings, so nothing was saved."
-                raise Refusal("conflict", message, details={"values": values})
-            workspace = self._changed(state.workspace, dict(changes))
-            address = workspace.address(caller.workspace.scope)
-            summary = f"Set {', '.join(changes)}." if changes else ""
-            jobs = _retention(workspace) if "retention_days" in changes else []
-            return Plan(result=workspace, summary=summary, save=[workspace, address], jobs=jobs)
-
+        plan = partial(plan_settings, changes=changes, shown=shown)
         workspace: Workspace = self.gate.commit(caller, "workspace.set", plan)
         if "packs" in changes:
             self.tokens.readdress(self.owner(workspace.id))
@@ -154,29 +143,52 @@ class Workspaces:
 
         return policies.save(self.gate, caller, source, based_on)
 
-    def _basics(self, values: dict[str, Any]) -> Basics:
-        basics, known = validate(Basics, values), self.gate.catalogue.names
-        if unknown := [name for name in basics.packs if name not in known]:
-            message = f"packs: there is no pack {unknown[0]!r}; choose from {', '.join(known)}."
-            raise Refusal("invalid_input", message)
-        basics.packs = list(dict.fromkeys(basics.packs))
-        return basics
 
-    def _changed(self, workspace: Workspace, changes: dict[str, Any]) -> Workspace:
-        known = list(Basics.model_fields)
-        values = {name: changes.pop(name, getattr(workspace, name)) for name in known}
-        basics = self._basics(values)
-        if workspace.lanes and not basics.lanes:
-            message = "lanes: they cannot be turned off, because each holds part of the audit log."
-            raise Refusal("invalid_input", message)
-        settings = dict(workspace.settings)
-        for pack in self.gate.catalogue.packs(basics.packs):
-            names = input_schema(pack.settings)["properties"] if pack.settings else {}
-            known += names
-            own = {name: changes.pop(name) for name in names if name in changes}
-            if pack.settings and own:
-                settings |= as_sent(pack.settings.of(workspace).changed(own))
-        if changes:
-            message = f"There is no setting {next(iter(changes))[:60]!r}. The settings are "
-            raise Refusal("invalid_input", f"{message}{', '.join(known)}.")
-        return workspace.model_copy(update={**basics.model_dump(), "settings": settings})
+def plan_settings(
+    state: Context, changes: dict[str, Any], shown: dict[str, Any] | None = None
+) -> Plan:
+    values = _settings(state.catalogue, state.workspace) if shown else {}
+    if shown and any(shown[name] != values.get(name) for name in shown.keys() & changes):
+        message = "Someone else has changed these settings, so nothing was saved."
+        raise Refusal("conflict", message, details={"values": values})
+    workspace = _changed(state.catalogue, state.workspace, dict(changes))
+    address = workspace.address(state.caller.workspace.scope)
+    summary = f"Set {', '.join(changes)}." if changes else ""
+    jobs = _retention(workspace) if "retention_days" in changes else []
+    return Plan(result=workspace, summary=summary, save=[workspace, address], jobs=jobs)
+
+
+def _settings(catalogue: Catalogue, workspace: Workspace) -> dict[str, Any]:
+    values = workspace.model_dump(include=set(Basics.model_fields))
+    for pack in catalogue.packs(catalogue.installed(workspace.packs)):
+        values |= as_sent(pack.settings.of(workspace)) if pack.settings else {}
+    return values
+
+
+def _basics(catalogue: Catalogue, values: dict[str, Any]) -> Basics:
+    basics, known = validate(Basics, values), catalogue.names
+    if unknown := [name for name in basics.packs if name not in known]:
+        message = f"packs: there is no pack {unknown[0]!r}; choose from {', '.join(known)}."
+        raise Refusal("invalid_input", message)
+    basics.packs = list(dict.fromkeys(basics.packs))
+    return basics
+
+
+def _changed(catalogue: Catalogue, workspace: Workspace, changes: dict[str, Any]) -> Workspace:
+    known = list(Basics.model_fields)
+    values = {name: changes.pop(name, getattr(workspace, name)) for name in known}
+    basics = _basics(catalogue, values)
+    if workspace.lanes and not basics.lanes:
+        message = "lanes: they cannot be turned off, because each holds part of the audit log."
+        raise Refusal("invalid_input", message)
+    settings = dict(workspace.settings)
+    for pack in catalogue.packs(basics.packs):
+        names = input_schema(pack.settings)["properties"] if pack.settings else {}
+        known += names
+        own = {name: changes.pop(name) for name in names if name in changes}
+        if pack.settings and own:
+            settings |= as_sent(pack.settings.of(workspace).changed(own))
+    if changes:
+        message = f"There is no setting {next(iter(changes))[:60]!r}. The settings are "
+        raise Refusal("invalid_input", f"{message}{', '.join(known)}.")
+    return workspace.model_copy(update={**basics.model_dump(), "settings": settings})

@@ -4,6 +4,7 @@ import base64
 import secrets
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -16,7 +17,6 @@ from greenroom.gate.model.jobs import Announcement, StoredJob
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record
-from greenroom.gate.storage.workspace import Workspace
 from greenroom.gate.values.arguments import Input, Model, validate
 
 Format = Literal["slack", "discord", "json"]
@@ -96,34 +96,26 @@ def connect(
     Parameters(gate.aws).put(secret_name(caller), secret.model_dump_json(), secret=True)
     occasions = list(dict.fromkeys(request.on or _USUAL))
 
-    def plan(state: Context) -> Plan:
-        last = state.serial if state.head.has_lanes else state.head.rows
-        webhook = Webhook(format=chosen, host=host, on=occasions, announced_endings=last)
-        summary = f"Set a {chosen} webhook at {host}."
-        return Plan(
-            summary=summary, save=[webhook, _noted(state, True)], jobs=[Announcement(job_id=JOB_ID)]
-        )
-
-    gate.commit(caller, "webhook.set", plan)
+    wanted = Webhook(format=chosen, host=host, on=occasions)
+    gate.commit(caller, "webhook.set", partial(plan_webhook, wanted=wanted))
     return Connected(format=chosen, host=host, signing_secret=secret.signing_secret)
 
 
 def clear(gate: Gate, caller: Principal) -> None:
-    def plan(state: Context) -> Plan:
-        if state.get(Webhook.key()) is None:
-            return Plan()
-        return Plan(
-            summary="Cleared the webhook.",
-            save=[_noted(state, False)],
-            delete=[Webhook.key(), _JOB],
-        )
-
-    gate.commit(caller, "webhook.clear", plan)
+    gate.commit(caller, "webhook.clear", partial(plan_webhook, wanted=None))
     Parameters(gate.aws).delete(secret_name(caller))
 
 
-def _noted(state: Context, has_webhook: bool) -> Workspace:
-    return state.workspace.model_copy(update={"has_webhook": has_webhook})
+def plan_webhook(state: Context, wanted: Webhook | None) -> Plan:
+    workspace = state.workspace.model_copy(update={"has_webhook": wanted is not None})
+    if wanted:
+        # What has ended before this commit is no news.
+        webhook = wanted.model_copy(update={"announced_endings": state.place})
+        summary = f"Set a {wanted.format} webhook at {wanted.host}."
+        return Plan(summary=summary, save=[webhook, workspace], jobs=[Announcement(job_id=JOB_ID)])
+    if state.get(Webhook.key()) is None:
+        return Plan()
+    return Plan(summary="Cleared the webhook.", save=[workspace], delete=[Webhook.key(), _JOB])
 
 
 def wake(occasions: set[Occasion], state: Context) -> Plan:

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from greenroom.access.sessions import Link, Session
 from tests.api.console.visitors import ORIGIN, SESSION, SHOW, Browser, signed_in
 
 UNAUTHENTICATED = (401, "unauthenticated")
@@ -48,7 +49,22 @@ def test_of_two_who_open_a_link_at_once_only_one_gets_in(world):
     events.register("before-call.dynamodb.TransactWriteItems", get_there_first)
 
     assert rival.open(link).refusal == UNAUTHENTICATED
-    assert world.app.people.session(replies[0]).moderator is None
+    assert world.app.people.session(replies[0]).is_owner
+
+
+@pytest.mark.parametrize("kind", [Link, Session])
+@pytest.mark.parametrize(
+    ("stored", "holder"),
+    [
+        ({"moderator": "ana@example.com", "named": True}, ("ana@example.com", None)),
+        ({"moderator": "ana@example.com", "named": False}, (None, "ana@example.com")),
+        ({"moderator": None, "named": False}, (None, None)),
+    ],
+)
+def test_a_link_or_session_of_format_2_keeps_its_holder(kind, stored, holder):
+    data = {"hash": "0" * 64, "expires_at": "2031-03-18T12:00:00Z", **stored}
+    opened = kind.from_item({"v": 2, "data": json.dumps(data)})
+    assert (opened.address, opened.moderator) == holder
 
 
 def test_the_table_holds_no_link_or_cookie(world, owner):

@@ -3,6 +3,7 @@
 import re
 import secrets
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -14,7 +15,7 @@ from greenroom.access.members import MOST_GRANTS, is_admin, live_grants
 from greenroom.access.oauth import clients
 from greenroom.access.oauth.credentials import Credentials
 from greenroom.access.oauth.metadata import is_our_resource
-from greenroom.access.tokens import RATE_LIMITS, Grant, Token, Tokens, hash_of
+from greenroom.access.tokens import RATE_LIMITS, Grant, Token, Tokens, checked, hash_of
 from greenroom.base.errors import Refusal
 from greenroom.gate.context import Context
 from greenroom.gate.model.plans import Plan
@@ -45,7 +46,7 @@ class Authorization:
         # Policy rules can name a token, so a client must not choose the whole of its name.
         host = host_of(self.redirect_uri)[-36:]
         name = f"{self.client_name[:25].strip() or 'Client'} ({host})"
-        request = tokens.checked(admin, scope | {"name": name, "sponsor": admin.name})
+        request = checked(tokens.gate, admin, scope | {"name": name, "sponsor": admin.name})
         id, now = secrets.token_hex(8), tokens.gate.aws.clock.now()
         code = f"grc_{id}_{secrets.token_hex(32)}"
         token = Token(
@@ -65,21 +66,23 @@ class Authorization:
             code=hash_of(code),
             issued_at=now,
         )
-        grant = Grant(id=id, token=token, workspace=admin.workspace, hashes={})
-
-        def plan(state: Context) -> Plan:
-            # Read within the commit, or a grant made just after a removal would outlive it.
-            if not is_admin(state, admin.name):
-                raise Refusal("forbidden", "You are no longer an admin of this workspace.")
-            _check_room(state, admin.name)
-            summary = f"Granted access to {name} ({id})."
-            return Plan(summary=summary, save=[token, grant, credentials])
-
+        plan = partial(plan_grant, token=token, credentials=credentials)
         tokens.gate.commit(admin, "token.grant", plan)
         return _answer(self.issuer, self.redirect_uri, self.state, code=code)
 
     def deny(self) -> str:
         return _answer(self.issuer, self.redirect_uri, self.state, error="access_denied")
+
+
+def plan_grant(state: Context, token: Token, credentials: Credentials) -> Plan:
+    admin = state.caller
+    # Read within the commit, or a grant made just after a removal would outlive it.
+    if not is_admin(state, admin.name):
+        raise Refusal("forbidden", "You are no longer an admin of this workspace.")
+    _check_room(state, admin.name)
+    summary = f"Granted access to {token.name} ({token.id})."
+    grant = Grant(id=token.id, token=token, workspace=admin.workspace, hashes={})
+    return Plan(summary=summary, save=[token, grant, credentials])
 
 
 def check(issuer: str, query: str) -> Authorization:

@@ -5,6 +5,7 @@ import json
 import re
 import secrets
 from dataclasses import replace
+from functools import partial
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
@@ -24,7 +25,7 @@ from oauthlib.oauth2 import (
 
 from greenroom.access.oauth.consent import check_resources
 from greenroom.access.oauth.credentials import ACCESS_LIFE, MOST_TOKENS, Credentials
-from greenroom.access.tokens import Grant, hash_of, new_secret, revocation
+from greenroom.access.tokens import Grant, hash_of, new_secret, plan_revocation
 from greenroom.base.aws.items import Update
 from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
@@ -187,13 +188,7 @@ class _Validator(RequestValidator):
         return credentials.client_id == client_id and not credentials.lapsed(state.now)
 
     def _end(self, why: str) -> None:
-        def plan(state: Context) -> Plan:
-            token = state.get(self.grant.token.ref)
-            if token is None or token.revoked_at:
-                return Plan()
-            ended = revocation(state, token)
-            return replace(ended, summary=f"{ended.summary} {why}")
-
+        plan = partial(plan_revocation, found=self.grant.token, why=why)
         self._gate.commit(self._principal, "token.revoke", plan)
 
 

@@ -2,10 +2,12 @@
 
 import secrets
 from collections.abc import Sequence
+from functools import partial
 
 from pydantic import Field
 
 from greenroom.access import departures
+from greenroom.access.departures import standing
 from greenroom.access.members import Group
 from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import authorize
@@ -49,60 +51,68 @@ def add(
     fields = {"provider_group": provider_group, "role": role, "groups": [*groups]}
     wanted = validate(MappingRequest, fields)
     mapping = Mapping(**dict(wanted) | {"groups": sorted({*wanted.groups})})
-    within = f" in {', '.join(mapping.groups)}" if mapping.groups else ""
-    summary = f"Mapped the provider's group {mapping.provider_group} to {mapping.role}{within}."
-    gate.commit(admin, "person.map", lambda _: Plan(summary=summary, save=[mapping]))
+    gate.commit(admin, "person.map", partial(plan_mapping, wanted=mapping))
     _reapply(gate, admin, mapping.provider_group)
     return mapping
 
 
+def plan_mapping(_: Context, wanted: Mapping) -> Plan:
+    role = standing(wanted.role, wanted.groups)
+    summary = f"Mapped the provider's group {wanted.provider_group} to {role}."
+    return Plan(summary=summary, save=[wanted])
+
+
 def remove(gate: Gate, admin: Principal, provider_group: str) -> None:
     name = validate(ProviderGroup, {"provider_group": provider_group}).provider_group
-    ref = Mapping.key(provider_group=name)
-
-    def plan(state: Context) -> Plan:
-        if state.get(ref) is None:
-            return Plan(result=False)
-        return Plan(result=True, summary=f"Unmapped the provider's group {name}.", delete=[ref])
-
-    removed = gate.commit(admin, "person.unmap", plan)
+    removed = gate.commit(admin, "person.unmap", partial(plan_unmapping, name=name))
     # Also when it was gone already, so that running this again finishes an interrupted removal.
     _reapply(gate, admin, name)
     if not removed:
         raise Refusal("not_found", f"The provider's group {name!r} is not mapped here.")
 
 
+def plan_unmapping(state: Context, name: str) -> Plan:
+    if state.get(ref := Mapping.key(provider_group=name)) is None:
+        return Plan(result=False)
+    return Plan(result=True, summary=f"Unmapped the provider's group {name}.", delete=[ref])
+
+
 def apply(gate: Gate, actor: Principal, address: str, provider_groups: Sequence[str]) -> None:
     """Add, change or remove this person as their groups say, unless they were added by hand."""
 
-    def mapped(state: Context) -> list[Mapping]:
-        return [m for m in state.query(Mapping.within()) if m.provider_group in provider_groups]
-
     def unmapped(state: Context) -> Person | None:
         known = state.get(Person.key(address=address))
-        return known if known and known.provider_groups is not None and not mapped(state) else None
+        by_group = known and known.provider_groups is not None
+        return known if by_group and not _mapped(state, provider_groups) else None
 
-    def plan(state: Context) -> Plan:
-        known = state.get(Person.key(address=address))
-        if known and known.provider_groups is None:
-            return Plan()
-        if not (found := mapped(state)):
-            return Plan(result=known)
-        names = [each.provider_group for each in found]
-        person = Person(
-            address=address,
-            role=min((each.role for each in found), key=STRONGEST_FIRST.index),
-            groups=sorted({group for each in found for group in each.groups}),
-            seat=known.seat if known else secrets.token_hex(8),
-            added_at=known.added_at if known else state.now,
-            provider_groups=names,
-        )
-        within = f" in {', '.join(person.groups)}" if person.groups else ""
-        summary = f"{address} is {person.role}{within}, as a member of {', '.join(names)}."
-        return Plan() if person == known else Plan(summary=summary, save=[person])
-
+    plan = partial(plan_mapped_person, address=address, provider_groups=provider_groups)
     if gate.commit(actor, "person.mapped", plan):
         departures.remove(gate, actor, "person.mapped", unmapped)
+
+
+def plan_mapped_person(state: Context, address: str, provider_groups: Sequence[str]) -> Plan:
+    known = state.get(Person.key(address=address))
+    if known and known.provider_groups is None:
+        return Plan()
+    if not (found := _mapped(state, provider_groups)):
+        return Plan(result=known)
+    names = [each.provider_group for each in found]
+    person = Person(
+        address=address,
+        role=min((each.role for each in found), key=STRONGEST_FIRST.index),
+        groups=sorted({group for each in found for group in each.groups}),
+        seat=known.seat if known else secrets.token_hex(8),
+        added_at=known.added_at if known else state.now,
+        provider_groups=names,
+    )
+    summary = (
+        f"{address} is {standing(person.role, person.groups)}, as a member of {', '.join(names)}."
+    )
+    return Plan() if person == known else Plan(summary=summary, save=[person])
+
+
+def _mapped(state: Context, provider_groups: Sequence[str]) -> list[Mapping]:
+    return [m for m in state.query(Mapping.within()) if m.provider_group in provider_groups]
 
 
 def _reapply(gate: Gate, admin: Principal, provider_group: str) -> None:

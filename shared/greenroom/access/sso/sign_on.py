@@ -154,10 +154,7 @@ class SingleSignOn:
 
     def _log(self, owner: Principal, action: str, summary: str, member: str = "") -> None:
         """In every workspace, or only in those of `member`, since the stack has no log."""
-
-        def plan(state: Context) -> Plan:
-            concerned = not member or state.get(Person.key(address=member))
-            return Plan(summary=summary if concerned else "")
-
         for workspace in self.people.workspaces.addresses():
-            self.gate.commit(replace(owner, workspace=workspace), action, plan)
+            actor = replace(owner, workspace=workspace)
+            if not member or self.gate.view(actor).get(Person.key(address=member)):
+                self.gate.commit(actor, action, lambda _: Plan(summary=summary))

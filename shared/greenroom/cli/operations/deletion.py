@@ -8,7 +8,7 @@ from greenroom.base.aws.vault import FOLDER
 from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
-from greenroom.gate.storage.head import LANES, Head
+from greenroom.gate.storage.head import Head
 from greenroom.gate.storage.principal import OUTSIDE, Address, Principal
 from greenroom.gate.storage.records import Record
 from greenroom.gate.storage.workspace import Workspace
@@ -29,7 +29,7 @@ def delete_workspace(workspaces: Workspaces, id: str) -> None:
     """Run again, it finishes an interrupted deletion or clears an interrupted import."""
     gate = workspaces.gate
     if not unfinished(gate, id) or gate.view(OUTSIDE).get(Address.key(id=id)):
-        _close(gate, workspaces.owner(id))
+        gate.write_apart(workspaces.owner(id), plan_deletion)
     for remains in unfinished(gate, id):
         erase(gate, remains)
 
@@ -42,7 +42,7 @@ def erase(gate: Gate, remains: Remains) -> None:
     address = Address(id=remains.id, scope=remains.scope, packs=[])
     state, parameters = gate.view(Principal.owner(address)), Parameters(gate.aws)
     # Without these, no commit and no job can add anything behind the scan.
-    refs = [Workspace.key(), *(Head.key(lane=lane) for lane in range(LANES))]
+    refs = [Workspace.key(), *Head.every()]
     state.table.write_many(Delete(ref.key) for ref in refs)
     tokens = [token.id for token in state.query(Token.within())]
     state.table.write_many(Delete(Grant.key(id=id).key) for id in tokens)
@@ -53,14 +53,10 @@ def erase(gate: Gate, remains: Remains) -> None:
     state.table.write(Delete(remains.ref.key))
 
 
-def _close(gate: Gate, owner: Principal) -> None:
-    address = owner.workspace
-
-    def plan(state: Context) -> Plan:
-        current = state.get(address.ref)
-        if current is None or current.scope != address.scope:
-            return Plan()
-        remains = Remains(id=address.id, scope=address.scope)
-        return Plan(save=[remains], delete=[address.ref, Head.key(), Workspace.key()])
-
-    gate.write_apart(owner, plan)
+def plan_deletion(state: Context) -> Plan:
+    address = state.caller.workspace
+    current = state.get(address.ref)
+    if current is None or current.scope != address.scope:
+        return Plan()
+    remains = Remains(id=address.id, scope=address.scope)
+    return Plan(save=[remains], delete=[address.ref, Head.key(), Workspace.key()])

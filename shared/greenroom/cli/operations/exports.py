@@ -1,8 +1,8 @@
 """Exporting a workspace as it was between two commits."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from datetime import datetime, timedelta
+from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import BinaryIO, cast
@@ -17,7 +17,6 @@ from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.jobs import erasure
 from greenroom.gate.model.jobs import FailedJob, StoredJob
-from greenroom.gate.model.plans import Plan
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import disclosure
 from greenroom.gate.storage.principal import Principal
@@ -56,8 +55,12 @@ def export_workspace(gate: Gate, owner: Principal, path: Path) -> int:
     started = clock.now()
     items = _try_export(gate, owner, path)
     if items is None:
-        with _held(gate, owner, min(SHORTEST_HOLD + 2 * (clock.now() - started), LONGEST_HOLD)):
+        longest = min(SHORTEST_HOLD + 2 * (clock.now() - started), LONGEST_HOLD)
+        try:
+            gate.hold(owner, clock.now() + longest)
             items = _try_export(gate, owner, path)
+        finally:
+            gate.hold(owner, None)
     if items is None:
         raise Busy("The workspace kept changing, and is too large to pause. Try a quieter time.")
     return items
@@ -142,22 +145,3 @@ def _secrets(state: Context, proposal_id: str | None) -> Secrets:
     fresh = state.store.view(state.caller)
     proposal = fresh.get(StoredProposal.key(id=proposal_id)) if proposal_id else None
     return disclosure.secrets_of(state, proposal) if proposal else Secrets()
-
-
-@contextmanager
-def _held(gate: Gate, owner: Principal, longest: timedelta) -> Iterator[None]:
-    """The hold runs out by itself, so an export that is killed blocks nothing for long."""
-
-    def hold(until: datetime | None) -> None:
-        def plan(state: Context) -> Plan:
-            return Plan(save=[state.head.model_copy(update={"held_until": until})])
-
-        gate.write_apart(owner, plan)
-
-    hold(gate.aws.clock.now() + longest)
-    try:
-        # A commit in another lane may have read lane 0's head before the hold. This fails it.
-        gate.write_apart(owner, lambda state: Plan(save=state.heads()[1:]))
-        yield
-    finally:
-        hold(None)

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from greenroom.access.workspaces import check_id
@@ -11,7 +12,7 @@ from greenroom.base.errors import Refusal
 from greenroom.cli.operations import archive
 from greenroom.cli.operations.deletion import Remains, erase, unfinished
 from greenroom.cli.operations.exports import portable
-from greenroom.gate.audit.log import Entry, LaneEntry
+from greenroom.cli.operations.restores import shelved
 from greenroom.gate.audit.verification import verify
 from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
@@ -19,7 +20,6 @@ from greenroom.gate.jobs.runs import open_job
 from greenroom.gate.model.jobs import StoredJob
 from greenroom.gate.model.plans import Move, Plan
 from greenroom.gate.model.proposal import Failure
-from greenroom.gate.model.stored import Listing
 from greenroom.gate.storage.head import Head
 from greenroom.gate.storage.principal import Address, Principal
 from greenroom.gate.storage.workspace import Workspace
@@ -44,22 +44,14 @@ def import_workspace(gate: Gate, path: Path, id: str | None = None) -> Imported:
     _check_free(gate.view(owner))
     if missing := [pack for pack in header.packs if pack not in gate.catalogue.names]:
         raise Refusal("invalid_input", f"This stack lacks the pack {missing[0]} that {path} needs.")
-
-    def publish(state: Context) -> Plan:
-        _check_free(state)
-        if state.get(remains.ref) is None:
-            raise Refusal("conflict", f"{address.id} was deleted while it was being imported.")
-        summary = f"Imported from {header.workspace} as of {header.exported_at:%Y-%m-%d %H:%M}Z."
-        return Plan(
-            summary=summary, save=[state.workspace.address(address.scope)], delete=[remains.ref]
-        )
-
     gate.write_apart(owner, lambda _: Plan(save=[remains]))
     try:
         _load(gate, owner, items, path)
         imported = Imported(address.id, _expire_pending(gate, owner), fail_unsent(gate, owner))
         _wake_jobs(gate, owner)
-        gate.commit(owner, "workspace.import", publish)
+        gate.commit(
+            owner, "workspace.import", partial(plan_publication, header=header, remains=remains)
+        )
     except BaseException:
         # The last commit may have gone through with its reply lost, and then it all stays.
         published = gate.view(owner).get(Address.key(id=address.id))
@@ -69,6 +61,16 @@ def import_workspace(gate: Gate, path: Path, id: str | None = None) -> Imported:
     for earlier in unfinished(gate, address.id):
         erase(gate, earlier)
     return imported
+
+
+def plan_publication(state: Context, header: archive.Header, remains: Remains) -> Plan:
+    _check_free(state)
+    if state.get(remains.ref) is None:
+        raise Refusal("conflict", f"{remains.id} was deleted while it was being imported.")
+    summary = f"Imported from {header.workspace} as of {header.exported_at:%Y-%m-%d %H:%M}Z."
+    return Plan(
+        summary=summary, save=[state.workspace.address(remains.scope)], delete=[remains.ref]
+    )
 
 
 def fail_unsent(gate: Gate, owner: Principal) -> int:
@@ -99,14 +101,13 @@ def _load(gate: Gate, owner: Principal, items: Iterable[Item], path: Path) -> No
         raise Refusal("invalid_input", f"{path} is damaged: its items do not make a workspace.")
     if not (log := verify(state)).ok:
         raise Refusal("invalid_input", f"The audit log in {path} is broken. {log.message}")
-    head = state.head.model_copy(update={"held_until": None})
-    gate.write_apart(owner, lambda _: Plan(save=[head]))
+    gate.hold(owner, None)
 
 
 def _puts(items: Iterable[Item], id: str) -> Iterator[Put]:
     for item in items:
         key = Key(item.pop("pk"), item.pop("sk"))
-        if key.pk in (Entry.partition, LaneEntry.partition, StoredJob.partition):
+        if key.pk == StoredJob.partition or item.get("kind") == "audit":
             item = {name: value for name, value in item.items() if name not in _TRIGGERS}
         if key == Workspace.key().key:
             item |= Workspace.from_item(item).model_copy(update={"id": id}).to_item()
@@ -115,29 +116,22 @@ def _puts(items: Iterable[Item], id: str) -> Iterator[Put]:
 
 def _expire_pending(gate: Gate, owner: Principal) -> int:
     """As after a revocation: the tokens that asked are not here, and the original can approve."""
-    state, reason = gate.view(owner), "The workspace was imported without the token that asked."
-    pending = [
-        Move(listing.id, "expired", reason)
-        for agent_type in [
-            *gate.catalogue.agent_types(gate.catalogue.names),
-            *state.workspace.connections,
-        ]
-        for listing in state.query(Listing.within(agent_type=agent_type, shelf="pending"))
-    ]
-
-    def expire(move: Move) -> None:
-        gate.commit(owner, "workspace.import", lambda _: Plan(moves=[move]))
-
-    for move in pending:
-        expire(move)
+    pending = shelved(gate.view(owner), "pending")
+    for id in pending:
+        gate.commit(owner, "workspace.import", partial(plan_expiry, id=id))
     return len(pending)
 
 
+def plan_expiry(_: Context, id: str) -> Plan:
+    reason = "The workspace was imported without the token that asked."
+    return Plan(moves=[Move(id, "expired", reason)])
+
+
 def _wake_jobs(gate: Gate, owner: Principal) -> None:
-    """Saving a job again sets its timer, so a running vote closes at its own deadline."""
-
-    def wake(job: StoredJob) -> None:
-        gate.write_apart(owner, lambda state: Plan(save=state.get_many([job.ref])))
-
     for job in gate.view(owner).query(StoredJob.within()):
-        wake(job)
+        gate.write_apart(owner, partial(plan_wake, job=job))
+
+
+def plan_wake(state: Context, job: StoredJob) -> Plan:
+    """Saving a job again sets its timer, so a running vote closes at its own deadline."""
+    return Plan(save=state.get_many([job.ref]))

@@ -1,5 +1,7 @@
 """Allowing for what was revoked or done after the moment that a table was restored to."""
 
+from functools import partial
+
 from greenroom.access.members import live_grants
 from greenroom.access.tokens import Grant, RunnerKey, Token
 from greenroom.app import App
@@ -24,53 +26,53 @@ def end_grants(app: App, owner: Principal) -> int:
 
 def end_runner_tokens(gate: Gate, owner: Principal) -> list[str]:
     """Returns the connections that need a new one."""
-
-    def plan(state: Context) -> Plan:
-        keys = list(state.query(RunnerKey.within()))
-        names = [each.name for each in keys]
-        summary = f"Revoked the runner tokens of {', '.join(names)}." if keys else ""
-        return Plan(result=names, summary=summary, delete=[each.ref for each in keys])
-
-    ended: list[str] = gate.commit(owner, "workspace.adopt", plan)
+    ended: list[str] = gate.commit(owner, "workspace.adopt", plan_runner_revocations)
     return ended
+
+
+def plan_runner_revocations(state: Context) -> Plan:
+    keys = list(state.query(RunnerKey.within()))
+    names = [each.name for each in keys]
+    summary = f"Revoked the runner tokens of {', '.join(names)}." if keys else ""
+    return Plan(result=names, summary=summary, delete=[each.ref for each in keys])
 
 
 def forget_rotations(gate: Gate, owner: Principal) -> None:
     """The table's hashes may be of secrets replaced since. SSM has each token's present one."""
 
-    def forget(token: Token) -> None:
-        def plan(state: Context) -> Plan:
-            grants = state.get_many([Grant.key(id=token.id)])
-            return Plan(save=[each.model_copy(update={"hashes": None}) for each in grants])
-
-        gate.write_apart(owner, plan)
-
     for token in list(gate.view(owner).query(Token.within())):
         if token.rotated_at and not token.revoked_at:
-            forget(token)
+            gate.write_apart(owner, partial(plan_forgotten_hashes, token_id=token.id))
+
+
+def plan_forgotten_hashes(state: Context, token_id: str) -> Plan:
+    grants = state.get_many([Grant.key(id=token_id)])
+    return Plan(save=[each.model_copy(update={"hashes": None}) for each in grants])
 
 
 def flag_open_proposals(gate: Gate, owner: Principal) -> list[str]:
     """Those that were pending or approved. Returns their ids."""
 
-    def flag(id: str) -> None:
-        def plan(state: Context) -> Plan:
-            proposal = state.get(StoredProposal.key(id=id))
-            if proposal is None or proposal.possibly_done:
-                return Plan()
-            proposal.possibly_done = POSSIBLY_DONE
-            return Plan(summary=f"Flagged {id} as possibly done.", save=[proposal])
+    ids = shelved(gate.view(owner), "pending", "unfinished")
+    for id in ids:
+        gate.commit(owner, "workspace.adopt", partial(plan_flag, id=id))
+    return ids
 
-        gate.commit(owner, "workspace.adopt", plan)
 
-    state = gate.view(owner)
-    agent_types = [*gate.catalogue.agent_types(gate.catalogue.names), *state.workspace.connections]
-    ids = [
+def plan_flag(state: Context, id: str) -> Plan:
+    proposal = state.get(StoredProposal.key(id=id))
+    if proposal is None or proposal.possibly_done:
+        return Plan()
+    proposal.possibly_done = POSSIBLY_DONE
+    return Plan(summary=f"Flagged {id} as possibly done.", save=[proposal])
+
+
+def shelved(state: Context, *shelves: str) -> list[str]:
+    """The ids of the proposals on these shelves, even of packs that the workspace has dropped."""
+    catalogue = state.catalogue
+    return [
         listing.id
-        for agent_type in agent_types
-        for shelf in ("pending", "unfinished")
+        for agent_type in (*catalogue.agent_types(catalogue.names), *state.workspace.connections)
+        for shelf in shelves
         for listing in state.query(Listing.within(agent_type=agent_type, shelf=shelf))
     ]
-    for id in ids:
-        flag(id)
-    return ids

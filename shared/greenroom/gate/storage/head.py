@@ -64,6 +64,10 @@ class Head(Record):
     def key(cls, **fields: Any) -> Ref[Self]:
         return Ref(cls, Key(cls.partition, str(fields.get("lane") or cls.sort)))
 
+    @classmethod
+    def every(cls) -> list[Ref[Self]]:
+        return [cls.key(lane=lane) for lane in range(LANES)]
+
     @property
     def has_lanes(self) -> bool:
         return self.lane is not None

@@ -6,8 +6,9 @@ from datetime import datetime, timedelta
 from typing import Any, Generic, TypeVar
 
 from greenroom.base.aws.table import Conflict
+from greenroom.base.clock import millis
 from greenroom.base.errors import Busy
-from greenroom.gate.storage.head import LANES, Head, Reach
+from greenroom.gate.storage.head import LANES, Head, Reach, tick_at
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record, Ref
 from greenroom.gate.storage.unit_of_work import OutOfReach, UnitOfWork, commit_staged
@@ -75,6 +76,35 @@ class Storage(Container, Generic[V]):
         usual = _PERSONS_PAUSE if caller.role == "person" else _PAUSE
         pause = _COURTEOUS_PAUSE if give_way else _LANE_PAUSE if lane else usual
         return self._retry(attempts.open, commit, pause)
+
+    def hold(self, caller: Principal, until: datetime | None) -> None:
+        """Make commits wait, or with None let them go on. A hold runs out if its holder dies."""
+
+        def hold_first(state: V) -> None:
+            state.stage([state.head.model_copy(update={"held_until": until})])
+            commit_staged(state)
+
+        def move_others(state: V) -> None:
+            # A commit in another lane may have read lane 0's head before the hold. This fails it.
+            state.stage(state.heads()[1:])
+            commit_staged(state)
+
+        for step in (hold_first, move_others) if until else (hold_first,):
+            self._retry(lambda: self.view(caller, writing=True), step)
+
+    def settled(self, state: V, lag: timedelta) -> int:
+        """A place up to which the log is final. A cursor that went past it could skip a commit."""
+        if (settled := state.head.settled) is None:
+            return state.head.rows
+        if tick_at(settled) > millis(state.now - lag):
+            return settled
+
+        def settle(unit: UnitOfWork[V]) -> int:
+            unit.state.need_every_head()
+            unit.state.stage([unit.head])
+            return unit.state.serial
+
+        return self.write(state.caller, settle)
 
     def _retry(
         self, open_state: Callable[[], V], use: Callable[[V], T], pause: float = _PAUSE
@@ -162,7 +192,7 @@ class Attempts(Generic[V]):
 
         The pause only gives this commit its turn. No guarantee depends on it.
         """
-        state = self._view(self._caller, [Head.key(lane=lane) for lane in range(LANES)])
+        state = self._view(self._caller, Head.every())
         # Lanes compare the hold with their own clocks, and this machine's may be behind theirs.
         now = max([state.now, *(head.at for head in state.heads()[1:])])
         if (until := state.head.held_until) and now < until:

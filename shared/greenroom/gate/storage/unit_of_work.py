@@ -26,7 +26,7 @@ class UnitOfWork(Generic[V]):
         self.head = state.head.today(state.now)
         self.others: list[Head] = []
         if reach is Reach.ALL_LANES:
-            self.others = state.get_many(Head.key(lane=lane) for lane in range(1, LANES))
+            self.others = state.get_many(Head.every()[1:])
             state.tick = max([state.tick, *((each.tick or 0) + 1 for each in self.others)])
         # For items that are not records.
         self.writes: list[Write] = []

@@ -36,8 +36,19 @@ def _proposal_to_3(flat: Data) -> Data:
     return flat | {"review": review, "steps": [step]}
 
 
+def _credential_to_3(data: Data) -> Data:
+    """A person's address was kept as a moderator's name, and marked as `named`."""
+    if data.pop("named", False):
+        data["address"] = data.pop("moderator")
+    return data
+
+
 # By a record's partition, and then by the format that the step leads to.
-STEPS: dict[str, dict[int, Callable[[Data], Data]]] = {"proposals": {3: _proposal_to_3}}
+STEPS: dict[str, dict[int, Callable[[Data], Data]]] = {
+    "proposals": {3: _proposal_to_3},
+    "links": {3: _credential_to_3},
+    "sessions": {3: _credential_to_3},
+}
 
 
 def upgraded(partition: str, stored_format: int, data: Data) -> Data:

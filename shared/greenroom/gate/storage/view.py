@@ -14,7 +14,7 @@ from greenroom.base.aws.items import Item, Key, locate
 from greenroom.base.aws.table import Conflict, Table
 from greenroom.base.clock import millis
 from greenroom.base.errors import Refusal
-from greenroom.gate.storage.head import LANES, Head, Reach, position
+from greenroom.gate.storage.head import Head, Reach, position
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record, Ref, Span
 from greenroom.gate.storage.workspace import Settings, Workspace
@@ -74,7 +74,7 @@ class View:
     def heads(self) -> list[Head]:
         """Every lane's head. Reading them here does not make the commit check them."""
         first = self.peek(Head.key()) or self.head
-        refs = [Head.key(lane=lane) for lane in range(1, LANES if first.has_lanes else 1)]
+        refs = Head.every()[1:] if first.has_lanes else []
         self.load(refs)
         return [first, *(head for ref in refs if (head := self.peek(ref)))]
 
@@ -88,6 +88,15 @@ class View:
     def serial(self) -> int:
         """A number for this commit that no other has, and that rises in its lane."""
         return position(self.tick, self.lane) if self.head.has_lanes else self.head.seq + 1
+
+    @property
+    def place(self) -> int:
+        """In the log, at or past every earlier commit's rows and before any later one's."""
+        return self.serial if self.head.has_lanes else self.head.rows
+
+    def need_every_head(self) -> None:
+        """Put this commit in order with every other of the workspace."""
+        self.need(Reach.ALL_LANES)
 
     def need(self, reach: Reach) -> None:
         """Require these heads. If the commit did not read them, it is planned again with them."""

@@ -1,6 +1,7 @@
 """Connecting a workspace to a Slack app, and choosing its channels."""
 
 import re
+from functools import partial
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
@@ -97,52 +98,50 @@ def connect(gate: Gate, principal: Principal, **fields: Any) -> Connection:
     secrets = api.Secrets(bot_token=request.bot_token, signing_secret=request.signing_secret)
     Parameters(gate.aws).put(api.secret_name(workspace), secrets.model_dump_json(), secret=True)
 
-    def plan(state: Context) -> Plan:
-        before = state.get(Connection.key())
-        connection = Connection(
-            team=team["team"],
-            team_id=team["team_id"],
-            enterprise_id=team.get("enterprise_id"),
-            channel=request.channel,
-            groups=before.groups if before and before.team_id == team["team_id"] else {},
-            connected_at=state.now,
-        )
-        summary = f"Connected Slack: {connection.team}, channel {request.channel}."
-        return Plan(result=connection, summary=summary, save=[connection], delete=[Traffic.key()])
-
-    connection: Connection = gate.commit(principal, "slack.connect", plan)
+    wanted = Connection(
+        team=team["team"],
+        team_id=team["team_id"],
+        enterprise_id=team.get("enterprise_id"),
+        channel=request.channel,
+        connected_at=gate.aws.clock.now(),
+    )
+    connection: Connection = gate.commit(
+        principal, "slack.connect", partial(plan_app, wanted=wanted)
+    )
     return connection
+
+
+def plan_app(state: Context, wanted: Connection | None) -> Plan:
+    """Connect this app, or with None disconnect. The same team keeps its groups' channels."""
+    before, stale = state.get(Connection.key()), Traffic.key()
+    if wanted is None:
+        return Plan(summary="Disconnected Slack.", delete=[before.ref, stale]) if before else Plan()
+    if before and before.team_id == wanted.team_id:
+        wanted = wanted.model_copy(update={"groups": before.groups})
+    summary = f"Connected Slack: {wanted.team}, channel {wanted.channel}."
+    return Plan(result=wanted, summary=summary, save=[wanted], delete=[stale])
 
 
 def set_group_channel(gate: Gate, principal: Principal, group: str, channel: str | None) -> None:
     request = validate(GroupChannel, {"group": group, "channel": channel})
-    group = request.group.lower()
+    gate.commit(principal, "slack.group", partial(plan_group_channel, wanted=request))
 
-    def plan(state: Context) -> Plan:
-        if (connection := state.get(Connection.key())) is None:
-            raise Refusal(
-                "not_found", "This workspace is not connected to Slack. Connect it first."
-            )
-        connection.groups.pop(group, None)
-        if request.channel:
-            connection.groups[group] = request.channel
-        if len(connection.groups) > MOST_GROUPS:
-            raise Refusal("conflict", f"At most {MOST_GROUPS} groups can have their own channel.")
-        summary = (
-            f"The group {group} uses the Slack channel {request.channel or connection.channel}."
-        )
-        return Plan(summary=summary, save=[connection])
 
-    gate.commit(principal, "slack.group", plan)
+def plan_group_channel(state: Context, wanted: GroupChannel) -> Plan:
+    if (connection := state.get(Connection.key())) is None:
+        raise Refusal("not_found", "This workspace is not connected to Slack. Connect it first.")
+    group = wanted.group.lower()
+    connection.groups.pop(group, None)
+    if wanted.channel:
+        connection.groups[group] = wanted.channel
+    if len(connection.groups) > MOST_GROUPS:
+        raise Refusal("conflict", f"At most {MOST_GROUPS} groups can have their own channel.")
+    summary = f"The group {group} uses the Slack channel {wanted.channel or connection.channel}."
+    return Plan(summary=summary, save=[connection])
 
 
 def disconnect(gate: Gate, principal: Principal) -> None:
     from greenroom.notifications.slack.api import secret_name
 
-    def plan(state: Context) -> Plan:
-        if state.get(Connection.key()) is None:
-            return Plan()
-        return Plan(summary="Disconnected Slack.", delete=[Connection.key(), Traffic.key()])
-
-    gate.commit(principal, "slack.disconnect", plan)
+    gate.commit(principal, "slack.disconnect", partial(plan_app, wanted=None))
     Parameters(gate.aws).delete(secret_name(principal.workspace))

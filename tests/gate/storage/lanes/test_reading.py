@@ -4,7 +4,6 @@ import json
 import re
 import subprocess
 import sys
-from contextlib import ExitStack
 from datetime import timedelta
 from pathlib import Path
 
@@ -13,7 +12,7 @@ import pytest
 from greenroom.base.aws.items import Delete, Put
 from greenroom.base.clock import millis
 from greenroom.cli.operations.deletion import delete_workspace
-from greenroom.cli.operations.exports import _held, export_workspace
+from greenroom.cli.operations.exports import export_workspace
 from greenroom.cli.operations.imports import import_workspace
 from greenroom.gate.audit import log, verification
 from greenroom.gate.audit.log import LaneEntry
@@ -205,13 +204,12 @@ def test_a_lane_that_moves_while_it_is_verified_is_intact(busy, monkeypatch):
 
 def test_an_export_stops_a_commit_that_is_already_under_way(shop):
     shop.pay(A)
-    with ExitStack() as export:
-        heads = []
+    heads = []
 
-        def hold():
-            export.enter_context(_held(shop.gate, shop.owner, timedelta(minutes=1)))
-            heads.extend(shop.state().heads())
+    def hold():
+        shop.gate.hold(shop.owner, shop.clock.now() + timedelta(minutes=1))
+        heads.extend(shop.state().heads())
 
-        shop.meanwhile(hold)
-        assert shop.pay(A) == "busy"
-        assert shop.state().heads() == heads
+    shop.meanwhile(hold)
+    assert shop.pay(A) == "busy"
+    assert shop.state().heads() == heads
