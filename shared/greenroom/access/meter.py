@@ -28,7 +28,7 @@ class Meter:
         now = self._table.aws.clock.now()
         minute = int(now.timestamp()) // 60
         counter = f"#{_PREFIX}{minute}"
-        # The last minute stays, because another server's clock may still be in it.
+        # Keep the previous minute's counter, because another server's clock may still be in it.
         old = ", ".join(f"#{_PREFIX}{each}" for each in self._minutes if each < minute - 1)
         fresh = f"attribute_not_exists({counter}) OR " if cost <= self.limit else ""
         room = f"{fresh}{counter} <= :room"

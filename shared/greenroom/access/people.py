@@ -221,7 +221,8 @@ class People:
         secret, expires_at = secrets.token_urlsafe(32), self.gate.aws.clock.now() + LINK_LIFE
         link = Link(hash=hashed(secret), expires_at=expires_at, **fields)
         self.gate.write_apart(OUTSIDE, lambda _: Plan(save=[link]))
-        # A fragment reaches no server's log, and a link preview does not use it up.
+        # The secret is in the URL's fragment, which neither servers' logs nor link previews
+        # receive.
         return Invitation(url=f"{self.gate.aws.config.url}/#login={secret}", expires_at=expires_at)
 
 

@@ -127,7 +127,7 @@ def _saving(token: Token, grant: Grant, summary: str) -> Plan:
 
 
 def _check_rename(state: Context, token: Token) -> None:
-    """Under a new name, it would slip out of a rule that was written for it."""
+    """Refuse a new name that would take the token out of a policy rule that names it."""
     for rule in state.workspace.policy.rules:
         if token.name in (rule.tokens or ()):
             message = f"name: the policy rule {rule.name} names this token as {token.name}."

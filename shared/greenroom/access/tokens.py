@@ -185,7 +185,7 @@ class Tokens:
             sponsor=request.sponsor,
             shown_to=caller.name,
         )
-        # The hash goes first: without its grant, it opens nothing.
+        # Store the hash first. If the commit then fails, the hash is useless without a grant.
         self._parameters.put(hash_parameter(token_id), hash_of(text))
         self.gate.commit(caller, "token.issue", partial(plan_issue, token=token))
         return token, text
@@ -213,12 +213,12 @@ class Tokens:
         return revoked
 
     def readdress(self, caller: Principal) -> None:
-        """Tell each grant the workspace's packs, which it repeats to save a read per request."""
+        """Copy the workspace's packs to each grant, which holds them to save a read per request."""
         for token in self.list(caller):
             self.gate.write_apart(caller, partial(_plan_address, token_id=token.id))
 
     def _spend(self, meter: Meter, cost: int) -> Grant | None:
-        """The meter learns of a changed limit from the item that it counts on."""
+        """Count a request. The same update returns the grant, and with it any new rate limit."""
         try:
             item = meter.spend(cost)
         except Exhausted as exhausted:
@@ -301,7 +301,7 @@ def plan_issue(state: Context, token: Token) -> Plan:
 
 
 def check_present(state: Context) -> None:
-    """For a commit that shows its caller a secret, which must not slip in after their removal."""
+    """Refuse to show a new secret to someone who has just been removed from the workspace."""
     from greenroom.gate.storage.people import find_person  # No agent's call needs it.
 
     if find_person(state, state.caller.name)[0] is None:

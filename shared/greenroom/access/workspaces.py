@@ -59,7 +59,7 @@ def check_id(id: str) -> None:
 
 
 def _retention(workspace: Workspace) -> list[Sweep]:
-    """It takes the place of any earlier sweep, and ends by itself once retention is off."""
+    """The job that applies the retention period. It replaces any earlier one."""
     return [Sweep(job_id="retention")] if workspace.retention_days else []
 
 
@@ -81,7 +81,7 @@ class Workspaces:
         state = self.gate.view(owner, writing=True)
         state.head = Head(at=state.now)
         state.seen[state.head.ref.key] = None
-        # Having been seen as absent, the address is written only if it still is.
+        # Marking the address as absent makes the commit fail if someone has taken this id.
         state.seen[owner.workspace.ref.key] = None
         rules = policies.read(state, policy, new=True)
         policies.check_staffed(state, rules)

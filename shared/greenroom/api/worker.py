@@ -15,8 +15,8 @@ from greenroom.notifications.stream import notify
 
 Event = dict[str, Any]
 
-# By this delivery of one message, its job is taken to hang or kill the worker. That counts as one
-# of the job's tries, which a worker that died could not count itself.
+# If a message is delivered this often, its job must be hanging or killing the worker. That is
+# counted as a failed try here, because the worker that died could not count it.
 CRASHED = 4
 
 

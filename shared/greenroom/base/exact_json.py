@@ -25,7 +25,7 @@ _MARK = os.urandom(16).hex()
 _MARKED = re.compile(rf'"{_MARK}([-+.0-9eE]+)"')
 # Digits that end a string, as in "jsonrpc": "2.0", are no number.
 _MAY_HAVE_FRACTIONS = re.compile(rb'[0-9][.eE][-+0-9eE]++(?!")')
-# All up to the next number with a fraction or an exponent that is outside a string, and that one.
+# Matches up to and including the next number with a fraction or exponent, skipping strings.
 _NEXT_FRACTION = re.compile(
     r'((?:[^"0-9-]++|"(?:[^"\\]++|\\.)*+"?|-?[0-9]++(?![.eE]))*+)'
     r"(-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?)?"
@@ -42,7 +42,7 @@ def _serialized(number: "Number", info: core_schema.SerializationInfo[Any]) -> f
     if isinstance(info.context, _Marking):
         info.context.found = True
         return _MARK + number.text
-    # Code that does not know of this module gets text rather than another value.
+    # Outside this module's own functions, a number that a float would change is written as text.
     return float(number) if float(number) == number else number.text
 
 

@@ -28,7 +28,7 @@ _TURNED_AWAY = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FO
 
 
 class Health(Record):
-    """Apart from the connection, so that a test is no change to the workspace."""
+    """Stored apart from the connection, so that a test does not change the workspace's revision."""
 
     partition = "connection-health"
     sort = "{connection}"
@@ -46,7 +46,8 @@ class Health(Record):
     # The tool whose call was refused, and how. No test clears this unless it checks the credential.
     refused: str | None = None
     refusal: str | None = None
-    # Reads that a decoy did not stop, and that are not repeated again.
+    # Reads that succeeded even with a decoy. They prove nothing, so they are not tried with one
+    # again.
     public: list[str] = Field(default_factory=list)
 
 
@@ -104,7 +105,7 @@ def with_decoy(call: Call) -> Call:
 def note_read(
     state: Context, connection: Connection, call: Call, reply: Reply, send: Callable[[Call], Reply]
 ) -> None:
-    # The owner may have made a read of what the upstream calls a write, and that must run once.
+    # Repeat only what the upstream itself calls a read: an admin may have marked a write as one.
     decoy = partial(send, with_decoy(call)) if call.tool.access == "read" else None
     note_call(state, connection, call.tool.name, reply, decoy)
 

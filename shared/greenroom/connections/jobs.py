@@ -11,11 +11,11 @@ class Send(Job):
     marks_start = False
     awaited = True
 
-    # What was approved: this definition, of this very connection.
+    # The connection, tool and definition that were approved. If any changes, nothing is sent.
     connection_id: str
     tool: str
     pinned: str
-    # Only of a person's own call. A proposal holds its own.
+    # Set only for a person's own call. An agent's arguments are read from its proposal.
     arguments: dict[str, Any]
     # The digest of what its preview found, if that was read.
     basis: str | None

@@ -64,7 +64,9 @@ class Context(View):
         self._answer, self._choices = answer, choices
 
     def run(self, tool: Tool, arguments: Any) -> Any:
-        """A pack with secrets reaches its team's own system, whose outage is no fault of ours."""
+        """Run a tool. A pack with secrets calls an outside system, so its errors become
+        refusals.
+        """
         if not tool.pack.secrets:
             return tool.run(self, arguments)
         self._secret_holder = tool.pack
@@ -90,7 +92,7 @@ class Context(View):
         return [*self.catalogue.tools(self.workspace.packs), *connected]
 
     def confirm(self, tool: Tool) -> None:
-        """`Store.admit` may have given a connected tool that has changed since."""
+        """Raise `Outdated` if this connected tool has changed since `Store.admit` cached it."""
         if isinstance(tool, ConnectedTool) and self.tool(tool.name) is not tool:
             raise Outdated
 
@@ -187,7 +189,9 @@ class Store(Storage[Context]):
         return tool
 
     def job_kind(self, workspace: Address, kind: str) -> tuple[Pack, JobKind] | None:
-        """Looks in the workspace's own packs first. One that it dropped may still owe it a job."""
+        """Search the workspace's packs, then all: a pack that was turned off may have
+        left a job.
+        """
         own, every = map(self.catalogue.packs, (workspace.packs, self.catalogue.names))
         first = [self.connections().pack] if workspace.connections else []
         last = (connections().pack for connections in [self.connections])
@@ -210,7 +214,7 @@ class Store(Storage[Context]):
         return self._retry(lambda: self.view(caller, writing=True), commit)
 
     def _connected(self, caller: Principal, name: str) -> Tool | None:
-        """It may be out of date, which spares a read. `Context.confirm` finds that out for free."""
+        """A cached tool, which saves a read. `Context.confirm` later checks that it is current."""
         if not caller.workspace.connections:
             return None
         tool = self.connections().remembered(caller.workspace, name)

@@ -41,7 +41,7 @@ def _occasions(entry: Entry) -> set[webhooks.Occasion]:
 
 def _events(workspace: str, entry: Entry) -> Iterator[tuple[str, dict[str, Any]]]:
     for row in entry.rows:
-        # A reason can quote a viewer or a reviewer, and a bus's targets are often logs.
+        # Reasons are left out: they can quote people, and events often end up in logs.
         detail = {"workspace": workspace, **row.model_dump(mode="json", exclude={"reason"})}
         yield f"{'proposal' if row.proposal_id else 'action'}.{row.transition}", detail
     for event in entry.events or ():

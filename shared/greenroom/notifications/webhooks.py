@@ -119,7 +119,7 @@ def plan_webhook(state: Context, wanted: Webhook | None) -> Plan:
 
 
 def wake(occasions: set[Occasion], state: Context) -> Plan:
-    """See that an announcement is coming. There is one job at most, which is what batches."""
+    """Schedule an announcement, unless one is waiting. That one then covers the whole burst."""
     state.load([Webhook.key(), _JOB])
     webhook = state.get(Webhook.key())
     if webhook is None or occasions.isdisjoint(webhook.on) or state.get(_JOB):

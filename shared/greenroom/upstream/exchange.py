@@ -15,13 +15,13 @@ _current: ContextVar["Exchange"] = ContextVar("exchange")
 
 @dataclass
 class Exchange:
-    """The transport fills this in. It is found by context, because the MCP client is in between."""
+    """What happened to one request. A context variable carries it past the MCP client."""
 
     write: bool = False
     begun: bool = False
     # Set before the first byte is written, so that False is certain.
     sent: bool = False
-    # Once the caller has been answered, a request that has not left must never leave.
+    # Set once the caller has its answer. A request that is still unsent must then never be sent.
     ended: bool = False
     unsent: Unsent | None = None
     status: int | None = None
@@ -33,7 +33,7 @@ class Exchange:
     result: Json | None = None
     # Why the answer was given up, if it passed a limit.
     too_large: str | None = None
-    # An API's status settles what became of a write, whatever then becomes of the body.
+    # The result to report if the body cannot be read: the status alone decides a write's outcome.
     without_body: Json | None = None
 
     @staticmethod

@@ -67,7 +67,7 @@ def _bare(parts: list[Json], document: Json, *, in_list: bool = False) -> Any:
 
 
 def _parts(schema: Any, document: Json) -> list[Json]:
-    """The schemas that all hold. Of a choice, that is known only if the others are null."""
+    """The schemas that certainly apply. A choice counts only if its alternatives are all null."""
     parts = [schema]
     for part in parts:
         if not isinstance(part, dict) or len(parts) > _MOST_PARTS:

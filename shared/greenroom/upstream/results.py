@@ -74,7 +74,7 @@ def _clipped(text: str, room: int) -> str:
 
 
 def redacted(reply: Reply, secrets: Collection[str]) -> Reply:
-    """Some upstreams quote a key that they refuse, and some echo every header."""
+    """Remove credentials from a reply: some upstreams quote a refused key, or echo headers."""
 
     def clean(value: Any) -> Any:
         match value:

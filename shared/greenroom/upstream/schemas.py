@@ -81,7 +81,7 @@ def _modern(node: Json, document: Json) -> Json:
     for flag, bound in ("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum"):
         if isinstance(schema.get(flag), bool) and schema.pop(flag) and bound in schema:
             schema[flag] = schema.pop(bound)
-    # The choices of a discriminator often overlap, and it is what tells them apart.
+    # A discriminator's choices often overlap, so without it `oneOf` would refuse valid values.
     if "discriminator" in node and "oneOf" in schema and "anyOf" not in schema:
         schema["anyOf"] = schema.pop("oneOf")
     # The upstream still checks a pattern that is written for another engine.

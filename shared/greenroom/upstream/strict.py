@@ -68,7 +68,7 @@ def _merged(found: Json, beside: Json) -> Json:
 
 
 def _loosened(schema: Json) -> Json:
-    """Above a cut, these keywords would refuse values that are valid."""
+    """Drop the keywords that would refuse valid values once the schemas below are truncated."""
     for word in "not", "if", "then", "else", "maxContains", "unevaluatedProperties":
         schema.pop(word, None)
     if "oneOf" in schema:
@@ -83,7 +83,7 @@ def _with_items(schema: Json) -> Json:
 
 
 def _plain_root(root: Json) -> Json:
-    """The properties of every choice side by side, required where no choice can do without."""
+    """One object with every choice's properties. Those that all choices require stay required."""
     properties, required = dict(root.get("properties", {})), list(root.get("required", ()))
     offered: dict[str, list[Any]] = {}
     for word in _CHOICES:

@@ -27,8 +27,8 @@ class Credentials(Record):
     code: str
     # When the code was issued, and after that the newest refresh token.
     issued_at: datetime
-    # Every refresh token of the grant begins with the same secret, and this is its hash. So a
-    # token that was replaced long ago is still told from a guess.
+    # The hash of the prefix that all of this grant's refresh tokens share. It tells the reuse of an
+    # old token from a wrong guess.
     family: str | None = None
     refresh: list[str] = Field(default_factory=list)
     replaced: list[str] = Field(default_factory=list)

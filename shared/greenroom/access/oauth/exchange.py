@@ -193,7 +193,7 @@ class _Validator(RequestValidator):
 
 
 def _admitting(state: Context, grant: Grant, access_token: str) -> Update:
-    """An update, because saving the grant anew would reset its meter."""
+    """Use an update, because saving the whole grant would reset its rate limit's counter."""
     hashes = {**(grant.hashes or {}), hash_of(access_token): state.now + ACCESS_LIFE}
     live = [(each, until) for each, until in hashes.items() if until and state.now < until]
     grant.hashes = dict(live[-MOST_TOKENS:])

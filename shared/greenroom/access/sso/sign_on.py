@@ -44,7 +44,7 @@ class Settings(Record):
 
 
 class Identity(Record):
-    """Ties an address to one account at the provider, so that its next holder inherits nothing."""
+    """Ties an address to one provider account, so that a reassigned address gains no access."""
 
     partition = "sso-identities"
     sort = "{address}"

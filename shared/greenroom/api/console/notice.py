@@ -24,7 +24,7 @@ _PAGE = """<!doctype html>
 
 
 def notice(title: str, refusal: Refusal, label: str, href: str) -> HTMLResponse:
-    """The link is the way forward."""
+    """A page that explains the refusal, with one link to what the person can do next."""
     web.as_refusal(refusal)
     values = {"title": title, "message": refusal.message, "label": label, "href": href}
     page = _PAGE.format_map({name: escape(value) for name, value in values.items()})

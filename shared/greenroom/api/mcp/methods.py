@@ -39,7 +39,7 @@ class Call(NamedTuple):
     caller: Principal
     message: Message
     dialect: Dialect
-    # Whether a limit is the tool's error, instead of the reply's HTTP status.
+    # Whether to report a rate limit or daily cap as a tool error, instead of as HTTP 429.
     limits_are_errors: bool
     # The rate limit, if this request is past it.
     limit: Refusal | None

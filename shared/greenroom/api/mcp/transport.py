@@ -72,7 +72,8 @@ def _route(app: App, request: Request) -> Event:
 
 
 def _post(app: App, request: Request) -> Event:
-    # A batch's length is its cost, so the body is read first; only a caller hears of its faults.
+    # A batch costs one request for each message, so parse it before authenticating. Report a
+    # malformed body only afterwards, to a caller with a valid token.
     try:
         sent = _read(request)
     except ProtocolError as error:

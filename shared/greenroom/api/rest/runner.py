@@ -53,7 +53,7 @@ def outcome(service: Service, request: Incoming) -> None:
 
 
 def _read(model: type[M], body: bytes) -> M:
-    """Not as a tool's arguments are read: a result is larger and deeper, and must not be tidied."""
+    """Parse without the limits and corrections for arguments: a result must arrive unchanged."""
     try:
         return model.model_validate(json.loads(body))
     except (ValueError, RecursionError):

@@ -44,7 +44,7 @@ def handle(app: App, click: Click) -> None:
         passing = isinstance(refusal, Busy | api.SlackFailed)
         sentence = f"That may not have counted. {refusal.message} Click again."
         _tell(app, token, click, sentence if passing else refusal.message)
-        # The message may be out of date, which is often why.
+        # A refusal often means that the Slack message is out of date, so refresh it.
         turns.book(app.gate, timer, [turns.Refresh(proposal_id=click.subject.proposal_id)])
     # Afterwards, so that a crash loses no click. The gate counts one person's verdict once.
     app.gate.write_apart(timer, lambda _: Plan(save=[HandledClick(id=click.id, at=state.now)]))

@@ -44,7 +44,7 @@ def handler(app: App) -> web.Handler:
         secrets = _verified(app, request, subject.workspace)
         telemetry.note(workspace=subject.workspace)
         if click.action == "ask_reason":
-            # Only a dialog that cannot be opened needs the worker, to say so.
+            # If the dialog opens, nothing is queued. If it fails, the worker tells the person.
             with suppress(api.SlackFailed), api.calling(app.gate, secrets.bot_token) as slack:
                 dialog = blocks.rejection_dialog(click.subject)
                 slack.views_open(trigger_id=payload.get("trigger_id", ""), view=dialog)

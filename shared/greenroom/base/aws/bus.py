@@ -53,7 +53,7 @@ class Bus:
     def _wanted(self) -> set[str] | None:
         """Archives and schema discovery listen through rules too."""
         try:
-            # With no retry: in any doubt, sending everything is right.
+            # No retry is needed: if the rules cannot be listed, every event is sent.
             listing = self.aws.client("events").list_rules(EventBusName=self.aws.config.event_bus)
         except (BotoCoreError, ClientError):
             return None

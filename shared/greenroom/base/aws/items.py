@@ -118,7 +118,8 @@ def request(scope: str, write: Write) -> dict[str, Any]:
         body = {"Item": encode(item)["M"] | key}
     if isinstance(write, Update):
         before, found, after = write.expression.partition("SET ")
-        # An update must not pass a newer format's item off as one of ours.
+        # An update keeps the item's format number, so that a newer item is never relabelled as
+        # older.
         stamp = "#v = if_not_exists(#v, :v)" + (found and ", ")
         body["UpdateExpression"] = f"{before} SET {stamp}{after}".strip()
     if write.condition:

@@ -30,7 +30,7 @@ BATCH_WRITES = 25
 RANGE = "pk = :pk AND sk BETWEEN :first AND :last"
 
 _ACTIONS = {Put: "Put", Update: "Update", Delete: "Delete", Check: "ConditionCheck"}
-# Why a transaction can be cancelled with nothing wrong in it.
+# The reasons for a cancelled transaction that are temporary, so that it is worth resending.
 _PASSING = {"None", "TransactionConflict", "ThrottlingError", "ProvisionedThroughputExceeded"}
 
 

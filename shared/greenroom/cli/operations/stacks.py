@@ -68,7 +68,8 @@ def adopt(app: App) -> Adoption:
     _check_unused(Account(app.aws).stacks(), table.name)
     addresses, gate = app.workspaces.addresses(), app.gate
     done = Adoption(table.name, [address.id for address in addresses])
-    # Only a restored table has no stream. That is turned on last, so a second run finishes a first.
+    # A table with no stream was restored. The stream is turned on last, so that an interrupted run
+    # can be repeated.
     if not table.stream():
         done.ended_sessions = app.people.sign_out_everyone()
         for address in addresses:

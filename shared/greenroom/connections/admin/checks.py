@@ -13,7 +13,7 @@ from greenroom.upstream.remote import RemoteUpstream
 
 PROBE_SECONDS = 8
 MOST_READS = 8
-# Most APIs have nothing at their base URL, and say so only to a caller whom they have let in.
+# Most APIs serve nothing at their base URL, but answer 404 or 405 only to a valid credential.
 _NOTHING_THERE = (HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED)
 
 
@@ -60,7 +60,7 @@ def probe(state: Context, connection: Connection, *, check: bool) -> Trial:
 
 
 def with_reads(state: Context, connection: Connection, probed: Trial) -> Trial:
-    """Go on from a probe that proved nothing, with offered reads that need no arguments."""
+    """If the probe did not prove the credential, try read tools that take no arguments."""
     # Some APIs answer 401 at their base URL whatever the credential, so that is not the last word.
     may_work = connection.kind == "openapi" and probed.reply.status == HTTPStatus.UNAUTHORIZED
     if probed.checked or (probed.reply.problem and not may_work):
@@ -103,7 +103,7 @@ def note(state: Context, connection: Connection, trial: Trial) -> str | None:
 def _reads(state: Context, connection: Connection) -> list[Call]:
     known = health.of(state, connection)
     entries = [e for e in connection.tools if e.state == "pinned" and e.access == "read"]
-    # The upstream must call it a read too, since the owner may have taken a write out of review.
+    # Trust only tools that the upstream also calls reads: an admin may have marked a write as one.
     tools = [
         each
         for each in definitions_of(state, entries).values()

@@ -242,7 +242,7 @@ def _readdressed(target: Target, address: str) -> Target:
 
 
 def _keep_if_working(state: Context, old: Connection, tried: Reply) -> None:
-    """Refuse a credential that is not checked, unless it may work and the old one cannot."""
+    """Refuse a credential that could not be checked, unless the old one is known to fail."""
     known = health.of(state, old)
     assert old.target
     is_missing = NOT_STORED in (old.target.credential, old.target.url_key)

@@ -1,4 +1,4 @@
-"""The order of a connection's writes. Their jobs' ids sort in it, so nothing else is stored."""
+"""The order in which a connection's writes are sent: the order of their jobs' ids."""
 
 from datetime import datetime, timedelta
 
@@ -31,9 +31,9 @@ def wait_for_turn(state: Context, connection: str, job: StoredJob) -> None:
 
 
 def wake(state: Context, connection: str) -> dict[str, datetime]:
-    """For the commit that ends a job. One that is backing off keeps its own time."""
+    """As a job ends, make the next in line due now, unless it is waiting to retry."""
     if state.lane:
-        return {}  # Only what rules approved is in other lanes, and nothing waits for that.
+        return {}  # Other lanes hold only automatic approvals, which have no order.
     waiting = (each for each in _line(state, connection, 1) if not (each.tries or each.failures))
     return {each.id: state.now for each in waiting if each.due > state.now}
 

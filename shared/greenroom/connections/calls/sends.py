@@ -155,7 +155,7 @@ def _read(tool: Binding, job: Send) -> Read | None:
     try:
         return read_for(tool, job.arguments) if job.basis else None
     except Unreadable:
-        return None  # Its rule has changed, and the claim finds that nothing was read.
+        return None  # The preview's rule has changed, so the claim will fail as stale.
 
 
 def _takes_if_match(tool: Binding) -> bool:
@@ -218,14 +218,14 @@ def _record(
             result, note = {UNCONFIRMED: _ACCEPTED, **result}, _ACCEPTED
         observed = _observe(work, readings) if readings and work.stored.proposal_id else None
         if observed and note:
-            observed.as_predicted = None  # It may well be on its way.
+            observed.as_predicted = None  # The change may not have been applied yet.
 
         def plan(state: Context) -> Plan:
             save = _with_observation(state, job, observed) if observed else []
             return Plan(result=result, save=save, reschedule=queue.wake(state, job.connection))
 
         work.finish(plan, note=note)
-        # After the outcome, which matters more.
+        # Health is recorded second, so that a failure there cannot lose the outcome.
         note_health()
         return
     note_health()

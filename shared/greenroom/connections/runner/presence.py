@@ -46,7 +46,7 @@ def offline_since(state: Context, connection: Connection) -> str | None:
 
 
 def notice(state: Context, connection: Connection, runner: str, *, left: bool = False) -> None:
-    """A poll writes only if the last write is getting old, since writes are the dear part."""
+    """Record that a runner is online. Writes cost money, so a recent record is left as it is."""
     now = Presence(connection=connection.id, runner=runner, seen_at=state.now, left=left)
     known = state.peek(now.ref)
     if left or not (known and known.is_online(state.now + _OFFLINE / 2)):
@@ -61,6 +61,8 @@ def forget_offline(state: Context, connection: Connection) -> None:
 
 
 def presume_gone(state: Context, connection: Connection) -> None:
-    """Nobody took a read, so the next need not wait. A live runner's next poll undoes this."""
+    """Mark the runners offline after an unanswered read, so the next fails fast. A poll
+    undoes it.
+    """
     for each in runners(state, connection):
         state.table.write(Put(each.ref.key, each.model_copy(update={"left": True}).to_item()))

@@ -61,7 +61,7 @@ def ask(state: Context, connection: Connection, request: Call | Discover) -> Rep
 
 
 def take(state: Context, connection: Connection) -> list[Task]:
-    """Whoever deletes a read has it, so two runners never get the same one."""
+    """A runner takes a read by deleting its item, so two runners never get the same one."""
     tasks, size = [], 0
     for item in state.table.query(_read(connection, PREFIX), f"{PREFIX}~"):
         if _remove(state, _read(connection, item["sk"])) and state.now.timestamp() < item["until"]:
@@ -84,7 +84,7 @@ def answer(state: Context, connection: Connection, report: Report) -> None:
 def _collect(state: Context, connection: Connection, id: str, first: Item) -> Reply:
     keys = [_part(connection, id, number) for number in range(first["parts"])]
     items = {keys[0]: first} | state.table.get_many(keys[1:])
-    # A read's result is nobody's record, so it does not stay.
+    # Delete the reply once it is read: the results of reads are never kept.
     state.table.write_many(map(Delete, keys))
     text = zlib.decompress(b"".join(items[key]["part"] for key in keys))
     return Reply.model_validate(json.loads(text))

@@ -61,7 +61,9 @@ def run(work: JobRun, job: Erasure) -> None:
 
 @pack.job(Sweep)
 def sweep(work: JobRun, job: Sweep) -> None:
-    """Its place only moves forward. A proposal that is not due yet gets a job of its own."""
+    """The sweep never goes back, so a proposal that is not due yet gets an erasure job
+    of its own.
+    """
     state = work.state()
     oldest_kept = _oldest_kept(state)
     if not (job.tool or oldest_kept):

@@ -63,7 +63,7 @@ class Timers:
             return
         wait = job.due - clock.now()
         if wait > _NAP:
-            # A job that was moved has an alarm for its new time, which ends this one's chain.
+            # If the job was rescheduled, it has another alarm for its new time, and this one stops.
             if millis(job.due) == alarm.due_at:
                 self.set(alarm)
             return

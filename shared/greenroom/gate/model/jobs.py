@@ -29,11 +29,12 @@ class StoredJob(Record):
     id: str
     kind: str
     payload: dict[str, Any]
-    # The authority on when it runs. A timer only wakes the worker to look.
+    # This alone decides when it runs. A timer only wakes the worker to check.
     due: datetime
     # Without a timer of its own, it waits for the sweeper.
     timer: bool = True
-    # Set while a worker runs a job that may act unclaimed. Unlike a claim, it allows a rerun.
+    # Set while a worker runs it, so that it cannot be cancelled. Unlike a claim, this allows a
+    # rerun.
     running: bool | None = None
     claimed: bool = False
     # Who claimed it, if that was not a worker.
@@ -105,7 +106,7 @@ class FailedJob(Record):
 
 
 class Lock(Record):
-    """Held for as long as the job that took it is claimed, so nobody has to release it."""
+    """A lock lasts only while the job that took it is claimed, so it is never released by hand."""
 
     partition = "job-lock#{name}"
     laned = True

@@ -127,7 +127,8 @@ class Rule(Input):
 
     def covers(self, tool: RuledTool) -> bool:
         if not tool.writes:
-            # Only by name, so that a policy written for writes never starts to stop reads.
+            # A rule covers a read only if it names the tool, so rules meant for writes never block
+            # reads.
             types = self.agent_types is None or {*self.agent_types} & {*tool.pack.agent_types}
             return self.effect == "deny" and tool.name in (self.tools or ()) and bool(types)
         return (
@@ -217,7 +218,9 @@ class Policy(Input):
                 return
 
     def editable(self, facts: Facts) -> list[str] | None:
-        """A call that an approving rule holds back is limited like those that it never matched."""
+        """The arguments that a reviewer may change. Only a rule that asks for review
+        limits them.
+        """
         for rule in self.covering(facts.tool, facts.token_id, facts.token_name):
             decides = rule.editable is not None or rule.effect != "auto_approve"
             if decides and _apply(rule, facts, "", 1):

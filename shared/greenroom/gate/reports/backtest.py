@@ -112,7 +112,7 @@ class Replay:
         verdict = self._policy.decide(facts, self._evidence[key], autonomy.draw(proposal.id))
         verdict = self._budgeted(proposal, facts, verdict)
         decision = autonomy.counts_as(proposal, verdict.spot_check)
-        # Nobody would have seen a call that the draft lets through, so it teaches nothing.
+        # Under the draft, nobody would have reviewed an approved call, so it adds no evidence.
         if verdict.effect == "review" and decision and proposal.decided_at:
             awaited = proposal.decided_at, proposal.id, key, decision, verdict.spot_check
             heapq.heappush(self._awaited, awaited)

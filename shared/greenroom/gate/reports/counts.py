@@ -44,7 +44,7 @@ def waiting(state: Context) -> Waiting:
 
 
 def denied(tally: Tally) -> int:
-    """The counters hold denials among the rejections, but only people's count as reviews."""
+    """Count denials: they are the rejections that no person reviewed."""
     return tally.rejected - (tally.reviews - tally.approved - tally.edited)
 
 

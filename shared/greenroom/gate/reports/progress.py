@@ -45,7 +45,7 @@ def _measure(state: Context, evidence: Evidence) -> Iterator[Progress]:
     bars: dict[str | None, Earned] = {rule.name: rule.earned for rule in rules if rule.earned}
     verdicts = evidence.verdicts
     for rule, bar in (bars or {None: Earned()}).items():
-        # This ends, because a bar that a full window of approvals misses is refused on saving.
+        # This search ends, because a policy is refused if even a perfect record misses its bar.
         needed = next(n for n in count() if bar.met_by((verdicts + "1" * n)[-WINDOW:]))
         yield Progress(
             **evidence.model_dump(include={"token_id", "token_name", "tool"}),

@@ -11,7 +11,7 @@ from greenroom.gate.values.arguments import Model
 
 R = TypeVar("R", bound="Record", covariant=True)
 
-# The module behind each partition that a workspace can hold, by its name up to any first field.
+# Which module owns each partition, keyed by the partition's name up to its first `{field}`.
 _CLAIMS: dict[str, str] = {}
 
 
@@ -109,7 +109,7 @@ class Record(Model):
             return cls.model_validate(exact_json.loads(item["data"]), by_alias=False, by_name=True)
         return cls.model_validate_json(item["data"], by_alias=False, by_name=True)
 
-    # The gate's own records may keep a large part in an item of its own, with these three.
+    # A record of the gate's can override these three methods to store a large part separately.
 
     def _items(self) -> "dict[Ref[Record], Item | None]":
         """What to store. None is a part that must no longer be there."""
@@ -119,5 +119,5 @@ class Record(Model):
         return None
 
     def _join(self, part: Item) -> bool:
-        """Take the part in, and say whether it is of the same commit as the rest."""
+        """Add the separate part, and return whether the same commit wrote both."""
         raise NotImplementedError

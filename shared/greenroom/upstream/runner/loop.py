@@ -47,7 +47,8 @@ class RunnerLoop:
         self._target: Target | None = None
         self._running: dict[str, asyncio.Task[None]] = {}
         self._writing: str | None = None
-        # Its holder can claim a write again, so only the holder can see to it that it runs once.
+        # The gate grants a repeated claim by the same runner, so the runner itself must remember
+        # which writes it has sent.
         self._written: deque[str] = deque(maxlen=1000)
         self._worked_at = time.monotonic()
         self._wake = asyncio.Event()
