@@ -122,6 +122,10 @@ def test_a_shipped_profile_is_valid_and_says_whose_it_is(name):
             "ignore:\n      - a\n      - b..c",
             "Line 6 of the profile: write: ignore: 'b..c' is not a",
         ),
+        (
+            "exact_when: '!before.big'",
+            "Line 4 of the profile: write: exact_when: JMESPath reads !a",
+        ),
         ("access: read", "Line 4 of the profile: write: access: Input should be 'write' or"),
         ("summary: Write {path", "Line 4 of the profile: write: summary: each { needs"),
         ("undo: write\n    undo_with: path", "Line 5 of the profile: write: undo_with: it reads"),

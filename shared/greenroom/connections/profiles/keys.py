@@ -21,6 +21,8 @@ def fields_in(expression: str) -> list[Path]:
 
     def paths(node: Any) -> Iterator[Path]:
         kind, children = node["type"], node["children"]
+        if kind == "subexpression" and children[0]["type"] == "not_expression":
+            raise ValueError("JMESPath reads !a.b as (!a).b, which is always null. Write !(a.b)")
         if path := plain_path(node):
             yield path
         elif kind not in ("expref", "slice"):

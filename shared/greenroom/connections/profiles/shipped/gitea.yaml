@@ -8,7 +8,7 @@ tools:
     decode: [content]
     unrelated: [body.sha, body.message, body.author, body.committer, body.dates, body.signoff]
     exact_when: >-
-      before.encoding == 'base64' && !arguments.body.new_branch && !arguments.body.from_path
+      before.encoding == 'base64' && !(arguments.body.new_branch) && !(arguments.body.from_path)
   repoCreateFile:
     summary: Create {filepath} in {owner}/{repo} on {body.new_branch || body.branch || 'HEAD'}
   repoUpdateFile:
@@ -51,7 +51,7 @@ tools:
   update*Variable:
     resets: {description: ""}
     # It puts a new name in capitals, and drops carriage returns.
-    exact_when: "!arguments.body.name && matches(arguments.body.value, '[^\\r]*')"
+    exact_when: "!(arguments.body.name) && matches(arguments.body.value, '[^\\r]*')"
 
   orgEdit:
     resets: {full_name: "", description: "", website: "", location: ""}

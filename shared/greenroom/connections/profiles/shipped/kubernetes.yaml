@@ -7,7 +7,7 @@ tools:
   delete*, patch*, replace*, !*Status:
     ignore: [status]
   delete*:
-    exact_when: "!arguments.dryRun && !arguments.body.dryRun"
+    exact_when: "!(arguments.dryRun) && !(arguments.body.dryRun)"
     note: What it owns may be deleted too, and a finalizer can keep it for a while.
   # The server fills in defaults, rewrites quantities, and lets admission webhooks change the rest.
   patch*, replace*:
