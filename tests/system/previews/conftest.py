@@ -48,10 +48,10 @@ def no_request_log():
 
 
 class System:
-    """A workspace with one agent, and one connection called `it`."""
+    """A workspace with one agent, and one connection called `it`, with default settings."""
 
     def __init__(self, folder):
-        self.folder, self.environment, self.previews = folder, new_stack(), {}
+        self.folder, self.environment = folder, new_stack()
         self.world = World(Config.from_env(self.environment), PatientClock())
         self.agent = Client(self.world.app, self.world.token(self.world.workspace("ops")))
 
@@ -71,10 +71,6 @@ class System:
 
     def stage(self, case, name):
         """Makes the case's thing, with values that depend only on the seed and on `name`."""
-        if self.previews.get(case.tool, ()) != case.preview:
-            rule = ["--preview", *case.preview] if case.preview else ["--no-preview"]
-            self.cli("connection", "tool", "it", case.tool, *rule)
-            self.previews[case.tool] = case.preview
         scene = self.scene(Random(f"{SEED} {name}"))
         for step in case.thing.make:
             step(scene)
@@ -176,7 +172,7 @@ def gitea(tmp_path_factory):
 
 def needed(description, cases):
     """Gitea has more tools than a connection takes: pick the cases', and each GET above them."""
-    names = {name for case in cases for name in (case.tool, *case.preview[:1])}
+    names = {case.tool for case in cases} | {"userGet", "updateRepoSecret"}
     items = description["paths"].items()
     paths = [path for path, item in items if names & {it["operationId"] for it in item.values()}]
     return names | {

@@ -32,12 +32,8 @@ class Case:
     kind: str
     thing: Thing
     arguments: object = None
-    # What follows `--preview` in `connection tool`.
-    preview: Sequence[str] = ()
     # Tells apart several cases of one tool.
     about: str = ""
-    # Why a claim is known to fail, by trial: 0 is the call alone, and 1 the first colleague.
-    fails: dict[int, str] = field(default_factory=dict)
 
     @property
     def name(self):
@@ -72,6 +68,16 @@ class Scene:
 
 def in_base64(template):
     return lambda scene: base64.b64encode(scene.fill(template).encode()).decode()
+
+
+def as_text(read, name):
+    """The same read, with the base64 of one field decoded."""
+
+    def decoded(scene):
+        record = read(scene)
+        return record and record | {name: base64.b64decode(record[name]).decode()}
+
+    return decoded
 
 
 def let(**templates):

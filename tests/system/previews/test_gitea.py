@@ -1,11 +1,15 @@
 """An agent changes a real repository, a colleague gets in between, and a person reviews again."""
 
+import base64
 import json
+from dataclasses import replace
 
 import pytest
 
 from tests.connections.claims import assert_card_is_true
-from tests.system.previews.cases.gitea import BRANCH_FILE, CASES, FILE, REPO, REPO_VARIABLE
+from tests.system.previews.cases.gitea import CASES, FILE, REPO, REPO_VARIABLE
+from tests.system.upstreams.test_descriptions import every_tool
+from tests.system.upstreams.test_profiles import assert_fits
 
 CASE = {each.name: each for each in CASES}
 
@@ -42,7 +46,7 @@ def test_a_repositorys_settings(gitea):
     card = approved(gitea, held)
 
     now = REPO.read(scene)
-    assert {each["label"]: (each["before"], each["after"]) for each in card["changes"]} == {
+    assert changes(card) == {
         "description": (theirs["description"], now["description"]),
         "private": (False, True),
         "has_wiki": (True, False),
@@ -50,38 +54,61 @@ def test_a_repositorys_settings(gitea):
     assert_card_is_true(card, theirs, now, ["updated_at"])
 
 
+def changes(card):
+    return {each["label"]: (each["before"], each["after"]) for each in card["changes"]}
+
+
 def test_a_variable_which_is_written_as_value_and_read_as_data(gitea):
     scene, held, theirs = interrupted(gitea, CASE["updateRepoVariable"], "variable")
 
     card = approved(gitea, held)
 
-    sent = {each["label"]: each["value"] for each in card["sent"]}
-    assert (card["preview_kind"], card["changes"], card["before"]) == ("context", [], theirs)
-    assert sent["body.value"] == REPO_VARIABLE.read(scene)["data"] != theirs["data"]
+    assert changes(card) == {
+        "data": (theirs["data"], REPO_VARIABLE.read(scene)["data"]),
+        "description": (theirs["description"], ""),
+    }
 
 
 @pytest.mark.parametrize("name", ["repoUpdateFile", "repoUpdateFile-on-a-branch"])
-def test_a_file(gitea, name):
+def test_a_file_is_shown_as_text_from_its_own_branch(gitea, name):
     case = CASE[name]
     scene, held, theirs = interrupted(gitea, case, name)
-    assert gitea.proposal(held).proposal_data["before"] == theirs
 
     # Gitea takes a file only with the hash of the version that it replaces.
     body = gitea.proposal(held).arguments["body"] | {"sha": theirs["sha"]}
     card = approved(gitea, held, "--edit", json.dumps({"body": body}))
 
-    now = case.thing.read(scene)
-    assert (card["preview_kind"], card["before"]) == (case.kind, theirs)
-    assert_card_is_true(card, theirs, now, case.thing.maintained.split())
-    assert now["content"] == body["content"]
+    text = base64.b64decode(body["content"]).decode()
+    assert changes(card) == {"content": (theirs["content"], text)}
+    assert case.thing.read(scene)["content"] == text
+    assert (FILE.read(scene)["content"] == text) == ("branch" not in body)
 
 
-def test_a_card_that_shows_the_main_branchs_file_says_so(gitea):
-    case = CASE["repoUpdateFile-on-a-branch-with-no-rule"]
-    scene = gitea.stage(case, "no rule")
-    held = gitea.propose(case, scene)
+def test_a_merge_is_stale_once_a_commit_is_pushed(gitea):
+    _, held, theirs = interrupted(gitea, CASE["repoMergePullRequest"], "merge")
+
     card = gitea.proposal(held).proposal_data
 
-    assert (card["preview_kind"], card["before"]) == ("context", FILE.read(scene))
-    assert card["before"]["content"] != BRANCH_FILE.read(scene)["content"]
-    assert "another version" in " ".join(card["notes"])
+    assert not theirs["merged"]
+    assert changes({"changes": card["changed_since"]})["head.sha"][1] == theirs["head"]
+
+
+def test_secrets_are_masked(gitea):
+    hook = CASE["repoEditHook"]
+    plain = ["plain words", "other words", "more words"]
+    body = {"config": {"secret": plain[0]}, "authorization_header": plain[1]}
+    secret = {"owner": "sample", "repo": "shared", "secretname": "A", "body": {"data": plain[2]}}
+    answer = gitea.agent.tool(gitea.tools["updateRepoSecret"]["name"], **secret)
+
+    edit = gitea.propose(replace(hook, arguments=body), gitea.stage(hook, "secrets"))
+
+    shown = json.dumps(
+        [gitea.cli("inbox", "show", id) for id in (edit, answer.json["proposal_id"])]
+    )
+    assert [each for each in plain if each in shown] == []
+    assert "[secret, 10 characters]" in shown
+
+
+def test_the_profile_fits_the_whole_description(gitea):
+    assert gitea.cli("connection", "show", "it")["profile"] == "gitea"
+    assert_fits("gitea", every_tool(gitea.folder / "openapi.json"))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.connections.claims import Broken, assert_card_is_true, assert_nothing_is_lost
+from tests.connections.claims import assert_card_is_true, assert_nothing_is_lost
 from tests.system.previews.cases import billing, filesystem, git, gitea, memory
 
 TABLES = {
@@ -23,9 +23,7 @@ def trials():
         for case in cases:
             for number, change in enumerate([None, *case.thing.colleague]):
                 id = f"{name}-{case.name}-{f'colleague-{number}' if change else 'alone'}"
-                why = case.fails.get(number)
-                known = [pytest.mark.xfail(reason=why, raises=Broken, strict=True)] if why else []
-                yield pytest.param(name, case, change, id=id, marks=known)
+                yield pytest.param(name, case, change, id=id)
 
 
 @pytest.mark.parametrize(("name", "case", "colleague"), list(trials()))
@@ -49,6 +47,7 @@ def test_the_card_is_true_and_no_work_is_lost(request, name, case, colleague):
         assert before != after
     if ended.status == "executed":
         assert_card_is_true(card, theirs, after, maintained)
+        assert ended.as_predicted is not False
     else:
         assert ended.error.code in ("stale", "upstream_error")
         assert after == theirs
@@ -60,6 +59,15 @@ def test_every_write_of_the_mcp_servers_has_a_case(request, name):
     tools = request.getfixturevalue(name).tools
     writes = {tool for tool, each in tools.items() if each["access"] == "write"}
     assert {case.tool for case in TABLES[name]} == writes
+
+
+def test_a_commit_shows_its_staged_diff(git):
+    case = next(each for each in TABLES["git"] if each.tool == "git_commit")
+    scene = git.stage(case, "staged")
+
+    card = git.proposal(git.propose(case, scene)).proposal_data
+
+    assert set(case.thing.read(scene)["staged"]) <= set(card["before"].splitlines())
 
 
 def test_the_manual_counts_the_tools_of_each_kind():

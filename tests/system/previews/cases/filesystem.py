@@ -27,14 +27,12 @@ def tree(scene):
 
 APPEND = write("notes.txt", "{word}\n")
 FILE = Thing(text, [write("notes.txt", "{first}\n{word}\n")], [APPEND])
+UNENDED_FILE = Thing(text, [write("notes.txt", "{word}\n{first}")])
 NO_FILE = Thing(text, [], [APPEND])
 JSON_FILE = Thing(text, [write("notes.txt", '{{"data": {{"size": 1}}}}\n')], [APPEND])
 LONG_FILE = Thing(text, [write("notes.txt", LONG)], [APPEND])
 FOLDER = Thing(tree, FILE.make, [APPEND, write("other.txt", WORD), write("new/inside.txt", WORD)])
 
-READ = ["read_text_file", "--with", "{path: path}"]
-WRITE = [*READ, "--after", "content"]
-BOTH = ["read_multiple_files", "--with", "{paths: [source, destination]}"]
 EDITED = LONG.replace("Line 7 ", "{word} ").replace("Line 3000 ", "{word}\n{word} ")
 
 
@@ -42,19 +40,19 @@ def holding(content):
     return {"path": PATH, "content": content}
 
 
+def edits(*olds):
+    return {"path": PATH, "edits": [{"oldText": each, "newText": WORD} for each in olds]}
+
+
 CASES = [
-    Case("write_file", "exact", FILE, holding("{first}\n  {word}\n\n"), WRITE),
-    Case("write_file", "exact", FILE, holding(""), WRITE, "emptied"),
-    Case("write_file", "exact", NO_FILE, holding(WORD), WRITE, "new"),
-    Case("write_file", "exact", JSON_FILE, holding('{{"data": {{"size": 2}}}}'), WRITE, "json"),
-    Case("write_file", "exact", LONG_FILE, holding(EDITED), WRITE, "long"),
-    Case(
-        "edit_file",
-        "context",
-        FILE,
-        {"path": PATH, "edits": [{"oldText": "{first}", "newText": WORD}]},
-        READ,
-    ),
-    Case("move_file", "context", FOLDER, {"source": PATH, "destination": OTHER}, BOTH),
-    Case("create_directory", "context", FOLDER, {"path": "{folder}/new"}, ["list_directory"]),
+    Case("write_file", "exact", FILE, holding("{first}\n  {word}\n\n")),
+    Case("write_file", "exact", FILE, holding(""), "emptied"),
+    Case("write_file", "exact", NO_FILE, holding(WORD), "new"),
+    Case("write_file", "exact", JSON_FILE, holding('{{"data": {{"size": 2}}}}'), "json"),
+    Case("write_file", "exact", LONG_FILE, holding(EDITED), "long"),
+    Case("edit_file", "exact", FILE, edits("{first}")),
+    Case("edit_file", "exact", LONG_FILE, edits("Line 7 ", "Line 3000 of a long file.\n"), "long"),
+    Case("edit_file", "exact", UNENDED_FILE, edits("{first}"), "no last line break"),
+    Case("move_file", "context", FOLDER, {"source": PATH, "destination": OTHER}),
+    Case("create_directory", "context", FOLDER, {"path": "{folder}/new"}),
 ]

@@ -54,13 +54,12 @@ CLEAN = Thing(state, START, [EDIT, commit_more, git("branch {new} other")])
 EDITED = Thing(state, [*START, EDIT], [EDIT, stage_more])
 STAGED = Thing(state, [*START, EDIT, STAGE], [EDIT, stage_more])
 
-REPO, SAME = {"repo_path": "{folder}"}, ["--with", "{repo_path: repo_path}"]
-BRANCHES = ["git_branch", "--with", "{repo_path: repo_path, branch_type: 'local'}"]
+REPO = {"repo_path": "{folder}"}
 
 CASES = [
-    Case("git_add", "context", EDITED, REPO | {"files": ["."]}, ["git_diff_unstaged", *SAME]),
-    Case("git_commit", "context", STAGED, REPO | {"message": "{word}"}, ["git_diff_staged", *SAME]),
-    Case("git_reset", "context", STAGED, REPO, ["git_diff_staged"]),
-    Case("git_create_branch", "context", CLEAN, REPO | {"branch_name": "{new}"}, BRANCHES),
-    Case("git_checkout", "context", CLEAN, REPO | {"branch_name": "other"}, ["git_status", *SAME]),
+    Case("git_add", "context", EDITED, REPO | {"files": ["."]}),
+    Case("git_commit", "context", STAGED, REPO | {"message": "{word}"}),
+    Case("git_reset", "context", STAGED, REPO),
+    Case("git_create_branch", "context", CLEAN, REPO | {"branch_name": "{new}"}),
+    Case("git_checkout", "context", CLEAN, REPO | {"branch_name": "other"}),
 ]

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from tests.system.previews.table import WORD, Case, Thing, get, in_base64, let, send
+from tests.harness.running import eventually
+from tests.system.previews.table import WORD, Case, Thing, as_text, get, in_base64, let, send
 
 R, ORG = "/repos/{owner}/{repo}", "/orgs/{org}"
 SHARED = {"owner": "sample", "repo": "shared", "org": "samples", "username": "colleague"}
@@ -73,11 +74,12 @@ USER = Thing(
         )
     ],
 )
-OF_USER = ["userGet", "--with", "{username: username}"]
 
 LABEL_FIELDS = NAMED | DESCRIBED | {"color": "00aabb"}
 LABEL = record(f"{R}/labels/{{id}}", f"{R}/labels", LABEL_FIELDS, NAMED, DESCRIBED)
 ORG_LABEL = record(f"{ORG}/labels/{{id}}", f"{ORG}/labels", LABEL_FIELDS, NAMED, DESCRIBED)
+ARCHIVED = send("PATCH", f"{ORG}/labels/{{id}}", {"is_archived": True})
+ARCHIVED_LABEL = replace(ORG_LABEL, make=[*ORG_LABEL.make, ARCHIVED], colleague=[])
 MILESTONE = record(
     f"{R}/milestones/{{id}}",
     f"{R}/milestones",
@@ -98,7 +100,6 @@ ISSUE = record(
     index="number",
 )
 COMMENT = record(f"{R}/issues/comments/{{id}}", f"{I}/comments", BODY, BODY, after=ISSUE.make)
-OF_COMMENT = ["issueGetComment", "--with", "{owner: owner, repo: repo, id: id}"]
 LABELS = listed(
     f"{I}/labels", *LABEL.make, send("POST", f"{I}/labels", {"labels": ["{id}"]}), after=ISSUE.make
 )
@@ -150,8 +151,15 @@ FILTER = {"branch_filter": WORD}
 
 
 def hook(owner):
-    fields = HOOK_FIELDS | FILTER | {"events": ["push"]}
-    return record(f"{owner}/hooks/{{id}}", f"{owner}/hooks", fields, FILTER)
+    fields = HOOK_FIELDS | FILTER | {"events": ["push", "fork", "delete"]}
+    thing = record(f"{owner}/hooks/{{id}}", f"{owner}/hooks", fields, FILTER)
+
+    def read(scene):
+        """Gitea lists a hook's events in another order each time."""
+        found = thing.read(scene)
+        return found and found | {"events": sorted(found["events"])}
+
+    return replace(thing, read=read)
 
 
 REPO_HOOK, ORG_HOOK, USER_HOOK = map(hook, (R, ORG, "/user"))
@@ -175,11 +183,14 @@ BRANCH_OFF = send("POST", f"{R}/branches", {"new_branch_name": "{branch}"})
 ON_BRANCH, KNOWN = {"branch": "{branch}"}, {"sha": "{sha}"}
 COMMITTED = "sha size last_commit_sha last_committer_date last_author_date git_url git"
 FILE = Thing(
-    get(F), [send("POST", F, TEXT, sha="content.sha")], [send("PUT", F, TEXT | KNOWN)], COMMITTED
+    as_text(get(F), "content"),
+    [send("POST", F, TEXT, sha="content.sha")],
+    [send("PUT", F, TEXT | KNOWN)],
+    COMMITTED,
 )
 # The file is on the main branch too, with another text.
 BRANCH_FILE = Thing(
-    get(f"{F}?ref={{branch}}"),
+    as_text(get(f"{F}?ref={{branch}}"), "content"),
     [*FILE.make, BRANCH_OFF, send("PUT", F, TEXT | KNOWN | ON_BRANCH, sha="content.sha")],
     [send("PUT", F, TEXT | KNOWN | ON_BRANCH)],
     COMMITTED,
@@ -212,18 +223,20 @@ PAGE = record(
     PAGE_FIELDS,
     maintained="last_commit commit_count",
 )
+PAGE.read = as_text(PAGE.read, "content_base64")
 
 
-def issue_read(tool):
-    return [tool, "--with", "{owner: owner, repo: repo, index: index}"]
+def mergeable(scene):
+    """Gitea works this out in the background, and refuses a merge until then."""
+    eventually(lambda: PULL.read(scene)["mergeable"], seconds=30)
 
 
-AT_REF = "{owner: owner, repo: repo, filepath: filepath, ref: body.branch}"
-OF_BRANCH = ["repoGetContents", "--with", AT_REF, "--after", "{content: body.content}"]
-OF_TOPICS = ["repoListTopics", "--with", "{owner: owner, repo: repo}"]
+def commits(scene):
+    return {"head": BRANCH.read(scene)["commit"]["id"], "merged": PULL.read(scene)["merged"]}
 
-CLEARS = "This PATCH clears fields that it is not sent, and its description does not say so."
-TIDIES = "Gitea stores the colour without its #, and its description does not say so."
+
+MERGE = Thing(commits, [*PULL.make, mergeable], [PUSH])
+
 
 CASES = [
     new(
@@ -238,39 +251,22 @@ CASES = [
     Case("repoEdit", "exact", REPO, SETTINGS),
     Case("repoDelete", "exact", REPO),
     Case("repoUpdateTopics", "exact", TOPICS, {"topics": [WORD]}),
-    Case(
-        "repoAddTopic",
-        "context",
-        replace(TOPICS, make=[*TOPICS.make, let(topic=WORD)]),
-        preview=OF_TOPICS,
-    ),
-    Case("repoDeleteTopic", "context", TOPICS, preview=OF_TOPICS),
+    Case("repoAddTopic", "context", replace(TOPICS, make=[*TOPICS.make, let(topic=WORD)])),
+    Case("repoDeleteTopic", "context", TOPICS),
     Case("orgEdit", "exact", ORGANIZATION, DESCRIBED | {"location": WORD}),
-    Case("orgEdit", "exact", ORGANIZATION, DESCRIBED, about="in part", fails={0: CLEARS}),
-    Case("orgEdit", "context", ORGANIZATION, DESCRIBED, ["orgGet"], "in part with a rule"),
+    Case("orgEdit", "exact", ORGANIZATION, DESCRIBED, about="in part"),
     Case("orgDelete", "exact", ORGANIZATION),
     new("orgCreateTeam", listed(f"{ORG}/teams", *TEAM.make, after=ORGANIZATION.make), TEAM_FIELDS),
     Case("orgEditTeam", "exact", TEAM, NAMED | DESCRIBED),
     Case("orgDeleteTeam", "exact", TEAM),
     Case("updateUserSettings", "exact", PROFILE, DESCRIBED | {"full_name": WORD}),
     Case(
-        "adminEditUser",
-        "context",
-        USER,
-        {"login_name": "{username}", "source_id": 0} | DESCRIBED,
-        OF_USER,
+        "adminEditUser", "context", USER, {"login_name": "{username}", "source_id": 0} | DESCRIBED
     ),
-    Case("adminDeleteUser", "context", USER, preview=OF_USER),
+    Case("adminDeleteUser", "context", USER),
     new("issueCreateLabel", listed(f"{R}/labels", *LABEL.make, after=REPO.make), LABEL_FIELDS),
     Case("issueEditLabel", "exact", LABEL, NAMED | {"color": "ff0000"}),
-    Case(
-        "issueEditLabel",
-        "exact",
-        LABEL,
-        {"color": "#ff0000"},
-        about="tidied",
-        fails=dict.fromkeys(range(3), TIDIES),
-    ),
+    Case("issueEditLabel", "context", LABEL, {"color": "#ff0000"}, about="tidied"),
     Case("issueDeleteLabel", "exact", LABEL),
     new(
         "orgCreateLabel",
@@ -278,6 +274,7 @@ CASES = [
         LABEL_FIELDS,
     ),
     Case("orgEditLabel", "exact", ORG_LABEL, DESCRIBED),
+    Case("orgEditLabel", "exact", ARCHIVED_LABEL, DESCRIBED, "archived"),
     Case("orgDeleteLabel", "exact", ORG_LABEL),
     new(
         "issueCreateMilestone", listed(f"{R}/milestones", *MILESTONE.make, after=REPO.make), TITLED
@@ -296,27 +293,18 @@ CASES = [
         about="milestone",
     ),
     Case("issueDelete", "exact", ISSUE),
-    Case(
-        "issueEditIssueDeadline",
-        "context",
-        ISSUE,
-        {"due_date": "2040-01-02T00:00:00Z"},
-        issue_read("issueGetIssue"),
-    ),
-    Case(
-        "issueLockIssue", "context", ISSUE, {"lock_reason": "Resolved"}, issue_read("issueGetIssue")
-    ),
+    Case("issueEditIssueDeadline", "context", ISSUE, {"due_date": "2040-01-02T00:00:00Z"}),
+    Case("issueLockIssue", "context", ISSUE, {"lock_reason": "Resolved"}),
     Case(
         "issueUnlockIssue",
         "context",
         replace(ISSUE, make=[*ISSUE.make, send("PUT", f"{I}/lock", {})]),
-        preview=issue_read("issueGetIssue"),
     ),
     new("issueCreateComment", COMMENTS, BODY),
     Case("issueEditComment", "exact", COMMENT, BODY),
     Case("issueDeleteComment", "exact", COMMENT),
-    Case("issueEditCommentDeprecated", "exact", COMMENT, BODY, [*OF_COMMENT, "--after", "body"]),
-    Case("issueDeleteCommentDeprecated", "context", COMMENT, preview=OF_COMMENT),
+    Case("issueEditCommentDeprecated", "exact", COMMENT, BODY),
+    Case("issueDeleteCommentDeprecated", "context", COMMENT),
     new("issueAddLabel", replace(LABELS, make=[*LABELS.make, *LABEL.make]), {"labels": ["{id}"]}),
     Case(
         "issueReplaceLabels",
@@ -324,10 +312,10 @@ CASES = [
         replace(LABELS, make=[*LABELS.make, *LABEL.make]),
         {"labels": ["{id}"]},
     ),
-    Case("issueRemoveLabel", "context", LABELS, preview=issue_read("issueGetLabels")),
+    Case("issueRemoveLabel", "context", LABELS),
     Case("issueClearLabels", "context", LABELS),
     new("issueAddTime", TRACKED, {"time": 90}),
-    Case("issueDeleteTime", "context", TRACKED, preview=issue_read("issueTrackedTimes")),
+    Case("issueDeleteTime", "context", TRACKED),
     Case("issueResetTime", "context", TRACKED),
     new("issuePostIssueReaction", REACTIONS, {"content": "rocket"}),
     # The body picks one reaction of those that the same path lists.
@@ -350,54 +338,46 @@ CASES = [
     Case("repoDeleteReleaseAttachment", "exact", RELEASE_FILE),
     # A variable is written as `value`, and read as `data`.
     new("createRepoVariable", unmade(REPO_VARIABLE), {"value": WORD}),
-    Case("updateRepoVariable", "context", REPO_VARIABLE, {"value": WORD}),
+    Case("updateRepoVariable", "exact", REPO_VARIABLE, {"value": WORD}),
     Case("deleteRepoVariable", "exact", REPO_VARIABLE),
     new("createOrgVariable", unmade(ORG_VARIABLE), {"value": WORD}),
-    Case("updateOrgVariable", "context", ORG_VARIABLE, {"value": WORD}),
+    Case("updateOrgVariable", "exact", ORG_VARIABLE, {"value": WORD}),
     Case("deleteOrgVariable", "exact", ORG_VARIABLE),
     new("createUserVariable", unmade(USER_VARIABLE), {"value": WORD}),
-    Case("updateUserVariable", "context", USER_VARIABLE, {"value": WORD}),
+    Case("updateUserVariable", "exact", USER_VARIABLE, {"value": WORD}),
     Case("deleteUserVariable", "exact", USER_VARIABLE),
     Case("repoEditHook", "exact", REPO_HOOK, FILTER),
     Case("repoDeleteHook", "exact", REPO_HOOK),
     Case("orgEditHook", "exact", ORG_HOOK, FILTER | {"config": {"content_type": "form"}}),
     Case("orgDeleteHook", "exact", ORG_HOOK),
     Case("userEditHook", "exact", USER_HOOK, FILTER | {"events": ["create"]}),
+    Case("userEditHook", "exact", USER_HOOK, {"events": ["create"]}, about="in part"),
     Case(
-        "userEditHook",
-        "exact",
-        USER_HOOK,
-        {"events": ["create"]},
-        about="in part",
-        fails={0: CLEARS, 1: CLEARS},
+        "userEditHook", "context", USER_HOOK, FILTER | {"events": ["issues"]}, "a group of events"
     ),
     Case("userDeleteHook", "exact", USER_HOOK),
     Case("userUpdateOAuth2Application", "exact", APP, APP_FIELDS),
+    Case(
+        "userUpdateOAuth2Application", "exact", APP, NAMED | {"redirect_uris": ["{url}"]}, "in part"
+    ),
     Case("userDeleteOAuth2Application", "exact", APP),
     new("repoCreateBranchProtection", unmade(RULE), {"rule_name": "{name}"} | PATTERNS),
     Case("repoEditBranchProtection", "exact", RULE, PATTERNS | {"block_on_outdated_branch": True}),
     Case("repoDeleteBranchProtection", "exact", RULE),
     Case("repoEditTagProtection", "exact", TAG_RULE, {"name_pattern": WORD}),
     Case("repoDeleteTagProtection", "exact", TAG_RULE),
-    new("repoCreateFile", unmade(FILE), TEXT),
-    Case("repoUpdateFile", "context", FILE, TEXT | KNOWN),
-    Case(
-        "repoUpdateFile", "exact", BRANCH_FILE, TEXT | KNOWN | ON_BRANCH, OF_BRANCH, "on a branch"
-    ),
-    Case(
-        "repoUpdateFile",
-        "context",
-        BRANCH_FILE,
-        TEXT | KNOWN | ON_BRANCH,
-        about="on a branch with no rule",
-    ),
-    Case("repoDeleteFile", "context", FILE, KNOWN),
-    Case("repoDeleteFile", "context", BRANCH_FILE, KNOWN | ON_BRANCH, about="on a branch"),
+    Case("repoCreateFile", "context", unmade(FILE), TEXT),
+    Case("repoUpdateFile", "exact", FILE, TEXT | KNOWN),
+    Case("repoUpdateFile", "exact", BRANCH_FILE, TEXT | KNOWN | ON_BRANCH, "on a branch"),
+    Case("repoDeleteFile", "exact", FILE, KNOWN),
+    Case("repoDeleteFile", "exact", BRANCH_FILE, KNOWN | ON_BRANCH, "on a branch"),
     new("repoCreateBranch", unmade(BRANCH), {"new_branch_name": "{branch}"}),
     Case("repoDeleteBranch", "exact", BRANCH),
     new("repoCreateTag", unmade(TAG), TAG_FIELDS),
     Case("repoDeleteTag", "exact", TAG),
     Case("repoEditPullRequest", "exact", PULL, TITLED),
+    Case("repoMergePullRequest", "context", MERGE, {"Do": "merge"}),
     Case("repoEditWikiPage", "exact", PAGE, PAGE_FIELDS),
+    Case("repoEditWikiPage", "exact", PAGE, {"title": "{pageName}"}, "in part"),
     Case("repoDeleteWikiPage", "exact", PAGE),
 ]

@@ -41,34 +41,15 @@ GRAPH = Thing(
 )
 
 
-def nodes(names):
-    return ["open_nodes", "--with", f"{{names: {names}}}"]
-
-
-ENDS = nodes("relations[].[from, to][]")
-# Deleting an entity deletes its relations too, and `open_nodes` leaves out those to other entities.
-WHOLE = ["read_graph", "--with", "`{}`"]
 SEEN = [{"entityName": "{one}", "observations": ["{seen}"]}]
 NEWS = [{"entityName": "{one}", "contents": [WORD]}]
 NEW = [entity("{three}")]
 
 CASES = [
-    Case("create_entities", "context", GRAPH, {"entities": NEW}, nodes("entities[].name")),
-    Case("create_relations", "context", GRAPH, {"relations": [relation(WORD)]}, ENDS),
-    Case(
-        "add_observations",
-        "context",
-        GRAPH,
-        {"observations": NEWS},
-        nodes("observations[].entityName"),
-    ),
-    Case("delete_entities", "context", GRAPH, {"entityNames": ["{one}"]}, WHOLE),
-    Case(
-        "delete_observations",
-        "context",
-        GRAPH,
-        {"deletions": SEEN},
-        nodes("deletions[].entityName"),
-    ),
-    Case("delete_relations", "context", GRAPH, {"relations": [relation("{knows}")]}, ENDS),
+    Case("create_entities", "context", GRAPH, {"entities": NEW}),
+    Case("create_relations", "context", GRAPH, {"relations": [relation(WORD)]}),
+    Case("add_observations", "context", GRAPH, {"observations": NEWS}),
+    Case("delete_entities", "context", GRAPH, {"entityNames": ["{one}"]}),
+    Case("delete_observations", "context", GRAPH, {"deletions": SEEN}),
+    Case("delete_relations", "context", GRAPH, {"relations": [relation("{knows}")]}),
 ]
