@@ -68,7 +68,7 @@ def _merged(found: Json, beside: Json) -> Json:
 
 
 def _loosened(schema: Json) -> Json:
-    """Drop the keywords that would refuse valid values once the schemas below are truncated."""
+    """Loosen the keywords that would refuse valid values once the schemas below are truncated."""
     for word in "not", "if", "then", "else", "maxContains", "unevaluatedProperties":
         schema.pop(word, None)
     if "oneOf" in schema:

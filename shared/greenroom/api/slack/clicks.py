@@ -9,7 +9,7 @@ from greenroom.gate.storage.principal import OUTSIDE, Address, Principal
 from greenroom.gate.values.arguments import Model
 from greenroom.notifications.slack import api, blocks, turns
 from greenroom.notifications.slack.blocks import Subject
-from greenroom.notifications.slack.records import Connection, HandledClick
+from greenroom.notifications.slack.records import HandledClick, Installation
 
 
 class Click(Model):
@@ -32,8 +32,8 @@ def handle(app: App, click: Click) -> None:
     if workspace is None:
         return
     timer, handled = Principal.timer(workspace), HandledClick.key(id=click.id)
-    state = app.gate.view(timer, [Connection.key(), handled])
-    if (connection := state.get(Connection.key())) is None or state.get(handled):
+    state = app.gate.view(timer, [Installation.key(), handled])
+    if (connection := state.get(Installation.key())) is None or state.get(handled):
         return
     token = api.secrets_of(app.gate, workspace, connection).bot_token
     try:
@@ -61,7 +61,7 @@ def _decide(app: App, workspace: Address, email: str, click: Click) -> None:
         raise Refusal("failed", "Slack did not open the dialog in time. Click Reject again.")
 
 
-def _vouched_email(user: dict[str, Any], connection: Connection) -> str:
+def _vouched_email(user: dict[str, Any], connection: Installation) -> str:
     organization = (user.get("enterprise_user") or {}).get("enterprise_id")
     ours = user.get("team_id") == connection.team_id or (
         organization and organization == connection.enterprise_id

@@ -18,7 +18,7 @@ from greenroom.gate.storage.principal import OUTSIDE, Address, Principal
 from greenroom.gate.values.canonical import digest
 from greenroom.notifications.slack import api, blocks
 from greenroom.notifications.slack.blocks import REASON, Subject
-from greenroom.notifications.slack.records import Connection
+from greenroom.notifications.slack.records import Installation
 
 Payload = dict[str, Any]
 
@@ -78,7 +78,7 @@ def _read(payload: Payload) -> tuple[Subject, Click]:
 
 def _verified(app: App, request: Request, workspace_id: str) -> api.Secrets:
     workspace = workspace_id and app.gate.view(OUTSIDE).get(Address.key(id=workspace_id))
-    connection = workspace and app.gate.view(Principal.timer(workspace)).get(Connection.key())
+    connection = workspace and app.gate.view(Principal.timer(workspace)).get(Installation.key())
     if not (workspace and connection):
         raise _unsigned()
     secrets = api.secrets_of(app.gate, workspace, connection)

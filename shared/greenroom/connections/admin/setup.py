@@ -242,7 +242,7 @@ def _readdressed(target: Target, address: str) -> Target:
 
 
 def _keep_if_working(state: Context, old: Connection, tried: Reply) -> None:
-    """Refuse a credential that could not be checked, unless the old one is known to fail."""
+    """Refuse an unchecked credential, unless it may work and the old one is missing or refused."""
     known = health.of(state, old)
     assert old.target
     is_missing = NOT_STORED in (old.target.credential, old.target.url_key)

@@ -280,17 +280,16 @@ class WriteCall:
         return unfinished or self._committed
 
     def _deny(self, tx: Transaction, plan: Plan, verdict: Verdict) -> Refusal:
+        freeze = tx.state.workspace.freeze
         if not daily_limits.has_room(tx.unit, "denials"):
-            return verdict.refusal(tx.state.workspace.freeze)
+            return verdict.refusal(freeze)
         daily_limits.count(tx.unit, "denials")
         proposal = self._draft(tx.state, plan, verdict)
         tx.propose(proposal)
-        tx.advance(
-            proposal, "rejected", verdict.why_denied(tx.state.workspace.freeze), actor=POLICY
-        )
+        tx.advance(proposal, "rejected", verdict.why_denied(freeze), actor=POLICY)
         tx.file(proposal)
         self._keep(tx, proposal_id=self.id)
-        return verdict.refusal(tx.state.workspace.freeze, self.id)
+        return verdict.refusal(freeze, self.id)
 
     def _draft(self, state: Context, plan: Plan, verdict: Verdict) -> StoredProposal:
         rule = verdict.rule

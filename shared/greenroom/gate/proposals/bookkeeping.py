@@ -90,9 +90,7 @@ def update_evidence(
         evidence.earned = [name for name in before.earned if name in met]
     for rule in sorted({*before.earned} ^ {*evidence.earned}):
         change = "gained" if rule in evidence.earned else "lost"
-        reason = (
-            f"{proposal.token_name} {change} autonomy for {proposal.step.tool} under rule {rule}."
-        )
+        reason = f"{blank.token_name} {change} autonomy for {blank.tool} under rule {rule}."
         log.append(
             f"autonomy.{change}", actor=POLICY, agent_type=proposal.agent_type, reason=reason
         )

@@ -18,11 +18,10 @@ from greenroom.gate.values.masks import Secrets
 
 def note_paths(state: Context, proposal: StoredProposal) -> None:
     """Copy the paths of the tool's secret fields to the proposal, which may outlive the tool."""
+    step = proposal.step
     with suppress(MissingPack):
-        if (tool := state.tool(proposal.step.tool)) and tool.secret_paths:
-            proposal.step.secret_paths = sorted(
-                {*(proposal.step.secret_paths or ()), *tool.secret_paths}
-            )
+        if (tool := state.tool(step.tool)) and tool.secret_paths:
+            step.secret_paths = sorted({*(step.secret_paths or ()), *tool.secret_paths})
 
 
 def secrets_of(state: Context, proposal: StoredProposal) -> Secrets:

@@ -67,8 +67,7 @@ def stands_for(proposal: StoredProposal, tool: Tool, basis: str, now: datetime) 
         return False
     if proposal.status == "pending":
         return not proposal.overdue(now)
-    overruled = proposal.review.by_person and proposal.review.decision in ("rejected", "edited")
-    recent = (
-        proposal.review.decided_at is not None and now - proposal.review.decided_at < COOLING_OFF
-    )
+    review = proposal.review
+    overruled = review.by_person and review.decision in ("rejected", "edited")
+    recent = review.decided_at is not None and now - review.decided_at < COOLING_OFF
     return overruled and recent and not tool.redraft

@@ -47,11 +47,9 @@ class Tally(Counts, Record):
     def count_outcome(self, proposal: StoredProposal, step: int = 1) -> None:
         outcome = proposal.review.decision or "expired"
         setattr(self, outcome, getattr(self, outcome) + step)
-        if proposal.review.by_person and proposal.review.decided_at:
+        if proposal.review.by_person and (decided_at := proposal.review.decided_at):
             self.reviews += step
-            self.review_ms += step * (
-                millis(proposal.review.decided_at) - millis(proposal.created_at)
-            )
+            self.review_ms += step * (millis(decided_at) - millis(proposal.created_at))
 
     def row(self) -> MetricsRow:
         unchanged = self.approved + self.auto_approved

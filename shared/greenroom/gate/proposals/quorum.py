@@ -47,11 +47,8 @@ def present(state: Context, proposal: StoredProposal, now: datetime | None = Non
 
 
 def check_decider(state: Context, proposal: StoredProposal, *, approving: bool) -> None:
-    authorize(
-        state.caller,
-        "proposals.decide",
-        _routed(state, proposal.review.routing, approving=approving),
-    )
+    routed = _routed(state, proposal.review.routing, approving=approving)
+    authorize(state.caller, "proposals.decide", routed)
 
 
 def why_not(state: Context, proposal: Proposal, *, approving: bool) -> Refusal | None:
@@ -97,14 +94,10 @@ def _routed(state: Context, routing: Routing | None, *, approving: bool) -> Rout
 
 def _counts(state: Context, proposal: StoredProposal, signature: Signature) -> bool:
     approver, seat = _find_person(state, signature.by)
-    return (
-        signature.digest == proposal.shown.digest
-        and approver is not None
-        and seat == signature.seat
-        and allows(
-            approver, "proposals.decide", _routed(state, proposal.review.routing, approving=True)
-        )
-    )
+    if approver is None or seat != signature.seat or signature.digest != proposal.shown.digest:
+        return False
+    routed = _routed(state, proposal.review.routing, approving=True)
+    return allows(approver, "proposals.decide", routed)
 
 
 def _find_person(state: Context, name: str) -> tuple[Principal | None, str | None]:

@@ -77,10 +77,9 @@ def as_proposed(state: Context, proposal: StoredProposal) -> Replan | str:
 
 def as_approved(state: Context, proposal: StoredProposal) -> Replan | Repeat | Refusal:
     """The call that was approved, with any edit, as it would run now."""
-    edits = proposal.payload.overrides or {
-        name: e.after for name, e in (proposal.payload.edits or {}).items()
-    }
-    return replan(state, proposal, edits, proposal.payload.answer)
+    payload = proposal.payload
+    edits = payload.overrides or {name: e.after for name, e in (payload.edits or {}).items()}
+    return replan(state, proposal, edits, payload.answer)
 
 
 def _as_it_stands(state: Context, proposal: StoredProposal, proposed: Replan) -> Replan | str:

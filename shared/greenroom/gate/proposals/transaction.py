@@ -7,7 +7,7 @@ from greenroom.base.clock import millis
 from greenroom.base.errors import Refusal
 from greenroom.gate.audit import log as audit
 from greenroom.gate.audit import seals
-from greenroom.gate.audit.log import Transition
+from greenroom.gate.audit.log import Row, Transition
 from greenroom.gate.context import Context, Store
 from greenroom.gate.limits import budget_use
 from greenroom.gate.model.jobs import FailedJob, Follow, StoredJob, job_of
@@ -77,9 +77,9 @@ class Transaction:
         """End a job and fail its proposal. With `undo`, the pack's `failed` function joins in."""
         self.delete(job.ref)
         failure = Failure(code=failure.code, error=shortened(failure.error))
-        effects, failure = (
-            failure_hooks.plan(self.state, job, failure) if undo else (Effects(), failure)
-        )
+        effects = Effects()
+        if undo:
+            effects, failure = failure_hooks.plan(self.state, job, failure)
         self.apply(effects)
         if job.proposal_id is None:
             self.log_sealed(job.kind, "failed", job.secrets().masked(failure.error))
@@ -136,19 +136,23 @@ class Transaction:
         if proposal.decisions:
             waited = millis(self.state.now) - millis(proposal.decisions[-1].at)
             fields["latency_ms"] = max(0, waited)
-        fields |= {"proposal_id": proposal.id, "agent_type": proposal.agent_type}
         reason, actor = fields.get("reason"), fields.get("actor") or self.state.caller.actor
         # A rule's denial names only the rule, but a freeze quotes the person who made it.
         by_rule = actor == POLICY and not self.state.workspace.freeze
         if reason and not (by_rule or reason in FIXED_REASONS):
             fields["reason"] = self.seal(proposal, place, reason)
-        row = self.log(proposal.step.tool, transition, **fields)
+        row = self.log_about(proposal, transition, **fields)
         proposal.decisions.append(row.model_copy(update={"reason": reason}))
 
     def seal(self, proposal: StoredProposal, place: int, text: str) -> str:
         """Store a reason where it can be erased, masked because the log's readers see it."""
         masked = disclosure.secrets_of(self.state, proposal).masked(text)
         return seals.seal(self.state, proposal.id, place, masked)
+
+    def log_about(self, proposal: StoredProposal, transition: Transition, **fields: Any) -> Row:
+        """Add a row to the log alone, and not to the proposal's own history."""
+        about = {"proposal_id": proposal.id, "agent_type": proposal.agent_type}
+        return self.log(proposal.step.tool, transition, **about | fields)
 
     def log_sealed(self, action: str, transition: Transition, text: str) -> None:
         """Log a row that belongs to no proposal. Its reason quotes someone, so it is sealed."""
@@ -254,19 +258,12 @@ class Transaction:
     def _erase_for_pack(self, proposal: StoredProposal) -> None:
         erased = self.erase(proposal, "What it was about was deleted.")
         tool = self.state.tool(proposal.step.tool)
-        if (
-            tool
-            and tool.redact
-            and (kept := tool.redact(self.state, proposal.unmasked())) is not None
-        ):
-            erased.payload.card.summary, erased.payload.card.proposal_data = (
-                proposal.payload.card.summary,
-                kept,
-            )
-            erased.payload.arguments, erased.step.secret_paths = (
-                proposal.payload.arguments,
-                proposal.step.secret_paths,
-            )
+        kept = tool.redact(self.state, proposal.unmasked()) if tool and tool.redact else None
+        if kept is not None:
+            erased.payload.card.summary = proposal.payload.card.summary
+            erased.payload.card.proposal_data = kept
+            erased.payload.arguments = proposal.payload.arguments
+            erased.step.secret_paths = proposal.step.secret_paths
             erased.payload.salt = proposal.payload.salt and ""
             self.save(erased)
 

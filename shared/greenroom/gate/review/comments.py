@@ -34,8 +34,7 @@ def add(store: Store, caller: Principal, proposal_id: str, text: str) -> Proposa
         proposal.review.comments.append(Comment(by=caller.actor, at=tx.state.now, text=text))
         check_room(proposal)
         seal = tx.seal(proposal, tx.audit.next_place(proposal.decisions[-1].place), text)
-        about = {"proposal_id": proposal.id, "agent_type": proposal.agent_type}
-        tx.log(proposal.step.tool, "commented", reason=seal, **about)
+        tx.log_about(proposal, "commented", reason=seal)
         tx.save(proposal)
         bookkeeping.time_erasure(tx.state, proposal)
         return quorum.present(tx.state, proposal)

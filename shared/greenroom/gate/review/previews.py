@@ -56,8 +56,7 @@ def look(
         if reveal:
             quorum.check_decider(tx.state, proposal, approving=False)
         if reveal and secrets:
-            about = {"proposal_id": proposal.id, "agent_type": proposal.agent_type}
-            tx.log(proposal.step.tool, "revealed", **about)
+            tx.log_about(proposal, "revealed")
         facts = {"secrets": len(secrets), "true_digest": opened.digest}
         return (opened if reveal else masked).model_copy(update=facts)
 
@@ -165,11 +164,10 @@ def _go_stale(tx: Transaction, proposal: StoredProposal, since: dict[str, Any]) 
 
 
 def _seems_dead(state: Context, proposal: StoredProposal, *, plan: bool) -> bool:
+    snapshot = proposal.payload.card.snapshot
     try:
         # A list does not wait for another system.
-        if not plan or (
-            proposal.payload.card.snapshot and not proposal.payload.card.snapshot.holds
-        ):
+        if not plan or (snapshot and not snapshot.holds):
             return replans.why_dead(state, proposal) is not None
         return isinstance(replans.versions(state, proposal), str)
     except Exception:  # One broken tool must not take the list down. Opening it shows the fault.

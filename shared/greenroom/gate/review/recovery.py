@@ -111,10 +111,8 @@ def reopen(store: Store, caller: Principal, proposal_id: str, note: str | None) 
         # An admin may have accepted a change to the tool since, so the old basis need not match.
         proposed = _to_review(proposal, replans.replan(state, proposal, {}, None))
         current = _to_review(proposal, replans.as_approved(state, proposal))
-        proposal.step.bases, proposal.payload.held_because = (
-            [basis_of(proposed.plan)],
-            current.plan.held_because,
-        )
+        proposal.step.bases = [basis_of(proposed.plan)]
+        payload.held_because = current.plan.held_because
         payload.original = payload.original and Card.of(proposed.preview)
         proposal.show(current.preview)
         quorum.refresh(state, proposal, state.now)

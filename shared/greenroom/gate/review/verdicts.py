@@ -82,11 +82,9 @@ def approve(
         if proposal.shown.is_unread and not unchecked:
             raise Refusal("conflict", _UNREAD, proposal_id=proposal.id, details={"unread": True})
         if edited:
-            asked_anew = chosen.arguments != proposed.arguments
-            proposal.payload.overrides = (proposal.payload.overrides or {}) | edits
-            proposal.payload.edit_answer = (
-                model_call.answer if asked_anew else proposal.payload.answer
-            )
+            payload, asked_anew = proposal.payload, chosen.arguments != proposed.arguments
+            payload.overrides = (payload.overrides or {}) | edits
+            payload.edit_answer = model_call.answer if asked_anew else payload.answer
         if quorum.sign(state, proposal, edited=edited):
             return _run(tx, proposal, chosen)
         return _wait_for_others(tx, proposal, edited=edited)

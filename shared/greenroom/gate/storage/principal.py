@@ -51,7 +51,7 @@ class Principal:
     sponsor: str | None
     # For the log, when a person acts from outside the console.
     via: str | None
-    # Whether a call may wait for a verdict or a job. Not in a batch, as it would delay the others.
+    # Whether a call may wait for a verdict. Not in a batch, as it would delay the others.
     may_wait: bool
 
     @classmethod

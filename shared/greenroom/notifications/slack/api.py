@@ -13,7 +13,7 @@ from greenroom.base.errors import Refusal
 from greenroom.gate.context import Store
 from greenroom.gate.storage.principal import Address
 from greenroom.gate.values.arguments import Model
-from greenroom.notifications.slack.records import Connection
+from greenroom.notifications.slack.records import Installation
 
 if TYPE_CHECKING:
     from slack_sdk.web import WebClient
@@ -56,7 +56,7 @@ def calling(store: Store, bot_token: str) -> Iterator["WebClient"]:
         raise SlackFailed(f"Slack could not be reached ({type(error).__name__}).") from None
 
 
-def secrets_of(store: Store, workspace: Address, connection: Connection) -> Secrets:
+def secrets_of(store: Store, workspace: Address, connection: Installation) -> Secrets:
     """Kept until the workspace connects again, because SSM allows few reads a second."""
     key = f"slack#{workspace.scope}#{connection.connected_at}"
     if key not in store.cache:

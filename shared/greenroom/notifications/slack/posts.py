@@ -19,7 +19,7 @@ from greenroom.gate.tools.declarations import Pack
 from greenroom.gate.values.canonical import digest
 from greenroom.notifications.slack import api, blocks, turns
 from greenroom.notifications.slack.blocks import Message
-from greenroom.notifications.slack.records import Connection, Messages, Traffic
+from greenroom.notifications.slack.records import Installation, Messages, Traffic
 from greenroom.notifications.slack.turns import Refresh
 
 # Longer than a worker can live.
@@ -32,8 +32,8 @@ pack = Pack()
 @pack.job(Refresh)
 def refresh(work: JobRun, job: Refresh) -> None:
     state, proposal_ref = work.state(), StoredProposal.key(id=job.proposal_id)
-    state.load([Connection.key(), Traffic.key(), proposal_ref])
-    connection, proposal = state.get(Connection.key()), state.get(proposal_ref)
+    state.load([Installation.key(), Traffic.key(), proposal_ref])
+    connection, proposal = state.get(Installation.key()), state.get(proposal_ref)
     if not (connection and proposal):
         return
     store, caller, traffic = state.store, state.caller, state.get(Traffic.key()) or Traffic()
@@ -61,7 +61,7 @@ def _plan_lock(state: Context, proposal: History) -> Plan:
 
 class _Posting:
     def __init__(
-        self, store: Store, principal: Principal, connection: Connection, messages: Messages
+        self, store: Store, principal: Principal, connection: Installation, messages: Messages
     ) -> None:
         self._store, self._principal = store, principal
         self._connection, self._messages = connection, messages

@@ -11,7 +11,7 @@ from greenroom.gate.storage.records import Record
 _FOLLOWED = timedelta(days=30)
 
 
-class Connection(Record):
+class Installation(Record):
     partition = "slack"
     sort = "connection"
 

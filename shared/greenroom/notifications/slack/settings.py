@@ -14,7 +14,7 @@ from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.values.arguments import Input, Model, validate
-from greenroom.notifications.slack.records import Connection, Traffic
+from greenroom.notifications.slack.records import Installation, Traffic
 
 INTERACTIONS = "/slack/interactions"
 MOST_GROUPS = 50
@@ -75,14 +75,14 @@ def manifest(url: str) -> dict[str, Any]:
 
 def status(gate: Gate, principal: Principal) -> Status | None:
     authorize(principal, "workspace.manage")
-    state = gate.view(principal, [Connection.key(), Traffic.key()])
-    if (connection := state.get(Connection.key())) is None:
+    state = gate.view(principal, [Installation.key(), Traffic.key()])
+    if (connection := state.get(Installation.key())) is None:
         return None
     error = (state.get(Traffic.key()) or Traffic()).error
     return Status(**connection.model_dump(include={"team", "channel", "groups"}), error=error)
 
 
-def connect(gate: Gate, principal: Principal, **fields: Any) -> Connection:
+def connect(gate: Gate, principal: Principal, **fields: Any) -> Installation:
     """Takes the fields of `ConnectRequest`. What is already pending is then posted."""
     from greenroom.notifications.slack import api  # Keeps slack-sdk out of cold starts.
 
@@ -98,22 +98,22 @@ def connect(gate: Gate, principal: Principal, **fields: Any) -> Connection:
     secrets = api.Secrets(bot_token=request.bot_token, signing_secret=request.signing_secret)
     Parameters(gate.aws).put(api.secret_name(workspace), secrets.model_dump_json(), secret=True)
 
-    wanted = Connection(
+    wanted = Installation(
         team=team["team"],
         team_id=team["team_id"],
         enterprise_id=team.get("enterprise_id"),
         channel=request.channel,
         connected_at=gate.aws.clock.now(),
     )
-    connection: Connection = gate.commit(
+    connection: Installation = gate.commit(
         principal, "slack.connect", partial(plan_app, wanted=wanted)
     )
     return connection
 
 
-def plan_app(state: Context, wanted: Connection | None) -> Plan:
+def plan_app(state: Context, wanted: Installation | None) -> Plan:
     """Connect this app, or with None disconnect. The same team keeps its groups' channels."""
-    before, stale = state.get(Connection.key()), Traffic.key()
+    before, stale = state.get(Installation.key()), Traffic.key()
     if wanted is None:
         return Plan(summary="Disconnected Slack.", delete=[before.ref, stale]) if before else Plan()
     if before and before.team_id == wanted.team_id:
@@ -128,7 +128,7 @@ def set_group_channel(gate: Gate, principal: Principal, group: str, channel: str
 
 
 def plan_group_channel(state: Context, wanted: GroupChannel) -> Plan:
-    if (connection := state.get(Connection.key())) is None:
+    if (connection := state.get(Installation.key())) is None:
         raise Refusal("not_found", "This workspace is not connected to Slack. Connect it first.")
     group = wanted.group.lower()
     connection.groups.pop(group, None)

@@ -11,7 +11,7 @@ from greenroom.gate.model.jobs import StoredJob
 from greenroom.gate.model.plans import Job, Plan, RetryPolicy
 from greenroom.gate.model.stored import Listing
 from greenroom.gate.storage.principal import Address, Principal
-from greenroom.notifications.slack.records import Connection, Messages, Traffic
+from greenroom.notifications.slack.records import Installation, Messages, Traffic
 
 # Slack allows one new message a second in a channel, and 50 updates a minute. They take separate
 # turns, so that the answer to a click does not wait behind a burst of new proposals.
@@ -46,7 +46,7 @@ def follow(store: Store, principal: Principal, entry: Entry) -> None:
     changed = [id for id, each in steps.items() if not _OPENED & {*each}]
     connected = any(row.tool == "slack.connect" for row in entry.rows)
     state = store.view(principal)
-    if not (new or changed or connected) or state.get(Connection.key()) is None:
+    if not (new or changed or connected) or state.get(Installation.key()) is None:
         return
     # With no record yet, the first message still waits for its turn, and will show the change.
     shown = state.get_many(Messages.key(proposal_id=id) for id in changed)
@@ -64,7 +64,7 @@ def book(store: Store, principal: Principal, refreshes: list[Refresh], failures:
 
 def _plan_turns(state: Context, refreshes: list[Refresh], failures: int) -> Plan:
     """Store each as a job that is due at the next free turn."""
-    if state.get(Connection.key()) is None:
+    if state.get(Installation.key()) is None:
         return Plan()
     traffic, jobs = state.get(Traffic.key()) or Traffic(), []
     for refresh in refreshes:
