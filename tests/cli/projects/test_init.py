@@ -9,10 +9,13 @@ from types import SimpleNamespace
 import pytest
 
 from greenroom.base.config import VERSION
+from greenroom.base.errors import Refusal
+from greenroom.cli.local import cloudformation
+from greenroom.cli.local.cloudformation import Intrinsic
 from greenroom.cli.local.template import STACK, template
 from greenroom.cli.main import main
-from greenroom.cli.projects import cloudformation, source
-from greenroom.cli.projects.cloudformation import Intrinsic
+from greenroom.cli.projects import source
+from greenroom.cli.projects.additions import Additions
 from tests.cli.conftest import Terminal
 
 ADDITIONS = """\
@@ -111,13 +114,14 @@ def test_the_template_is_greenrooms_with_the_projects_additions(greenroom):
 
     assert resources.keys() == {*template()["Resources"], "PackLayer"}
     [secret] = added("McpRole")["ssm:GetParameter"]
-    assert secret.value.endswith("/secrets/*/pack-orders_key")
+    assert isinstance(secret, Intrinsic)
+    assert secret["Sub"].endswith("/secrets/*/pack-orders_key")
     assert added("WorkerRole") == added("RestRole") | {
-        "sns:Publish": Intrinsic("Sub", "${AlarmTopic}")
+        "sns:Publish": Intrinsic(Sub="${AlarmTopic}")
     }
     assert (added("SlackRole"), added("ConnectionsRole")) == (added("McpRole"), {})
     variables = made()["Globals"]["Function"]["Environment"]["Variables"]
-    assert (variables["RETRIES"], variables["TOPIC"]) == ("3", Intrinsic("Ref", "AlarmTopic"))
+    assert (variables["RETRIES"], variables["TOPIC"]) == ("3", Intrinsic(Ref="AlarmTopic"))
     assert made()["Outputs"]["ExtraPacks"]["Value"] == variables["GREENROOM_PACKS"]
     assert made()["Parameters"]["Architecture"]["AllowedValues"] == ["x86_64"]
 
@@ -142,6 +146,13 @@ def test_a_build_from_an_outdated_template_mends_it_and_stops(greenroom):
 def test_a_mistake_in_the_projects_file_is_named(greenroom, text, sentence):
     Path("greenroom.yaml").write_text(text, "utf-8-sig")
     assert sentence in greenroom.fails("template")
+
+
+@pytest.mark.parametrize("text", ["variables: !Ref All", "statements: {jobs: [!If [a, b, c]]}"])
+def test_a_short_form_cannot_stand_for_a_whole_entry(tmp_path, text):
+    (tmp_path / "greenroom.yaml").write_text(f"packs: [shop]\n{text}")
+    with pytest.raises(Refusal, match="can stand only for a value"):
+        Additions.read(tmp_path)
 
 
 def test_a_pack_in_the_project_brings_its_commands(greenroom, monkeypatch):

@@ -5,29 +5,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import yaml
+from greenroom.cli.local import cloudformation
 
 PACKAGE = Path(__file__).parents[2]
 # The template, the functions and the layers' build. A wheel has copies; a checkout, the originals.
 STACK = PACKAGE / "stack" if (PACKAGE / "stack").is_dir() else PACKAGE.parents[1]
 
 
-class _Loader(yaml.SafeLoader):
-    """Reads CloudFormation's short forms: `!Ref Table` becomes `{"Ref": "Table"}`."""
-
-
-def _intrinsic(loader: _Loader, name: str, node: yaml.Node) -> dict[str, Any]:
-    if isinstance(node, yaml.SequenceNode):
-        return {name: loader.construct_sequence(node, deep=True)}
-    return {name: node.value}
-
-
-_Loader.add_multi_constructor("!", _intrinsic)
-
-
 @cache
 def template() -> dict[str, Any]:
-    parsed: dict[str, Any] = yaml.load((STACK / "template.yaml").read_bytes(), _Loader)
+    parsed: dict[str, Any] = cloudformation.load((STACK / "template.yaml").read_bytes())
     return parsed
 
 

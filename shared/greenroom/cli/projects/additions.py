@@ -4,12 +4,22 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from greenroom.base.errors import Refusal
-from greenroom.cli.projects import cloudformation
+from greenroom.cli.local import cloudformation
 
 FILE = "greenroom.yaml"
+
+
+def _without_tag(given: Any) -> Any:
+    """Validation would copy it into a plain dictionary, and so lose its tag."""
+    if isinstance(given, cloudformation.Intrinsic):
+        raise ValueError("a form such as !Ref can stand only for a value")
+    return given
+
+
+Entries = Annotated[dict[str, Any], BeforeValidator(_without_tag)]
 
 
 class Section(BaseModel):
@@ -25,13 +35,13 @@ class Section(BaseModel):
 
 
 class Statements(Section):
-    tools: list[dict[str, Any]] = Field(default_factory=list)
-    jobs: list[dict[str, Any]] = Field(default_factory=list)
+    tools: list[Entries] = Field(default_factory=list)
+    jobs: list[Entries] = Field(default_factory=list)
 
 
 class Additions(Section):
     packs: list[Annotated[str, Field(pattern=r"^\w+(\.\w+)*$")]] = Field(min_length=1)
-    variables: dict[str, Any] = Field(default_factory=dict)
+    variables: Entries = Field(default_factory=dict)
     services: dict[str, list[str]] = Field(default_factory=dict)
     statements: Statements = Field(default_factory=lambda: Statements())
     # Set it to build the project's libraries for one processor, instead of both.

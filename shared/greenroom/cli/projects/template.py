@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from greenroom.base.errors import Refusal
-from greenroom.cli.local.template import STACK
-from greenroom.cli.projects import cloudformation
+from greenroom.cli.local import cloudformation
+from greenroom.cli.local.cloudformation import Intrinsic
+from greenroom.cli.local.template import STACK, template
 from greenroom.cli.projects.additions import FILE, Additions
-from greenroom.cli.projects.cloudformation import Intrinsic
 
 PACK_LAYER = "PackLayer"
 _CODE = {"AWS::Serverless::Function": "CodeUri", "AWS::Serverless::LayerVersion": "ContentUri"}
@@ -31,7 +31,7 @@ def write_template(folder: Path, additions: Additions, secrets: Sequence[str]) -
 
 def code_folders() -> dict[str, Path]:
     """Each function and layer of Greenroom's own template, and the folder that it comes from."""
-    resources = _original()["Resources"]
+    resources = template()["Resources"]
     return {
         name: STACK / each["Properties"][_CODE[each["Type"]]]
         for name, each in resources.items()
@@ -39,53 +39,51 @@ def code_folders() -> dict[str, Path]:
     }
 
 
-def _original() -> Any:
-    return cloudformation.load((STACK / "template.yaml").read_bytes())
-
-
 def _made(additions: Additions, secrets: Sequence[str]) -> Any:
-    template = _original()
-    resources = template["Resources"]
+    made = deepcopy(template())
+    resources = made["Resources"]
     _add_pack_layer(resources)
     for each in resources.values():
         if each["Type"] in _CODE:
             # The project's Makefile asks the installed Greenroom for each of them.
             each["Properties"][_CODE[each["Type"]]] = "."
             each.setdefault("Metadata", {})["BuildMethod"] = "makefile"
-    _add_variables(template, additions)
+    _add_variables(made, additions)
     _add_statements(resources, additions, secrets)
     if architecture := additions.architecture:
-        template["Parameters"]["Architecture"] |= {
+        made["Parameters"]["Architecture"] |= {
             "Default": architecture,
             "AllowedValues": [architecture],
         }
-    return template
+    return made
 
 
 def _gate_functions(resources: dict[str, Any]) -> Iterator[tuple[Any, Any]]:
     """Each function that can reach the table, and so runs packs, with its role."""
     for each in resources.values():
         if each["Type"] == "AWS::Serverless::Function":
-            role = resources[each["Properties"]["Role"].value.removesuffix(".Arn")]["Properties"]
-            if Intrinsic("Ref", "FunctionPolicy") in role["ManagedPolicyArns"]:
+            role = resources[each["Properties"]["Role"]["GetAtt"].removesuffix(".Arn")][
+                "Properties"
+            ]
+            if {"Ref": "FunctionPolicy"} in role["ManagedPolicyArns"]:
                 yield each["Properties"], role
 
 
 def _add_pack_layer(resources: dict[str, Any]) -> None:
     resources[PACK_LAYER] = layer = deepcopy(resources["ToolsLayer"])
-    layer["Properties"]["LayerName"] = Intrinsic("Sub", "${AWS::StackName}-packs")
+    layer["Properties"]["LayerName"] = Intrinsic(Sub="${AWS::StackName}-packs")
     for function, _ in _gate_functions(resources):
-        function.setdefault("Layers", []).append(Intrinsic("Ref", PACK_LAYER))
+        function.setdefault("Layers", []).append(Intrinsic(Ref=PACK_LAYER))
 
 
-def _add_variables(template: dict[str, Any], additions: Additions) -> None:
-    variables = template["Globals"]["Function"]["Environment"]["Variables"]
+def _add_variables(made: dict[str, Any], additions: Additions) -> None:
+    variables = made["Globals"]["Function"]["Environment"]["Variables"]
     if taken := variables.keys() & additions.variables.keys():
         raise Refusal("invalid_input", f"{FILE}: Greenroom sets the variable {min(taken)} itself.")
     variables |= additions.variables | additions.environment()
     # As a parameter, it would keep its first value when the project gains a pack.
-    del template["Parameters"]["ExtraPacks"]
-    template["Outputs"]["ExtraPacks"] = {"Value": variables["GREENROOM_PACKS"]}
+    del made["Parameters"]["ExtraPacks"]
+    made["Outputs"]["ExtraPacks"] = {"Value": variables["GREENROOM_PACKS"]}
 
 
 def _add_statements(
@@ -93,7 +91,7 @@ def _add_statements(
 ) -> None:
     shared = list(additions.statements.tools)
     if secrets:
-        readable = [Intrinsic("Sub", _SECRET + name) for name in sorted(secrets)]
+        readable = [Intrinsic(Sub=_SECRET + name) for name in sorted(secrets)]
         shared.append({"Effect": "Allow", "Action": "ssm:GetParameter", "Resource": readable})
     worker = resources["WorkerRole"]["Properties"]
     for _, role in _gate_functions(resources):

@@ -1,13 +1,12 @@
 """Reading a profile's YAML. A mistake is refused with its line and cause."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache
 from importlib.resources import files
 from typing import Any, Literal, Self
 
-import yaml
 from pydantic import Field, model_validator
 
 from greenroom.base import plain_yaml
@@ -85,13 +84,15 @@ def shipped(name: str) -> Profile:
 def read(text: str, name: str) -> Profile:
     if len(text.encode()) > PROFILE_BYTES:
         raise Refusal("too_large", f"The profile is larger than {PROFILE_BYTES // 1000} KB.")
-    written, root = plain_yaml.load(text, "The profile")
-    if not (root and isinstance(written, dict)):
+    written, lines = plain_yaml.load(text, "The profile")
+    if not isinstance(written, dict):
         names = ", ".join(["auto", "none", *shipped_names()])
         raise Refusal("invalid_input", f"A profile is YAML with `tools`, or one of {names}.")
-    document = _validated(_Document, written, root, ())
+    document = _validated(_Document, written, lines, ())
     sections = [
-        _section(key, _validated(_Entry, entry, root, ("tools", key)), _line(root, ("tools", key)))
+        _section(
+            key, _validated(_Entry, entry, lines, ("tools", key)), _line(lines, ("tools", key))
+        )
         for key, entry in document.tools.items()
     ]
     return Profile(name, document.server, document.requires, sections)
@@ -106,7 +107,7 @@ def _section(key: str, entry: _Entry, line: int) -> Section:
     return Section(line, patterns, excluded, Settings(preview=rule or None, **said), entry.access)
 
 
-def _validated(model: Any, written: Any, root: yaml.Node, place: tuple[str, ...]) -> Any:
+def _validated(model: Any, written: Any, lines: plain_yaml.Lines, place: tuple[str, ...]) -> Any:
     try:
         return validate(model, written)
     except Refusal as refusal:
@@ -114,24 +115,12 @@ def _validated(model: Any, written: Any, root: yaml.Node, place: tuple[str, ...]
         # A problem of the whole is reported under a name that is none of its fields.
         is_whole = problem["field"] == "arguments" and "unknown" not in problem["problem"]
         inner = [] if is_whole else problem["field"].split(".")
-        line = _line(root, [*place, *inner])
+        line = _line(lines, (*place, *inner))
         where = ": ".join(each[:60] for each in [*place[1:], *inner[:1]])
         message = f"Line {line} of the profile: {where}: {problem['problem']}."
         raise Refusal("invalid_input", message) from None
 
 
-def _line(node: yaml.Node, path: Sequence[str]) -> int:
+def _line(lines: plain_yaml.Lines, path: tuple[str, ...]) -> int:
     """Of the deepest step of the path that the file has."""
-    line = node.start_mark.line
-    for step in path:
-        if not (found := next((it for it in _children(node) if it[0] == step), None)):
-            break
-        _, line, node = found
-    return int(line) + 1
-
-
-def _children(node: yaml.Node) -> Iterator[tuple[str, int, yaml.Node]]:
-    if isinstance(node, yaml.MappingNode):
-        yield from ((key.value, key.start_mark.line, each) for key, each in node.value)
-    elif isinstance(node, yaml.SequenceNode):
-        yield from ((str(n), each.start_mark.line, each) for n, each in enumerate(node.value))
+    return lines.get(path) or (_line(lines, path[:-1]) if path else 1)

@@ -11,9 +11,9 @@ from urllib.parse import urljoin
 
 import yaml
 
+from greenroom.base import plain_yaml
 from greenroom.upstream.failures import Unsent
 from greenroom.upstream.messages import DESCRIPTION_BYTES, Json, count_values
-from greenroom.upstream.openapi import yaml_values
 
 # In memory, an empty list takes twenty times its size in a file.
 MOST_VALUES = 3_000_000
@@ -45,8 +45,8 @@ def _parsed(content: bytes) -> Any:
     try:
         with suppress(ValueError):
             return json.loads(content)
-        return yaml_values.load(content, MOST_YAML_VALUES)
-    except yaml_values.TooManyValues:
+        return plain_yaml.load_large(content, MOST_YAML_VALUES)
+    except plain_yaml.TooManyValues:
         problem = f"has more than {MOST_YAML_VALUES:,} values"
         raise _refusal(f"{problem}, or repeats its YAML anchors into as many") from None
     except yaml.MarkedYAMLError as error:

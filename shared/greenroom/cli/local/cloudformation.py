@@ -1,15 +1,12 @@
 """YAML with CloudFormation's short forms, such as `!Ref Table`, read and written unchanged."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import yaml
 
 
-@dataclass
-class Intrinsic:
-    name: str
-    value: Any
+class Intrinsic(dict[str, Any]):
+    """`!Ref Table` is `{"Ref": "Table"}`, in a type that is written in the short form again."""
 
 
 class _Loader(yaml.SafeLoader):
@@ -26,15 +23,16 @@ class _Dumper(yaml.SafeDumper):
 
 def _construct(loader: _Loader, name: str, node: yaml.Node) -> Intrinsic:
     if isinstance(node, yaml.SequenceNode):
-        return Intrinsic(name, loader.construct_sequence(node, deep=True))
+        return Intrinsic({name: loader.construct_sequence(node, deep=True)})
     if isinstance(node, yaml.MappingNode):
-        return Intrinsic(name, loader.construct_mapping(node, deep=True))
-    return Intrinsic(name, node.value)
+        return Intrinsic({name: loader.construct_mapping(node, deep=True)})
+    return Intrinsic({name: node.value})
 
 
 def _represent(dumper: _Dumper, intrinsic: Intrinsic) -> yaml.Node:
-    node = dumper.represent_data(intrinsic.value)
-    node.tag = f"!{intrinsic.name}"
+    [(name, value)] = intrinsic.items()
+    node = dumper.represent_data(value)
+    node.tag = f"!{name}"
     return node
 
 
