@@ -34,6 +34,7 @@ class Network(ExitStack):
             return Stream(self._connect((host, port)))
 
         self.enter_context(patch("socket.create_connection", self._connect))
+        self.enter_context(patch("urllib3.util.connection.create_connection", self._connect))
         self.enter_context(patch("ssl.create_default_context", lambda: NO_TLS))
         self.enter_context(patch("greenroom.upstream.transport._tls", lambda: NO_TLS))
         self.enter_context(patch.object(GuardedNetwork, "connect_tcp", connect_tcp))
@@ -44,12 +45,15 @@ class Network(ExitStack):
         self._servers[port] = lambda: HttpSocket(answer)
         return port
 
-    def _connect(self, address, *_):
+    def _connect(self, address, *_, **__):
         return self._servers[address[1]]()
 
 
 class Socket:
     def setsockopt(self, *_):
+        pass
+
+    def settimeout(self, _):
         pass
 
     def close(self):

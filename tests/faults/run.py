@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 from greenroom.base.clock import millis
 from greenroom.base.errors import Busy
-from greenroom.base.net.https import Reply
+from greenroom.base.net.http import Response
 from greenroom.testing.stack import Stack
 from tests.faults import invariants
 from tests.faults.callers import Callers
@@ -112,9 +112,9 @@ class Run(Callers):
         self.configure(name="Studio")
         self.sources.run()
 
-    def _webhook(self, url, body, headers, **_):
+    def _webhook(self, method, url, body, headers, **_):
         self.announced += [each["id"] for each in json.loads(body)["data"]["proposals"]]
-        return Reply(200, b"")
+        return Response(200, {}, b"")
 
     def _crashed(self, error, **_):
         # The bank's hanging up is logged too.
@@ -141,7 +141,7 @@ def play(story, dice, cloud=Cloud):
     ):
         run = Run(dice, clock, around)
         with (
-            patch("greenroom.base.net.https.request", run._webhook),
+            patch("greenroom.notifications.messages.request", run._webhook),
             patch("greenroom.base.telemetry.fault", run._crashed),
         ):
             try:

@@ -12,7 +12,7 @@ from greenroom.base.aws.clients import Aws
 from greenroom.base.aws.vault import ParameterVault
 from greenroom.base.clock import Clock
 from greenroom.base.config import Config
-from greenroom.upstream.addresses import Destinations
+from greenroom.base.net.addresses import Destinations
 from greenroom.upstream.messages import Reply, Request
 from greenroom.upstream.service import Service
 

@@ -95,3 +95,13 @@ class Busy(Refusal):
         self, message: str = "Greenroom is busy. Retry shortly, with the same idempotency key."
     ) -> None:
         super().__init__("busy", message, retry_after=1)
+
+
+def cause(error: BaseException) -> str:
+    """An error's type and the system's reason. Its own message could quote a secret."""
+    inner: BaseException | None = error
+    for _ in range(5):
+        if isinstance(inner, OSError) and inner.strerror:
+            return f"{type(error).__name__}: {inner.strerror}"
+        inner = inner and (inner.__cause__ or inner.__context__)
+    return type(error).__name__

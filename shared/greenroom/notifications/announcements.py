@@ -1,16 +1,12 @@
 """The job that tells a webhook what waits for a person and what has ended."""
 
 import heapq
-import json
 from collections.abc import Iterator
 from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
-from greenroom.base.aws.parameters import Parameters
 from greenroom.base.clock import millis
-from greenroom.base.errors import Refusal
-from greenroom.base.net import addresses, https
 from greenroom.gate.audit import log
 from greenroom.gate.context import Context
 from greenroom.gate.jobs.work import JobRun
@@ -23,8 +19,8 @@ from greenroom.gate.storage.head import Reach, tick_at
 from greenroom.gate.storage.unit_of_work import UnitOfWork
 from greenroom.gate.tools.declarations import Pack
 from greenroom.gate.values.canonical import digest
-from greenroom.notifications.messages import Message, Topic, signature
-from greenroom.notifications.webhooks import GATHER, JOB_ID, SPACING, Secret, Webhook, secret_name
+from greenroom.notifications.messages import Message, Topic, deliver
+from greenroom.notifications.webhooks import GATHER, JOB_ID, SPACING, Webhook
 
 BATCH = 50
 _CURSORS: dict[Topic, str] = {
@@ -54,7 +50,7 @@ def announce(work: JobRun, job: Announcement) -> None:
     for topic, items in _unannounced(state, webhook).items():
         if not (batch := [each for each in islice(items, BATCH) if each.seq <= until]):
             continue
-        webhook.error = _deliver(state, topic, batch)
+        webhook.error = _tell(state, topic, batch)
         webhook.failures = webhook.failures + 1 if webhook.error else 0
         if webhook.error:
             break
@@ -124,12 +120,8 @@ def _endings(state: Context, announced: int) -> Iterator[Item]:
             yield Item(row.place, row.proposal_id)
 
 
-def _deliver(state: Context, topic: Topic, batch: list[Item]) -> str | None:
-    """What went wrong, if anything did, in words that give away no part of the address."""
-    stored = Parameters(state.store.aws).get(secret_name(state.caller))
-    if stored is None:
-        return "The webhook's address is missing. Set it again."
-    secret = Secret.model_validate_json(stored)
+def _tell(state: Context, topic: Topic, batch: list[Item]) -> str | None:
+    """What went wrong, if anything did."""
     proposals = state.get_many(StoredProposal.key(id=each.id) for each in batch)
     # One that was retried since its ending is announced when it ends again.
     if not (proposals := [p for p in proposals if topic != "ended" or p.status in ENDINGS]):
@@ -138,17 +130,4 @@ def _deliver(state: Context, topic: Topic, batch: list[Item]) -> str | None:
         disclosure.note_paths(state, proposal)
     seen = [proposal.as_of(state.now) for proposal in proposals]
     message = Message(state.store.aws.config.url, state.workspace.id, seen, topic)
-    body = json.dumps(message.body(secret.format)).encode()
-    headers = {"Content-Type": "application/json"}
-    if secret.signing_secret:
-        message_id = f"msg_{digest([topic, batch])[:32]}"
-        headers |= signature(secret.signing_secret, message_id, state.now, body)
-    try:
-        status = https.request(secret.url, body, headers, subject=addresses.WEBHOOK).status
-    except Refusal as refusal:
-        return refusal.message
-    except https.UNREACHABLE as error:
-        return f"The webhook could not be reached ({type(error).__name__})."
-    if 300 <= status < 400:
-        return f"The webhook answered {status}, and redirects are not followed."
-    return None if 200 <= status < 300 else f"The webhook answered {status}."
+    return deliver(state, f"msg_{digest([topic, batch])[:32]}", message.body)

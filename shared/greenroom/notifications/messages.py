@@ -1,15 +1,20 @@
-"""What a webhook is sent. Summaries quote viewers and agents, so they can mention nobody."""
+"""A webhook's messages and their delivery. Summaries quote others, so they can mention nobody."""
 
-import base64
-import hmac
-from collections.abc import Sequence
+import json
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any, Literal
 
+import standardwebhooks
+
+from greenroom.base.aws.parameters import Parameters
+from greenroom.base.errors import Refusal
+from greenroom.base.net.addresses import WEBHOOK
+from greenroom.base.net.http import request
+from greenroom.gate.context import Context
 from greenroom.gate.model.proposal import Proposal
 from greenroom.gate.values.canonical import plain
-from greenroom.notifications.webhooks import Format
+from greenroom.notifications.webhooks import Format, Secret, secret_name
 
 Topic = Literal["pending", "escalated", "needs_attention", "ended"]
 
@@ -78,15 +83,27 @@ class Message:
         return f"{page}/{proposal.id}" if proposal else page
 
 
-def signature(secret: str, message_id: str, now: datetime, body: bytes) -> dict[str, str]:
-    """The headers of Standard Webhooks 1.0."""
-    key, timestamp = base64.b64decode(secret.removeprefix("whsec_")), str(int(now.timestamp()))
-    signed = hmac.digest(key, f"{message_id}.{timestamp}.".encode() + body, "sha256")
-    return {
-        "webhook-id": message_id,
-        "webhook-timestamp": timestamp,
-        "webhook-signature": f"v1,{base64.b64encode(signed).decode()}",
-    }
+def deliver(state: Context, message_id: str, body_in: Callable[[Format], Any]) -> str | None:
+    """What went wrong, if anything did, in words that give away no part of the address."""
+    stored = Parameters(state.store.aws).get(secret_name(state.caller))
+    if stored is None:
+        return "The webhook's address is missing. Set it again."
+    secret = Secret.model_validate_json(stored)
+    body, headers = json.dumps(body_in(secret.format)), {"Content-Type": "application/json"}
+    if secret.signing_secret:
+        signer = standardwebhooks.Webhook(secret.signing_secret)
+        headers["webhook-id"] = message_id
+        headers["webhook-timestamp"] = str(int(state.now.timestamp()))
+        headers["webhook-signature"] = signer.sign(message_id, state.now, body)
+    try:
+        status = request("POST", secret.url, body.encode(), headers, subject=WEBHOOK, most=0).status
+    except Refusal as refusal:
+        return refusal.message
+    except ConnectionError as error:
+        return f"The webhook could not be reached ({error})."
+    if 300 <= status < 400:
+        return f"The webhook answered {status}, and redirects are not followed."
+    return None if 200 <= status < 300 else f"The webhook answered {status}."
 
 
 def _line(proposal: Proposal, topic: Topic) -> str:

@@ -1,21 +1,17 @@
 """Which addresses a call may go to."""
 
 import asyncio
-from typing import Any, Literal
+from typing import Any
 from urllib.parse import urlsplit
 
 import httpcore2
 import httpx2
 
 from greenroom.base.errors import Refusal
-from greenroom.base.net.addresses import public_host, resolve
+from greenroom.base.net.addresses import Destinations, is_guarded, public_host, resolve
 from greenroom.upstream.address_keys import without_user
 from greenroom.upstream.failures import Unsent
 
-# A deployed stack reaches public HTTPS, the local run adds loopback, and a runner reaches anything.
-Destinations = Literal["public", "loopback", "any"]
-
-_LOOPBACK = ("127.0.0.1", "::1", "localhost")
 _SUBJECT = "The address"
 
 
@@ -23,7 +19,7 @@ def check_address(url: str, destinations: Destinations) -> None:
     """Nothing is looked up, and no refusal repeats the URL, whose query could hold a secret."""
     try:
         parsed = httpx2.URL(url)
-        if not (destinations == "any" or (destinations == "loopback" and parsed.host in _LOOPBACK)):
+        if is_guarded(parsed.host, destinations):
             public_host(url, _SUBJECT)
     except httpx2.InvalidURL:
         raise Unsent("misconfigured", f"{_SUBJECT} is not a valid URL.") from None
@@ -55,7 +51,7 @@ class GuardedNetwork(httpcore2.AnyIOBackend):
     async def connect_tcp(
         self, host: str, port: int, *settings: Any, **named: Any
     ) -> httpcore2.AsyncNetworkStream:
-        if self._destinations == "any" or (self._destinations == "loopback" and host in _LOOPBACK):
+        if not is_guarded(host, self._destinations):
             return await super().connect_tcp(host, port, *settings, **named)
         try:
             *others, last = await asyncio.to_thread(resolve, host, port, _SUBJECT)

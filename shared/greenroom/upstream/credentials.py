@@ -12,8 +12,9 @@ from uuid import uuid4
 from mcp.client.oauth import PendingAuthorization, Tokens
 from pydantic import Field
 
+from greenroom.base.net.addresses import Destinations
 from greenroom.upstream.address_keys import DECOY, bare, keys_in, with_decoys
-from greenroom.upstream.addresses import Destinations, origin
+from greenroom.upstream.addresses import origin
 from greenroom.upstream.failures import Unsent
 from greenroom.upstream.messages import NOT_STORED, KeepCredential, Message, Target
 from greenroom.upstream.oauth import LAPSED, OAuth

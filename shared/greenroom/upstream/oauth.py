@@ -16,7 +16,8 @@ from mcp.client.oauth import (
     Tokens,
 )
 
-from greenroom.upstream.addresses import Destinations, check_address
+from greenroom.base.net.addresses import Destinations
+from greenroom.upstream.addresses import check_address
 from greenroom.upstream.exchange import Exchange
 from greenroom.upstream.failures import Unsent
 from greenroom.upstream.transport import Transport, client

@@ -8,8 +8,8 @@ from functools import partial
 from typing import Protocol
 
 from greenroom.base.errors import Refusal
+from greenroom.base.net.addresses import Destinations
 from greenroom.upstream.address_keys import bare
-from greenroom.upstream.addresses import Destinations
 from greenroom.upstream.credentials import Credentials, Vault
 from greenroom.upstream.exchange import Exchange
 from greenroom.upstream.failures import Unsent

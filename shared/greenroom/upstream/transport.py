@@ -11,8 +11,9 @@ import httpcore2
 import httpx2
 
 from greenroom.base.config import VERSION
+from greenroom.base.net.addresses import Destinations
 from greenroom.base.net.delivery import is_rate_limit, retry_after
-from greenroom.upstream.addresses import Destinations, GuardedNetwork, check_address
+from greenroom.upstream.addresses import GuardedNetwork, check_address
 from greenroom.upstream.exchange import Exchange
 from greenroom.upstream.failures import Unsent
 

@@ -7,12 +7,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from greenroom.base.net import https
 from greenroom.connections.admin import descriptions
 from greenroom.connections.admin.setup import NewConnection, NewCredential, Setup
 from greenroom.connections.revisions import load
 from greenroom.connections.runner import relay
-from greenroom.notifications import webhooks
+from greenroom.notifications import messages, webhooks
 from greenroom.upstream.messages import Call, Definition
 from tests.harness.http import Client
 from tests.upstream.fakes import tool
@@ -140,7 +139,7 @@ def test_each_day_the_tools_are_compared_and_the_webhook_is_told_of_a_change_onc
 ):
     posted = []
     answer = SimpleNamespace(status=200)
-    monkeypatch.setattr(https, "request", lambda _, body, *a, **k: posted.append(body) or answer)
+    monkeypatch.setattr(messages, "request", lambda *sent, **_: posted.append(sent[2]) or answer)
     webhooks.connect(world.gate, ops.owner, "https://hooks.example/team")
     ops.setup.add(ops.owner, NewConnection(name="docs", mcp=server.url))
     server.tools.append(tool("wipe"))

@@ -1,4 +1,5 @@
 import json
+import socket
 
 import pytest
 
@@ -7,8 +8,13 @@ from greenroom.api import worker
 from tests.gate import notes
 from tests.packs.board.show import refused
 
-# Nothing listens on this port of loopback.
-DOWN = "http://127.0.0.1:1"
+
+@pytest.fixture
+def down():
+    """The address of a port that is ours, and on which nothing listens."""
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{closed.getsockname()[1]}"
 
 
 @pytest.fixture
@@ -29,10 +35,10 @@ def broken(*_):
 
 
 def test_an_error_after_the_claim_fails_at_once_and_a_person_sees_it_through(
-    first_shop, payments, capsys
+    first_shop, payments, capsys, down
 ):
     shop = first_shop
-    shop.point_at(DOWN)
+    shop.point_at(down)
     id = shop.approved()
 
     assert shop.ending(id) == "delivery_unknown"
@@ -133,8 +139,8 @@ def test_a_429_is_tried_again_when_it_asks(shop, payments):
     assert shop.ending(id, seconds=1) == "executed"
 
 
-def test_a_refused_connection_is_not_delivered(world, posting):
-    proposal = posting(lambda work, _: work.send("POST", DOWN))
+def test_a_refused_connection_is_not_delivered(world, posting, down):
+    proposal = posting(lambda work, _: work.send("POST", down))
 
     world.run_jobs()
     assert "Connection refused" in proposal().delay.reason

@@ -13,7 +13,7 @@ from pydantic import AfterValidator, Field, ValidationError, field_validator
 
 from greenroom.access.oauth.metadata import GRANT_TYPES
 from greenroom.base.errors import Refusal
-from greenroom.base.net import https
+from greenroom.base.net import http
 from greenroom.base.net.addresses import is_loopback
 from greenroom.gate.values.arguments import Model
 
@@ -113,13 +113,13 @@ def _fetch(url: str) -> Client:
     subject = "The client's metadata document"
     try:
         accept = {"Accept": "application/json"}
-        reply = https.request(url, headers=accept, subject=subject, read=DOCUMENT_BYTES + 1)
+        reply = http.request("GET", url, headers=accept, subject=subject, most=DOCUMENT_BYTES + 1)
         if reply.status != 200:
             raise Refusal("invalid_input", f"{subject} answered {reply.status}.")
-        if len(reply.body) > DOCUMENT_BYTES:
+        if len(reply.received) > DOCUMENT_BYTES:
             raise Refusal("invalid_input", f"{subject} is over {DOCUMENT_BYTES // 1024} KB.")
-        document = Document.model_validate_json(reply.body)
-    except https.UNREACHABLE:
+        document = Document.model_validate_json(reply.received)
+    except ConnectionError:
         raise Refusal("invalid_input", f"{subject} could not be reached. Try again.") from None
     except ValidationError as invalid:
         raise Refusal("invalid_input", f"{subject} is not valid. {BadMetadata(invalid)}") from None

@@ -19,7 +19,7 @@ from pydantic import ValidationError
 from pydantic_core import from_json
 
 from greenroom.base.errors import Refusal
-from greenroom.base.net import https
+from greenroom.base.net import http
 from greenroom.gate.values.arguments import Model
 
 DISCOVERY = "/.well-known/openid-configuration"
@@ -169,17 +169,22 @@ def _fetch(
     url: str, loopback: bool, body: bytes | None = None, headers: dict[str, str] | None = None
 ) -> Claims:
     headers = {"Accept": "application/json", **(headers or {})}
-    subject = "The identity provider's address"
     try:
-        reply = https.request(
-            url, body, headers, subject=subject, read=REPLY_BYTES + 1, loopback=loopback
+        reply = http.request(
+            "GET" if body is None else "POST",
+            url,
+            body,
+            headers,
+            destinations="loopback" if loopback else "public",
+            subject="The identity provider's address",
+            most=REPLY_BYTES + 1,
         )
-    except https.UNREACHABLE:
+    except ConnectionError:
         raise Refusal("busy", "The identity provider could not be reached. Try again.") from None
-    if len(reply.body) > REPLY_BYTES:
+    if len(reply.received) > REPLY_BYTES:
         raise _failed(f"answered with more than {REPLY_BYTES // 1024} KB")
     try:
-        answer = dict(from_json(reply.body))
+        answer = dict(from_json(reply.received))
     except (ValueError, TypeError):
         raise _failed(f"answered {reply.status}, and not in JSON") from None
     if reply.status != 200:

@@ -4,16 +4,27 @@ import re
 import socket
 from contextlib import suppress
 from ipaddress import IPv6Address, ip_address, ip_network
+from typing import Literal
 from urllib.parse import urlsplit
 
 from greenroom.base.errors import Refusal
 
+# A deployed stack reaches public HTTPS, and the local run adds loopback. A runner, a pack's job and
+# a command reach anything, since nobody else chooses their addresses.
+Destinations = Literal["public", "loopback", "any"]
+
 WEBHOOK = "The webhook's address"
 
+_LOOPBACK = ("127.0.0.1", "::1", "localhost")
 _NAME = r"([a-z0-9_-]{1,63}\.)+[a-z][a-z0-9-]{1,62}"
 _PRIVATE_NAMES = (".localhost", ".local", ".localdomain", ".internal", ".lan", ".home.arpa")
 # Outside this range, and in 6to4, an IPv6 address can stand for a private IPv4 one.
 _UNICAST = ip_network("2000::/3")
+
+
+def is_guarded(host: str, destinations: Destinations) -> bool:
+    """Whether an address at this host must pass `public_host` and `resolve`."""
+    return destinations == "public" or (destinations == "loopback" and host not in _LOOPBACK)
 
 
 def public_host(url: str, subject: str = WEBHOOK) -> str:

@@ -4,12 +4,11 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
-from http.client import HTTPConnection, HTTPException
+from contextlib import contextmanager
 from pathlib import Path
 from threading import Thread
-from urllib.parse import urlsplit
 
+from greenroom.base.net import http
 from greenroom.cli.local.loopback import TEST_KEY
 
 HEALTH_PATH = "/greenroom/health"
@@ -55,11 +54,11 @@ def emulator(
 
 def storage_problem(endpoint: str, key: str) -> str | None:
     """Why the emulator cannot save a write at this moment, or None if it can."""
+    url, headers = endpoint + HEALTH_PATH, {"Authorization": f"Credential={key}"}
     try:
-        with closing(HTTPConnection(urlsplit(endpoint).netloc, timeout=10)) as connection:
-            connection.request("GET", HEALTH_PATH, headers={"Authorization": f"Credential={key}"})
-            return connection.getresponse().read().decode() or None
-    except (OSError, HTTPException):
+        reply = http.request("GET", url, headers=headers, destinations="loopback", timeout=10)
+        return reply.received.decode() or None
+    except ConnectionError:
         return "The emulator does not answer."
 
 

@@ -7,16 +7,15 @@ import json
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from http.client import HTTPException
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
-from urllib.request import ProxyHandler, Request, build_opener
 
 from greenroom.base.errors import Refusal
+from greenroom.base.net import http
 
 TIMEOUT_SECONDS = 30
 # What a server that is down, or that speaks something else, makes the code below raise.
-_FAILURES = (OSError, HTTPException, ValueError, LookupError, TypeError)
+_FAILURES = (ConnectionError, Refusal, ValueError, LookupError, TypeError)
 
 
 @contextmanager
@@ -24,7 +23,7 @@ def model_bridge(model_url: str) -> Iterator[tuple[str, str]]:
     """Yields the endpoint for the Bedrock client, and the id of the server's first model."""
     api = model_url.rstrip("/").removesuffix("/v1") + "/v1"
     try:
-        model = _call(f"{api}/models")["data"][0]["id"]
+        model = _call("GET", f"{api}/models")["data"][0]["id"]
     except _FAILURES:
         raise Refusal(
             "invalid_input", f"{api}/models lists no model. Start the model server first."
@@ -71,7 +70,7 @@ def _converse(api: str, model: str, request: dict[str, Any]) -> dict[str, Any]:
         "max_tokens": request["inferenceConfig"]["maxTokens"],
         "response_format": {"type": "json_schema", "json_schema": answer_format},
     }
-    choice = _call(f"{api}/chat/completions", chat)["choices"][0]
+    choice = _call("POST", f"{api}/chat/completions", json.dumps(chat).encode())["choices"][0]
     if choice["finish_reason"] == "length":
         return {"stopReason": "max_tokens"}
     answer = json.loads(choice["message"]["content"])
@@ -84,8 +83,8 @@ def _without_max_length(schema: dict[str, Any]) -> dict[str, Any]:
     return {word: each for word, each in schema.items() if word != "maxLength"}
 
 
-def _call(url: str, body: dict[str, Any] | None = None) -> Any:
-    data = None if body is None else json.dumps(body).encode()
-    request = Request(url, data, {"Content-Type": "application/json"})
-    with build_opener(ProxyHandler({})).open(request, timeout=TIMEOUT_SECONDS) as response:
-        return json.load(response)
+def _call(method: str, url: str, body: bytes | None = None) -> Any:
+    headers = {"Content-Type": "application/json"}
+    return http.request(
+        method, url, body, headers, destinations="any", timeout=TIMEOUT_SECONDS
+    ).json()

@@ -2,13 +2,11 @@
 
 import json
 from dataclasses import dataclass
-from http.client import HTTPException
 from typing import Any
-from urllib.error import HTTPError
-from urllib.request import Request, urlopen
 
 from greenroom.app import App
 from greenroom.base.aws.account import Account
+from greenroom.base.net import http
 from greenroom.gate.storage.principal import Principal
 
 
@@ -39,30 +37,31 @@ class Checkup:
 
     def post(self, path: str, body: Any) -> Any:
         """Post JSON to the stack with the agent's token."""
-        request = Request(f"{self.app.config.url}{path}", json.dumps(body).encode())
-        request.add_header("Content-Type", "application/json")
-        request.add_unredirected_header("Authorization", f"Bearer {self.token}")
-        return json.loads(fetch(request))
+        headers = {"Content-Type": "application/json", "Authorization": f"Bearer {self.token}"}
+        return json.loads(fetch(self.app, path, json.dumps(body).encode(), headers))
 
     def schedules(self) -> set[str]:
         """The names of the schedules that the worker has set for jobs."""
         return set(Account(self.app.aws).schedules(self.app.config.schedule_group))
 
 
-def fetch(request: Request) -> bytes:
-    try:
-        with send(request) as reply:
-            return bytes(reply.read())
-    except HTTPError as refusal:
-        with refusal:
-            said = refusal.read(300).decode(errors="replace")
-            raise Fault(f"{request.selector} answered {refusal.code}: {said}") from None
+def fetch(
+    app: App, path: str, body: bytes | None = None, headers: dict[str, str] | None = None
+) -> bytes:
+    reply = send(app, path, body, headers)
+    if reply.status >= 300 or reply.incomplete:
+        said = reply.incomplete or reply.received[:300].decode(errors="replace")
+        raise Fault(f"{path} answered {reply.status}: {said}")
+    return reply.body
 
 
-def send(request: Request) -> Any:
+def send(
+    app: App, path: str, body: bytes | None, headers: dict[str, str] | None = None
+) -> http.Response:
+    method, url = "GET" if body is None else "POST", f"{app.config.url}{path}"
     try:
-        return urlopen(request, timeout=35)
-    except HTTPError:
-        raise
-    except (OSError, HTTPException) as error:
-        raise Fault(f"Cannot reach {request.full_url}: {error}") from None
+        return http.request(
+            method, url, body, headers, destinations="any", timeout=35, proxied=True
+        )
+    except ConnectionError as error:
+        raise Fault(f"Cannot reach {url}: {error}") from None

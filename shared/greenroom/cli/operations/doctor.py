@@ -7,8 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal, TypeVar
-from urllib.error import HTTPError
-from urllib.request import Request
 
 from greenroom.app import App
 from greenroom.base.aws.account import Account, TableSettings
@@ -87,7 +85,7 @@ def _scratch(app: App, packs: list[str]) -> Iterator[Checkup]:
 
 def api(stack: Stack) -> str:
     url = stack.app.config.url
-    version = json.loads(fetch(Request(f"{url}/api/health")))["version"]
+    version = json.loads(fetch(stack.app, "/api/health"))["version"]
     if version != VERSION:
         cure = "Deploy this version, or install that one."
         raise Concern(f"The stack is version {version}, and this command line is {VERSION}. {cure}")
@@ -159,22 +157,20 @@ def connections(app: App) -> Iterator[Finding]:
 
 
 def console(stack: Stack) -> str:
-    if b"<html" not in fetch(Request(f"{stack.app.config.url}/")).lower():
+    if b"<html" not in fetch(stack.app, "/").lower():
         raise Fault("/ is not a web page.")
     return "The page is served."
 
 
 def authentication(stack: Stack) -> str:
-    try:
-        send(Request(f"{stack.app.config.url}/mcp", b"{}")).close()
-    except HTTPError as refusal:
-        with refusal:
-            if refusal.code != 401:
-                raise Fault(f"A call with no token got {refusal.code}, not 401.") from None
-            if "WWW-Authenticate" not in refusal.headers:
-                raise Concern("The gateway renames or drops WWW-Authenticate.") from None
-        return "A call with no token gets 401 and WWW-Authenticate."
-    raise Fault("A call with no token was let in.")
+    reply = send(stack.app, "/mcp", b"{}")
+    if reply.status < 300:
+        raise Fault("A call with no token was let in.")
+    if reply.status != 401:
+        raise Fault(f"A call with no token got {reply.status}, not 401.")
+    if "www-authenticate" not in reply.headers:
+        raise Concern("The gateway renames or drops WWW-Authenticate.")
+    return "A call with no token gets 401 and WWW-Authenticate."
 
 
 def mcp(checkup: Checkup) -> str:

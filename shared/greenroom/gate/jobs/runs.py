@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from greenroom.base.aws.table import Conflict
-from greenroom.base.errors import Busy, Refusal
+from greenroom.base.errors import Busy, Refusal, cause
 from greenroom.gate.context import Store
 from greenroom.gate.jobs import final_check
 from greenroom.gate.jobs.final_check import Failed, Frozen, Later, Parked, Retry
@@ -131,6 +131,4 @@ def _fail(work: JobRun, code: str, message: str) -> None:
 
 
 def _cause(error: Exception) -> str:
-    from greenroom.gate.jobs.http_request import cause  # Few calls get here.
-
     return error.message if isinstance(error, Refusal) else cause(error)

@@ -28,7 +28,7 @@ from greenroom.gate.values.canonical import digest, plain
 from greenroom.gate.values.sizes import ITEM_BYTES, fitted, shortened
 
 if TYPE_CHECKING:
-    from greenroom.base.net.responses import Response
+    from greenroom.base.net.http import Response
 
 # Longer than a worker can live, so a claim that runs out belongs to a dead one.
 CLAIM = timedelta(seconds=90)
@@ -113,18 +113,18 @@ class JobRun:
         lock: str = "",
     ) -> "Response":
         """Claim the job and send its one HTTP request. It returns only if that succeeded."""
-        from greenroom.gate.jobs.http_request import (
-            Request,  # Only the worker needs it.
-        )
+        from greenroom.gate.jobs import http_request  # Only the worker needs it.
 
         if self.happened:
             raise RuntimeError("A job sends one request. Schedule another job for the next.")
         usual = {"Idempotency-Key": self._idempotency_key()}
         if json is not None:
             usual["Content-Type"], body = "application/json", to_json(plain(json))
-        request = Request(method, url, {**usual, **(headers or {})}, body, timeout)
+        sent = {**usual, **(headers or {})}
+        http_request.check(method, url, sent)
         self.claim(basis=basis, lock=lock)
-        response = request.send(self.stored, self._store.aws.clock.now())
+        now = self._store.aws.clock.now()
+        response = http_request.send(method, url, body, sent, timeout, job=self.stored, now=now)
         self.happened = True
         return response
 

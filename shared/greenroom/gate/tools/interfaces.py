@@ -18,7 +18,7 @@ from greenroom.gate.storage.records import Record, Ref, Span
 from greenroom.gate.storage.workspace import Settings, Workspace
 
 if TYPE_CHECKING:
-    from greenroom.base.net.responses import Response
+    from greenroom.base.net.http import Response
 
 R = TypeVar("R", bound=Record)
 S = TypeVar("S", bound=Settings)

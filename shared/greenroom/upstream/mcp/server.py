@@ -13,7 +13,8 @@ from mcp.types import PARSE_ERROR, PaginatedRequestParams
 from pydantic import ValidationError
 
 from greenroom.base import exact_json
-from greenroom.upstream.addresses import Destinations, check_target
+from greenroom.base.net.addresses import Destinations
+from greenroom.upstream.addresses import check_target
 from greenroom.upstream.definitions import selected, within_limit
 from greenroom.upstream.exchange import Exchange
 from greenroom.upstream.failures import Unsent

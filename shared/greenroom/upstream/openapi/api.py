@@ -8,7 +8,8 @@ from functools import partial
 
 import httpx2
 
-from greenroom.upstream.addresses import Destinations, check_target, origin
+from greenroom.base.net.addresses import Destinations
+from greenroom.upstream.addresses import check_target, origin
 from greenroom.upstream.credentials import Credentials
 from greenroom.upstream.definitions import prose, within_limit
 from greenroom.upstream.exchange import Exchange
