@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from greenroom.access.staffing import shortfalls
@@ -83,27 +84,30 @@ def save(
 ) -> Workspace:
     """Save a new version. With `based_on`, refuse if that is no longer the one in force."""
     policy = read(gate.view(caller), source)
-
-    def plan(state: Context) -> Plan:
-        check_staffed(state, policy)
-        old = current(state)
-        if based_on not in (None, old.version):
-            message = (
-                f"{old.author or 'Someone'} has saved version {old.version}, and this is a change "
-                f"to version {based_on}. Nothing was saved. Make your change to the newer one."
-            )
-            raise Refusal("conflict", message, details={"version": old.version})
-        version = old.version + 1
-        saved = state.workspace.model_copy(update={"policy": policy, "policy_version": version})
-        return Plan(
-            result=saved,
-            summary=f"Policy version {version}: {policy.preset or 'custom rules'}.{note}",
-            save=[saved, old, version_of(state, saved, source)],
-            jobs=[Resume()] if state.workspace.frozen and not saved.frozen else [],
-        )
-
+    plan = partial(plan_policy, wanted=policy, source=source, based_on=based_on, note=note)
     workspace: Workspace = gate.commit(caller, "policy.set", plan)
     return workspace
+
+
+def plan_policy(
+    state: Context, wanted: Policy, source: Source, based_on: int | None, note: str = ""
+) -> Plan:
+    check_staffed(state, wanted)
+    old = current(state)
+    if based_on not in (None, old.version):
+        message = (
+            f"{old.author or 'Someone'} has saved version {old.version}, and this is a change "
+            f"to version {based_on}. Nothing was saved. Make your change to the newer one."
+        )
+        raise Refusal("conflict", message, details={"version": old.version})
+    version = old.version + 1
+    saved = state.workspace.model_copy(update={"policy": wanted, "policy_version": version})
+    return Plan(
+        result=saved,
+        summary=f"Policy version {version}: {wanted.preset or 'custom rules'}.{note}",
+        save=[saved, old, version_of(state, saved, source)],
+        jobs=[Resume()] if state.workspace.frozen and not saved.frozen else [],
+    )
 
 
 def restore(gate: Gate, caller: Principal, version: int, based_on: int | None = None) -> Workspace:

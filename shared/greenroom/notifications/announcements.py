@@ -6,7 +6,6 @@ from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
-from greenroom.base.clock import millis
 from greenroom.gate.audit import log
 from greenroom.gate.context import Context
 from greenroom.gate.jobs.work import JobRun
@@ -15,8 +14,6 @@ from greenroom.gate.model.plans import Effects
 from greenroom.gate.model.proposal import ENDINGS
 from greenroom.gate.model.stored import Listing, StoredProposal
 from greenroom.gate.proposals import disclosure
-from greenroom.gate.storage.head import Reach, tick_at
-from greenroom.gate.storage.unit_of_work import UnitOfWork
 from greenroom.gate.tools.declarations import Pack
 from greenroom.gate.values.canonical import digest
 from greenroom.notifications.messages import Message, Topic, deliver
@@ -46,7 +43,7 @@ def announce(work: JobRun, job: Announcement) -> None:
     webhook = state.get(Webhook.key())
     if webhook is None:
         return
-    read, full, until = webhook.model_copy(), False, _settled(state)
+    read, full, until = webhook.model_copy(), False, state.store.settled(state, GATHER)
     for topic, items in _unannounced(state, webhook).items():
         if not (batch := [each for each in islice(items, BATCH) if each.seq <= until]):
             continue
@@ -65,28 +62,12 @@ def announce(work: JobRun, job: Announcement) -> None:
         # The stream starts no job while this one exists, so it must look again as it ends.
         news = _unannounced(state.store.view(state.caller), webhook)
         if not (more := any(next(items, None) for items in news.values())):
-            state.need(Reach.ALL_LANES)
+            state.need_every_head()
         pause = (webhook.failures and job.retry_policy.wait(webhook.failures)) or SPACING
         again = Announcement(job_id=JOB_ID, due=state.now if full else state.now + pause)
         return Effects(save=[webhook], jobs=[again] if more else [])
 
     work.finish(record)
-
-
-def _settled(state: Context) -> int:
-    """The place up to which the log is final. A cursor that went past it could skip a commit."""
-    head = state.head
-    if head.settled is None:
-        return head.rows
-    if tick_at(head.settled) > millis(state.now - GATHER):
-        return head.settled
-
-    def settle(unit: UnitOfWork[Context]) -> int:
-        unit.state.need(Reach.ALL_LANES)
-        unit.state.stage([unit.head])
-        return unit.state.serial
-
-    return state.store.write(state.caller, settle)
 
 
 def _unannounced(state: Context, webhook: Webhook) -> dict[Topic, Iterator[Item]]:

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from http import HTTPStatus
 from typing import Annotated
 
@@ -168,29 +169,11 @@ class Setup:
 
     def _replace_runner_token(self, principal: Principal, name: str) -> tuple[Connection, str]:
         key, token = new_key(principal, name)
-
-        def edit(state: Context, _: Connection) -> Plan:
-            check_present(state)
-            return Plan(summary=f"Replaced the runner token of {name}.", save=[key])
-
-        return change(self.gate, principal, name, "connection.credential", edit), token
+        plan = partial(plan_runner_key, key=key)
+        return change(self.gate, principal, name, "connection.credential", plan), token
 
     def remove(self, principal: Principal, name: str) -> None:
-        def plan(state: Context) -> Plan:
-            connection = load(state, name)
-            # The name stays, so that History still lists its proposals.
-            names = state.workspace.connections | {name: ""}
-            daily = StoredJob.key(id=refresh.tomorrow(state, connection).job_id)
-            checked = health.Health.key(connection=connection.id)
-            return Plan(
-                result=connection,
-                summary=f"Removed the connection {name}.",
-                save=[state.workspace.model_copy(update={"connections": names})],
-                delete=[connection.ref, RunnerKey.key(name=name), checked, daily],
-                # Wakes the writes that wait for its runner, so that they end.
-                jobs=[Resume()],
-            )
-
+        plan = partial(plan_removal, name=name)
         removed: Connection = self.gate.commit(principal, "connection.remove", plan)
         self.logins.forget(self.gate.view(principal), removed.target)
 
@@ -201,26 +184,51 @@ class Setup:
         found: dict[str, Definition] | None,
         keys: list[RunnerKey],
     ) -> Connection:
-        def plan(state: Context) -> Plan:
-            check_present(state)
-            check_room(state, blank.name)
-            connection = blank.model_copy()
-            if found is not None:
-                refresh.pin(state, connection, found)
-                choice.check_used(connection)
-            _, workspace = saved = revised(state, connection)
-            address = workspace.address(principal.workspace.scope)
-            return Plan(
-                result=connection,
-                summary=f"Added the {blank.kind} connection {blank.name}.",
-                save=[*saved, address, *keys],
-                jobs=[refresh.tomorrow(state, connection)],
-            )
-
+        plan = partial(plan_addition, blank=blank, found=found, keys=keys)
         added: Connection = self.gate.commit(principal, "connection.add", plan)
         address = self.gate.view(principal).workspace.address(principal.workspace.scope)
         self.tokens.readdress(Principal.owner(address))
         return added
+
+
+def plan_addition(
+    state: Context, blank: Connection, found: dict[str, Definition] | None, keys: list[RunnerKey]
+) -> Plan:
+    check_present(state)
+    check_room(state, blank.name)
+    connection = blank.model_copy()
+    if found is not None:
+        refresh.pin(state, connection, found)
+        choice.check_used(connection)
+    _, workspace = saved = revised(state, connection)
+    address = workspace.address(state.caller.workspace.scope)
+    return Plan(
+        result=connection,
+        summary=f"Added the {blank.kind} connection {blank.name}.",
+        save=[*saved, address, *keys],
+        jobs=[refresh.tomorrow(state, connection)],
+    )
+
+
+def plan_removal(state: Context, name: str) -> Plan:
+    connection = load(state, name)
+    # The name stays, so that History still lists its proposals.
+    names = state.workspace.connections | {name: ""}
+    daily = StoredJob.key(id=refresh.tomorrow(state, connection).job_id)
+    checked = health.Health.key(connection=connection.id)
+    return Plan(
+        result=connection,
+        summary=f"Removed the connection {name}.",
+        save=[state.workspace.model_copy(update={"connections": names})],
+        delete=[connection.ref, RunnerKey.key(name=name), checked, daily],
+        # Wakes the writes that wait for its runner, so that they end.
+        jobs=[Resume()],
+    )
+
+
+def plan_runner_key(state: Context, _: Connection, key: RunnerKey) -> Plan:
+    check_present(state)
+    return Plan(summary=f"Replaced the runner token of {key.name}.", save=[key])
 
 
 def check_room(state: Context, name: str) -> None:

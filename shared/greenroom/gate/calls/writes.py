@@ -32,7 +32,7 @@ from greenroom.gate.proposals.metrics import Tally
 from greenroom.gate.proposals.model_calls import ModelCall
 from greenroom.gate.proposals.transaction import Transaction, Unfinished, execute, transact
 from greenroom.gate.storage.guards import check_now
-from greenroom.gate.storage.head import LANES, Reach, lane_for
+from greenroom.gate.storage.head import lane_for
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record, Ref
 from greenroom.gate.tools.declarations import CallOptions, Tool
@@ -358,8 +358,7 @@ def _check_size(state: Context, plan: Plan) -> None:
     """Refuse a plan too large for one transaction now, since no approval could ever commit it."""
     records = {ref.key for ref in (*plan.delete, *(record.ref for record in plan.save))}
     items = len(records) + len(plan.jobs) + len(plan.writes)
-    all_lanes = state.head.has_lanes and state.needs is Reach.ALL_LANES
-    most = PLAN_ITEMS - (LANES - 1) * all_lanes
+    most = PLAN_ITEMS - state.other_heads
     if items > most:
         message = f"This call changes {items} items, and one can change {most}. Split it up."
         raise Refusal("too_large", message)

@@ -14,7 +14,7 @@ from greenroom.base.aws.items import Item, Key, locate
 from greenroom.base.aws.table import Conflict, Table
 from greenroom.base.clock import millis
 from greenroom.base.errors import Refusal
-from greenroom.gate.storage.head import Head, Reach, position
+from greenroom.gate.storage.head import LANES, Head, Reach, position
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record, Ref, Span
 from greenroom.gate.storage.workspace import Settings, Workspace
@@ -93,6 +93,11 @@ class View:
     def place(self) -> int:
         """In the log, at or past every earlier commit's rows and before any later one's."""
         return self.serial if self.head.has_lanes else self.head.rows
+
+    @property
+    def other_heads(self) -> int:
+        """How many heads beside its own this commit must write, as far as is known yet."""
+        return LANES - 1 if self.head.has_lanes and self.needs is Reach.ALL_LANES else 0
 
     def need_every_head(self) -> None:
         """Put this commit in order with every other of the workspace."""
