@@ -12,7 +12,7 @@ def told(shop, monkeypatch):
     told = []
     monkeypatch.setattr(webhooks, "public_host", lambda _: "hooks.example")
     monkeypatch.setattr(
-        announcements, "_deliver", lambda _, topic, batch: told.extend((topic, i.id) for i in batch)
+        announcements, "_tell", lambda _, topic, batch: told.extend((topic, i.id) for i in batch)
     )
     shop.set_rule("effect: review")
     webhooks.connect(shop.gate, shop.owner, "https://hooks.example", on=["pending", "ended"])
@@ -48,7 +48,7 @@ def test_a_slow_commit_is_not_left_behind_the_cursor(shop, told):
 
 
 def test_what_arrives_as_the_announcement_ends_is_announced(shop, told, monkeypatch):
-    ids, deliver = [propose(shop, A)], announcements._deliver
+    ids, deliver = [propose(shop, A)], announcements._tell
 
     def arrive():
         ids.append(propose(shop, C))
@@ -56,21 +56,21 @@ def test_what_arrives_as_the_announcement_ends_is_announced(shop, told, monkeypa
         shop.memory.table.take_stream()
 
     def deliver_first(*message):
-        monkeypatch.setattr(announcements, "_deliver", deliver)
+        monkeypatch.setattr(announcements, "_tell", deliver)
         shop.meanwhile(arrive)
         deliver(*message)
 
-    monkeypatch.setattr(announcements, "_deliver", deliver_first)
+    monkeypatch.setattr(announcements, "_tell", deliver_first)
     work(shop, seconds=30)
 
     assert told == [("pending", id) for id in ids]
 
 
 def test_the_cursor_stops_where_the_log_has_settled(shop, told, monkeypatch):
-    ids, deliver = [], announcements._deliver
+    ids, deliver = [], announcements._tell
 
     def deliver_as_another_arrives(*message):
-        monkeypatch.setattr(announcements, "_deliver", deliver)
+        monkeypatch.setattr(announcements, "_tell", deliver)
         ids.append(propose(shop, C))
         deliver(*message)
 
@@ -79,7 +79,7 @@ def test_the_cursor_stops_where_the_log_has_settled(shop, told, monkeypatch):
         ids.append(propose(shop, B))
         work(shop, seconds=0)
 
-    monkeypatch.setattr(announcements, "_deliver", deliver_as_another_arrives)
+    monkeypatch.setattr(announcements, "_tell", deliver_as_another_arrives)
     # This settles the log, and starts an announcement.
     webhooks.connect(shop.gate, shop.owner, "https://hooks.example")
     shop.meanwhile(overtake)
