@@ -167,7 +167,10 @@ def tool(
     basis: Annotated[
         str | None, typer.Option(help="From the read's result to what must not change.")
     ] = None,
-    no_preview: Annotated[bool, typer.Option("--no-preview", help="Remove its preview.")] = False,
+    no_preview: Annotated[bool, typer.Option("--no-preview", help="Read nothing for it.")] = False,
+    auto_preview: Annotated[
+        bool, typer.Option("--auto-preview", help="Use its profile's read, or the inferred one.")
+    ] = False,
     secret: Annotated[
         list[str] | None, typer.Option(metavar="PATH", help="A field to mask, such as body.data.")
     ] = None,
@@ -219,6 +222,7 @@ def tool(
     app, owner = as_owner(workspace)
     rule = {"preview": preview, "arguments": arguments, "after": after, "basis": basis}
     given = {"access": access, "timeout": timeout, "no_preview": no_preview, **rule}
+    given["auto_preview"] = auto_preview
     given |= {"absent_when": absent_when, "if_match": if_match, "fails_when": fails_when}
     given |= {"dry_run_with": dry_run_with, "resets": resets, "may_keep": may_keep, "note": note}
     given |= {"exact_when": exact_when, "summary": summary, "undo": undo, "undo_with": undo_with}
@@ -341,12 +345,13 @@ def _report(
     facts |= {"health": _health(shown), "only": shown["only"] or None}
     facts["profile"] = shown["profile"]
     facts["tools"] = refreshing.counted(connection.tools)
-    rows = [
-        each | {"preview": each["preview"] and each["preview"]["tool"]} for each in shown["tools"]
-    ]
+    if any((kinds := shown["preview_kinds"]).values()):
+        facts["previews"] = ", ".join(f"{writes} {kind}" for kind, writes in kinds.items())
+    rows = shown["tools"]
     settings = (
         "preview_kind",
-        "preview",
+        "read",
+        "read_from",
         "misses",
         "ignore",
         "timeout",

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from greenroom.base.errors import Refusal
 from greenroom.base.secret_fields import declared_in
 from greenroom.connections import health
-from greenroom.connections.records import Connection, Entry, definitions_of
+from greenroom.connections.records import Connection, Entry, Inference, definitions_of
 from greenroom.gate.context import Context
 from greenroom.gate.values.canonical import canonical, digest
 from greenroom.upstream.messages import Call, Definition, Json, Reply, Request, Upstream
@@ -27,6 +27,14 @@ class Binding(NamedTuple):
     # The read that previews a write, if it has one, and what agents would call that read.
     reader: Definition | None = None
     reader_name: str | None = None
+    # Set if nobody named that read, and it is not the GET of a PUT's, PATCH's or DELETE's path.
+    inferred: Inference | None = None
+
+    @property
+    def creates(self) -> str | None:
+        """What it is taken to make, if it posts to a collection and nobody has said otherwise."""
+        said = self.entry.preview or self.entry.no_preview or self.entry.dry_run_with
+        return None if said else self.definition.adds_to
 
     @property
     def secret_paths(self) -> frozenset[str]:
@@ -79,7 +87,7 @@ def bindings(
     """These pinned tools, each with the read that previews it."""
     entries = [each.in_force() for each in entries]
     pinned = {each.upstream: each for each in connection.tools if each.pinned}
-    named = [pinned.get(each.preview.tool) for each in entries if each.preview]
+    named = [pinned.get(rule.tool) for each in entries if (rule := each.preview or each.inferred)]
     definitions = definitions_of(state, filter(None, [*entries, *named]))
     for entry in entries:
         tool = Binding(upstream, connection, entry, definitions[str(entry.pinned)])
@@ -89,13 +97,18 @@ def bindings(
                 tool = tool._replace(reader=tool.definition, reader_name=entry.name)
             yield tool
             continue
-        reader = tool.definition.preview
-        read = pinned.get(entry.preview.tool if entry.preview else reader.name if reader else "")
-        if entry.preview:
+        inferred = None if entry.preview or entry.no_preview else entry.inferred
+        reader = None if entry.no_preview else tool.definition.preview
+        chosen = entry.preview or inferred
+        read = pinned.get(chosen.tool if chosen else reader.name if reader else "")
+        if inferred and tool.definition.nearby:
+            reader = next(it.read for it in tool.definition.nearby if it.read.name == inferred.tool)
+        elif chosen:
             reader = definitions[str(read.pinned)] if read else None
         # A GET that `--only` left out has no entry, and so no name that an agent could call.
         if reader and (read is None or read.reads(reader)):
-            tool = tool._replace(reader=reader, reader_name=read.name if read else reader.name)
+            name = read.name if read else reader.name
+            tool = tool._replace(reader=reader, reader_name=name, inferred=inferred)
         yield tool
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 
 from greenroom.base.errors import Refusal
 from greenroom.gate.values.canonical import digest
+from greenroom.upstream.words import words_of
 
 # With no `_`, so that a tool's name says which connection it belongs to.
 NAME = r"[a-z][a-z0-9-]{0,23}"
@@ -39,16 +40,6 @@ def tool_names(connection: str, upstream: Iterable[str], taken: Collection[str])
             tries += 1
         used.add(names.setdefault(each, name))
     return names
-
-
-def words_of(name: str) -> list[str]:
-    """The words of a name in any case style, in lower case and without a plural's ending."""
-    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)
-    return [_singular(word.lower()) for word in words]
-
-
-def _singular(word: str) -> str:
-    return re.sub(r"(?<=\w[^sui])s$", "", re.sub(r"(?<=\w\w)ies$", "y", word))
 
 
 def deleted_noun(name: str) -> set[str] | None:

@@ -45,6 +45,19 @@ class PreviewRule(Model):
     basis: str | None = None
 
 
+class Inference(Model):
+    """The read that previews a write if neither an admin nor a profile has named one."""
+
+    # The upstream's name for the read.
+    tool: str
+    # For an MCP tool, the write's arguments that the read is given.
+    arguments: list[str] | None = None
+    # Whether it reads the very thing that the write changes. If not, no effect is predicted.
+    is_target: bool = False
+    # If it reads a list, the write's argument that names one entry.
+    entry: str | None = None
+
+
 class Settings(Model):
     """What an admin or a profile says of one tool. None is "not said", and empty is "none"."""
 
@@ -104,11 +117,12 @@ class Entry(Settings):
     # The id that `pinned` had when it was accepted, if an upgrade has since added facts to it.
     accepted_as: str | None = None
     timeout: int | None = None
-    # Whether an admin has removed its preview, so that a profile's is not used.
+    # Whether an admin has removed its preview, so that no profile's or inferred one is used.
     no_preview: bool | None = None
     # What the connection's profile says of it, and why a part of that is not used.
     profile: Settings | None = None
     misfit: str | None = None
+    inferred: Inference | None = None
 
     def in_force(self) -> Self:
         """With its profile's settings wherever an admin has set none. Inference fills the rest."""

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Callable
 
 from greenroom.base.errors import Refusal
+from greenroom.connections.inference import inferred
 from greenroom.connections.names import NAME
 from greenroom.connections.records import Connection, Entry, definitions_of
 from greenroom.gate.context import Context
@@ -43,10 +44,16 @@ def find_tool(connection: Connection, name: str) -> Entry:
 
 def revised(state: Context, connection: Connection) -> tuple[Connection, Workspace]:
     """What to save. The workspace holds the revision, so every commit notices a change."""
-    _check_previews(state, connection)
+    check_previews(state, connection)
+    infer_previews(state, connection)
     connection.revision = secrets.token_hex(8)
     revisions = state.workspace.connections | {connection.name: connection.revision}
     return connection, state.workspace.model_copy(update={"connections": revisions})
+
+
+def infer_previews(state: Context, connection: Connection) -> None:
+    """One tool's change can give another a better read, or take its read away."""
+    connection.tools = inferred(connection.tools, definitions_of(state, connection.tools))
 
 
 def change(
@@ -84,7 +91,7 @@ def retarget(
     return change(gate, principal, old.name, "connection.credential", edit)
 
 
-def _check_previews(state: Context, connection: Connection) -> None:
+def check_previews(state: Context, connection: Connection) -> None:
     """A preview is read before anyone has approved anything, so it must not be a write."""
     named = {entry.preview.tool for entry in connection.tools if entry.preview}
     readers = [entry for entry in connection.tools if entry.pinned and entry.upstream in named]

@@ -8,6 +8,7 @@ from pydantic import ConfigDict
 
 from greenroom.connections.binding import READ_SECONDS, Binding
 from greenroom.connections.calls import plans
+from greenroom.connections.names import deleted_noun
 from greenroom.gate.context import ConnectedTool, Context
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.model.stored import StoredProposal
@@ -75,7 +76,8 @@ class PinnedTool(ConnectedTool):
 def connected(binding: Binding) -> PinnedTool:
     entry, definition = binding.entry, binding.definition
     writes, name = entry.access == "write", binding.connection.name
-    method = definition.operation.method.upper() if definition.operation else None
+    is_delete = definition.operation is not None and definition.operation.method == "DELETE"
+    deletes = is_delete or definition.destructive or deleted_noun(definition.name) is not None
     return PinnedTool(
         ConnectionPack(name=name),
         partial(_write if writes else _read, binding),
@@ -86,7 +88,7 @@ def connected(binding: Binding) -> PinnedTool:
         title=definition.title or definition.name,
         consequential=writes,
         external=True,
-        destructive=method == "DELETE",
+        destructive=writes and deletes,
         follow=plans.follow,
         lane=lambda arguments: digest([entry.name, arguments.model_extra]),
         binding=binding,

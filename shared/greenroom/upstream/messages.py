@@ -92,6 +92,16 @@ class Operation(Message):
         return self.declares_412 or "if-match" in headers
 
 
+class Nearby(Message):
+    """A GET at or above a write's path. It takes the write's arguments as they are."""
+
+    read: "Definition"
+    # Whether it reads the very thing that the write changes, and not only what holds that.
+    is_target: bool = False
+    # If it reads a list, the write's argument that names one entry.
+    entry: str | None = None
+
+
 class Definition(Message):
     """One upstream tool. Reading an unchanged upstream again gives an equal definition."""
 
@@ -118,6 +128,12 @@ class Definition(Message):
     reply: Any = None
     # The names of its answer's fields that are secret. Stored only if it has any, as above.
     reply_secrets: tuple[str, ...] = Field(default=(), exclude_if=lambda names: not names)
+    # The other GETs that could preview a write, the best first.
+    nearby: tuple[Nearby, ...] = Field(default=(), exclude_if=lambda reads: not reads)
+    # For a POST to a collection, what one of its things is called.
+    adds_to: str | None = Field(default=None, exclude_if=lambda noun: not noun)
+    # Whether an MCP tool's annotation says that it destroys something.
+    destructive: bool = Field(default=False, exclude_if=lambda said: not said)
 
     @property
     def validated_by(self) -> Json:

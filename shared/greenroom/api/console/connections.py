@@ -15,7 +15,7 @@ from greenroom.api.dependencies import (
     workspace_router,
 )
 from greenroom.app import App
-from greenroom.connections.admin import checks, descriptions, tool_settings
+from greenroom.connections.admin import checks, descriptions, tool_settings, trials
 from greenroom.connections.admin import refresh as refreshing
 from greenroom.connections.admin.logins import Logins
 from greenroom.connections.admin.setup import NewConnection, NewCredential, Setup, check_room
@@ -100,6 +100,18 @@ def set_tool(
     wanted: FromBody[tool_settings.ToolChange],
 ) -> dict[str, Any]:
     return descriptions.tool(tool_settings.set_tool(app.gate, principal, id, tool, wanted))
+
+
+@router.get("/connections/{id}/tools/{tool}")
+def tool_schema(app: CurrentApp, principal: Admin, id: str, tool: str) -> dict[str, Any]:
+    return {"input_schema": trials.sample_schema(app.gate.view(principal), id, tool)}
+
+
+@router.post("/connections/{id}/tools/{tool}/preview")
+def try_preview(
+    app: CurrentApp, principal: Admin, id: str, tool: str, sample: FromBody[trials.Sample]
+) -> dict[str, Any]:
+    return trials.try_preview(app.gate, principal, id, tool, sample)
 
 
 @router.put("/connections/{id}/credential")

@@ -1,15 +1,17 @@
 """Connections as the command line and the console show them."""
 
 import json
+from collections import Counter
 from typing import Any
 
 from greenroom.connections import health
 from greenroom.connections.admin.pins import WAITING
-from greenroom.connections.binding import bindings
+from greenroom.connections.binding import Binding, bindings
 from greenroom.connections.previews.observations import Misses
 from greenroom.connections.previews.prediction import likely_kind
 from greenroom.connections.profiles import choice
 from greenroom.connections.records import Connection, Entry, definitions_of
+from greenroom.connections.revisions import find_tool
 from greenroom.connections.runner import presence
 from greenroom.gate.context import Context
 from greenroom.upstream.address_keys import bare
@@ -25,7 +27,9 @@ def in_full(state: Context, connection: Connection) -> dict[str, Any]:
     definitions = definitions_of(state, (e for e in connection.tools if e.state in WAITING))
     writes = [entry for entry in connection.tools if entry.pinned and entry.access == "write"]
     bound = bindings(RemoteUpstream(state.store.aws), state, connection, writes)
-    kinds = {each.entry.name: likely_kind(each) for each in bound}
+    previews = {each.entry.name: _preview(each) for each in bound}
+    kinds = Counter(each["preview_kind"] for each in previews.values())
+    unpreviewed = dict.fromkeys(("preview_kind", "read", "read_from", "creates"))
     misses = {it.tool: it.count for it in state.query(Misses.within(connection_id=connection.id))}
     target = connection.target
     return _summary(state, connection) | {
@@ -38,9 +42,11 @@ def in_full(state: Context, connection: Connection) -> dict[str, Any]:
         "profile": connection.profile,
         "profile_unmatched": choice.unmatched(connection),
         "login": connection.login and connection.login.model_dump(),
+        "preview_kinds": {kind: kinds[kind] for kind in ("exact", "context", "none")},
         "tools": [
             tool(entry)
-            | {"difference": _difference(entry, definitions), "preview_kind": kinds.get(entry.name)}
+            | previews.get(entry.name, unpreviewed)
+            | {"difference": _difference(entry, definitions)}
             | {"misses": misses.get(entry.name, 0)}
             for entry in connection.tools
         ],
@@ -48,8 +54,20 @@ def in_full(state: Context, connection: Connection) -> dict[str, Any]:
 
 
 def tool(entry: Entry) -> dict[str, Any]:
-    private = {"pinned", "found", "accepted_as", "hidden_as", "no_preview", "profile"}
+    private = {"pinned", "found", "accepted_as", "hidden_as", "profile", "inferred"}
     return entry.in_force().model_dump(exclude=private)
+
+
+def _preview(write: Binding) -> dict[str, Any]:
+    own = find_tool(write.connection, write.entry.name)
+    named = write.entry.preview or write.entry.dry_run_with
+    source = "admin" if own.preview or own.dry_run_with else "profile" if named else "inference"
+    return {
+        "preview_kind": likely_kind(write),
+        "read": write.reader_name,
+        "read_from": source if write.reader else None,
+        "creates": write.creates,
+    }
 
 
 def _summary(state: Context, connection: Connection) -> dict[str, Any]:

@@ -20,7 +20,7 @@ from greenroom.connections.records import (
     definitions_of,
     store_definitions,
 )
-from greenroom.connections.revisions import change, load, retarget
+from greenroom.connections.revisions import change, infer_previews, load, retarget
 from greenroom.connections.runner import relay
 from greenroom.gate.authorize import authorize
 from greenroom.gate.context import Context
@@ -76,6 +76,7 @@ def compare(
         before = connection.model_copy()
         connection.server = server
         pin(state, connection, found)
+        infer_previews(state, connection)
         if connection == before:
             return Plan()
         known = {(each.name, each.state, each.found) for each in before.tools}

@@ -39,6 +39,8 @@ class ToolChange(Keys):
     # 0 goes back to the default.
     timeout: Annotated[int, Field(ge=0)] | None = None
     no_preview: bool = False
+    # Whether to go back to the profile's read, or else the inferred one.
+    auto_preview: bool = False
     no_secrets: bool = False
     # Whether to forget the admin's earlier settings first, apart from access and timeout.
     reset: bool = False
@@ -145,7 +147,9 @@ def _set_preview(connection: Connection, entry: Entry, wanted: ToolChange) -> No
     expressions = {key: it or None for key, it in given.items()}
     if wanted.dry_run_with and (wanted.preview or expressions):
         raise Refusal("invalid_input", "Give either --preview or --dry-run-with.")
-    if wanted.no_preview or wanted.dry_run_with:
+    if wanted.auto_preview and (wanted.no_preview or wanted.preview or expressions):
+        raise Refusal("invalid_input", "--auto-preview goes with no other choice of preview.")
+    if wanted.no_preview or wanted.auto_preview or wanted.dry_run_with:
         entry.preview, entry.dry_run_with = None, None
         entry.no_preview = wanted.no_preview or None
     elif wanted.preview or expressions:

@@ -9,9 +9,17 @@ from greenroom.base.errors import Refusal
 from greenroom.connections.binding import Binding
 from greenroom.connections.calls import queue
 from greenroom.connections.jobs import Send
-from greenroom.connections.previews import card, quirks
+from greenroom.connections.previews import card, quirks, surroundings
 from greenroom.connections.previews.prediction import Prediction, predict, state_of
-from greenroom.connections.previews.reading import Read, Reading, Unreadable, read_for, reading_of
+from greenroom.connections.previews.reading import (
+    Read,
+    Reading,
+    Unhelpful,
+    Unreadable,
+    read_for,
+    reading_of,
+)
+from greenroom.connections.previews.summaries import summary
 from greenroom.connections.previews.values import MISSING, differences, label, same
 from greenroom.gate.context import Context
 from greenroom.gate.model.plans import Effects, Plan, Snapshot
@@ -62,7 +70,7 @@ def plan(tool: Binding, state: Context, arguments: Json) -> Plan:
     if earlier and earlier.snapshot and earlier.snapshot.holds:
         data, snapshot = dict(earlier.proposal_data), earlier.snapshot
     else:
-        data, snapshot = _preview(tool, state, arguments, earlier)
+        data, snapshot = preview(tool, state, arguments, earlier)
     data.pop("possible_duplicate_of", None)
     twin = state.get(Executed.key(call=digest([tool.entry.name, arguments])))
     if twin and state.now < twin.at + DUPLICATE_WINDOW:
@@ -76,7 +84,7 @@ def plan(tool: Binding, state: Context, arguments: Json) -> Plan:
         basis=snapshot.basis,
     )
     return Plan(
-        summary=card.summary(tool, arguments),
+        summary=summary(tool, arguments),
         preview=data,
         snapshot=snapshot,
         basis=[send.connection_id, send.pinned],
@@ -117,7 +125,7 @@ def _earlier(proposal: StoredProposal | None, arguments: Json) -> Preview | None
     return proposal.original if proposal and same(arguments, proposal.payload.arguments) else None
 
 
-def _preview(
+def preview(
     tool: Binding, state: Context, arguments: Json, earlier: Preview | None
 ) -> tuple[Json, Snapshot]:
     checked = tool.ask(state, Validate(tool=tool.definition, arguments=arguments))
@@ -127,12 +135,17 @@ def _preview(
     edited = proposal if proposal and not earlier and _was_read(tool, proposal, arguments) else None
     try:
         now = _present(tool, state, arguments)
+        if now and tool.inferred:
+            _check_steady(tool, state, arguments, now)
     except Unreadable as error:
         if edited:
             # Without a reading, the edited write would be sent with no check at all.
             why = f"An edit is checked against the current state, which cannot be read. {error}"
             raise Refusal("upstream_error", f"Nothing ran. {why}", proposal_id=edited.id) from None
-        data = card.unread(tool, shown, _read_or_none(tool, arguments), error)
+        if isinstance(error, Unhelpful):
+            data = card.without_preview(shown) | {"notes": [str(error)]}
+        else:
+            data = card.unread(tool, shown, _read_or_none(tool, arguments), error)
     else:
         # An edit is read afresh, which must not hide a change to what the reviewer was shown.
         if edited and recheck(tool, state, edited) is not None:
@@ -145,8 +158,17 @@ def _preview(
             data |= _changed_since(tool, state, arguments, earlier, now)
     if notes := quirks.notes(tool.entry, arguments):
         data["notes"] = [*data.get("notes", ()), *notes]
+    data |= {"creates": tool.creates} if tool.creates else {}
     data = card.within_size(tool, data, _PROPOSAL_BYTES - _bytes_taken(proposal, arguments))
     return data, Snapshot(kind=data["preview_kind"], basis=basis)
+
+
+def _check_steady(tool: Binding, state: Context, arguments: Json, now: _Present) -> None:
+    """A list that never holds still would make every write stale, and has no field to ignore."""
+    if now.reading.digest or surroundings.entries(tool, now.reading.value):
+        again = _present(tool, state, arguments, turn=2)
+        if again and again.prediction.basis != now.prediction.basis:
+            raise Unhelpful(tool, "gives another answer each time")
 
 
 def _still_true(earlier: Preview, data: Json, basis: str | None) -> bool:

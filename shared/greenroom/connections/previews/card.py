@@ -23,16 +23,6 @@ _VALUES = ("before", "after", "value")
 _LISTS = ("changes", "unchanged", "sent", "changed_since")
 
 
-def summary(tool: Binding, arguments: Json) -> str:
-    brief = [
-        f"{name} {value}"
-        for name, value in Secrets(paths=tool.secret_paths).masked(arguments).items()
-        if isinstance(value, str | int | float) and len(str(value)) <= 60 and "\n" not in str(value)
-    ]
-    named = f" ({', '.join(brief[:3])})" if brief else ""
-    return shortened(f"{tool.definition.name} on {tool.connection.name}{named}", 300)
-
-
 def without_preview(arguments: Json) -> Json:
     return {"preview_kind": "none", "changes": [], "sent": argument_rows(arguments)}
 

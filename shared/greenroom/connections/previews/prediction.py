@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from greenroom.connections.binding import Binding
-from greenroom.connections.names import deleted_noun, words_of
-from greenroom.connections.previews import quirks
+from greenroom.connections.names import deleted_noun
+from greenroom.connections.previews import quirks, surroundings
 from greenroom.connections.previews.dry_runs import changes_in
 from greenroom.connections.previews.reading import Read, Reading
 from greenroom.connections.previews.values import (
@@ -31,7 +31,9 @@ from greenroom.connections.previews.values import (
 from greenroom.connections.previews.wrappers import Clues, record_path
 from greenroom.gate.values.canonical import digest
 from greenroom.upstream.messages import READ_ONLY, Json
+from greenroom.upstream.openapi.routes import route_of
 from greenroom.upstream.outlines import outline_of
+from greenroom.upstream.words import words_of
 
 Action = Literal["sets", "replaces", "patches", "deletes", "unknown"]
 
@@ -71,6 +73,8 @@ class _Doubt(Exception):
 def intent_of(tool: Binding, arguments: Json) -> Intent:
     rule, operation = tool.entry.preview, tool.definition.operation
     method, media_type = (operation.method, operation.body or "") if operation else ("", "")
+    if tool.inferred and not tool.inferred.is_target:
+        return Intent("unknown")
     if method == "DELETE" or (not operation and deleted_noun(tool.definition.name) is not None):
         return Intent("deletes")
     if rule:
@@ -79,6 +83,9 @@ def intent_of(tool: Binding, arguments: Json) -> Intent:
     else:
         value, source = arguments.get("body"), [("body",)]
     if value is None:
+        return Intent("unknown")
+    # A form cannot spell null, and many servers take its empty text to mean "remove this".
+    if tool.inferred and "form" in media_type and any(it in (None, "") for _, it in leaves(value)):
         return Intent("unknown")
     if "patch" in media_type and _MERGE_PATCH not in media_type and source == [("body",)]:
         is_json_patch = _JSON_PATCH in media_type and isinstance(value, list)
@@ -98,6 +105,10 @@ def likely_kind(tool: Binding) -> str:
     if tool.entry.exact_when == quirks.NEVER:
         return "context"
     rule, takes = tool.entry.preview, tool.definition.input_schema.get("properties", {})
+    if tool.inferred and not tool.inferred.is_target:
+        return "context"
+    if not rule and isinstance(tool.reader.reply, list) and intent_of(tool, {}).action == "deletes":
+        return "context"
     fields = outline_of(takes.get("body"), {})
     if intent_of(tool, {}).action == "deletes" or (rule and rule.after):
         return "exact"
@@ -135,6 +146,9 @@ def predict(tool: Binding, arguments: Json, read: Read, reading: Reading) -> Pre
         prediction.notes.append(_NOT_GIVEN.format(_listed(others)))
     elif prediction.changes is None and read.takes_more and intent.value is not MISSING:
         prediction.notes.append(_NOT_GIVEN.format("the write's other arguments"))
+    prediction.notes += filter(None, [reading.note])
+    if unchecked := surroundings.tallies(tool, record):
+        prediction.notes.append(f"Not checked, as any addition changes it: {_listed(unchecked)}.")
     prediction.record_path = where
     prediction.basis = _basis(tool, reading, prediction)
     return prediction
@@ -157,7 +171,8 @@ def _of_dry_run(tool: Binding, arguments: Json, read: Read, reading: Reading) ->
 def state_of(tool: Binding, reply: Any, where: Path) -> Any:
     """The record, less what an admin has said to ignore."""
     ignored = [path_of(each) for each in tool.entry.ignore or ()]
-    return without(at(without(reply, ignored), where), ignored)
+    record = without(at(without(reply, ignored), where), ignored)
+    return without(record, surroundings.tallies(tool, record))
 
 
 def _basis(tool: Binding, reading: Reading, prediction: Prediction) -> str:
@@ -264,7 +279,8 @@ class _Effect:
         record = self.record
         if operation := self.tool.definition.operation:
             # `DELETE /issues/1/lock` does not delete the issue that previews it.
-            if (read_at := self.read.call.tool.operation) is None or read_at.path != operation.path:
+            read_at = self.read.call.tool.operation
+            if read_at is None or route_of(read_at.path) != route_of(operation.path):
                 raise _Doubt
         else:
             # `delete_comments(issue)` does not delete the issue that previews it.

@@ -8,6 +8,7 @@ from typing import Any
 from greenroom.base import exact_json
 from greenroom.connections.binding import Binding, words
 from greenroom.connections.failure_signs import reports_failure
+from greenroom.connections.previews import surroundings
 from greenroom.connections.previews.dry_runs import as_dry_run, has_diff
 from greenroom.connections.previews.quirks import readable
 from greenroom.connections.previews.values import MISSING, Path, copied_by, path_of, search
@@ -26,6 +27,13 @@ class Unreadable(Exception):
         """`said` is the system's own words. They are the read's result, and as private."""
         super().__init__(problem)
         self.said = shortened(said, 300)
+
+
+class Unhelpful(Unreadable):
+    """An inferred read that will never show this write's state. The write goes on without it."""
+
+    def __init__(self, tool: Binding, why: str) -> None:
+        super().__init__(f"Its inferred read, {tool.reader_name}, {why}.")
 
 
 @dataclass(frozen=True)
@@ -62,6 +70,8 @@ class Reading:
     result: Json
     # Of a state that is too large to pass on.
     digest: str | None = None
+    # What a reviewer must know, if `value` is only a part of the answer.
+    note: str | None = None
 
     @property
     def absent(self) -> bool:
@@ -84,9 +94,11 @@ def read_for(tool: Binding, arguments: Json) -> Read | None:
         if not isinstance(mapped, dict):
             raise Unreadable("The preview's --with gave no object for these arguments.")
     else:
-        mapped = {name: value for name, value in arguments.items() if name in takes}
+        passed = tool.inferred.arguments if tool.inferred and not reader.operation else takes
+        mapped = {name: value for name, value in arguments.items() if name in (passed or ())}
         given = [(name,) for name in mapped]
-    takes_more = any(name not in mapped for name in takes) if rule else reader.takes_more
+    is_embedded = reader.operation and not rule
+    takes_more = reader.takes_more if is_embedded else any(name not in mapped for name in takes)
     # JMESPath makes a null of an argument that was left out.
     sent = {name: value for name, value in mapped.items() if value is not None}
     call = tool.call(reader, sent, write=False, timeout=SECONDS, digest=True)
@@ -97,6 +109,8 @@ def reading_of(tool: Binding, arguments: Json, read: Read, reply: Reply) -> Read
     result = reply.result or {}
     if reply.outcome in ("delivered", "upstream_error") and _is_absent(tool, read, reply):
         return Reading(MISSING, result)
+    if tool.inferred and (why := surroundings.refusal(reply)):
+        raise Unhelpful(tool, why)
     if reply.outcome != "delivered":
         raise Unreadable(str(reply.problem), words(reply.result))
     if reply.digest:
@@ -110,6 +124,10 @@ def reading_of(tool: Binding, arguments: Json, read: Read, reply: Reply) -> Read
     # The record of a failed payment may say `"success": false` too, but that has an id.
     if isinstance(value, dict) and "id" not in value and reports_failure(result):
         raise Unreadable("Its answer says that it failed.", words(result))
+    if entry := surroundings.narrowed(tool, arguments, value):
+        return Reading(entry[0], result, note=entry[1])
+    if tool.inferred and surroundings.is_long_list(tool, value):
+        raise Unhelpful(tool, "gives too long a list to show")
     return Reading(value, result)
 
 

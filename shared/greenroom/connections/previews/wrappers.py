@@ -4,8 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from greenroom.connections.names import words_of
 from greenroom.connections.previews.values import Path, at, leaves
+from greenroom.upstream.words import words_of
 
 # Words that say nothing about what they hold, so a field of that name is likely to be a wrapper's.
 _GENERIC = {"data", "result", "record", "item", "value", "response", "payload", "object"}

@@ -13,6 +13,7 @@ def definition(listed: Json) -> Definition:
         title=prose(listed.get("title") or annotations.get("title"))[:200] or None,
         description=prose(listed.get("description")),
         access="read" if annotations.get("readOnlyHint") is True else "write",
+        destructive=annotations.get("destructiveHint") is True,
     )
     return completed(outline, lambda tool: _complete(tool, listed))
 

@@ -10,14 +10,24 @@ from typing import Any
 
 from greenroom.upstream.definitions import completed, prose, selected, with_schema
 from greenroom.upstream.failures import Unsent, Unsupported
-from greenroom.upstream.messages import Definition, Json, Operation, Parameter
+from greenroom.upstream.messages import Definition, Json, Nearby, Operation, Parameter
 from greenroom.upstream.openapi.document import first_server
 from greenroom.upstream.openapi.inputs import Input, body_of, parameters_of
+from greenroom.upstream.openapi.routes import (
+    PLACEHOLDER,
+    VALUE,
+    Route,
+    Routes,
+    at_or_above,
+    route_of,
+)
 from greenroom.upstream.outlines import outline_of, secrets_in
 from greenroom.upstream.references import resolved
 
 _METHODS = ("get", "head", "post", "put", "patch", "delete", "options", "trace")
 _PREVIEWED = ("put", "patch", "delete")
+# An admin may make a write of one GET, and then the next is used.
+_MOST_NEARBY = 2
 
 
 @dataclass(frozen=True)
@@ -39,6 +49,10 @@ class _Entry:
         return "_".join([self.method, *re.findall(r"\w+", self.path)])
 
     @property
+    def successes(self) -> set[str]:
+        return {status for status in self.described.get("responses") or () if status[:1] == "2"}
+
+    @property
     def tags(self) -> tuple[str, ...]:
         tags = self.described.get("tags")
         return tuple(map(str, tags)) if isinstance(tags, list) else ()
@@ -52,6 +66,12 @@ class Operations:
         self._supplied = {name.lower() for name in supplied}
         self._unreadable: dict[str, Definition] = {}
         self._entries = _named(list(self._find()))
+        self._routes = Routes(entry.path for entry in self._entries.values())
+        gets = [name for name, entry in self._entries.items() if entry.method == "get"]
+        self._gets = {route_of(self._entries[name].path): name for name in reversed(gets)}
+        # Many writes lie under one GET, whose reply is then worked out once.
+        self._replies: dict[str, Any] = {}
+        self._secrets: dict[tuple[str, str], tuple[str, ...]] = {}
 
     @property
     def names(self) -> list[str]:
@@ -77,7 +97,16 @@ class Operations:
             access="read" if entry.method in ("get", "head") else "write",
             tags=entry.tags,
         )
-        return completed(outline, lambda tool: self._complete(tool, entry))
+        return self.with_surroundings(completed(outline, lambda it: self._complete(it, entry)))
+
+    def with_surroundings(self, tool: Definition) -> Definition:
+        """A write, with what the paths around its own say of it."""
+        if tool.access == "read" or not tool.operation:
+            return tool
+        route, posts = route_of(tool.operation.path), tool.operation.method == "POST"
+        successes = self._entries[tool.name].successes
+        adds_to = self._routes.adds_to(route, self._reply_at(route), successes) if posts else None
+        return tool.model_copy(update={"nearby": self._nearby(tool, route), "adds_to": adds_to})
 
     def _find(self) -> Iterator[_Entry]:
         paths = self._document.get("paths")
@@ -158,8 +187,11 @@ class Operations:
         return None
 
     def _reply_secrets(self, entry: _Entry) -> tuple[str, ...]:
-        responses = (entry.described.get("responses") or {}).items()
-        return secrets_in([each for status, each in responses if status[0] == "2"], self._document)
+        if (key := (entry.method, entry.path)) not in self._secrets:
+            responses = (entry.described.get("responses") or {}).items()
+            successes = [each for status, each in responses if status[0] == "2"]
+            self._secrets[key] = secrets_in(successes, self._document)
+        return self._secrets[key]
 
     def _preview(
         self, entry: _Entry, parameters: Sequence[Parameter], required: Collection[str]
@@ -169,6 +201,12 @@ class Operations:
             return None
         read = _Entry("get", entry.path, entry.item)
         given = {(each.location, each.name): each.argument for each in parameters}
+        return self._as_preview(read, given, required, self._reply(read))
+
+    def _as_preview(
+        self, read: _Entry, given: dict[tuple[Any, str], str], required: Collection[str], reply: Any
+    ) -> Definition | None:
+        """`given` has the write's argument for each of the read's parameters, by place and name."""
         try:
             inputs = self._parameters(read)
         except Unsupported:
@@ -186,9 +224,53 @@ class Operations:
             access="read",
             operation=self._operation(read, shared),
             takes_more=takes_more,
-            reply=self._reply(read),
+            reply=reply,
             reply_secrets=self._reply_secrets(read),
         )
+
+    def _reply_at(self, route: Route) -> Any:
+        if (name := self._gets.get(route)) and name not in self._replies:
+            self._replies[name] = self._reply(self._entries[name])
+        return self._replies.get(name or "")
+
+    def _nearby(self, write: Definition, route: Route) -> tuple[Nearby, ...]:
+        """The nearest come first, but a read that shows little comes after all that show more."""
+        found: list[tuple[bool, Nearby]] = []
+        for above in at_or_above(route):
+            if above not in self._gets or (write.preview and above == route):
+                continue
+            # A GET that is malformed must not cost the write its place.
+            with suppress(AttributeError, LookupError, TypeError, ValueError):
+                found += self._as_nearby(write, route, above)
+        return tuple(each for _, each in sorted(found, key=lambda it: it[0]))[:_MOST_NEARBY]
+
+    def _as_nearby(
+        self, write: Definition, route: Route, above: Route
+    ) -> list[tuple[bool, Nearby]]:
+        assert write.operation
+        name, reply = self._gets[above], self._reply_at(above)
+        read, is_list = self._entries[name], self._routes.is_list(above, reply)
+        given = {(it.location, it.name): it.argument for it in write.operation.parameters}
+        # A value's place in the path says what it is, whatever each operation calls it.
+        ours = [given["path", it] for it in re.findall(PLACEHOLDER, write.operation.path)]
+        theirs = re.findall(PLACEHOLDER, read.path)
+        given |= {("path", its): argument for its, argument in zip(theirs, ours, strict=False)}
+        entry = ours[len(theirs)] if is_list and route[len(above) :][:1] == (VALUE,) else None
+        if entry:
+            # A list that can be filtered by id has the entry on its first page.
+            given |= dict.fromkeys([("query", "id"), ("query", entry)], entry)
+        elif is_list and write.operation.method == "POST" and above == route:
+            return []  # What else a collection holds says nothing of a new thing.
+        elif above != route and not theirs:
+            return []  # Nothing says that `/user` is what `/user/starred/{repo}` is about.
+        creates = write.operation.method == "POST" and "201" in self._entries[write.name].successes
+        is_target = above == route and not (is_list or creates)
+        required = write.validated_by.get("required", ())
+        if not (found := self._as_preview(read, given, required, reply if is_target else None)):
+            return []
+        shows_little = read.successes == {"204"} or (is_list and not entry)
+        found = found.model_copy(update={"name": name})
+        return [(shows_little, Nearby(read=found, is_target=is_target, entry=entry))]
 
 
 def _named(entries: Sequence[_Entry]) -> dict[str, _Entry]:

@@ -6,14 +6,22 @@ import { count } from "../core/words.js";
 import { badge, card, empty, searchBox, select, table, twoLines } from "../parts/blocks.js";
 import { openDialog, STAY_OPEN } from "../parts/dialog.js";
 import { Diff } from "../parts/diff.js";
-import { openForm } from "../parts/form.js";
+import { configure } from "./settings.js";
 
 const ACCESS = { read: "Read", write: "Write", hidden: "Hidden" };
 const TONES = { pinned: "good", new: "warn", changed: "warn", gone: "bad" };
+const KINDS = { exact: ["Exact", "good"], context: ["Context", "warn"], none: ["None", ""] };
+const SOURCES = { admin: "an admin's", profile: "profile", inference: "inferred" };
 const SEARCHED_FROM = 12;
 
 const stateOf = ({ state }) => badge(state, undefined, TONES[state]);
-const expression = (title, description) => ({ maxLength: 100, title, description });
+
+function previewOf({ preview_kind: kind, read, read_from: source, creates }) {
+  if (!kind) return null;
+  const [name, tone] = KINDS[kind];
+  const origin = read ? `${read} (${SOURCES[source]})` : creates && `Shown as a new ${creates}`;
+  return html`<div class="lines"><span>${badge(kind, name, tone)}</span><small>${origin}</small></div>`;
+}
 
 export function Changes({ workspace, connection: { name, revision, tools } }) {
   const waiting = tools.filter((each) => each.difference);
@@ -39,7 +47,8 @@ export function Changes({ workspace, connection: { name, revision, tools } }) {
   );
 }
 
-export function Tools({ workspace, connection: { name, kind, tools } }) {
+export function Tools({ workspace, connection }) {
+  const { name, tools, preview_kinds: kinds } = connection;
   const [search, setSearch] = useState("");
   const set = (tool, body) =>
     workspace.send("PATCH", `connections/${name}/tools/${tool.name}`, body);
@@ -59,63 +68,31 @@ export function Tools({ workspace, connection: { name, kind, tools } }) {
     });
   }
 
-  function configure(tool) {
-    const reads = tools.filter((each) => each.access !== "write" && each.state === "pinned");
-    const names = Object.fromEntries(reads.map((each) => [each.upstream, each.name]));
-    const previewing = tool.access === "write" && {
-      preview: { enum: Object.keys(names), names, title: "Read that previews it" },
-      arguments: expression("Its arguments", "JMESPath from the write's, such as {path: path}."),
-      after: expression("New value", "JMESPath from the write's arguments, such as content."),
-      basis: expression("What must not change", "JMESPath from the read's result. All, if empty."),
-    };
-    const sending = tool.access === "write" && {
-      fails_when: expression("It refused when", "JMESPath from its reply, such as ok == `false`."),
-    };
-    const maximum = kind === "runner" ? 840 : 50;
-    const timeout = { type: "integer", minimum: 1, maximum, title: "Timeout in seconds" };
-    const { tool: preview, ...expressions } = tool.preview ?? {};
-    openForm({
-      title: tool.name,
-      action: "Save",
-      schema: { properties: { timeout, ...previewing, ...sending } },
-      initial: {
-        timeout: tool.timeout,
-        ...(previewing && { preview, ...expressions, fails_when: tool.fails_when }),
-      },
-      submit(form) {
-        const values = form.values();
-        const no_preview = Boolean(previewing && !values.preview);
-        const fails_when = sending ? (values.fails_when ?? "") : null;
-        return set(tool, { ...values, timeout: values.timeout ?? 0, no_preview, fails_when });
-      },
-    });
-  }
-
   const usable = (cell) => (tool) => tool.state !== "unsupported" && cell(tool);
-  const notes = ({ reason, preview, timeout, upstream }) =>
-    reason ??
-    [upstream, preview && `previewed by ${preview.tool}`, timeout && `${timeout} s`]
-      .filter(Boolean)
-      .join(" · ");
+  const notes = ({ reason, timeout, upstream }) =>
+    reason ?? [upstream, timeout && `${timeout} s`].filter(Boolean).join(" · ");
   const columns = {
     Tool: (tool) => twoLines(tool.name, notes(tool)),
     State: stateOf,
     Access: usable((tool) =>
       select(`Access to ${tool.name}`, tool.access, ACCESS, (access) => setAccess(tool, access)),
     ),
+    Preview: previewOf,
     Actions: usable(
       (tool) => html`<button class="small" aria-label="Configure ${tool.name}"
-        onClick=${() => configure(tool)}>Configure</button>`,
+        onClick=${() => configure(workspace, connection, tool)}>Configure</button>`,
     ),
   };
   const rows = tools
     .filter((each) => `${each.name} ${each.upstream}`.toLowerCase().includes(search.toLowerCase()))
     .map((each) => ({ ...each, id: each.name }));
   const none = tools.length ? "None matches." : "They appear once the upstream has listed them.";
+  const counted = Object.entries(kinds).map(([kind, writes]) => `${writes} ${kind}`);
+  const previews = Object.values(kinds).some(Boolean) ? `Previews: ${counted.join(", ")}.` : "";
   return card(
     {
       title: "Tools",
-      about: "A read goes straight through. A write waits for the policy or for a person.",
+      about: `A read goes straight through. A write waits for the policy or for a person. ${previews}`,
       actions: tools.length >= SEARCHED_FROM && searchBox("Search tools", search, setSearch),
     },
     rows.length ? table(rows, columns) : empty("box", "No tools", none),
