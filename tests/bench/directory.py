@@ -19,7 +19,7 @@ from greenroom.api import mcp
 from greenroom.app import App
 from greenroom.base.config import Config
 from greenroom.cli.local.emulator import emulator, enter
-from greenroom.cli.local.invocation import Context
+from greenroom.cli.local.lambda_api import Context
 from greenroom.cli.local.resources import create_resources, stack_environment
 from greenroom.packs.outreach.export import COLUMNS, HEADER
 from tests.harness.world import FakeClock, World

@@ -9,7 +9,7 @@ from random import Random
 from greenroom.api import mcp
 from greenroom.api.mcp.protocol import MODERN, SUPPORTED, TASKS
 from greenroom.base.config import Config
-from greenroom.cli.local.invocation import Context
+from greenroom.cli.local.lambda_api import Context
 from tests.conftest import NOTES
 from tests.harness.emulator import new_stack
 from tests.harness.http import event, message

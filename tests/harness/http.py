@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from greenroom.api import mcp, rest
 from greenroom.api.slack import interactions
-from greenroom.cli.local.invocation import Context
+from greenroom.cli.local.lambda_api import Context
 
 MODERN = "2026-07-28"
 

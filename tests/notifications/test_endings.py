@@ -1,5 +1,3 @@
-import standardwebhooks
-
 from greenroom.notifications import webhooks
 from tests.gate import notes
 from tests.notifications import test_webhook
@@ -33,9 +31,7 @@ def test_endings_are_announced_once_each_from_when_they_are_asked_for(hook, rece
 
     assert hook.ids(seconds=2) == [[rejected, edited], [liked]]
 
-    body = standardwebhooks.Webhook(secret).verify(
-        receiver.posts[0].body, receiver.posts[0].headers
-    )
+    body = hook.verified(secret, receiver.posts[0])
     statuses = [each["status"] for each in body["data"]["proposals"]]
     assert (body["type"], statuses) == ("proposals.ended", ["rejected", "executed"])
     assert hook.ids(minutes=1) == []

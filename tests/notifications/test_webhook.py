@@ -1,7 +1,8 @@
 """Deliveries to a TLS server on loopback, which stands in for `hooks.example`."""
 
 import socket
-from datetime import UTC, datetime
+from datetime import datetime
+from unittest.mock import patch
 
 import pytest
 import standardwebhooks
@@ -30,11 +31,15 @@ def receiver(monkeypatch, tmp_path):
 class Hook:
     def __init__(self, world, stream, receiver):
         self.world, self.stream, self.receiver = world, stream, receiver
-        # The reference verifier reads the real clock.
-        world.clock.time = datetime.now(UTC)
         self.owner = world.workspace("desk", ["notes"])
         self.agent = world.agent(self.owner, name=HOSTILE)
         self.calls = 0
+
+    def verified(self, secret, post):
+        """The body, as the reference library accepts it at the time on the test's clock."""
+        with patch("standardwebhooks.webhooks.datetime", wraps=datetime) as clock:
+            clock.now.return_value = self.world.clock.now()
+            return standardwebhooks.Webhook(secret).verify(post.body, post.headers)
 
     def connect(self, format=None, host="hooks.example"):
         url = f"https://{host}:{self.receiver.port}/hush?key=1"
@@ -71,7 +76,7 @@ def test_json_is_signed_as_the_reference_library_expects(hook, receiver):
     proposal_id = hook.propose()
     hook.wait(seconds=2)
     [post] = receiver.posts
-    body = standardwebhooks.Webhook(secret).verify(post.body, post.headers)
+    body = hook.verified(secret, post)
     [proposal] = body["data"]["proposals"]
     assert (post.path, body["type"]) == ("/hush?key=1", "proposals.pending")
     assert proposal["review_url"] == f"http://127.0.0.1:3000/#/desk/review/{proposal_id}"

@@ -13,7 +13,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from greenroom.base.aws.clients import Aws
-from greenroom.cli.local.invocation import Context
+from greenroom.cli.local.lambda_api import Context
 from greenroom.cli.local.resources import stack_environment
 from tests.bench.load.wire import Remote, serve
 from tests.harness.memory.aws import CONFIG, Client

@@ -81,10 +81,7 @@ def _instructions(call: Call) -> str:
 
 
 def _list_tools(call: Call) -> bytes:
-    tools, cursor = (
-        tuple(call.app.gate.offered(call.caller)),
-        call.message.params.get("cursor"),
-    )
+    tools, cursor = tuple(call.app.gate.offered(call.caller)), call.message.params.get("cursor")
     try:
         return _listing(tools, str(cursor or ""), call.dialect.modern)
     except Refusal as refusal:

@@ -12,7 +12,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import Receive, Scope, Send
 
-from greenroom.cli.local.invocation import Context, Handler
+from greenroom.cli.local.lambda_api import Context, Handler
 from greenroom.cli.local.template import routes
 
 log = logging.getLogger(__name__)

@@ -1,18 +1,29 @@
 """Lambda's Invoke API on loopback, through which the local run calls the connections function."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Lock, Thread
 from typing import TYPE_CHECKING, Any
+from uuid import uuid4
 
 from greenroom.base.config import Config
-from greenroom.cli.local.invocation import Context, Handler
 from greenroom.cli.local.loopback import TEST_KEY, shows_key
 
 if TYPE_CHECKING:
     from greenroom.api.connections_function import ConnectionsFunction
+
+Handler = Callable[[Any, Any], Any]
+
+
+@dataclass
+class Context:
+    """What Lambda hands a function besides its event, as far as Greenroom uses it."""
+
+    function_name: str
+    aws_request_id: str = field(default_factory=lambda: str(uuid4()))
 
 
 @contextmanager

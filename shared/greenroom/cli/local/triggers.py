@@ -10,7 +10,7 @@ from typing import Any
 
 from greenroom.app import App
 from greenroom.base.aws.table import Table
-from greenroom.cli.local.invocation import Context, Handler
+from greenroom.cli.local.lambda_api import Context, Handler
 from greenroom.cli.local.template import worker_event
 from greenroom.gate.jobs.timers import Alarm
 from greenroom.gate.model.jobs import DUE_SHARDS
