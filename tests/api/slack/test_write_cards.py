@@ -82,6 +82,6 @@ def test_a_write_that_may_be_done_already_says_so(team, server, greenroom, capsy
     [row] = search(team.world.gate.view(team.owner), Search()).proposals
     for words in (team.slack.messages[-1].words, row.warning):
         assert "possibly done already" in words
-        assert "same call ran within the hour" in words
+        assert "same call was sent within the hour" in words
     capsys.readouterr()
     assert "possibly" in greenroom("inbox", "list", "ops")

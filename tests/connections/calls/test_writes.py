@@ -295,3 +295,16 @@ def test_a_rule_does_not_approve_what_a_cut_card_kept_from_another(ops, files):
 
     assert (answer["proposal_status"], files.written) == ("pending", [])
     assert "cannot judge" in answer["held_because"]
+
+
+def test_a_repeat_of_a_write_whose_outcome_is_unknown_is_marked_until_that_is_settled(ops, orders):
+    def call(**options):
+        return ops.call("shop_update", id=1, body={"city": "Rome"}, **options)
+
+    orders.script.append((500, JSON, {}))
+    ops.approve(first := call())
+    assert ops.ending(first) == "delivery_unknown"
+
+    assert call(dry_run=True)["proposal_data"]["possible_duplicate_of"] == first["proposal_id"]
+    ops.cli("inbox", "resolve", first["proposal_id"], "--did-not-happen")
+    assert "possible_duplicate_of" not in call(dry_run=True)["proposal_data"]

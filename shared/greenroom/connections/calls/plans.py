@@ -39,7 +39,7 @@ _CHANGED = "What the system holds has changed since this was proposed."
 
 
 class Executed(Record):
-    """The last time that exactly this write was made."""
+    """The last time that exactly this write was made, or may have been."""
 
     partition = "executed-writes#{call}"
     guarded = False
@@ -112,10 +112,14 @@ def recheck(tool: Binding, state: Context, proposal: StoredProposal) -> Json | N
 
 
 def follow(state: State, proposal: Proposal) -> Effects | None:
-    if proposal.status != "executed":
+    """An unknown outcome counts as a run, since that is when an agent tries the call again."""
+    if proposal.status not in ("executed", "failed"):
         return None
     call = digest([proposal.tool, proposal.approved_arguments])
-    return Effects(save=[Executed(call=call, proposal_id=proposal.id, at=state.now)])
+    if proposal.status == "executed" or proposal.in_doubt:
+        return Effects(save=[Executed(call=call, proposal_id=proposal.id, at=state.now)])
+    last = state.get(Executed.key(call=call))
+    return Effects(delete=[last.ref]) if last and last.proposal_id == proposal.id else None
 
 
 def _earlier(proposal: StoredProposal | None, arguments: Json) -> Preview | None:

@@ -79,7 +79,7 @@ class Headline(Model):
         sent = " ".join(_values(proposal.arguments))[:SEARCHED_CHARACTERS]
         named = proposal.summary, proposal.token_name, proposal.tool, proposal.id, sent
         data = proposal.proposal_data
-        twin = data.get("possible_duplicate_of") and "The same call ran within the hour."
+        twin = data.get("possible_duplicate_of") and "The same call was sent within the hour."
         warnings = proposal.possibly_done, twin, data.get("warning")
         return cls(
             **dict(proposal),

@@ -41,7 +41,7 @@ def sections(card: Json) -> Iterator[Section]:
     yield Section(KINDS[kind])
     warnings = [card.get(name) for name in ("warning", "advice", "not_shown")]
     if twin := card.get("possible_duplicate_of"):
-        warnings.append(f"Possible duplicate: the same call ran within the hour, as {twin}.")
+        warnings.append(f"Possible duplicate: the same call was sent within the hour, as {twin}.")
     changes = _changes(card["changes"]) or ("Nothing." if kind == "exact" else "")
     parts = {
         "Take note": "\n".join(filter(None, [*warnings, *card.get("notes", ())])),
