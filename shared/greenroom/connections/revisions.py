@@ -3,6 +3,7 @@
 import re
 import secrets
 from collections.abc import Callable
+from functools import partial
 
 from greenroom.base.errors import Refusal
 from greenroom.connections.inference import inferred
@@ -64,31 +65,34 @@ def change(
     edit: Callable[[Context, Connection], Plan],
 ) -> Connection:
     """`edit` changes the connection in place. If its plan has no summary, nothing is saved."""
-
-    def plan(state: Context) -> Plan:
-        connection = load(state, name)
-        edited = edit(state, connection)
-        if not edited.summary:
-            return Plan(result=connection)
-        save = [*edited.save, *revised(state, connection)]
-        return Plan(result=connection, summary=edited.summary, save=save, jobs=edited.jobs)
-
-    changed: Connection = gate.commit(principal, action, plan)
+    changed: Connection = gate.commit(principal, action, partial(plan_change, name=name, edit=edit))
     return changed
+
+
+def plan_change(state: Context, name: str, edit: Callable[[Context, Connection], Plan]) -> Plan:
+    connection = load(state, name)
+    edited = edit(state, connection)
+    if not edited.summary:
+        return Plan(result=connection)
+    save = [*edited.save, *revised(state, connection)]
+    return Plan(result=connection, summary=edited.summary, save=save, jobs=edited.jobs)
 
 
 def retarget(
     gate: Gate, principal: Principal, old: Connection, new: Connection, summary: str
 ) -> Connection:
     """Give a connection the target and login of `new`, if it still has those of `old`."""
+    plan = partial(plan_target, old=old, new=new, summary=summary)
+    return change(gate, principal, old.name, "connection.credential", plan)
 
-    def edit(_: Context, connection: Connection) -> Plan:
-        if (connection.id, connection.target) != (old.id, old.target):
-            raise Refusal("conflict", f"{old.name} was changed meanwhile. Try again.")
-        connection.target, connection.login = new.target, new.login
-        return Plan(summary=summary)
 
-    return change(gate, principal, old.name, "connection.credential", edit)
+def plan_target(
+    _: Context, connection: Connection, old: Connection, new: Connection, summary: str
+) -> Plan:
+    if (connection.id, connection.target) != (old.id, old.target):
+        raise Refusal("conflict", f"{old.name} was changed meanwhile. Try again.")
+    connection.target, connection.login = new.target, new.login
+    return Plan(summary=summary)
 
 
 def check_previews(state: Context, connection: Connection) -> None:

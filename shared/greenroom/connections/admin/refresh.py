@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from typing import cast
 
 from greenroom.base.errors import Refusal
@@ -69,23 +70,30 @@ def compare(
     server: str | None,
 ) -> Connection:
     found = stored(gate.view(principal), read, definitions)
+    plan = partial(plan_refresh, read=read, found=found, server=server)
+    return change(gate, principal, read.name, "connection.refresh", plan)
 
-    def edit(state: Context, connection: Connection) -> Plan:
-        if connection.id != read.id:
-            raise Refusal("conflict", f"{read.name} was replaced meanwhile. Try again.")
-        before = connection.model_copy()
-        connection.server = server
-        pin(state, connection, found)
-        infer_previews(state, connection)
-        if connection == before:
-            return Plan()
-        known = {(each.name, each.state, each.found) for each in before.tools}
-        waiting = {(it.name, it.state, it.found) for it in connection.tools if it.state in WAITING}
-        jobs = sweeps(before.tools, connection.tools)
-        jobs += [TellOwner(name=read.name, job_id=f"tell-{read.id}")] if waiting - known else []
-        return Plan(summary=f"{read.name} has {counted(connection.tools)}.", jobs=jobs)
 
-    return change(gate, principal, read.name, "connection.refresh", edit)
+def plan_refresh(
+    state: Context,
+    connection: Connection,
+    read: Connection,
+    found: dict[str, Definition],
+    server: str | None,
+) -> Plan:
+    if connection.id != read.id:
+        raise Refusal("conflict", f"{read.name} was replaced meanwhile. Try again.")
+    before = connection.model_copy()
+    connection.server = server
+    pin(state, connection, found)
+    infer_previews(state, connection)
+    if connection == before:
+        return Plan()
+    known = {(each.name, each.state, each.found) for each in before.tools}
+    waiting = {(it.name, it.state, it.found) for it in connection.tools if it.state in WAITING}
+    jobs = sweeps(before.tools, connection.tools)
+    jobs += [TellOwner(name=read.name, job_id=f"tell-{read.id}")] if waiting - known else []
+    return Plan(summary=f"{read.name} has {counted(connection.tools)}.", jobs=jobs)
 
 
 def stored(

@@ -1,6 +1,7 @@
 """What the owner decides about a connection's tools: accepting changes, access and previews."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Annotated
 
 from pydantic import Field
@@ -50,60 +51,64 @@ def accept(
     gate: Gate, principal: Principal, name: str, tools: Sequence[str], revision: str | None = None
 ) -> Connection:
     """With no tools named, every change. `revision` is that of the differences that were shown."""
+    plan = partial(plan_acceptance, tools=tools, revision=revision)
+    return change(gate, principal, name, "connection.accept", plan)
 
-    def edit(state: Context, connection: Connection) -> Plan:
-        if revision not in (None, connection.revision):
-            raise Refusal("conflict", f"{name} has changed again. Read the differences once more.")
-        named = [find_tool(connection, tool) for tool in tools] or connection.tools
-        chosen = {entry.name: entry for entry in named if entry.state in WAITING}
-        if not chosen:
-            return Plan()
-        definitions = definitions_of(state, chosen.values())
-        connection.tools = [
-            each
-            for entry in connection.tools
-            for each in (accepted(entry, definitions) if entry.name in chosen else [entry])
-        ]
-        choice.apply(connection, definitions_of(state, connection.tools))
-        listed = ", ".join(f"{entry.name} ({entry.state})" for entry in chosen.values())
-        return Plan(summary=shortened(f"Accepted {listed}."))
 
-    return change(gate, principal, name, "connection.accept", edit)
+def plan_acceptance(
+    state: Context, connection: Connection, tools: Sequence[str], revision: str | None
+) -> Plan:
+    if revision not in (None, connection.revision):
+        message = f"{connection.name} has changed again. Read the differences once more."
+        raise Refusal("conflict", message)
+    named = [find_tool(connection, tool) for tool in tools] or connection.tools
+    chosen = {entry.name: entry for entry in named if entry.state in WAITING}
+    if not chosen:
+        return Plan()
+    definitions = definitions_of(state, chosen.values())
+    connection.tools = [
+        each
+        for entry in connection.tools
+        for each in (accepted(entry, definitions) if entry.name in chosen else [entry])
+    ]
+    choice.apply(connection, definitions_of(state, connection.tools))
+    listed = ", ".join(f"{entry.name} ({entry.state})" for entry in chosen.values())
+    return Plan(summary=shortened(f"Accepted {listed}."))
 
 
 def set_profile(gate: Gate, principal: Principal, name: str, wanted: str) -> Connection:
     """`wanted` is `auto`, `none`, the name of a shipped profile, or YAML."""
+    return change(gate, principal, name, "connection.profile", partial(plan_profile, wanted=wanted))
 
-    def edit(state: Context, connection: Connection) -> Plan:
-        before, definitions = connection.tools, definitions_of(state, connection.tools)
-        connection.wanted_profile = choice.checked(wanted)
-        untouched = [
-            each.upstream
-            for each in before
-            if each.pinned and each.access == definitions[each.pinned].access
-        ]
-        choice.apply(connection, definitions, untouched)
-        choice.check_used(connection)
-        summary = f"Set the profile of {name} to {connection.profile or choice.NONE}."
-        return Plan(summary=summary, jobs=sweeps(before, connection.tools))
 
-    return change(gate, principal, name, "connection.profile", edit)
+def plan_profile(state: Context, connection: Connection, wanted: str) -> Plan:
+    before, definitions = connection.tools, definitions_of(state, connection.tools)
+    connection.wanted_profile = choice.checked(wanted)
+    untouched = [
+        each.upstream
+        for each in before
+        if each.pinned and each.access == definitions[each.pinned].access
+    ]
+    choice.apply(connection, definitions, untouched)
+    choice.check_used(connection)
+    summary = f"Set the profile of {connection.name} to {connection.profile or choice.NONE}."
+    return Plan(summary=summary, jobs=sweeps(before, connection.tools))
 
 
 def set_tool(gate: Gate, principal: Principal, name: str, tool: str, wanted: ToolChange) -> Entry:
-    def edit(state: Context, connection: Connection) -> Plan:
-        entry = find_tool(connection, tool)
-        before = entry.model_copy()
-        change_entry(state, connection, entry, wanted)
-        was, now = before.model_dump(), entry.model_dump(exclude={"hidden_as"})
-        changed = {key: it for key, it in now.items() if it != was[key]}
-        settings = ", ".join(
-            f"{key} to {'none' if it is None else it}" for key, it in changed.items()
-        )
-        summary = settings and shortened(f"Set {entry.name}'s {settings}.")
-        return Plan(summary=summary, jobs=sweeps([before], [entry]))
+    plan = partial(plan_tool, tool=tool, wanted=wanted)
+    return find_tool(change(gate, principal, name, "connection.tool", plan), tool)
 
-    return find_tool(change(gate, principal, name, "connection.tool", edit), tool)
+
+def plan_tool(state: Context, connection: Connection, tool: str, wanted: ToolChange) -> Plan:
+    entry = find_tool(connection, tool)
+    before = entry.model_copy()
+    change_entry(state, connection, entry, wanted)
+    was, now = before.model_dump(), entry.model_dump(exclude={"hidden_as"})
+    changed = {key: it for key, it in now.items() if it != was[key]}
+    settings = ", ".join(f"{key} to {'none' if it is None else it}" for key, it in changed.items())
+    summary = settings and shortened(f"Set {entry.name}'s {settings}.")
+    return Plan(summary=summary, jobs=sweeps([before], [entry]))
 
 
 def sweeps(before: Sequence[Entry], after: Sequence[Entry]) -> list[Job]:
