@@ -89,7 +89,7 @@ class Refusal(Exception):
 
 
 class Busy(Refusal):
-    """Says nothing about the call itself, so it must never be recorded as a verdict on it."""
+    """A temporary failure. The call may be fine, so this must never be recorded as its verdict."""
 
     def __init__(
         self, message: str = "Greenroom is busy. Retry shortly, with the same idempotency key."

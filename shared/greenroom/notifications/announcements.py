@@ -59,7 +59,7 @@ def announce(work: JobRun, job: Announcement) -> None:
     def record(state: Context) -> Effects:
         if (latest := state.get(Webhook.key())) != read:
             return Effects(jobs=[Announcement(job_id=JOB_ID)] if latest else [])
-        # The stream starts no job while this one exists, so it must look again as it ends.
+        # No other job is scheduled while this one exists, so check for new proposals before ending.
         news = _unannounced(state.store.view(state.caller), webhook)
         if not (more := any(next(items, None) for items in news.values())):
             state.need_every_head()

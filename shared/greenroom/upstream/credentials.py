@@ -40,7 +40,7 @@ class Vault(Protocol):
 
 class Credential(Message):
     format: int = 1
-    # Whoever can invoke the function still cannot have this sent anywhere else.
+    # The only origin that it is sent to, so that even a forged request cannot redirect it.
     origin: str | None = None
     headers: dict[str, str] = Field(default={}, repr=False)
     client_id: str | None = None

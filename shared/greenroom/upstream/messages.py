@@ -82,7 +82,7 @@ class Operation(Message):
     # The media type of the argument `body`, and the fields of a form that have their own style.
     body: str | None = None
     fields: tuple[Parameter, ...] = ()
-    # Whether 412 is among its responses. It is stored only if so, which keeps the others' digests.
+    # Whether 412 is among its responses. False is not stored, so that older digests still match.
     declares_412: bool = Field(default=False, exclude_if=lambda declared: not declared)
 
     @property
@@ -235,7 +235,7 @@ Request = Annotated[
     Field(discriminator="action"),
 ]
 
-# Why nothing was sent. Only `unavailable` can pass by itself, so only it is worth a retry.
+# Why nothing was sent. Only `unavailable` is temporary, so only it is worth a retry.
 Cause = Literal["unavailable", "invalid_arguments", "schema_changed", "credential", "misconfigured"]
 
 

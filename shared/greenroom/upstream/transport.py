@@ -123,7 +123,7 @@ class Transport(httpx2.AsyncBaseTransport):
                 exchange.sent = True
 
         request.extensions["trace"] = trace
-        # A kept connection may have died unseen, which would leave a write in needless doubt.
+        # A write uses a new connection. A reused one may have died, leaving its outcome unknown.
         if not exchange.write:
             try:
                 return await self._kept.handle_async_request(request)

@@ -1,4 +1,4 @@
-"""What an upstream offers now, set against what was accepted. These functions are pure."""
+"""Comparing the tools that an upstream offers with those that were accepted. No I/O is done."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any

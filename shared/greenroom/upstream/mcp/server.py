@@ -141,7 +141,7 @@ class McpServer:
 
     async def _call(self, session: Session, call: Call, exchange: Exchange) -> Reply:
         client: ClientSession = await session.client()
-        # A pipe cannot say how much of a message its reader took.
+        # Over stdio, we cannot tell how much the server has read, so assume that it was sent.
         exchange.sent = not self._transport
         try:
             with exchange.watching(), suppress(ValidationError):
