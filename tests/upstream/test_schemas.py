@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from greenroom.upstream.failures import Unsent
-from greenroom.upstream.mcp.tools import definition
+from greenroom.upstream.mcp.server import definition
+from greenroom.upstream.messages import Unsent
 from greenroom.upstream.validation import check_arguments
 
 

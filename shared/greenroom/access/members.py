@@ -10,7 +10,7 @@ from pydantic import Field, StringConstraints
 
 from greenroom.access import departures
 from greenroom.access.departures import Departure, standing
-from greenroom.access.staffing import shortfalls
+from greenroom.access.shortfalls import shortfalls
 from greenroom.access.tokens import Token
 from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import allows, authorize

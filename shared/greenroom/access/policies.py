@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
-from greenroom.access.staffing import shortfalls
+from greenroom.access.shortfalls import shortfalls
 from greenroom.access.tokens import WEBMCP, Token
 from greenroom.base.errors import Refusal
 from greenroom.base.plain_yaml import as_text

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from greenroom.base.aws.table import Conflict
 from greenroom.connections.binding import bindings
 from greenroom.connections.calls import queue
+from greenroom.connections.calls.tools import connected
 from greenroom.connections.jobs import Refresh, Send, TellOwner
 from greenroom.connections.records import Connection, Entry
-from greenroom.connections.tools import connected
 from greenroom.gate.context import Context
 from greenroom.gate.jobs.work import JobRun
 from greenroom.gate.model.plans import Effects

@@ -10,7 +10,7 @@ import httpx2
 from greenroom.base.errors import Refusal
 from greenroom.base.net.addresses import Destinations, is_guarded, public_host, resolve
 from greenroom.upstream.address_keys import without_user
-from greenroom.upstream.failures import Unsent
+from greenroom.upstream.messages import Unsent
 
 _SUBJECT = "The address"
 

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
-from greenroom.upstream.failures import Unsent
-from greenroom.upstream.messages import FinishSignIn, Reply, StartSignIn, Target, Upstream
+from greenroom.upstream.messages import FinishSignIn, Reply, StartSignIn, Target, Unsent, Upstream
 
 WAIT_SECONDS = 300
 

@@ -15,8 +15,7 @@ from pydantic import Field
 from greenroom.base.net.addresses import Destinations
 from greenroom.upstream.address_keys import DECOY, bare, keys_in, with_decoys
 from greenroom.upstream.addresses import origin
-from greenroom.upstream.failures import Unsent
-from greenroom.upstream.messages import NOT_STORED, KeepCredential, Message, Target
+from greenroom.upstream.messages import NOT_STORED, KeepCredential, Message, Target, Unsent
 from greenroom.upstream.oauth import LAPSED, OAuth
 
 # Longer than a renewal can take. After it, the holder is taken to have died.

@@ -8,8 +8,14 @@ from fnmatch import fnmatchcase
 
 from greenroom.base.nesting import is_deeper
 from greenroom.base.secret_fields import declared_in
-from greenroom.upstream.failures import Unsent, Unsupported
-from greenroom.upstream.messages import DEFINITION_BYTES, MOST_TOOLS, Definition, Json
+from greenroom.upstream.messages import (
+    DEFINITION_BYTES,
+    MOST_TOOLS,
+    Definition,
+    Json,
+    Unsent,
+    Unsupported,
+)
 from greenroom.upstream.schemas import self_contained
 from greenroom.upstream.strict import for_strict_clients
 from greenroom.upstream.validation import check_schema

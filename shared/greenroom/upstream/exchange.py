@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from greenroom.base.net.delivery import outcome_of
-from greenroom.upstream.failures import Unsent
-from greenroom.upstream.messages import Json, Reply
+from greenroom.upstream.messages import Json, Reply, Unsent
 
 _current: ContextVar["Exchange"] = ContextVar("exchange")
 

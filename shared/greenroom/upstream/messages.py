@@ -285,3 +285,27 @@ def count_values(text: bytes) -> int:
 def packed(description: bytes) -> str:
     """An OpenAPI file, small enough for a function's 6 MB."""
     return base64.b64encode(gzip.compress(description, compresslevel=3)).decode()
+
+
+class Unsent(Exception):
+    """Nothing has reached the upstream's tool, and nothing will."""
+
+    def __init__(
+        self,
+        cause: Cause,
+        problem: str,
+        retry_after: float | None = None,
+        status: int | None = None,
+    ) -> None:
+        super().__init__(problem)
+        self.reply = Reply(
+            outcome="not_delivered",
+            cause=cause,
+            problem=problem,
+            retry_after=retry_after,
+            status=status,
+        )
+
+
+class Unsupported(Exception):
+    """One tool cannot be offered. The message says why, and the other tools are unaffected."""

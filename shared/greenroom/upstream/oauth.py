@@ -19,7 +19,7 @@ from mcp.client.oauth import (
 from greenroom.base.net.addresses import Destinations
 from greenroom.upstream.addresses import check_address
 from greenroom.upstream.exchange import Exchange
-from greenroom.upstream.failures import Unsent
+from greenroom.upstream.messages import Unsent
 from greenroom.upstream.transport import Transport, client
 
 TOKEN_SECONDS = 10

@@ -8,8 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from greenroom.base.secret_fields import declared_in
-from greenroom.upstream.failures import Unsupported
-from greenroom.upstream.messages import READ_ONLY, Json
+from greenroom.upstream.messages import READ_ONLY, Json, Unsupported
 from greenroom.upstream.references import target
 
 DEEPEST = 4

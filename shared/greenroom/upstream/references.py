@@ -3,8 +3,7 @@
 from typing import Any
 from urllib.parse import unquote
 
-from greenroom.upstream.failures import Unsupported
-from greenroom.upstream.messages import Json
+from greenroom.upstream.messages import Json, Unsupported
 
 
 def target(document: Any, reference: str) -> Any:

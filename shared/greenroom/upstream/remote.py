@@ -4,8 +4,7 @@ import json
 
 from greenroom.base.aws.clients import Aws, NoAnswer, Unreachable
 from greenroom.base.aws.function import invoke
-from greenroom.upstream.failures import Unsent
-from greenroom.upstream.messages import Call, FinishSignIn, Reply, Request, seconds_for
+from greenroom.upstream.messages import Call, FinishSignIn, Reply, Request, Unsent, seconds_for
 
 EVENT_BYTES = 6_000_000
 

@@ -6,8 +6,7 @@ from typing import Any
 
 import jsonschema_rs
 
-from greenroom.upstream.failures import Unsupported
-from greenroom.upstream.messages import Json
+from greenroom.upstream.messages import Json, Unsupported
 from greenroom.upstream.references import resolved, target
 
 DEFINITIONS = "#/$defs/"

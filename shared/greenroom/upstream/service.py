@@ -12,7 +12,6 @@ from greenroom.base.net.addresses import Destinations
 from greenroom.upstream.address_keys import bare
 from greenroom.upstream.credentials import Credentials, Vault
 from greenroom.upstream.exchange import Exchange
-from greenroom.upstream.failures import Unsent
 from greenroom.upstream.mcp.server import McpServer
 from greenroom.upstream.messages import (
     Call,
@@ -26,6 +25,7 @@ from greenroom.upstream.messages import (
     Request,
     StartSignIn,
     Target,
+    Unsent,
     Validate,
     seconds_for,
 )

@@ -5,8 +5,7 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from greenroom.upstream.failures import Unsupported
-from greenroom.upstream.messages import Json
+from greenroom.upstream.messages import Json, Unsupported
 from greenroom.upstream.schemas import DEFINITIONS, MOST_PARTS, map_subschemas
 
 SHOWN_BYTES = 60_000

@@ -15,7 +15,7 @@ from greenroom.base.net.addresses import Destinations
 from greenroom.base.net.delivery import is_rate_limit, retry_after
 from greenroom.upstream.addresses import GuardedNetwork, check_address
 from greenroom.upstream.exchange import Exchange
-from greenroom.upstream.failures import Unsent
+from greenroom.upstream.messages import Unsent
 
 CONNECT_SECONDS = 5
 # Node and uvicorn close an idle connection after 5 s.

@@ -9,8 +9,7 @@ from typing import Any
 import jsonschema_rs
 
 from greenroom.base.exact_json import dumps
-from greenroom.upstream.failures import Unsent, Unsupported
-from greenroom.upstream.messages import Definition, Json
+from greenroom.upstream.messages import Definition, Json, Unsent, Unsupported
 from greenroom.upstream.schemas import DEFINITIONS, map_subschemas
 
 # References can multiply: fifty lines of schema can ask for 2**50 checks.

@@ -3,7 +3,7 @@
 import pytest
 
 from greenroom.connections.previews.summaries import describe
-from greenroom.upstream.mcp.tools import definition
+from greenroom.upstream.mcp.server import definition
 from greenroom.upstream.openapi.operations import Operations
 from tests.upstream.connected import document, json_body
 

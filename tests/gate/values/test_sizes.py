@@ -12,8 +12,8 @@ from greenroom.base.nesting import is_deeper
 from greenroom.gate.values.sizes import fitted
 from greenroom.packs.board.blocked_words import _Text, first_blocked
 from greenroom.packs.outreach import routes
-from greenroom.upstream.failures import Unsent
 from greenroom.upstream.mcp import streams
+from greenroom.upstream.messages import Unsent
 from greenroom.upstream.openapi import document
 from tests.api.console.visitors import SHOW, signed_in
 from tests.bench.limits.outreach import workbook

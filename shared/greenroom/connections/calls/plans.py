@@ -96,11 +96,8 @@ def plan(tool: Binding, state: Context, arguments: Json) -> Plan:
 
 def recheck(tool: Binding, state: Context, proposal: StoredProposal) -> Json | None:
     """If it is stale, what its card gains. A state that cannot be read now decides nothing."""
-    basis = (
-        proposal.payload.card.snapshot.basis
-        if proposal.payload.card.snapshot and proposal.payload.card.snapshot.holds
-        else None
-    )
+    snapshot = proposal.payload.card.snapshot
+    basis = snapshot.basis if snapshot and snapshot.holds else None
     try:
         now = _present(tool, state, proposal.payload.approved_arguments) if basis else None
     except Unreadable:
@@ -233,9 +230,8 @@ def _was_read(tool: Binding, proposal: StoredProposal, edited: Json) -> bool:
     shown, now = (
         _read_or_none(tool, each) for each in (proposal.payload.approved_arguments, edited)
     )
-    if not (
-        shown and now and proposal.payload.card.snapshot and proposal.payload.card.snapshot.basis
-    ):
+    snapshot = proposal.payload.card.snapshot
+    if not (shown and now and snapshot and snapshot.basis):
         return False
     return same(shown.call.arguments, now.call.arguments)
 

@@ -7,6 +7,7 @@ from greenroom.base.aws.table import Conflict
 from greenroom.connections import failure_signs, health
 from greenroom.connections.binding import Binding, problem, words
 from greenroom.connections.calls import queue
+from greenroom.connections.calls.tools import PinnedTool
 from greenroom.connections.jobs import Send
 from greenroom.connections.previews import observations
 from greenroom.connections.previews.prediction import predict
@@ -14,7 +15,6 @@ from greenroom.connections.previews.reading import Read, Unreadable, read_for, r
 from greenroom.connections.records import Connection
 from greenroom.connections.revisions import current
 from greenroom.connections.runner import relay
-from greenroom.connections.tools import PinnedTool
 from greenroom.gate.context import Context, Store
 from greenroom.gate.jobs.final_check import Failed, Parked
 from greenroom.gate.jobs.http_request import not_delivered, quoting

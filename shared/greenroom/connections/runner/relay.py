@@ -13,8 +13,7 @@ from greenroom.connections.runner.presence import offline_since, presume_gone
 from greenroom.gate.context import Context
 from greenroom.gate.model.jobs import Erasure
 from greenroom.gate.storage.records import claim_partition
-from greenroom.upstream.failures import Unsent
-from greenroom.upstream.messages import Call, Discover, Reply
+from greenroom.upstream.messages import Call, Discover, Reply, Unsent
 from greenroom.upstream.runner.protocol import IDLE_SECONDS, Report, Task
 
 __all__ = ["PREFIX", "answer", "ask", "offline_since", "take"]

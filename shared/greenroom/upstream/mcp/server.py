@@ -15,14 +15,13 @@ from pydantic import ValidationError
 from greenroom.base import exact_json
 from greenroom.base.net.addresses import Destinations
 from greenroom.upstream.addresses import check_target
-from greenroom.upstream.definitions import selected, within_limit
+from greenroom.upstream.definitions import completed, prose, selected, with_schema, within_limit
 from greenroom.upstream.exchange import Exchange
-from greenroom.upstream.failures import Unsent
 from greenroom.upstream.mcp import pipes
 from greenroom.upstream.mcp.session import Connect, Session
 from greenroom.upstream.mcp.streams import McpTransport
-from greenroom.upstream.mcp.tools import definition
-from greenroom.upstream.messages import Call, Definition, Discover, Json, Reply
+from greenroom.upstream.messages import Call, Definition, Discover, Json, Reply, Unsent, Unsupported
+from greenroom.upstream.outlines import outline_of, secrets_in
 from greenroom.upstream.results import mcp_result, text_block
 from greenroom.upstream.transport import Authorize, client
 
@@ -217,3 +216,30 @@ def _failed(error: MCPError, exchange: Exchange) -> Reply:
 def _refused(problem: str, words: str | None = None) -> Reply:
     result = mcp_result({"content": [text_block(words or problem)], "isError": True})
     return Reply(outcome="upstream_error", problem=problem, result=result)
+
+
+def definition(listed: Json) -> Definition:
+    annotations = _object(listed, "annotations")
+    outline = Definition(
+        name=listed["name"],
+        title=prose(listed.get("title") or annotations.get("title"))[:200] or None,
+        description=prose(listed.get("description")),
+        access="read" if annotations.get("readOnlyHint") is True else "write",
+        destructive=annotations.get("destructiveHint") is True,
+    )
+    return completed(outline, lambda tool: _complete(tool, listed))
+
+
+def _complete(tool: Definition, listed: Json) -> Definition:
+    if _object(listed, "execution").get("taskSupport") == "required":
+        raise Unsupported("It can run only as a task, and tasks are not passed on.")
+    schema, output = _object(listed, "inputSchema"), _object(listed, "outputSchema")
+    tool = tool.model_copy(update={"reply_secrets": secrets_in([output], output)})
+    if tool.access == "read":
+        tool = tool.model_copy(update={"reply": outline_of(output, output)})
+    return with_schema(tool, schema, schema)
+
+
+def _object(holder: Json, name: str) -> Json:
+    value = holder.get(name)
+    return value if isinstance(value, dict) else {}

@@ -9,8 +9,7 @@ from mcp import Client, ClientSession, ConnectionClosedError, Implementation, MC
 
 from greenroom.base.config import VERSION
 from greenroom.upstream.exchange import Exchange
-from greenroom.upstream.failures import Unsent
-from greenroom.upstream.messages import Json
+from greenroom.upstream.messages import Json, Unsent
 
 # Returns one of the official client's transports.
 Connect = Callable[[], Any]

@@ -13,7 +13,6 @@ from greenroom.upstream.addresses import check_target, origin
 from greenroom.upstream.credentials import Credentials
 from greenroom.upstream.definitions import prose, within_limit
 from greenroom.upstream.exchange import Exchange
-from greenroom.upstream.failures import Unsent
 from greenroom.upstream.messages import (
     DESCRIPTION_BYTES,
     DIGESTED_BYTES,
@@ -24,6 +23,7 @@ from greenroom.upstream.messages import (
     Json,
     Reply,
     Target,
+    Unsent,
 )
 from greenroom.upstream.openapi import document
 from greenroom.upstream.openapi.operations import Operations

@@ -12,8 +12,7 @@ from urllib.parse import urljoin
 import yaml
 
 from greenroom.base import plain_yaml
-from greenroom.upstream.failures import Unsent
-from greenroom.upstream.messages import DESCRIPTION_BYTES, Json, count_values
+from greenroom.upstream.messages import DESCRIPTION_BYTES, Json, Unsent, count_values
 
 # In memory, an empty list takes twenty times its size in a file.
 MOST_VALUES = 3_000_000

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from greenroom.upstream.definitions import prose
-from greenroom.upstream.failures import Unsupported
-from greenroom.upstream.messages import Json, Parameter
+from greenroom.upstream.messages import Json, Parameter, Unsupported
 from greenroom.upstream.references import resolved
 
 FORM = "application/x-www-form-urlencoded"

@@ -9,8 +9,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from greenroom.upstream.definitions import completed, prose, selected, with_schema
-from greenroom.upstream.failures import Unsent, Unsupported
-from greenroom.upstream.messages import Definition, Json, Nearby, Operation, Parameter
+from greenroom.upstream.messages import (
+    Definition,
+    Json,
+    Nearby,
+    Operation,
+    Parameter,
+    Unsent,
+    Unsupported,
+)
 from greenroom.upstream.openapi.document import first_server
 from greenroom.upstream.openapi.inputs import Input, body_of, parameters_of
 from greenroom.upstream.openapi.routes import (

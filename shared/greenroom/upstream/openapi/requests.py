@@ -8,8 +8,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from greenroom.base import exact_json
-from greenroom.upstream.failures import Unsent
-from greenroom.upstream.messages import Json, Operation, Parameter
+from greenroom.upstream.messages import Json, Operation, Parameter, Unsent
 from greenroom.upstream.openapi.inputs import FORM
 
 _DELIMITERS = {"spaceDelimited": "%20", "pipeDelimited": "%7C"}
