@@ -55,7 +55,7 @@ def refresh(
         reply = RemoteUpstream(gate.aws).send(asked)
     else:
         reply = relay.ask(state, connection, asked)
-    # A file, good or bad, says nothing about the upstream.
+    # Reading an uploaded file does not contact the upstream, so its health is left alone.
     noted = None if description else checks.note(state, connection, checks.Trial(reply))
     if reply.problem:
         raise Refusal("failed", f"{name}: {noted or reply.problem}")
@@ -99,7 +99,7 @@ def plan_refresh(
 def stored(
     state: Context, connection: Connection, definitions: Sequence[Definition]
 ) -> dict[str, Definition]:
-    """Each under its id. Those that no entry refers to yet are written now."""
+    """Store the definitions that are new to this connection, and return them all by id."""
     found = {StoredDefinition.of(each).id: each for each in definitions}
     known = {id for entry in connection.tools for id in (entry.pinned, entry.found)}
     store_definitions(
@@ -109,7 +109,7 @@ def stored(
 
 
 def pin(state: Context, connection: Connection, found: dict[str, Definition]) -> None:
-    # Every pack's, because a workspace can take on another pack later.
+    # Avoid the tool names of all packs, because the workspace may turn on another one later.
     taken = [tool.name for tool in state.catalogue.tools(state.catalogue.names)]
     pinned = definitions_of(state, (each for each in connection.tools if each.pinned not in found))
     known = {each.upstream for each in connection.tools}

@@ -66,7 +66,7 @@ def plan(tool: Binding, state: Context, arguments: Json) -> Plan:
     if state.caller.role == "agent" and state.workspace.freeze:
         raise Refusal("denied", "Nothing is read for a write while the workspace is frozen.")
     earlier = _earlier(state.proposal, arguments)
-    # The state is read once. An approval is of that reading, which the send then checks.
+    # Reuse the first reading: the reviewer approves that one, and the send checks it still holds.
     if earlier and earlier.snapshot and earlier.snapshot.holds:
         data, snapshot = dict(earlier.proposal_data), earlier.snapshot
     else:
@@ -95,7 +95,7 @@ def plan(tool: Binding, state: Context, arguments: Json) -> Plan:
 
 
 def recheck(tool: Binding, state: Context, proposal: StoredProposal) -> Json | None:
-    """If it is stale, what its card gains. A state that cannot be read now decides nothing."""
+    """What to add to the card if the state has changed. None if it has not, or cannot be read."""
     snapshot = proposal.payload.card.snapshot
     basis = snapshot.basis if snapshot and snapshot.holds else None
     try:
@@ -165,7 +165,7 @@ def preview(
 
 
 def _check_steady(tool: Binding, state: Context, arguments: Json, now: _Present) -> None:
-    """A list that never holds still would make every write stale, and has no field to ignore."""
+    """Give up on a list that changes at every read, since it would make every write stale."""
     if now.reading.digest or surroundings.entries(tool, now.reading.value):
         again = _present(tool, state, arguments, turn=2)
         if again and again.prediction.basis != now.prediction.basis:

@@ -88,7 +88,7 @@ def row_about(path: Path, read: Read, prediction: Prediction) -> Json:
     """A change of the thing itself, such as a file's text, is labelled with the thing's name."""
     whole = str(read.subject[1]) if read.subject else "Content"
     row = {"label": shortened(label(path) or whole, 200), "path": list(path)}
-    # It has no field's name by which to tell a secret, so it gives its argument's.
+    # This row has no field name, so it names its argument, which decides if it is masked.
     return row | {ARGUMENT: list(prediction.drawn[0])} if prediction.drawn and not path else row
 
 
@@ -111,7 +111,7 @@ def _pieces(row: Json) -> Iterator[Json]:
 
 
 def _marked(tool: Binding, whole: Json, pieces: list[Json]) -> list[Json]:
-    """Marks each piece of a row that, masked on its own, shows what the whole row's masks hide."""
+    """Mark each cut piece of a row that holds part of a secret, which masking alone would miss."""
 
     def masked(row: Json) -> list[Any]:
         seen = Secrets(paths=tool.secret_paths).masked({"proposal_data": row})["proposal_data"]
@@ -140,7 +140,7 @@ def _the_read(tool: Binding, read: Read | None) -> Json:
 
 
 def within_size(tool: Binding, card: Json, free: int) -> Json:
-    """Cut to `free` bytes, saying how much is left out. The changes have first call on the room."""
+    """Cut to `free` bytes, saying how much is left out. The changes are cut last."""
     room = max(6000, free)
     if _size(card) <= room:
         return card

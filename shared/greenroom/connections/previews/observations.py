@@ -31,7 +31,7 @@ class Misses(Record):
 
 
 def observe(tool: Binding, arguments: Json, before: Reply, after: Reply) -> Observation | None:
-    """`before` was read just ahead of the write, so a colleague's earlier change is not in this."""
+    """What the write changed. `before` was read just ahead of it, to leave out earlier changes."""
     try:
         if (read := read_for(tool, arguments)) is None:
             return None

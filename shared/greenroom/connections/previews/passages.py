@@ -57,7 +57,7 @@ def _shared(one: str, other: str) -> int:
 
 
 def _next_agreement(before: list[str], old: int, after: list[str], new: int) -> tuple[int, int]:
-    """The nearest places from which both have the same lines, enough to part two passages."""
+    """The nearest places from which both texts have enough equal lines to end a passage."""
     in_before: dict[tuple[str, ...], int] = {}
     in_after: dict[tuple[str, ...], int] = {}
     while True:

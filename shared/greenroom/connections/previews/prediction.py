@@ -182,7 +182,7 @@ def _basis(tool: Binding, reading: Reading, prediction: Prediction) -> str:
     watched = picked(state, prediction.watched)
     if (rule := tool.entry.preview) and rule.basis:
         found = (search(rule.basis, each) for each in (reading.result, reading.value))
-        # An expression that finds nothing would let anything change, so then nothing may.
+        # If the expression finds nothing, it would guard nothing, so the whole state is checked.
         if (named := next(filter(_is_something, found), None)) is None:
             watched = state
         else:
@@ -232,7 +232,7 @@ def _shape(value: Any) -> str | None:
 
 
 def _alike(written: Any, held: Any) -> bool:
-    """A field that is written as a list of ids and read as a list of objects is not one field."""
+    """Whether two values have one shape. A list of ids and a list of objects do not."""
     shapes = _shape(written), _shape(held)
     if None in shapes:
         return True
@@ -351,7 +351,7 @@ class _Effect:
         return is_id and str(at(self.record, path)) == str(value)
 
     def _is_writable(self, path: Path, writable: Any) -> bool:
-        """It is, unless the description knows the field and leaves it out of the request."""
+        """A field is writable unless the API describes it in its reply but not in its request."""
         offered = at(writable, path[:-1])
         lists_others = isinstance(offered, dict) and offered and path[-1] not in offered
         return not (lists_others and at(self.declared, path) is not MISSING)

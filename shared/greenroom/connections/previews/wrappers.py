@@ -42,7 +42,7 @@ def _inner(holder: Any, outline: Any, clues: Clues) -> str | None:
 
 
 def _is_record(holder: dict[str, Any], name: str, outline: Any, clues: Clues) -> bool:
-    """It takes two signs, since any one of them also fits a record's owner or its settings."""
+    """Require two signs, since one alone could also fit the record's owner or its settings."""
     inner = holder[name]
     if isinstance(inner, list) and len(inner) == 1 and _is_subject(inner[0], clues):
         inner, outline = inner[0], at(outline, ["0"])

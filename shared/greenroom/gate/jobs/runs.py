@@ -18,7 +18,7 @@ from greenroom.gate.storage.records import Record, Ref
 
 # For a job of any kind that breaks down before its claim, through no fault of another system.
 BREAKDOWNS = RetryPolicy(5, 30, 120, 600)
-# What a request that waits for a job keeps of its deadline, to answer in.
+# A request stops waiting for its job this long before its deadline, to leave time to answer.
 _ANSWER_SECONDS = 2
 
 
@@ -28,7 +28,7 @@ def open_job(store: Store, caller: Principal, stored: StoredJob) -> JobRun:
 
 
 def run_inline(store: Store, caller: Principal, stored: StoredJob) -> None:
-    """The call is committed by now, so it must not fail: the worker has the job as well."""
+    """Run a job in its request. The call has committed, so a failure is left to the worker."""
     with suppress(Busy):
         run_job(store, caller, stored)
 
@@ -82,7 +82,7 @@ def settle(work: JobRun, step: Callable[[JobRun], None]) -> None:
         except (Busy, Overtaken):
             raise
         except Exception as error:
-            # A read that met a commit half-way is tried again, and is no cause for an alarm.
+            # A read that saw only part of another commit is retried, and is not logged as a fault.
             torn = isinstance(error, Conflict) and not work.stored.claimed
             expected = torn or isinstance(error, Later | Frozen | Parked | Failed | Refusal)
             if not expected or work.happened:

@@ -218,7 +218,7 @@ class JobRun:
         proposal = tx.state.get(StoredProposal.key(id=proposal_id)) if proposal_id else None
         if proposal and proposal.step.delay != delay:
             proposal.step.delay = delay
-            # With `undone` not known, it is not known to be on the list of unfinished ones either.
+            # An old proposal, whose `undone` is None, may be missing from the unfinished list.
             tx.save(proposal, *(proposal.listings() if proposal.step.undone is None else ()))
 
     def commit(self, steps: Callable[[Transaction], StoredJob | None]) -> None:

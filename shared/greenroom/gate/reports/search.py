@@ -38,7 +38,7 @@ _RELISTING = (
     "connection.add",
     "connection.remove",
 )
-# A commit's items become readable one by one, so its rows are followed again for this long.
+# A commit's items become readable one by one, so rows this recent are reported again next time.
 _SETTLING = timedelta(seconds=1)
 
 Name = Annotated[str, Field(max_length=200)]
@@ -207,7 +207,7 @@ def _walk(state: Context, wanted: Search) -> Iterator[tuple[int, Headline]]:
 
 
 def _headlines(state: Context, ids: Iterable[str]) -> list[Headline]:
-    # A state of its own, so that proposals are not kept in memory once they are summed up.
+    # Use a fresh view, so that the proposals are freed once their headlines are made.
     proposals = state.store.view(state.caller).get_many(StoredProposal.key(id=id) for id in ids)
     tools = map(state.tool, {each.step.tool for each in proposals})
     destructive = {tool.name for tool in tools if tool and tool.destructive}

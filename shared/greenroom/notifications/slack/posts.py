@@ -76,7 +76,8 @@ class _Posting:
         return self._failures
 
     def _show(self) -> None:
-        # Read under the lock: any later change finds the record, and books another turn.
+        # Read while holding the lock. A later change finds this record and schedules another
+        # update.
         state, main = self._store.view(self._principal), self._connection.channel
         stored = state.get(StoredProposal.key(id=self._messages.proposal_id))
         if stored is None:

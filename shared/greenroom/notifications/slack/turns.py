@@ -48,7 +48,7 @@ def follow(store: Store, principal: Principal, entry: Entry) -> None:
     state = store.view(principal)
     if not (new or changed or connected) or state.get(Installation.key()) is None:
         return
-    # With no record yet, the first message still waits for its turn, and will show the change.
+    # A proposal with no record yet needs no update: its first message will show the change.
     shown = state.get_many(Messages.key(proposal_id=id) for id in changed)
     backlog = _pending(state) if connected else ()
     refreshes = [Refresh(proposal_id=each.proposal_id) for each in shown]
