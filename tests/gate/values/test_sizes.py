@@ -10,7 +10,7 @@ from greenroom.api import web
 from greenroom.base import exact_json
 from greenroom.base.nesting import is_deeper
 from greenroom.gate.values.sizes import fitted
-from greenroom.packs.board.blocked_words import _Text, first_blocked
+from greenroom.packs.board.blocklist import _Text, first_blocked
 from greenroom.packs.outreach import routes
 from greenroom.upstream.mcp import streams
 from greenroom.upstream.messages import Unsent

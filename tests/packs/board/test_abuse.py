@@ -3,7 +3,7 @@
 import pytest
 
 from greenroom import Plan
-from greenroom.packs.board import bans
+from greenroom.packs.board import takedowns
 from greenroom.packs.board.rounds import PastRound
 from tests.packs.board.show import refused
 
@@ -120,7 +120,7 @@ def test_a_ban_takes_a_viewers_ideas_down_and_refuses_them_until_it_is_lifted(sh
 
 
 def test_banned_viewers_are_listed_a_page_at_a_time(show, monkeypatch):
-    monkeypatch.setattr(bans, "BANS_PER_PAGE", 2)
+    monkeypatch.setattr(takedowns, "BANS_PER_PAGE", 2)
     for id in "abc":
         show.ban_viewer(authorId=id)
     first = show.list_banned_viewers()

@@ -1,6 +1,6 @@
 import pytest
 
-from greenroom.packs.board.blocked_words import first_blocked
+from greenroom.packs.board.blocklist import first_blocked
 
 WORDS = ["ass", "hell", "Bad Word", "god", "바보", "시발", "ควาย", "дурак", "🍆"]
 DISGUISED = {

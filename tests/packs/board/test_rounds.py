@@ -2,7 +2,7 @@
 
 import pytest
 
-from greenroom.packs.board.scoring import Slot, final_score, leaderboard_after
+from greenroom.packs.board.scores import Slot, final_score, leaderboard_after
 from greenroom.packs.board.settings import ScoringRules
 from greenroom.packs.board.views import Leader
 from greenroom.testing import Workspace

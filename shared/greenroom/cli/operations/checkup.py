@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from greenroom.app import App
@@ -23,6 +24,10 @@ class Checkup:
     app: App
     owner: Principal
     token: str
+
+    def committed_at(self) -> datetime:
+        """When the workspace last changed, by the clock of the function that changed it."""
+        return self.app.gate.view(self.owner).head.at
 
     def call(self, tool: str, /, **arguments: Any) -> Any:
         """Call a tool over MCP, as an agent."""

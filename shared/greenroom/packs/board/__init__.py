@@ -1,8 +1,8 @@
 """The challenge board: a streamer plays against chat.
 
 The modules that `board.py` lists declare the tools. They work on a `Board` and hold the rules.
-`ideas`, `rounds`, `authors` and `tallies` hold the storage. `viewers` and `public` are the
-entrances that are not tools.
+`ideas`, `rounds` and `tallies` hold the storage. `viewers` and `public` serve the routes that are
+not tools.
 """
 
 from greenroom.packs.board.board import pack

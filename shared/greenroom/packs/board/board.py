@@ -6,28 +6,33 @@ from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from greenroom import Change, Job, Pack, Plan, Record, Ref, Refusal, State, digest
-from greenroom.packs.board import tallies
-from greenroom.packs.board.authors import IDEAS_REMEMBERED, Viewer
-from greenroom.packs.board.draft import Draft
-from greenroom.packs.board.events import round_events
-from greenroom.packs.board.ideas import CANDIDATES, Idea, Pool
+from greenroom.packs.board import scores, tallies
+from greenroom.packs.board.blocklist import airs, require_fit_to_air
+from greenroom.packs.board.draft import Draft, folded
+from greenroom.packs.board.ideas import CANDIDATES, IDEAS_REMEMBERED, Idea, Pool, Viewer
 from greenroom.packs.board.json_models import Done, ShownChallenge, ShownRound
-from greenroom.packs.board.next_actions import next_actions
-from greenroom.packs.board.rounds import Attempt, Round
-from greenroom.packs.board.scoring import Slot
-from greenroom.packs.board.screening import airs, require_fit_to_air
+from greenroom.packs.board.rounds import Attempt, Author, Round, Standings, round_events
+from greenroom.packs.board.scores import Slot
 from greenroom.packs.board.settings import BoardSettings, ScoringRules
-from greenroom.packs.board.views import Challenge, Phase, Source, Status
-from greenroom.packs.board.wording import PHASE_WORDS, STATUS_WORDS, folded, in_a_sentence
+from greenroom.packs.board.views import (
+    PHASE_WORDS,
+    STATUS_WORDS,
+    Challenge,
+    Outcome,
+    Phase,
+    Source,
+    Status,
+    in_a_sentence,
+)
 
 MODERATION, SHOW = "board_moderation", "board_show"
 QUEUE_SIZE = 10
 # A countdown this far past its end has lost its timer, and reads as held.
 _OVERDUE = timedelta(minutes=1)
-# Those that declare tools or jobs. The most used come first, since a call imports them in turn.
+# The modules with tools or jobs. The most used come first, since a call imports them in turn.
 _MODULES = (
-    *("queries", "playing", "results", "clocks", "voting", "counting"),
-    *("ending", "naming", "moderation", "takedown", "bans"),
+    *("queries", "attempts", "results", "clocks", "ballots"),
+    *("round_end", "round_names", "moderation", "takedowns"),
 )
 
 R = TypeVar("R", bound=Record)
@@ -83,7 +88,32 @@ class Board:
 
     @property
     def next_actions(self) -> list[str]:
-        return next_actions(self.round, self.pool, self.attempt, self.now, self.auto_next_applies)
+        """The tools that make sense now. Takedowns, bans and names always do, and are left out."""
+        round, pool, attempt = self.round, self.pool, self.attempt
+        collecting, underway = round.phase == "collecting", round.phase in ("ready", "live")
+        playable = round.phase != "voting" and pool.count("approved", "queued")
+        resolved = [] if round.outcome else [slot for slot in round.lineup if slot.result]
+        sensible = {
+            "set_submissions": collecting,
+            "create_challenge": collecting,
+            "set_challenge_status": collecting,
+            "update_challenge": collecting,
+            "open_vote": collecting and playable + pool.count("pending_review") >= 2,
+            "extend_clock": round.phase == "voting" or (attempt and attempt.ends_at),
+            "close_vote": round.phase == "voting",
+            "reopen_vote": round.phase == "ready" and round.ballot and round.ballot.standing,
+            "start_challenge": not attempt and playable,
+            "hold_auto_next": self.auto_next_applies,
+            "set_challenge_paused": attempt and not attempt.out_of_time(self.now),
+            "adjust_attempts": attempt,
+            "resolve_challenge": attempt or (underway and playable),
+            "correct_result": resolved,
+            "undo_challenge": any(not slot.taken_down for slot in resolved),
+            "complete_round": underway and not attempt and not round.why_unfinished,
+            "cancel_round": round.phase != "complete",
+            "start_next_round": round.phase == "complete",
+        }
+        return [tool for tool, makes_sense in sensible.items() if makes_sense]
 
     @property
     def revision(self) -> str:
@@ -137,6 +167,20 @@ class Board:
             revision=self.revision_of(idea),
             taken_down=idea.taken_down,
         )
+
+    def standings_after(self, outcome: Outcome) -> tuple[Standings, list[Author]]:
+        """The standings, and the totals of this round's authors, if the round were banked now."""
+        lineup = self.round.lineup
+        before = self.state.get(Standings.key()) or Standings()
+        banked = self.state.get_many(self.round.authors)
+        authors = scores.authors_after(banked, lineup, self.rules)
+        after = Standings(
+            overall=scores.overall_after(before.overall, outcome),
+            streaks=scores.streaks_after(before.streaks, lineup),
+            leaders=scores.leaderboard_after(before.leaders, authors, scores.LEADERS_KEPT),
+            history=before.history,
+        )
+        return after, [Author(**dict(author)) for author in authors]
 
     def as_shown(self, shown: ShownChallenge) -> Idea:
         idea = self.idea(shown.challenge_id)

@@ -43,7 +43,7 @@ def timer(checkup: Checkup) -> str:
             raise Fault("A vote did not close itself. Read the worker's log.")
         app.clock.sleep(1)
     # Both times are the functions' own, so this machine's clock does not matter.
-    late = app.gate.view(checkup.owner).head.at - deadline
+    late = checkup.committed_at() - deadline
     detail = f"A vote closed itself {late.total_seconds():.2f} s after its deadline."
     if late > PUNCTUAL:
         raise Concern(detail)

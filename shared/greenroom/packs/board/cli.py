@@ -1,4 +1,4 @@
-"""`greenroom chat`."""
+"""What the board adds to the command line: `greenroom chat`, and the demo."""
 
 import asyncio
 import os
@@ -13,13 +13,30 @@ from urllib.parse import urlencode
 import typer
 
 from greenroom import Refusal
-from greenroom.commands import WorkspaceId, as_owner, fields, printable, report
+from greenroom.commands import (
+    Demo,
+    WorkspaceId,
+    as_owner,
+    fields,
+    printable,
+    report,
+)
+from greenroom.extension import App
 from greenroom.packs.board.chat.relay import Relay
 from greenroom.packs.board.chat.twitch import SERVER, Twitch, account_name, sign_in
 
 chat = typer.Typer(help="Bring viewers' ideas and votes to a board.", no_args_is_help=True)
 commands = typer.Typer()
 commands.add_typer(chat, name="chat")
+
+# The demo's viewers are made up.
+IDEAS = {
+    "SampleOtter": "Beat the first boss in under 3 minutes without healing",
+    "SampleHeron": "Win a match using only the starting pistol, 2 attempts",
+    "SampleLynx": "Land 5 headshots in a row",
+    "SampleMoth": "Finish a level without jumping",
+    "예시수달": "5분 안에 보스 잡기",
+}
 
 
 @chat.command()
@@ -77,3 +94,11 @@ async def _signalled() -> None:
 
 def _say(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
+
+
+def create_demo_board(app: App) -> Demo:
+    owner = app.workspaces.create("demo", ["board"], name="Demo board")
+    app.gate.call(owner, "set_submissions", {"open": True})
+    for author, text in IDEAS.items():
+        app.gate.call(owner, "create_challenge", {"text": text, "authorDisplayName": author})
+    return Demo(owner, "the demo board", path="/api/v1/board")

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from pydantic import Field
 
 from greenroom import Change, Plan, State
-from greenroom.packs.board import counting, playing
+from greenroom.packs.board import attempts, ballots
 from greenroom.packs.board.board import SHOW, Board, pack
 from greenroom.packs.board.json_models import Done, ShownRound
 from greenroom.packs.board.rounds import Attempt
@@ -30,7 +30,7 @@ def extend_clock(state: State, arguments: ExtendArguments) -> Plan:
     ballot, attempt, more = board.round.ballot, board.attempt, timedelta(seconds=arguments.seconds)
     if ballot and ballot.status == "open":
         ends_at = ballot.ends_at = _later(board, ballot.ends_at, board.now, more)
-        counting.set_deadline(board, ballot)
+        ballots.set_deadline(board, ballot)
         what, basis = "the vote", [ballot.id, ballot.generation]
     elif attempt:
         ends_at = _extend_attempt(board, attempt, more)
@@ -50,7 +50,7 @@ def _extend_attempt(board: Board, attempt: Attempt, more: timedelta) -> datetime
         raise board.refusal("This challenge has no time limit.")
     attempt.ends_at = _later(board, attempt.ends_at, attempt.paused_at or board.now, more)
     attempt.time_up = False
-    playing.set_time_limit(board, attempt)
+    attempts.set_time_limit(board, attempt)
     return attempt.ends_at
 
 
@@ -78,6 +78,6 @@ def hold_auto_next(state: State, arguments: HoldArguments) -> Plan:
     words = {True: "Counting down", False: "Held"}
     changes = [Change("Next challenge", words[running], words[not arguments.held])]
     if arguments.held or not running:
-        changes += playing.schedule_next(board)
+        changes += attempts.schedule_next(board)
     summary = "Hold the next challenge" if arguments.held else "Count down to the next challenge"
     return board.plan(summary, changes)

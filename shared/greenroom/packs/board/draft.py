@@ -1,5 +1,6 @@
 """What a challenge asks of the streamer: the fields that parsing fills and people edit."""
 
+import unicodedata
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -78,3 +79,16 @@ class ParsedChallenge(CamelModel):
 
 class Draft(ParsedChallenge):
     raw_text: RawText
+
+
+def folded(text: str) -> str:
+    """Equal for texts that differ only in case, spacing or the way letters are composed."""
+    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+
+
+def shorten(line: str, length: int) -> str:
+    """Cuts at a word's end, unless that would lose more than half."""
+    if len(line) <= length:
+        return line
+    space = line.rfind(" ", length // 2, length)
+    return line[: space if space > 0 else length - 1].rstrip(" ,;") + "…"

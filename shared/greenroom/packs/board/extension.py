@@ -6,10 +6,10 @@ from greenroom.extension import Extension
 
 extension = Extension(
     routes="greenroom.packs.board.routes:routers",
-    openapi="greenroom.packs.board.openapi:operations",
+    openapi="greenroom.packs.board.routes:operations",
     live="greenroom.packs.board.routes:live",
     commands="greenroom.packs.board.cli:commands",
     checks="greenroom.packs.board.checks:checks",
     console=Path(__file__).parent / "console" / "bundles",
-    demo="greenroom.packs.board.demo:create_demo_board",
+    demo="greenroom.packs.board.cli:create_demo_board",
 )

@@ -1,4 +1,4 @@
-"""How ideas are stored and listed.
+"""How ideas and their authors are stored and listed.
 
 Closing intake can send thousands of candidates to the Inbox, more than a transaction holds. So it
 only starts a new *epoch*, and a candidate of an earlier epoch reads as `inbox`.
@@ -11,7 +11,7 @@ from typing import Any
 
 from pydantic import Field
 
-from greenroom import Record, State
+from greenroom import Change, Record, State
 from greenroom.packs.board.draft import Draft
 from greenroom.packs.board.views import Source, Status
 
@@ -26,6 +26,8 @@ _SHELVES: dict[int, tuple[Status, ...]] = {
     _CONTEST: ("voided", "skipped", "chat_won", "streamer_won", "voting", "active"),
 }
 CURSOR = r"^\d#\d{8}#\d#\d{10}$"
+# As many as one transaction can take down, with room for the rest of a ban.
+IDEAS_REMEMBERED = 15
 
 
 class Idea(Record):
@@ -155,3 +157,37 @@ def waiting(state: State, pool: Pool, candidates: int, inbox: int) -> list[Idea]
 
 def _before_inbox(pool: Pool) -> str:
     return Listing.within(**_place(CANDIDATES[0], pool.epoch, round=0)).start.sk
+
+
+class Viewer(Record):
+    partition = "viewer#{id}"
+    sparse = True
+
+    id: str
+    name: str
+    idea_ids: list[str] = Field(default_factory=list)
+    # How many ideas they have sent through chat in this round.
+    round_id: str | None = None
+    suggested: int = 0
+
+
+class Ban(Record):
+    partition = "bans"
+    sort = "{author_id}"
+
+    author_id: str
+    name: str
+    at: datetime
+
+
+def on_air(idea: Idea) -> Change:
+    """What viewers will see of an idea beside its title."""
+    draft = idea.draft
+    terms = (
+        draft.objective != draft.title and draft.objective,
+        f"by {idea.author_name}",
+        draft.game,
+        draft.time_limit_seconds and f"time limit {draft.time_limit_seconds} s",
+        draft.max_attempts and f"attempts {draft.max_attempts}",
+    )
+    return Change(f"Shown with “{idea.title}”", None, " · ".join(t for t in terms if t))

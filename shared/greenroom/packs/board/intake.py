@@ -8,14 +8,13 @@ from typing import Literal, NamedTuple, TypeVar
 from greenroom import Plan, Record, Refusal, State
 from greenroom.extension import Gate, Principal
 from greenroom.packs.board import tallies
-from greenroom.packs.board.authors import Ban, Viewer
+from greenroom.packs.board.blocklist import BANNED, blocked_word
 from greenroom.packs.board.board import Board, pack
 from greenroom.packs.board.chat_commands import visible
-from greenroom.packs.board.draft import Draft
-from greenroom.packs.board.ideas import Idea
-from greenroom.packs.board.parser import parse, shorten
+from greenroom.packs.board.draft import Draft, shorten
+from greenroom.packs.board.ideas import Ban, Idea, Viewer
+from greenroom.packs.board.parser import parse
 from greenroom.packs.board.rounds import Ballot, Round
-from greenroom.packs.board.screening import BANNED, blocked_word
 from greenroom.packs.board.tallies import Voter
 
 IDEAS_PER_VIEWER = 5
@@ -91,7 +90,7 @@ def _plan_votes(ballot: Ballot | None, choices: list[Choice], state: State) -> P
         voter = voters[choice.voter_id]
         if choice.message_id and state.get(SeenMessage.key(id=choice.message_id)):
             return "duplicate"
-        # Also after the close: a retry of a vote that was counted must not hear that it was not.
+        # This comes before the deadline's check, so a counted vote is not refused when retried.
         if choice.position in voter.positions:
             return "duplicate"
         if state.get(Ban.key(author_id=choice.voter_id)):
@@ -115,7 +114,7 @@ def _plan_votes(ballot: Ballot | None, choices: list[Choice], state: State) -> P
 
 
 def take_ideas(gate: Gate, caller: Principal, suggestions: list[Suggested]) -> list[Verdict]:
-    """Chat gives way at the head, so that a flood of ideas starves no person or timer."""
+    """These commits yield to others, so that a flood of ideas cannot block a person or a timer."""
     verdicts: list[Verdict] = []
     for chunk in _chunks(suggestions, _IDEAS_PER_COMMIT):
         # Parsed beforehand, to keep short the time in which another commit can overtake this one.

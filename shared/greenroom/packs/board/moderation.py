@@ -1,16 +1,32 @@
 """Taking ideas in, and sorting and editing them."""
 
-from typing import Annotated
+from typing import Annotated, Any, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from greenroom import Change, Plan, Question, Record, Ref, Repeat, State
-from greenroom.packs.board import naming
-from greenroom.packs.board.authors import Ban, Viewer
+from greenroom import Change, Clearable, Plan, Question, Record, Ref, Repeat, State
+from greenroom.packs.board import round_names
+from greenroom.packs.board.blocklist import require_clean, require_not_banned
 from greenroom.packs.board.board import MODERATION, Board, pack
-from greenroom.packs.board.draft import Draft, Game, ParsedChallenge, RawText
-from greenroom.packs.board.draft_updates import DraftUpdates
-from greenroom.packs.board.ideas import CANDIDATES, Idea
+from greenroom.packs.board.draft import (
+    AttemptLimit,
+    Constraints,
+    Context,
+    Difficulty,
+    Draft,
+    Game,
+    Notes,
+    Objective,
+    ParsedChallenge,
+    RawText,
+    Targets,
+    TimeLimit,
+    Title,
+    Verification,
+    folded,
+    shorten,
+)
+from greenroom.packs.board.ideas import CANDIDATES, Ban, Idea, Viewer, on_air
 from greenroom.packs.board.json_models import (
     Arguments,
     CamelModel,
@@ -18,10 +34,8 @@ from greenroom.packs.board.json_models import (
     ShownChallenge,
     ShownRound,
 )
-from greenroom.packs.board.parser import parse, shorten
-from greenroom.packs.board.screening import require_clean, require_not_banned
-from greenroom.packs.board.views import Challenge, Source, Status, Triage
-from greenroom.packs.board.wording import STATUS_WORDS, folded, on_air
+from greenroom.packs.board.parser import parse
+from greenroom.packs.board.views import STATUS_WORDS, Challenge, Source, Status, Triage
 
 # Skipped challenges stay in the lineup, and completing a round must fit one transaction.
 LINEUP_SIZE = 20
@@ -153,8 +167,8 @@ def set_challenge_status(state: State, arguments: StatusArguments) -> Plan:
         _queue(board, idea)
     if status == "rejected":
         board.round.take_off_ballot(idea.id)
-        if naming.made_from(board, idea):
-            naming.name_after_lineup(board)
+        if round_names.made_from(board, idea):
+            round_names.name_after_lineup(board)
     changes = [board.move(idea, status)]
     if status in ("approved", "queued"):
         changes.append(on_air(idea))
@@ -178,6 +192,32 @@ def _queue(board: Board, idea: Idea) -> None:
     if len(board.round.lineup) >= LINEUP_SIZE:
         raise board.refusal(f"A lineup holds {LINEUP_SIZE} challenges, skipped ones included.")
     board.line_up(idea)
+
+
+class DraftUpdates(Arguments):
+    raw_text: RawText | None = None
+    title: Title | None = None
+    objective: Objective | None = None
+    game: Clearable[Game] = None
+    time_limit_seconds: Clearable[TimeLimit] = None
+    max_attempts: Clearable[AttemptLimit] = None
+    difficulty: Difficulty | None = None
+    verification_mode: Verification | None = None
+    needs_review: bool | None = None
+    context: Clearable[Context] = None
+    targets: Targets | None = None
+    constraints: Constraints | None = None
+    failure_conditions: Notes | None = None
+    warnings: Notes | None = None
+
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in self if name in self.model_fields_set}
+
+    @model_validator(mode="after")
+    def changes_something(self) -> Self:
+        if not self.given():
+            raise ValueError("give at least one draft field to change")
+        return self
 
 
 class EditArguments(ShownChallenge):
@@ -210,18 +250,18 @@ def update_challenge(state: State, arguments: EditArguments) -> Plan:
         )
         for field, after in updates.items()
     ]
-    quoted, name = retitled and naming.made_from(board, idea), board.round.name
+    quoted, name = retitled and round_names.made_from(board, idea), board.round.name
     idea.draft = idea.draft.model_copy(update=updates)
     idea.edits += 1
     board.keep(idea, idea.listing)
     if quoted:
-        naming.name_after_lineup(board)
+        round_names.name_after_lineup(board)
         changes.append(Change("Round name", name, board.round.name))
     return board.plan(summary, changes, basis=before)
 
 
 def _objective_is_a_copy(draft: Draft) -> bool:
-    """Left in place, such an objective would air the very words that a new title removes."""
+    """Whether it repeats the title or the text, and so would air what a new title removes."""
     return draft.objective in (draft.title, shorten(" ".join(draft.raw_text.split()), 240))
 
 

@@ -14,6 +14,7 @@ from greenroom.packs.board.draft import (
     ConstraintKind,
     ParsedChallenge,
     Target,
+    shorten,
 )
 from greenroom.packs.board.numerals import DIGITS, NATIVE, NUMBER, value_of
 
@@ -86,14 +87,6 @@ def parse(text: str) -> ParsedChallenge:
         warnings=warnings,
         needs_review=bool(warnings),
     )
-
-
-def shorten(line: str, length: int) -> str:
-    """Cuts at a word's end, unless that would lose more than half."""
-    if len(line) <= length:
-        return line
-    space = line.rfind(" ", length // 2, length)
-    return line[: space if space > 0 else length - 1].rstrip(" ,;") + "…"
 
 
 def _without(text: str, mentions: list[time_and_attempts.Mention]) -> str:

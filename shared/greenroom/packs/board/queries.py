@@ -6,13 +6,14 @@ from typing import Annotated
 from pydantic import Field
 
 from greenroom import State
-from greenroom.packs.board import ideas, scoring
+from greenroom.packs.board import ideas, scores
 from greenroom.packs.board.board import Board, pack
-from greenroom.packs.board.ending import standings_after
+from greenroom.packs.board.draft import folded
 from greenroom.packs.board.ideas import CANDIDATES, Idea
 from greenroom.packs.board.json_models import Arguments, CamelModel
 from greenroom.packs.board.rounds import PastRound, Standings
 from greenroom.packs.board.views import (
+    STATUS_WORDS,
     ActiveRound,
     BallotEntry,
     BallotView,
@@ -23,7 +24,6 @@ from greenroom.packs.board.views import (
     Session,
     Status,
 )
-from greenroom.packs.board.wording import STATUS_WORDS, folded
 
 CANDIDATES_SHOWN = 40
 INBOX_SHOWN = 10
@@ -57,9 +57,9 @@ def view(board: Board, listed: list[Idea], shortlist: Sequence[str] = ()) -> Boa
     state.load([*(Idea.key(id=id) for id in missing), *board.uncounted, *round.authors])
     known |= {idea.id: idea for idea in board.ideas(missing)}
     challenges = {id: board.challenge(known[id]) for id in dict.fromkeys([*contest, *known])}
-    outcome = round.outcome or scoring.running_score(round.lineup, board.rules)
+    outcome = round.outcome or scores.running_score(round.lineup, board.rules)
     banked = state.get(Standings.key()) if round.outcome else None
-    standings = banked or standings_after(board, outcome)[0]
+    standings = banked or board.standings_after(outcome)[0]
     waiting = [each for each in challenges.values() if each.status in ("inbox", *CANDIDATES)]
     return BoardView(
         channel=Channel(
@@ -86,7 +86,7 @@ def view(board: Board, listed: list[Idea], shortlist: Sequence[str] = ()) -> Boa
         shortlist_ids=list(shortlist),
         active_round=_active_round(board),
         ballot=_ballot(board, challenges),
-        leaderboard=standings.leaders[: scoring.LEADERBOARD_SIZE],
+        leaderboard=standings.leaders[: scores.LEADERBOARD_SIZE],
         session_history=standings.history,
         overall_score=standings.overall,
         streaks=standings.streaks,

@@ -3,15 +3,14 @@
 from math import ceil
 
 from greenroom import Change, Plan, State
-from greenroom.packs.board import scoring
+from greenroom.packs.board import scores
+from greenroom.packs.board.attempts import attempt_at, schedule_next
 from greenroom.packs.board.board import SHOW, Board, pack
 from greenroom.packs.board.ideas import Idea
 from greenroom.packs.board.json_models import Done, ShownChallenge
-from greenroom.packs.board.playing import attempt_at, schedule_next
 from greenroom.packs.board.rounds import Attempt
-from greenroom.packs.board.scoring import Slot
-from greenroom.packs.board.views import RESULTS, Result, Status
-from greenroom.packs.board.wording import in_a_sentence
+from greenroom.packs.board.scores import Slot
+from greenroom.packs.board.views import RESULTS, Result, Status, in_a_sentence
 
 
 class ResultArguments(ShownChallenge):
@@ -100,8 +99,8 @@ def _put_after_results(board: Board, slot: Slot) -> None:
 
 def _record(board: Board, idea: Idea, result: Result | None) -> list[Change]:
     lineup = board.round.lineup
-    before = scoring.running_score(lineup, board.rules)
+    before = scores.running_score(lineup, board.rules)
     _slot_of(board, idea).result = result
-    after = scoring.running_score(lineup, board.rules)
+    after = scores.running_score(lineup, board.rules)
     status: Status = result or "queued"
-    return [board.move(idea, status), *scoring.changes(before, after)]
+    return [board.move(idea, status), *scores.changes(before, after)]

@@ -1,12 +1,13 @@
-"""The live round, its ballot and its running attempt, and what completed rounds leave behind."""
+"""The live round, its ballot and its running attempt, its events, and what it leaves behind."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Literal
 
 from pydantic import Field
 
-from greenroom import Model, Record, Ref
-from greenroom.packs.board.scoring import Slot
+from greenroom import Event, Model, Record, Ref
+from greenroom.packs.board.scores import Slot
 from greenroom.packs.board.settings import ScoringRules
 from greenroom.packs.board.views import (
     Leader,
@@ -30,7 +31,7 @@ class Entry(Model):
 
 class Ballot(Model):
     id: str
-    # Rises at each reopening, which so escapes the old shards' seals and the old timers.
+    # Rises at each reopening, so that sealed shards and earlier timers no longer apply.
     generation: int = 1
     status: Literal["open", "counting", "closed"] = "open"
     ends_at: datetime
@@ -97,7 +98,7 @@ class Round(Record):
 
 
 class Attempt(Record):
-    """Apart from the round, so that counting attempts rewrites one small item."""
+    """Stored apart from the round, so that counting attempts rewrites one small item."""
 
     partition = "attempt"
 
@@ -117,7 +118,7 @@ class Attempt(Record):
 
 
 class Standings(Record):
-    """Everything banked so far, at a size that does not grow with it."""
+    """The totals of all completed rounds. Its lists are capped, so the item stays small."""
 
     partition = "standings"
 
@@ -138,5 +139,37 @@ class PastRound(PastRoundView, Record):
     # What a takedown needs: each challenge's award, and the ideas that the name was made from.
     awards: dict[str, int] = Field(default_factory=dict)
     named_after: list[str] | None = None
-    # Read only where `named_after` was not stored. A model may have paraphrased any title.
+    # For a round stored without `named_after`. A model's name may paraphrase any of its titles.
     named_by_model: bool = True
+
+
+def round_events(
+    was: Round, now: Round, was_playing: Attempt | None, playing: Attempt | None
+) -> Iterator[Event]:
+    def event(name: str, round: Round = now, **detail: object) -> Event:
+        return Event(f"round.{name}", {"round_id": round.id, "number": round.number, **detail})
+
+    if now.id != was.id:
+        if was.phase != "complete":
+            yield event("cancelled", was)
+        yield event("started")
+        return
+    if now.submissions_open != was.submissions_open:
+        yield event("submissions_opened" if now.submissions_open else "submissions_closed")
+    if now.ballot and now.phase == "voting" != was.phase:
+        yield event("vote_opened", ballot_id=now.ballot.id, ends_at=now.ballot.ends_at.isoformat())
+    if now.ballot and was.phase == "voting" != now.phase:
+        yield event("vote_closed", ballot_id=now.ballot.id, winner_ids=now.ballot.winner_ids)
+    if playing and not was_playing:
+        yield event("challenge_started", challenge_id=playing.challenge_id)
+    if playing and was_playing and playing.time_up and not was_playing.time_up:
+        yield event("time_up", challenge_id=playing.challenge_id)
+    results = {slot.id: slot.result for slot in was.lineup}
+    for slot in now.lineup:
+        if slot.result != results.get(slot.id):
+            yield event("challenge_resolved", challenge_id=slot.id, result=slot.result)
+    if now.outcome and not was.outcome:
+        scores = now.outcome.model_dump(
+            include={"winner", "streamer_score", "chat_score"}, by_alias=False
+        )
+        yield event("completed", **scores)

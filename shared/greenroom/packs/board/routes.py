@@ -1,5 +1,6 @@
 """The board's own routes: viewers' votes and chat, the public scores, and the console's trial."""
 
+from secrets import token_hex
 from typing import Annotated, Any
 
 from fastapi import Request, Response
@@ -21,12 +22,22 @@ from greenroom.dependencies import (
     tool_response,
     workspace_router,
 )
-from greenroom.extension import App, Live, Principal, parse_json, plain, validate
-from greenroom.packs.board.public import public_state
-from greenroom.packs.board.viewers import ChatBatch, ChatReceipt, Vote, cast_vote, read_chat
+from greenroom.extension import App, Live, Operation, Principal, parse_json, plain, validate
+from greenroom.packs.board.board import pack
+from greenroom.packs.board.public import PublicState, public_state
+from greenroom.packs.board.viewers import (
+    ChatBatch,
+    ChatReceipt,
+    Vote,
+    VoteReceipt,
+    cast_vote,
+    read_chat,
+)
 
 api, console = json_router("/api"), workspace_router()
 routers = [api, console]
+_BOT = "Takes a chat token."
+_ALIAS = "Each tool also answers at /api/v1/board/tools/NAME."
 
 
 class Trial(Input):
@@ -53,7 +64,8 @@ def vote(app: CurrentApp, principal: TokenPrincipal, ballot_id: str, vote: FromB
 
 @api.post("/v1/board/chat")
 def chat(app: CurrentApp, request: Incoming) -> ChatReceipt:
-    # A batch's length is its cost, so the body is read first; only a caller hears of its faults.
+    # The rate limit counts each message, so the body is parsed before the token is checked.
+    # A bad token is still reported ahead of a bad body.
     try:
         batch = validate(ChatBatch, parse_json(request.body.strip() or b"{}"))
     except Refusal:
@@ -64,7 +76,7 @@ def chat(app: CurrentApp, request: Incoming) -> ChatReceipt:
 
 
 @api.get("/public/state")
-def state(app: CurrentApp, anyone: PublicPrincipal, request: Request) -> Response:
+def get_public_state(app: CurrentApp, anyone: PublicPrincipal, request: Request) -> Response:
     def read() -> Live:
         return _with_votes(plain(public_state(app.gate, anyone)))
 
@@ -78,7 +90,7 @@ def try_chat(
     trial: FromBody[Trial],
 ) -> Any:
     message = {
-        "id": app.gate.new_id(),
+        "id": token_hex(16),
         # The prefix keeps a trial from using up a real viewer's votes.
         "userId": f"console:{trial.name.lower()}",
         "displayName": trial.name,
@@ -96,3 +108,26 @@ def _with_votes(board: dict[str, Any]) -> Live:
     if board["session"]["phase"] != "voting":
         return Live(board)
     return Live(board, [entry["votes"] for entry in board["ballot"]["entries"]])
+
+
+operations = [
+    Operation(
+        "get",
+        "/api/v1/board",
+        "board",
+        "The same as get_board",
+        pack.tools["get_board"].output,
+        description=_ALIAS,
+    ),
+    Operation("post", "/api/ballots/{id}/vote", "vote", "Report a vote", VoteReceipt, Vote, _BOT),
+    Operation("post", "/api/v1/board/chat", "chat", "Report chat", ChatReceipt, ChatBatch, _BOT),
+    Operation(
+        "get",
+        "/api/public/state",
+        "public_state",
+        "Read the public board",
+        PublicState,
+        public=True,
+        polled=True,
+    ),
+]

@@ -123,10 +123,8 @@ def _could_be_limit(text: str, mention: Mention) -> bool:
 
 def is_endurance(text: str, limit: Mention) -> bool:
     """Whether lasting this long is the goal, so that the clock running out is a success."""
-    lasting = _around(text, limit, _ENDURANCE_BEFORE, " ?(?:동안|간)") or re.search(
-        _ENDURANCE, text
-    )
-    return bool(lasting) and not _is_deadline(text, limit)
+    cued = _around(text, limit, _ENDURANCE_BEFORE, " ?(?:동안|간)")
+    return bool(cued or re.search(_ENDURANCE, text)) and not _is_deadline(text, limit)
 
 
 def time_limit(text: str, mentions: list[Mention]) -> Mention | None:
@@ -150,17 +148,11 @@ _ATTEMPTS = (
     (rf"(?P<n>{NUMBER}) (?:retr(?:y|ies)|restarts?)\b", 1),
     (r"\b(?:(?:no|without) (?:retr(?:y|ies|ying)|restarts?)|(?:one|1|single) go)\b", 1),
     (rf"재(?:시도|도전)[는은]? ?{_TIMES}", 1),
-    (
-        _CHANCE + _TIMES,
-        0,
-    ),
+    (_CHANCE + _TIMES, 0),
     (rf"{_TIMES}(?:의|만)? ?(?:기회|시도|도전|트라이|안에|이내|만에)", 0),
     (rf"(?P<n>{DIGITS}) ?트(?:라이|만|안|에|컷|(?![가-힣]))", 0),
     (r"원트|첫 ?(?:트|시도|도전|판에)|(?<![가-힣])한 ?번에|단번에", 1),
-    (
-        r"재(?:시도|도전) ?(?:없이|금지)",
-        1,
-    ),
+    (r"재(?:시도|도전) ?(?:없이|금지)", 1),
 )
 
 

@@ -1,17 +1,20 @@
-"""What viewers send, through a chat bot that vouches for who they are: votes and ideas."""
+"""What a chat bot reports: viewers' votes and ideas, and what the chat's moderators removed."""
 
-from typing import Literal
+from functools import partial
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from greenroom import Refusal
+from greenroom import Plan, Record, Ref, Refusal, State
 from greenroom.extension import Gate, Principal, authorize
 from greenroom.packs.board import intake
+from greenroom.packs.board.ballots import no_such_ballot
+from greenroom.packs.board.board import Board, pack
 from greenroom.packs.board.chat_commands import Suggest, VoteFor, read_command
-from greenroom.packs.board.intake import Choice, Suggested, Verdict
+from greenroom.packs.board.ideas import CANDIDATES, Idea, Viewer
+from greenroom.packs.board.intake import Choice, SeenMessage, Suggested, Verdict
 from greenroom.packs.board.json_models import Arguments, CamelModel, Done, Id
-from greenroom.packs.board.removals import Removal, take_removals
-from greenroom.packs.board.voting import no_such_ballot
+from greenroom.packs.board.takedowns import ideas_by, take_down
 
 
 class Vote(Arguments):
@@ -30,6 +33,26 @@ class Message(Arguments):
     user_id: Id
     display_name: str = Field(max_length=200)
     text: str = Field(max_length=2000)
+
+
+class Removal(Arguments):
+    """A deleted message, or a viewer who was banned or, with `timeout`, silenced for a while."""
+
+    message_id: Id | None = None
+    user_id: Id | None = None
+    timeout: bool = False
+
+    @model_validator(mode="after")
+    def names_one(self) -> Self:
+        if (self.message_id is None) == (self.user_id is None):
+            raise ValueError("give either messageId or userId")
+        return self
+
+    @property
+    def ref(self) -> Ref[Record]:
+        return (
+            SeenMessage.key(id=self.message_id) if self.message_id else Viewer.key(id=self.user_id)
+        )
 
 
 class ChatBatch(Arguments):
@@ -74,11 +97,11 @@ def read_chat(gate: Gate, caller: Principal, batch: ChatBatch) -> ChatReceipt:
                 votes[id] = Choice(message.user_id, position, id)
             case Suggest(text):
                 ideas[id] = Suggested(message.user_id, message.display_name, text, id)
-    with gate.aws.clock.deadline():
+    with gate.view(caller).aws.clock.deadline():
         ballot = intake.current_ballot(gate, caller) if votes else None
         given = intake.take_votes(gate, caller, ballot, list(votes.values()))
         given += intake.take_ideas(gate, caller, list(ideas.values()))
-        taken_down = take_removals(gate, caller, batch.removals)
+        taken_down = _take_removals(gate, caller, batch.removals)
     verdicts: dict[str, Verdict] = dict(zip([*votes, *ideas], given, strict=True))
 
     def reply(message: Message) -> Reply:
@@ -96,3 +119,42 @@ def _admit(caller: Principal) -> None:
     authorize(caller, "chat.report")
     if "board" not in caller.workspace.packs:
         raise Refusal("not_found", "This workspace has no board.")
+
+
+def _take_removals(gate: Gate, caller: Principal, removals: list[Removal]) -> int:
+    """Returns how many ideas were taken down. A viewer who suggested none costs no commit."""
+    if not removals:
+        return 0
+    state = gate.view(caller, [each.ref for each in removals])
+    return sum(
+        gate.commit(
+            caller, "chat.removal", partial(_plan_removal, each), pack.preload, needs="chat.report"
+        )
+        for each in removals
+        if state.get(each.ref)
+    )
+
+
+def _plan_removal(removal: Removal, state: State) -> Plan:
+    board = Board(state)
+    ideas = _removed_ideas(board, removal)
+    for idea in ideas:
+        take_down(board, idea)
+    if not ideas:
+        return Plan(result=0)
+    return board.plan(
+        f"Ideas taken down by the chat's moderators: {len(ideas)}.", result=len(ideas)
+    )
+
+
+def _removed_ideas(board: Board, removal: Removal) -> list[Idea]:
+    if removal.user_id is None:
+        seen = board.get(SeenMessage.key(id=removal.message_id))
+        idea = board.get(Idea.key(id=seen.idea_id)) if seen and seen.idea_id else None
+        return [idea] if idea and not idea.taken_down else []
+    ideas = ideas_by(board, removal.user_id)
+    if not removal.timeout:
+        return ideas
+    # A timeout is often for something small, so it voids no challenge and takes no played one.
+    unplayed = ("inbox", *CANDIDATES, "voting")
+    return [idea for idea in ideas if idea.round == board.round.number and idea.placed in unplayed]

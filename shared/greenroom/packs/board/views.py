@@ -1,5 +1,6 @@
-"""What callers see of a board. Here a board is `channel`, a round `session`, an attempt
-`activeRound`: existing clients rely on those names.
+"""What callers see of a board, and the words for its statuses.
+
+In the API a board is `channel`, a round `session`, and an attempt `activeRound`.
 """
 
 from datetime import datetime
@@ -19,6 +20,26 @@ Triage = Literal["approved", "queued", "rejected", "inbox", "pending_review"]
 Status = Literal[Triage, "voting", "active", Result]
 
 RESULTS: tuple[Result, ...] = get_args(Result)
+STATUS_WORDS: dict[Status, str] = {
+    "inbox": "In the Inbox",
+    "pending_review": "Awaiting review",
+    "approved": "Approved",
+    "queued": "Queued",
+    "voting": "On the ballot",
+    "active": "Being played",
+    "streamer_won": "Won by the streamer",
+    "chat_won": "Won by chat",
+    "skipped": "Skipped",
+    "voided": "Voided",
+    "rejected": "Rejected",
+}
+PHASE_WORDS: dict[Phase, str] = {
+    "collecting": "the round is still collecting ideas",
+    "voting": "chat is voting",
+    "ready": "the vote has closed",
+    "live": "the round is being played",
+    "complete": "the round is complete",
+}
 
 
 class Challenge(Draft):
@@ -159,3 +180,8 @@ class BoardView(Scoreboard):
     leaderboard: list[Leader]
     session_history: list[RoundSummary]
     next_actions: list[str]
+
+
+def in_a_sentence(status: Status) -> str:
+    words = STATUS_WORDS[status]
+    return words[0].lower() + words[1:]

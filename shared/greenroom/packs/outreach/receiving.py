@@ -14,12 +14,7 @@ from greenroom.packs.outreach.mailbox import imap_login
 from greenroom.packs.outreach.profile import address_key
 from greenroom.packs.outreach.records import Enrollment
 from greenroom.packs.outreach.replies import CHECK_EVERY, CheckInbox, InboxState, Reply
-from greenroom.packs.outreach.tracking import (
-    SentEmail,
-    note_bounce,
-    note_outcome,
-    note_unsubscribe,
-)
+from greenroom.packs.outreach.tracking import SentEmail, note_bounce, note_outcome, note_unsubscribe
 
 # How far back the first check looks.
 LOOK_BACK = timedelta(days=30)

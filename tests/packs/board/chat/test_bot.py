@@ -9,7 +9,7 @@ import pytest
 
 from greenroom import Refusal
 from greenroom.packs.board.chat import relay, twitch
-from greenroom.packs.board.chat.irc import Line
+from greenroom.packs.board.chat.twitch import Line
 from tests.harness.receiver import receiving
 from tests.harness.running import eventually
 

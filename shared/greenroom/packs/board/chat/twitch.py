@@ -7,14 +7,16 @@ import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Self
 
 from greenroom import Refusal
-from greenroom.packs.board.chat.irc import Line
 from greenroom.packs.board.chat.relay import Message, Relay
 
 SERVER = "irc.chat.twitch.tv:6697"
 CONNECT_SECONDS, SILENCE_SECONDS, DRAIN_SECONDS = 10.0, 20.0, 10.0
 FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.25, 30.0
+_LINE = re.compile(r"(?:@(\S*) +)?(?::([^!\s]*)\S* +)?(\S*)(.*?)(?: :(.*))?", re.DOTALL | re.ASCII)
+_ESCAPES = {":": ";", "s": " ", "r": "\r", "n": "\n"}
 
 
 def account_name(given: str) -> str:
@@ -34,6 +36,27 @@ def sign_in(nick: str | None, token: str | None) -> list[str]:
     if not (found := re.fullmatch(r"(?:oauth:)?(\w+)", token.strip())):
         raise Refusal("invalid_input", "TWITCH_TOKEN is not a Twitch access token.")
     return [f"PASS oauth:{found[1]}", f"NICK {account_name(nick)}"]
+
+
+@dataclass(frozen=True)
+class Line:
+    tags: dict[str, str]
+    nick: str
+    command: str
+    parameters: list[str]
+
+    @classmethod
+    def parse(cls, received: bytes) -> Self:
+        parts = _LINE.fullmatch(received.decode(errors="replace").rstrip("\r\n"))
+        assert parts, "every part is optional"
+        tags, nick, command, middle, trailing = parts.groups()
+        pairs = (tag.partition("=") for tag in tags.split(";")) if tags else ()
+        parameters = middle.split() + ([] if trailing is None else [trailing])
+        return cls({k: _unescape(v) for k, _, v in pairs}, nick or "", command, parameters)
+
+
+def _unescape(value: str) -> str:
+    return re.sub(r"\\(.?)", lambda escape: _ESCAPES.get(escape[1], escape[1]), value)
 
 
 @dataclass

@@ -1,9 +1,7 @@
 // One idea in a list, and the forms that add and edit one.
 
 import { html, iconButton, openAction, openToolForm } from "greenroom";
-import { takeDownButton } from "./challenge-buttons.js";
-import { actOn, confirmStart, wordsOf } from "./dialogs.js";
-import { resultBadge } from "./result.js";
+import { actOn, confirmStart, resultBadge, takeDownButton, wordsOf } from "./rows.js";
 import { ShortlistTick } from "./shortlist.js";
 import { userText } from "./terms.js";
 

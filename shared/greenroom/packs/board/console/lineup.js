@@ -12,9 +12,7 @@ import {
   until,
   useRef,
 } from "greenroom";
-import { rejectButton, takeDownButton } from "./challenge-buttons.js";
-import { actOn, confirmStart, wordsOf } from "./dialogs.js";
-import { resultBadge } from "./result.js";
+import { actOn, confirmStart, rejectButton, resultBadge, takeDownButton, wordsOf } from "./rows.js";
 import { RESULTS, userText } from "./terms.js";
 
 const REOPEN_SECONDS = 30;

@@ -12,9 +12,7 @@ import {
   usePager,
   useRemote,
 } from "greenroom";
-import { takeDownButton } from "./challenge-buttons.js";
-import { renameRound } from "./dialogs.js";
-import { resultBadge } from "./result.js";
+import { renameRound, resultBadge, takeDownButton } from "./rows.js";
 import { roundName, SIDES, userText, verdictOf } from "./terms.js";
 
 export function Rounds({ workspace }) {

@@ -1,7 +1,7 @@
 // The round: its name, phase and score, and the moves that end it.
 
 import { confirmAction, html, iconButton, label, number } from "greenroom";
-import { renameRound } from "./dialogs.js";
+import { renameRound } from "./rows.js";
 import { roundName, SIDES } from "./terms.js";
 
 const PHASES = ["collecting", "voting", "ready", "live", "complete"];

@@ -1,7 +1,7 @@
 // The candidates that anyone in the control room has ticked for the next vote.
 
 import { html, only, openAction, useState } from "greenroom";
-import { showStage } from "./dialogs.js";
+import { showStage } from "./rows.js";
 import { userText } from "./terms.js";
 
 const VOTE_SECONDS = 60;

@@ -1,9 +1,8 @@
 // What is on screen now: the ballot, the running challenge and the lineup.
 
 import { badge, bar, card, count, empty, html, stopwatch, toast, until, useRef } from "greenroom";
-import { rejectButton, takeDownButton } from "./challenge-buttons.js";
-import { actOn } from "./dialogs.js";
 import { Lineup } from "./lineup.js";
+import { actOn, rejectButton, takeDownButton } from "./rows.js";
 import {
   attemptsOf,
   clockOf,

@@ -6,15 +6,14 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 
 from greenroom import Change, Job, Plan, Question, Refusal, State, Work
+from greenroom.packs.board.blocklist import blocked_word, require_clean
 from greenroom.packs.board.board import SHOW, Board, pack
+from greenroom.packs.board.draft import folded, shorten
 from greenroom.packs.board.ideas import Idea
 from greenroom.packs.board.json_models import Arguments, CamelModel, ShownRound
-from greenroom.packs.board.parser import shorten
 from greenroom.packs.board.rounds import PastRound, Round, Standings
-from greenroom.packs.board.screening import blocked_word, require_clean
 from greenroom.packs.board.settings import Tone
 from greenroom.packs.board.views import Source
-from greenroom.packs.board.wording import folded
 
 _NAMES_REMEMBERED = 30
 _ENGLISH: dict[Tone, tuple[str, ...]] = {
@@ -94,12 +93,8 @@ def generate_round_name(state: State, _: Arguments) -> Plan:
 def improve_name(work: Work, job: NameRound) -> None:
     def plan(state: State) -> Plan | None:
         board = Board(state)
-        round = board.round
-        untouched = (round.id, round.name, round.name_source) == (
-            job.round_id,
-            job.name,
-            "fallback",
-        )
+        found = board.round.id, board.round.name, board.round.name_source
+        untouched = found == (job.round_id, job.name, "fallback")
         name = untouched and board.settings.ai_titles and _ask_model(board)
         return _rename(board, name, "ai", _titled(board)) if name else None
 
@@ -224,13 +219,13 @@ def _ask_model(board: Board) -> str | None:
 
 
 def _built_name(board: Board) -> Built | None:
-    """Each take uses the next pattern, and once they run out carries its number."""
+    """Each new name uses the next pattern. Once the patterns run out, it also gets a number."""
     round = board.round
     for id in _titled(board):
         theme = _theme(board.idea(id))
         language = _KOREAN if re.search("[가-힣]", theme) else _ENGLISH
         patterns = language[board.settings.ai_round_name_tone]
-        # Enough takes to get past every recent name and then try each pattern.
+        # Enough tries to get past every recent name and then try each pattern.
         for take in range(round.names_given, round.names_given + _NAMES_REMEMBERED + len(patterns)):
             name = patterns[take % len(patterns)].format(theme)
             name += f" #{take}" * (take >= len(patterns))

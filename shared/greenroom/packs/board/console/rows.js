@@ -1,6 +1,6 @@
-// What the board's lists share: acting on a row, and the dialogs that take a challenge off the air.
+// What the board's lists share: a row's words, badge and buttons, and their dialogs.
 
-import { confirmAction, openAction, openToolForm, twoLines } from "greenroom";
+import { badge, confirmAction, iconButton, openAction, openToolForm, twoLines } from "greenroom";
 import { detailsOf, roundName, userText } from "./terms.js";
 
 /** A button that asks nothing has shown only its row, and the revision stands for that row. */
@@ -31,7 +31,7 @@ export function confirmStart(workspace, { id }, { phase }) {
   return confirmAction(workspace, "start_challenge", input, { ...dialog, done: showStage });
 }
 
-export function confirmReject(workspace, { id }) {
+function confirmReject(workspace, { id }) {
   const input = { challengeId: id, status: "rejected" };
   return confirmAction(workspace, "set_challenge_status", input, {
     title: "Reject this challenge?",
@@ -42,7 +42,7 @@ export function confirmReject(workspace, { id }) {
 }
 
 /** A past round's challenges come without their authors' ids, so they offer no ban. */
-export function confirmTakeDown(workspace, { id: challengeId, authorId, authorDisplayName }) {
+function confirmTakeDown(workspace, { id: challengeId, authorId, authorDisplayName }) {
   const ban = {
     type: "boolean",
     title: `Also ban ${authorDisplayName}, and take down their ideas`,
@@ -59,3 +59,15 @@ export function confirmTakeDown(workspace, { id: challengeId, authorId, authorDi
         : ["take_down_challenge", { challengeId }],
   });
 }
+
+export const rejectButton = (workspace, challenge) =>
+  iconButton("close", `Reject ${challenge.title}`, () => confirmReject(workspace, challenge));
+
+export const takeDownButton = (workspace, challenge) =>
+  !challenge.takenDown &&
+  iconButton("alert", `Take down ${challenge.title}`, () => confirmTakeDown(workspace, challenge));
+
+const TONES = { streamer_won: "streamer", chat_won: "chat" };
+
+/** A status as a badge, in the winning side's colour if it names one. */
+export const resultBadge = (status, text) => badge(status, text, TONES[status]);

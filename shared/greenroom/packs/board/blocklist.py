@@ -1,6 +1,7 @@
-"""Finds a blocked word however it is capitalised, spaced, stretched or spelled with look-alikes.
+"""Keeps blocked words and banned viewers off the board and off the air.
 
-A match must start and end where a word does, so blocking "ass" spares "classic".
+A blocked word is found however it is capitalised, spaced, stretched or spelled with look-alikes. A
+match must start and end where a word does, so blocking "ass" spares "classic".
 """
 
 import re
@@ -9,6 +10,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import takewhile
+
+from greenroom import Refusal, State
+from greenroom.packs.board.ideas import Ban, Idea
+from greenroom.packs.board.settings import BoardSettings
+from greenroom.packs.board.views import Status
 
 _STAND_INS = {
     "0": "o",
@@ -33,6 +39,7 @@ _PARTICLES = r"(?:들|아|야|은|는|이|가|을|를|도|의|다|냐|네|놈|�
 # The digits of "in 45s" and "play as 5 heroes" stand for no letters, unlike those of "a 5 5".
 _NUMBER = r"\b\d{2,}|(?<=\w\w )\d(?= \w\w|\W*$)"
 _LONGEST_GAP = 6
+BANNED = "That viewer is banned from this board."
 
 
 def first_blocked(text: str, words: Sequence[str]) -> str | None:
@@ -134,3 +141,37 @@ def _look_alikes(char: str) -> frozenset[str]:
     styled = re.search(_STYLED_LETTER, unicodedata.name(char, ""))
     letters = (_simplified(twin) for twin in (*twins, styled[1] if styled else char))
     return frozenset({char, *(each for each in letters if len(each) == 1 and each.isascii())})
+
+
+def blocked_word(settings: BoardSettings, *texts: str | None) -> str | None:
+    found = (first_blocked(text, settings.blocked_words) for text in dict.fromkeys(texts) if text)
+    return next((word for word in found if word), None)
+
+
+def require_clean(settings: BoardSettings, *texts: str | None) -> None:
+    if word := blocked_word(settings, *texts):
+        raise Refusal("conflict", f"That has the blocked word “{word}”.")
+
+
+def require_not_banned(state: State, author_id: str) -> None:
+    if state.get(Ban.key(author_id=author_id)):
+        raise Refusal("conflict", BANNED)
+
+
+def airs(before: Status, after: Status) -> bool:
+    """Whether a move puts an idea before viewers. A vote's winners only stay on screen."""
+    stays = after == "queued" and before in ("voting", "queued")
+    return after in ("voting", "queued", "active") and not stays
+
+
+def require_fit_to_air(state: State, settings: BoardSettings, ideas: list[Idea]) -> None:
+    """An idea can be older than a blocked word, or than its author's ban."""
+    state.load(Ban.key(author_id=idea.author_id) for idea in ideas)
+    for idea in ideas:
+        draft = idea.draft
+        texts = draft.title, draft.objective, draft.game, idea.author_name
+        if word := blocked_word(settings, *texts):
+            way = "Take it down, or edit it while the round is collecting."
+            raise Refusal("conflict", f"“{idea.title}” has the blocked word “{word}”. {way}")
+        if state.get(Ban.key(author_id=idea.author_id)):
+            raise Refusal("conflict", f"“{idea.title}” is by {idea.author_name}, who is banned.")

@@ -1,12 +1,11 @@
 """Completing or cancelling a round, and beginning the next."""
 
 from greenroom import Change, Plan, State
-from greenroom.packs.board import scoring
+from greenroom.packs.board import scores
 from greenroom.packs.board.board import SHOW, Board, pack
 from greenroom.packs.board.json_models import CamelModel, NewId, ShownRound
-from greenroom.packs.board.rounds import Author, PastRound, Round, Standings
-from greenroom.packs.board.views import Outcome, PastChallenge, RoundSummary, Side
-from greenroom.packs.board.wording import STATUS_WORDS
+from greenroom.packs.board.rounds import PastRound, Round
+from greenroom.packs.board.views import STATUS_WORDS, Outcome, PastChallenge, RoundSummary, Side
 
 HISTORY_SHOWN = 20
 
@@ -29,7 +28,7 @@ def complete_round(state: State, shown: ShownRound) -> Plan:
         raise board.refusal("A challenge is still active; resolve it first.")
     if why := round.why_unfinished:
         raise board.refusal(why)
-    outcome = round.outcome = scoring.final_score(round.lineup, board.rules)
+    outcome = round.outcome = scores.final_score(round.lineup, board.rules)
     changes = [
         Change("Winner", None, outcome.winner or "A tie"),
         Change("Streamer's final score", None, outcome.streamer_score),
@@ -56,8 +55,8 @@ def _bank(board: Board, outcome: Outcome) -> None:
         id=round.id,
         number=round.number,
         name=round.name,
-        streamer_challenge_wins=scoring.wins(round.lineup, "streamer"),
-        chat_challenge_wins=scoring.wins(round.lineup, "chat"),
+        streamer_challenge_wins=scores.wins(round.lineup, "streamer"),
+        chat_challenge_wins=scores.wins(round.lineup, "chat"),
         completed_at=board.now,
     )
     challenges = [
@@ -70,34 +69,18 @@ def _bank(board: Board, outcome: Outcome) -> None:
         )
         for slot, idea in zip(round.lineup, board.ideas(s.id for s in round.lineup), strict=True)
     ]
-    standings, authors = standings_after(board, outcome)
+    standings, authors = board.standings_after(outcome)
     standings.history = [summary, *standings.history][:HISTORY_SHOWN]
     past = PastRound(
         **dict(summary),
         challenges=challenges,
         awards={slot.id: slot.award(board.rules) for slot in round.lineup},
         named_after=round.named_after if round.name_source else [],
-        named_by_model=round.name_source == "ai",
     )
     for idea in board.ideas(id for id in past.named_after or () if not round.slot(id)):
         idea.named_rounds = [*idea.named_rounds, round.number]
         board.keep(idea)
     board.keep(standings, past, *authors)
-
-
-def standings_after(board: Board, outcome: Outcome) -> tuple[Standings, list[Author]]:
-    """The standings, and the totals of this round's authors, if the round were banked now."""
-    lineup = board.round.lineup
-    before = board.state.get(Standings.key()) or Standings()
-    banked = board.state.get_many(board.round.authors)
-    authors = scoring.authors_after(banked, lineup, board.rules)
-    after = Standings(
-        overall=scoring.overall_after(before.overall, outcome),
-        streaks=scoring.streaks_after(before.streaks, lineup),
-        leaders=scoring.leaderboard_after(before.leaders, authors, scoring.LEADERS_KEPT),
-        history=before.history,
-    )
-    return after, [Author(**dict(author)) for author in authors]
 
 
 class Cancelled(NewId):
@@ -113,10 +96,10 @@ def cancel_round(state: State, shown: ShownRound) -> Plan:
     board.require_round_as_shown(shown)
     round = board.round
     board.require_phase("cancel it", "collecting", "voting", "ready", "live")
-    score = scoring.running_score(round.lineup, board.rules)
+    score = scores.running_score(round.lineup, board.rules)
     changes = [
         Change("Round", round.phase.capitalize(), "Cancelled"),
-        *scoring.changes(score, Outcome(streamer_score=0, chat_score=0)),
+        *scores.changes(score, Outcome(streamer_score=0, chat_score=0)),
     ]
     on_ballot = round.ballot.standing if round.ballot and round.phase == "voting" else ()
     for idea in board.ideas(slot.id for slot in round.lineup if slot.result):

@@ -6,15 +6,15 @@ from pydantic import Field, field_validator
 
 from greenroom import Change, Effects, Job, Plan, Refusal, State, Work
 from greenroom.packs.board.board import SHOW, Board, pack
-from greenroom.packs.board.ideas import Idea
+from greenroom.packs.board.ideas import Idea, on_air
 from greenroom.packs.board.json_models import CamelModel, Done, ShownChallenge
 from greenroom.packs.board.rounds import Attempt
-from greenroom.packs.board.wording import in_a_sentence, on_air
+from greenroom.packs.board.views import in_a_sentence
 
 COUNTDOWN = timedelta(seconds=10)
 
 
-# Timers carry nothing. Each looks at the stored time, which a pause or a cancellation has changed.
+# These timers have no fields. Each reads the stored deadline, since a pause may have moved it.
 class TimeUp(Job):
     kind = "time_up"
 

@@ -9,18 +9,10 @@ from collections.abc import Iterable
 from greenroom import Change
 from greenroom.packs.board.json_models import CamelModel
 from greenroom.packs.board.settings import ScoringRules
-from greenroom.packs.board.views import (
-    Leader,
-    Outcome,
-    OverallScore,
-    Result,
-    Side,
-    Streak,
-    Streaks,
-)
+from greenroom.packs.board.views import Leader, Outcome, OverallScore, Result, Side, Streak, Streaks
 
 LEADERBOARD_SIZE = 50
-# Those past the end move up when a takedown costs a leader their place.
+# More are kept than shown, so that a takedown leaves no gap on the leaderboard.
 LEADERS_KEPT = 60
 SIDES: tuple[Side, Side] = ("streamer", "chat")
 
@@ -34,7 +26,7 @@ class Slot(CamelModel):
     voted_in: bool = False
     result: Result | None = None
     taken_down: bool = False
-    # Where play stood at its result, should that be undone.
+    # The clock and attempts when it got its result, to go on from if the result is undone.
     seconds_left: int | None = None
     seconds_played: int = 0
     attempts_used: int = 0
