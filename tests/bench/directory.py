@@ -21,7 +21,7 @@ from greenroom.base.config import Config
 from greenroom.cli.local.emulator import emulator, enter
 from greenroom.cli.local.lambda_api import Context
 from greenroom.cli.local.resources import create_resources, stack_environment
-from greenroom.packs.outreach.export import COLUMNS, HEADER
+from greenroom.packs.outreach.import_export import COLUMNS, HEADER
 from tests.harness.world import FakeClock, World
 
 NAMES = ["Example Ridge", "Café Exemple", "예시 캠핑", "Made-up Pantry", "가상 인물"]

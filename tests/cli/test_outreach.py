@@ -20,7 +20,7 @@ def test_a_dry_run_shows_what_was_understood_and_imports_nothing(greenroom, shee
 
 
 def test_an_export_of_several_pages_imports_back_unchanged(greenroom, sheet, monkeypatch):
-    monkeypatch.setattr("greenroom.packs.outreach.importing.EXPORT_ROWS", 40)
+    monkeypatch.setattr("greenroom.packs.outreach.import_export.EXPORT_ROWS", 40)
     sheet.write_text(LIST + "".join(f"h{n};;{n}\n" for n in range(99)))
     first = greenroom.json("influencers", "import", "brand", sheet)
     assert (first["created"], [each["row"] for each in first["refused"]]) == (101, [3])

@@ -8,8 +8,8 @@ import zipfile
 from openpyxl import Workbook
 
 from greenroom import Plan, Refusal
-from greenroom.packs.outreach.mail import incoming
-from greenroom.packs.outreach.mail.bounded import BoundedMessage
+from greenroom.packs.outreach.mail import received as incoming
+from greenroom.packs.outreach.mail.received import BoundedMessage
 from greenroom.packs.outreach.records import Roster
 from greenroom.packs.outreach.spreadsheet.reader import read_sheet
 from tests.bench.limits.case import Refused, fits, limit, refused

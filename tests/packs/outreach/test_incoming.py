@@ -3,7 +3,7 @@
 import pytest
 from imap_tools import MailMessage
 
-from greenroom.packs.outreach.mail.incoming import answered_ids, read
+from greenroom.packs.outreach.mail.received import answered_ids, read
 
 SENT = {"Message-ID": "<abc123@brand.example>"}
 

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from greenroom.packs.outreach import changes, compaction, importing
+from greenroom.packs.outreach import changes, directory_jobs, import_export
 from greenroom.packs.outreach.directory import Row, Segment, page_of
 from greenroom.packs.outreach.profile import tier_of
 from tests.harness.world import World
@@ -200,8 +200,8 @@ def test_a_warm_search_makes_three_calls_even_after_a_change(brand):
 
 
 def test_warm_and_cold_containers_agree_with_the_list_through_compactions(brand, monkeypatch):
-    monkeypatch.setattr(compaction, "SEGMENT_ENTRIES", 8)
-    monkeypatch.setattr(compaction, "STEP_MERGES", 1)
+    monkeypatch.setattr(directory_jobs, "SEGMENT_ENTRIES", 8)
+    monkeypatch.setattr(directory_jobs, "STEP_MERGES", 1)
     random, followers, ids = Random(3), {}, {}
     for _ in range(80):
         handle = f"h{random.randrange(20):02}"
@@ -229,7 +229,7 @@ def test_the_stored_directory_does_not_grow_with_history(brand):
 
 
 def test_a_full_chunk_is_one_audit_row_and_safe_to_repeat(brand):
-    rows = [{"handle": f"h{n}", "followers": n} for n in range(importing.CHUNK_ROWS)]
+    rows = [{"handle": f"h{n}", "followers": n} for n in range(import_export.CHUNK_ROWS)]
     assert brand.by_owner("import_influencers", rows=rows)["created"] == len(rows)
     assert brand.by_owner("import_influencers", rows=rows)["unchanged"] == len(rows)
     assert [row.tool for row in brand.world.audit(brand.owner)].count("import_influencers") == 2

@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
-from greenroom.packs.outreach.mail import incoming
-from greenroom.packs.outreach.mail.bounded import BoundedMessage
+from greenroom.packs.outreach.mail import received
+from greenroom.packs.outreach.mail.received import BoundedMessage
 
 
 @pytest.mark.parametrize(
@@ -74,5 +74,5 @@ def test_no_malformed_header_stops_a_reply_from_being_matched():
         raw = b"In-Reply-To: <ours@example.com>\r\n%b\r\n--b\r\n%b\r\nYes." % (header(), header())
         message = BoundedMessage.from_bytes(raw)
 
-        assert incoming.answered_ids(message) == ["ours"]
-        assert incoming.read(message) or incoming.is_report(message)
+        assert received.answered_ids(message) == ["ours"]
+        assert received.read(message) or received.is_report(message)

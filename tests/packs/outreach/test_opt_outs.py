@@ -8,7 +8,7 @@ import pytest
 from openpyxl import load_workbook
 
 from greenroom import Refusal
-from greenroom.packs.outreach.merging import would_hold
+from greenroom.packs.outreach.merges import would_hold
 from greenroom.packs.outreach.spreadsheet import Choices, read_sheet
 from tests.packs.outreach.test_spreadsheet import workbook
 

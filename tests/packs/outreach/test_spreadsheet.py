@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from greenroom.base.errors import Refusal
-from greenroom.packs.outreach.export import HEADER, as_csv
-from greenroom.packs.outreach.merging import would_hold
+from greenroom.packs.outreach.import_export import HEADER, as_csv
+from greenroom.packs.outreach.merges import would_hold
 from greenroom.packs.outreach.profile import ListRow
 from greenroom.packs.outreach.spreadsheet import read_sheet
 

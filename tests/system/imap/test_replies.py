@@ -7,7 +7,7 @@ from email.utils import make_msgid
 import pytest
 from imap_tools import MailBox
 
-from greenroom.packs.outreach import mailbox, receiving
+from greenroom.packs.outreach import mailbox, replies as receiving
 from greenroom.packs.outreach.mail.imap import Imap
 from tests.packs.outreach.brand import refused
 from tests.packs.outreach.post_office import PASSWORD, USER, free_port

@@ -13,14 +13,7 @@ from urllib.parse import urlencode
 import typer
 
 from greenroom import Refusal
-from greenroom.commands import (
-    Demo,
-    WorkspaceId,
-    as_owner,
-    fields,
-    printable,
-    report,
-)
+from greenroom.commands import Demo, WorkspaceId, as_owner, fields, printable, report
 from greenroom.extension import App
 from greenroom.packs.board.chat.relay import Relay
 from greenroom.packs.board.chat.twitch import SERVER, Twitch, account_name, sign_in

@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 from greenroom import Change, Clearable, Model, Plan, Refusal, Repeat, State
 from greenroom.packs.outreach.changes import ChangeSet, changes_between
 from greenroom.packs.outreach.declaration import Arguments, Done, pack
-from greenroom.packs.outreach.mentions import note_enrolment, redact_enrolment
+from greenroom.packs.outreach.erasure import note_enrolment, redact_enrolment
 from greenroom.packs.outreach.profile import AS_LINE, AS_PARAGRAPHS, fold
 from greenroom.packs.outreach.records import Campaign, Enrollment, Influencer, Roster
 
@@ -142,4 +142,4 @@ def enroll_influencer(state: State, given: Enrolling) -> Plan | Repeat:
     who = f"@{handle}" if len(ids) == 1 else f"{len(changes)} of {len(ids)} influencers"
     action = f"Enrol {who} in" if given.enrolled else f"Take {who} out of"
     summary = f"{action} “{campaign.name}”"
-    return Plan(result=Done(), summary=summary, changes=changes, **change_set.effects())
+    return change_set.plan(summary, changes=changes)

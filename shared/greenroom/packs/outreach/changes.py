@@ -1,11 +1,19 @@
 """Changes to influencers and enrollments, with the indexes that must change in the same commit."""
 
 from datetime import datetime, timedelta
-from typing import TypedDict
+from typing import Any
 
-from greenroom import Change, Job, Move, Record, Ref, Refusal, State
-from greenroom.packs.outreach.compaction import Compact
-from greenroom.packs.outreach.directory import Entries, Segment, enrollment_key, listing, progress
+from greenroom import Change, Effects, Job, Move, Plan, Record, Ref, Refusal, State
+from greenroom.packs.outreach.declaration import Done
+from greenroom.packs.outreach.directory import (
+    Compact,
+    Entries,
+    Reindex,
+    Segment,
+    enrollment_key,
+    listing,
+    progress,
+)
 from greenroom.packs.outreach.profile import DO_NOT_CONTACT, MAX_INFLUENCERS
 from greenroom.packs.outreach.records import Enrollment, HandleRecord, Influencer, Roster
 from greenroom.packs.outreach.suppression import SuppressionChanges
@@ -15,26 +23,8 @@ COMPACT_EVERY = 48
 COMPACT_AFTER = timedelta(seconds=30)
 
 
-class Reindex(Job):
-    """Goes through the whole list, a step at a time. A new one starts again from the top."""
-
-    kind = "reindex_influencers"
-
-    job_id: str | None = "reindex_influencers"
-    after: str | None = None
-
-
-class Fields(TypedDict):
-    save: list[Record]
-    delete: list[Ref[Record]]
-    jobs: list[Job]
-    reschedule: dict[str, datetime]
-    cancel: list[str]
-    moves: list[Move]
-
-
 class ChangeSet:
-    """Collects one commit's changes. `Plan(**change_set.effects())` carries them out."""
+    """Collects one commit's changes. A tool returns its `plan`, and a job its `effects`."""
 
     def __init__(self, state: State) -> None:
         self.state = state
@@ -46,6 +36,7 @@ class ChangeSet:
         self.reschedule: dict[str, datetime] = {}
         self.cancel: list[str] = []
         self.moves: list[Move] = []
+        self.erase: list[str] = []
         self._entries: Entries = {}
 
     def put_influencer(self, influencer: Influencer) -> None:
@@ -75,7 +66,7 @@ class ChangeSet:
         self.roster.needing_check -= influencer.needs_check
         self.delete.append(influencer.ref)
         self._entries[str(influencer.id)] = None
-        # Earlier segments still hold their name and handle.
+        # Earlier segments still hold their name and handle, until compaction removes them.
         self.jobs.append(Compact())
         [handle] = self.roster.handles(self.state, [influencer.handle])
         if handle.do_not_contact != (influencer.grade == DO_NOT_CONTACT):
@@ -84,7 +75,7 @@ class ChangeSet:
             )
         if influencer.grade == DO_NOT_CONTACT:
             self.suppressions.add_graded(influencer)
-            # The list that they came from still has their first handle, whose hash is their id.
+            # A spreadsheet may still have their first handle, so that one is blocked too.
             first = self.state.get(HandleRecord.key(hash=influencer.id))
             if first and first.hash != handle.hash:
                 self.put_handles(first.model_copy(update={"do_not_contact": True}))
@@ -105,7 +96,7 @@ class ChangeSet:
             self.delete += [stored.ref, *(each.ref for each in stored.indexes())]
         self._entries[enrollment_key(enrollment)] = None
 
-    def effects(self) -> Fields:
+    def effects(self) -> Effects:
         if self._entries:
             since = self.roster.directory_version
             self.roster.directory_version = version = since + 1
@@ -116,14 +107,18 @@ class ChangeSet:
                 self.roster.index = "building"
                 self.jobs.append(Reindex())
         save, delete = self.suppressions.changes()
-        return Fields(
+        return Effects(
             save=self.save + save,
             delete=self.delete + delete,
             jobs=self.jobs,
             reschedule=self.reschedule,
             cancel=self.cancel,
             moves=self.moves,
+            erase=self.erase,
         )
+
+    def plan(self, summary: str, result: Any = None, **more: Any) -> Plan:
+        return Plan(summary=summary, result=result or Done(), **more, **vars(self.effects()))
 
 
 def changes_between(before: Record | None, after: Record) -> list[Change]:

@@ -48,9 +48,7 @@ def answer_check(state: State, answer: Answer) -> Plan:
         waits = draft and draft.wait and draft.wait.cause == OWN_NOTE
         if waits and draft and draft.job_id:
             change_set.reschedule[draft.job_id] = state.now
-    return Plan(
-        result=Done(),
-        summary=f"{'Allow' if answer.may_contact else 'Stop'} messages to @{before.handle}",
+    return change_set.plan(
+        f"{'Allow' if answer.may_contact else 'Stop'} messages to @{before.handle}",
         changes=changes_between(before, after),
-        **change_set.effects(),
     )

@@ -7,11 +7,10 @@ from pydantic.alias_generators import to_camel
 
 from greenroom import Input, Model, Pack
 
-# Those that declare tools or jobs. The most used come first, since a call imports them in turn.
+# The modules with tools or jobs. The most used come first, since a call imports them in turn.
 _MODULES = (
-    *("search", "campaigns", "drafting", "influencers", "deliveries", "delivery_actions"),
-    *("importing", "checks", "erasure", "mail_settings"),
-    *("sending", "replies", "compaction", "reindexing", "mentions"),
+    *("search", "campaigns", "drafts", "influencers", "deliveries", "delivery_actions"),
+    *("import_export", "checks", "erasure", "mailbox_tools", "dispatch", "directory_jobs"),
 )
 
 pack = Pack(

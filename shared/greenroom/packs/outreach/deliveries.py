@@ -8,6 +8,7 @@ from pydantic import Field
 from greenroom import Model, State
 from greenroom.packs.outreach.checks import OWN_NOTE, SHARED_ADDRESS
 from greenroom.packs.outreach.declaration import Arguments, pack
+from greenroom.packs.outreach.dispatch import dm_block, obstacle
 from greenroom.packs.outreach.mail_records import Mailbox
 from greenroom.packs.outreach.records import (
     Campaign,
@@ -20,7 +21,6 @@ from greenroom.packs.outreach.records import (
     Outcome,
     Roster,
 )
-from greenroom.packs.outreach.sending import dm_block, obstacle
 from greenroom.packs.outreach.suppression import Cause, Suppression
 
 PAGE = 50

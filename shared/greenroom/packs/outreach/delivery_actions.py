@@ -11,14 +11,14 @@ from pydantic import AwareDatetime, Field
 from greenroom import Failure, Move, Plan, Refusal, State
 from greenroom.packs.outreach.changes import ChangeSet
 from greenroom.packs.outreach.declaration import Done, OneDraft, pack
-from greenroom.packs.outreach.drafting import Drafted
+from greenroom.packs.outreach.dispatch import dm_block, obstacle
+from greenroom.packs.outreach.drafts import Drafted
 from greenroom.packs.outreach.mail_queue import enqueue, record_outcome
 from greenroom.packs.outreach.mail_records import Mailbox
 from greenroom.packs.outreach.profile import Email
 from greenroom.packs.outreach.records import Addressee, DeliveryState, Draft, Enrollment, Influencer
-from greenroom.packs.outreach.sending import dm_block, obstacle
+from greenroom.packs.outreach.sent_emails import BOUNCED
 from greenroom.packs.outreach.suppression import Cause
-from greenroom.packs.outreach.tracking import BOUNCED
 
 
 class _Message:
@@ -50,7 +50,7 @@ class _Message:
 
     def plan(self, summary: str) -> Plan:
         summary = summary.format(f"@{self.influencer.handle}")
-        return Plan(result=Done(), summary=summary, basis=self.found, **self.change_set.effects())
+        return self.change_set.plan(summary, basis=self.found)
 
 
 @pack.write(OneDraft, Done, title="Mark a DM sent")

@@ -13,7 +13,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from greenroom import Conflict, Record, State
+from greenroom import Conflict, Job, Record, State
 from greenroom.packs.outreach.profile import Grade, address_key, search_form
 from greenroom.packs.outreach.records import Enrollment, Influencer
 
@@ -29,6 +29,8 @@ Entries = dict[
 LEFT = "left"
 
 CACHED_WORKSPACES = 3
+# Few categories are shared by many rows, which then share one string.
+_category = lru_cache(maxsize=1024)(search_form)
 
 
 def listing(person: Influencer) -> Listing:
@@ -113,10 +115,6 @@ class Directory:
         return self if version == self.version else Directory(version, rows, drafts)
 
 
-# Few categories are shared by many rows, which then share one string.
-_category = lru_cache(maxsize=1024)(search_form)
-
-
 def _row(id: str, entry: Listing | _OldListing) -> Row:
     handle, name, followers, grade, category = entry[:5]
     name, category = search_form(name or ""), _category(category or "")
@@ -144,3 +142,19 @@ def current(state: State) -> Directory:
         others = [pair for pair in cached.items() if pair[0] != scope]
         state.cache["directories"] = dict([(scope, latest), *others][:CACHED_WORKSPACES])
     return latest
+
+
+class Compact(Job):
+    kind = "compact_directory"
+
+    job_id: str | None = "compact_directory"
+    after: int = 0
+
+
+class Reindex(Job):
+    """Goes through the whole list, a step at a time. A new one starts again from the top."""
+
+    kind = "reindex_influencers"
+
+    job_id: str | None = "reindex_influencers"
+    after: str | None = None

@@ -7,8 +7,9 @@ from pydantic import Field
 from greenroom import Change, Model, Plan, Refusal, Repeat, State
 from greenroom.packs.outreach.changes import ChangeSet, changes_between
 from greenroom.packs.outreach.declaration import Done, OneInfluencer, pack
-from greenroom.packs.outreach.mentions import note_upsert
-from greenroom.packs.outreach.merging import merged, with_details, with_notes
+from greenroom.packs.outreach.erasure import note_upsert
+from greenroom.packs.outreach.mail_records import Reply, latest_replies
+from greenroom.packs.outreach.merges import merged, with_details, with_notes
 from greenroom.packs.outreach.profile import DO_NOT_CONTACT, Handle, NotedProfile, Profile
 from greenroom.packs.outreach.records import (
     Campaign,
@@ -20,7 +21,6 @@ from greenroom.packs.outreach.records import (
     Outcome,
     Roster,
 )
-from greenroom.packs.outreach.replies import Reply, latest_replies
 from greenroom.packs.outreach.suppression import REASONS, Cause, graded_x_at, suppressed
 
 
@@ -92,12 +92,11 @@ def upsert_influencer(state: State, profile: Profile) -> Plan | Repeat:
         return Repeat(Saved(influencer=merge.after))
     change_set.put_influencer(merge.after)
     changes = changes_between(merge.before, merge.after)
-    return Plan(
-        result=Saved(influencer=merge.after),
-        summary=f"{'Update' if merge.before else 'Add'} the influencer @{merge.after.handle}",
+    return change_set.plan(
+        f"{'Update' if merge.before else 'Add'} the influencer @{merge.after.handle}",
+        Saved(influencer=merge.after),
         changes=changes,
         basis=[(change.label, change.before) for change in changes],
-        **change_set.effects(),
     )
 
 
@@ -111,11 +110,10 @@ def add_influencer(state: State, profile: NotedProfile) -> Plan:
     if handle.do_not_contact:
         added.grade = DO_NOT_CONTACT
     change_set.put_influencer(added := with_notes(added, profile.notes))
-    return Plan(
-        result=Saved(influencer=added),
-        summary=f"Add the influencer @{added.handle}",
+    return change_set.plan(
+        f"Add the influencer @{added.handle}",
+        Saved(influencer=added),
         changes=changes_between(None, added),
-        **change_set.effects(),
     )
 
 
@@ -146,11 +144,10 @@ def update_influencer(state: State, given: Update) -> Plan:
         old.do_not_contact = before.grade == DO_NOT_CONTACT
         change_set.put_handles(old, HandleRecord(hash=new.hash, influencer_id=before.id))
     change_set.put_influencer(after)
-    return Plan(
-        result=Saved(influencer=after),
-        summary=f"Update the influencer @{before.handle}",
+    return change_set.plan(
+        f"Update the influencer @{before.handle}",
+        Saved(influencer=after),
         changes=changes_between(before, after),
-        **change_set.effects(),
     )
 
 
@@ -175,4 +172,4 @@ def allow_address(state: State, one: OneInfluencer) -> Plan:
     # Someone who agreed to lift a bounce has not agreed to lift an opt-out that came since.
     cause = suppressed(state, influencer.email)
     changes = [Change("Block", REASONS[cause], None)] if cause else []
-    return Plan(result=Done(), summary=summary, changes=changes, **change_set.effects())
+    return change_set.plan(summary, changes=changes)

@@ -77,3 +77,8 @@ def record_outcome(change_set: ChangeSet, enrollment: Enrollment | None) -> None
             draft.counted_on = None
         change_set.put_enrollment(enrollment)
     wake_next(change_set, state.get(Mailbox.key()), rate)
+
+
+def save_mailbox(change_set: ChangeSet, mailbox: Mailbox) -> None:
+    change_set.save.append(mailbox)
+    wake_next(change_set, mailbox, SendRate.of(change_set.state))

@@ -14,12 +14,11 @@ from greenroom.packs.outreach.mail.imap import Imap, NotRead
 from greenroom.packs.outreach.mail.letter import Letter, MaybeSent, NotSent
 from greenroom.packs.outreach.mail.ses import Ses
 from greenroom.packs.outreach.mail.smtp import Smtp
-from greenroom.packs.outreach.mail_records import Mailbox
-from greenroom.packs.outreach.mail_settings import MailSettings, save_mailbox
+from greenroom.packs.outreach.mail_queue import save_mailbox
+from greenroom.packs.outreach.mail_records import CheckInbox, InboxState, Mailbox, MailSettings
 from greenroom.packs.outreach.profile import Email, ascii_address, ascii_domain
 from greenroom.packs.outreach.records import Draft, Roster
-from greenroom.packs.outreach.replies import CheckInbox, InboxState
-from greenroom.packs.outreach.tracking import message_id_of, unsubscribe_token
+from greenroom.packs.outreach.sent_emails import message_id_of, unsubscribe_token
 
 GMAIL, GMAIL_IMAP = "smtp.gmail.com", "imap.gmail.com"
 PORTS = {"starttls": 587, "tls": 465}
@@ -94,7 +93,7 @@ def connect(gate: Gate, owner: Principal, connection: Connection) -> Mailbox:
     state = gate.view(owner)
     smtp = None if connection.provider == "ses" else connection.smtp_login()
     imap = connection.imap_login(state.get(Mailbox.key()))
-    servers: dict[str, Any] = {"captured": not smtp and gate.aws.config.endpoint is not None}
+    servers: dict[str, Any] = {"captured": not smtp and state.aws.config.endpoint is not None}
     if smtp:
         servers |= {name: getattr(smtp, name) for name in ("host", "port", "security", "username")}
     if imap:
@@ -111,15 +110,15 @@ def connect(gate: Gate, owner: Principal, connection: Connection) -> Mailbox:
     def plan(state: State) -> Plan:
         change_set, mailbox = ChangeSet(state), mailbox_in(state)
         save_mailbox(change_set, mailbox)
-        # It may be another inbox, and reading one again stores nothing twice.
+        # It may be another inbox, so reading starts over. No reply is stored twice.
         change_set.delete.append(InboxState.key())
         change_set.jobs += [CheckInbox()] if imap else []
         summary = f"Connected a {mailbox.provider} mailbox."
-        return Plan(result=mailbox, summary=summary, **change_set.effects())
+        return change_set.plan(summary, mailbox)
 
-    service = smtp or Ses(gate.aws, connection.address)
+    service = smtp or Ses(state.aws, connection.address)
     _try_out(state, mailbox_in(state), service, imap, connection.test_to)
-    parameters, logins = Parameters(gate.aws), {"mailbox": smtp, "mailbox-imap": imap}
+    parameters, logins = Parameters(state.aws), {"mailbox": smtp, "mailbox-imap": imap}
     for name, login in logins.items():
         # The host is kept with the password, so that it is never offered to another server.
         if login:
@@ -158,7 +157,7 @@ def disconnect(gate: Gate, owner: Principal) -> None:
     plan = Plan(summary="Disconnected the mailbox.", delete=[Mailbox.key(), InboxState.key()])
     gate.commit(owner, "mail.disconnect", lambda _: plan)
     for name in ("mailbox", "mailbox-imap"):
-        Parameters(gate.aws).delete(_secret(owner, name))
+        Parameters(gate.view(owner).aws).delete(_secret(owner, name))
 
 
 def mail_service(state: State, mailbox: Mailbox) -> Smtp | Ses:

@@ -41,7 +41,7 @@ class Roster(Record):
         return state.get(cls.key()) or cls(namespace=namespace, index="complete")
 
     def handle_hash(self, handle: str) -> UUID:
-        """Usually the influencer's id too, which keeps handles unique with no item for each."""
+        """Usually this is also the influencer's id, so handles are unique without an index."""
         return uuid5(self.namespace, handle.lower())
 
     def keyed_hash(self, text: str) -> str:
@@ -74,7 +74,7 @@ class HandleRecord(Record):
 
     @property
     def holders(self) -> list[UUID]:
-        """Who may have it now, and then who may have had it. The first to have it took its hash."""
+        """The ids of its present and its former holder. The first holder's id is the hash."""
         return [self.influencer_id, self.former_id or self.hash]
 
     def newcomer(self, handle: str) -> "Influencer":
@@ -166,7 +166,7 @@ class Draft(Model):
     signature: str | None = None
     # As it was approved. For an email that was stored without one, see `Mailbox.is_approved_for`.
     sender: Sender | None = None
-    # The block on their address in spite of which a person has let this DM go.
+    # The cause of the address's block, if a person has released this DM despite it.
     released_from: str | None = None
     # The address that was proposed, once it has been sent again to another.
     proposed_email: str | None = None
@@ -206,7 +206,7 @@ class Draft(Model):
 
 
 class Enrollment(Record):
-    """Kept after un-enrolling: enrolling again must not send twice, and erasing starts here."""
+    """It is kept after un-enrolling, so that enrolling again cannot send a second message."""
 
     partition = "enrollments#{influencer_id}"
     sort = "{campaign_id}"
@@ -258,7 +258,7 @@ class OverLimit(Record):
 
 
 class Addressee(Record):
-    """Whose email from a campaign an address gets, since several handles can share one."""
+    """Reserves an address for one influencer in a campaign, since handles can share one."""
 
     partition = "addressees#{campaign_id}"
     sort = "{address}"

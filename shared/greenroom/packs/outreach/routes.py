@@ -17,9 +17,9 @@ from greenroom.dependencies import (
     workspace_router,
 )
 from greenroom.extension import validate
-from greenroom.packs.outreach import unsubscribing
-from greenroom.packs.outreach.importing import CHUNK_ROWS
-from greenroom.packs.outreach.merging import would_hold
+from greenroom.packs.outreach import unsubscribe_page
+from greenroom.packs.outreach.import_export import CHUNK_ROWS
+from greenroom.packs.outreach.merges import would_hold
 
 UPLOAD_MB = 4
 # What a function can read of a workbook in its time. A filled cell takes two to four XML elements.
@@ -28,7 +28,7 @@ UNPACKED_MB, UNPACKED_ELEMENTS = 50, 1_000_000
 _CHUNK_BYTES = 250_000
 
 router = workspace_router()
-routers = [router, unsubscribing.router]
+routers = [router, unsubscribe_page.router]
 
 
 class Upload(Input):

@@ -112,20 +112,11 @@ def fill(
     voice: Voice, *, name: str, topic: str, category: str | None, offer: str | None
 ) -> tuple[list[str], str]:
     """Three messages and a subject. Long values are cut, so that each fits a DM's 1,000 bytes."""
-    words = {
-        "name": _cut(name, 70),
-        "topic": _cut(topic, 150),
-        "work": voice.their_work.format(category=_cut(category, 60))
-        if category
-        else voice.any_work,
-        # Half an offer would promise something else, so a long one is left for the reply.
-        "offer": voice.offer.format(offer=offer.rstrip(".!"))
-        if offer and _fits(offer, 300)
-        else "",
-    }
-    return [message.format_map(words) for message in voice.messages], voice.subject.format_map(
-        words
-    )
+    work = voice.their_work.format(category=_cut(category, 60)) if category else voice.any_work
+    # Half an offer would promise something else, so a long one is left for the reply.
+    terms = voice.offer.format(offer=offer.rstrip(".!")) if offer and _fits(offer, 300) else ""
+    words = {"name": _cut(name, 70), "topic": _cut(topic, 150), "work": work, "offer": terms}
+    return [each.format_map(words) for each in voice.messages], voice.subject.format_map(words)
 
 
 def _fits(text: str, size: int) -> bool:

@@ -13,7 +13,7 @@ from rich.table import Table
 from greenroom import Refusal
 from greenroom.commands import WorkspaceId, as_owner, fields, options, report, table
 from greenroom.extension import validate
-from greenroom.packs.outreach.importing import Imported
+from greenroom.packs.outreach.import_export import Imported
 from greenroom.packs.outreach.profile import DO_NOT_CONTACT, Profile
 
 if TYPE_CHECKING:

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 import typer
+from pydantic.alias_generators import to_camel
 
 from greenroom.commands import WorkspaceId, as_owner, fields, read_secret, report, table
 from greenroom.extension import validate
@@ -14,6 +15,7 @@ CAPTURED = "This is the local stack, so SES mail is captured and never delivered
 
 @commands.command()
 def connect(
+    context: typer.Context,
     workspace: WorkspaceId,
     address: Annotated[str, typer.Option("--address", "--from", help="The sender's address.")],
     provider: Annotated[
@@ -40,23 +42,8 @@ def connect(
     app, owner = as_owner(workspace)
     provider = provider or ("smtp" if host else "gmail")
     has_login = provider in ("gmail", "smtp") or (imap_host and imap is not False)
-    given = {
-        "provider": provider,
-        "address": address,
-        "host": host,
-        "port": port,
-        "security": security,
-        "username": username,
-        "password": read_secret("App password") if has_login else None,
-        "senderName": sender_name,
-        "signature": signature,
-        "dailyLimit": daily_limit,
-        "testTo": test_to,
-        "imap": imap,
-        "imapHost": imap_host,
-        "imapPort": imap_port,
-        "imapSecurity": imap_security,
-    }
+    given = {to_camel(name): value for name, value in context.params.items() if name != "workspace"}
+    given |= {"provider": provider, "password": read_secret("App password") if has_login else None}
     connected = mailbox.connect(app.gate, owner, validate(mailbox.Connection, given))
     notes = [f"Connected {connected.address}."]
     if connected.imap_host:

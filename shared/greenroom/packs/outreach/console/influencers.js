@@ -16,12 +16,11 @@ import {
   useSelection,
 } from "greenroom";
 import { allCampaigns } from "./campaigns.js";
-import { openEnrolment } from "./enrolling.js";
+import { openEnrolment } from "./enrolment.js";
 import { useFilters } from "./filters.js";
-import { openImport } from "./importing.js";
+import { openImport } from "./import-dialog.js";
 import { openAllow } from "./notes.js";
-import { openProfile } from "./profile.js";
-import { openProfileForm } from "./profile-form.js";
+import { openProfile, openProfileForm } from "./profile.js";
 
 const PAGE = 25;
 const TIERS = { "": "Any tier", ...labelled(["nano", "micro", "mid", "macro", "mega"]) };

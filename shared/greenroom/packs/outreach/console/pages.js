@@ -1,13 +1,10 @@
 // Outreach's pages in the console.
 
 import { Campaigns } from "./campaigns.js";
+import { Failed, Ready, Sent, Waiting } from "./deliveries.js";
 import { draftReview } from "./draft-review.js";
-import { Failed } from "./failed.js";
 import { Influencers } from "./influencers.js";
 import { Mailbox } from "./mailbox.js";
-import { Ready } from "./ready.js";
-import { Sent } from "./sent.js";
-import { Waiting } from "./waiting.js";
 
 const outreach = { section: "Outreach", icon: "send" };
 

@@ -7,12 +7,13 @@ import {
   html,
   moment,
   number,
+  only,
+  openAction,
   openDialog,
   readable,
   useRemote,
 } from "greenroom";
 import { personNotes } from "./notes.js";
-import { openProfileForm } from "./profile-form.js";
 
 const SUPPRESSED = {
   unsubscribed: "This address has unsubscribed",
@@ -138,4 +139,25 @@ export function openProfile(workspace, { id: influencerId, handle }, erased) {
   }
 
   openDialog({ title: `@${handle}`, body: Profile });
+}
+
+const FIELDS = ["handle", "name", "email", "followers", "grade", "category", "bio", "notes"];
+
+/** With `person` it edits them, and sends only what changed, so that no newer edit is undone. */
+export async function openProfileForm(workspace, person) {
+  const { input } = await workspace.get("forms/add_influencer");
+  // These allow enough characters to be drawn as boxes of several lines.
+  for (const name of ["handle", "email"]) input.properties[name].format = "text";
+  const update = (fields) => [
+    "update_influencer",
+    { ...fields, influencerId: person.id, liftX: person.grade === "X" },
+  ];
+  await openAction(workspace, {
+    title: person ? `Edit @${person.handle}` : "Add an influencer",
+    action: "Save",
+    schema: only(input, FIELDS),
+    initial: person,
+    unchanged: person && update(Object.fromEntries(FIELDS.map((name) => [name, person[name]]))),
+    call: (form) => (person ? update(form.changes()) : ["add_influencer", form.values()]),
+  });
 }

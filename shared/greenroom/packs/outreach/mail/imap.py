@@ -19,8 +19,8 @@ from imap_tools import (
     UidRange,
 )
 
-from greenroom.packs.outreach.mail.bounded import BoundedMessage
 from greenroom.packs.outreach.mail.letter import TIMEOUT_SECONDS, quoted
+from greenroom.packs.outreach.mail.received import BoundedMessage
 
 # Of a larger message, only the headers are read.
 LARGEST_BYTES = 10 * 2**20

@@ -6,8 +6,8 @@ from typing import Any
 from pydantic import Field
 
 from greenroom import Model, Refusal
-from greenroom.packs.outreach.importing import CHUNK_ROWS
-from greenroom.packs.outreach.merging import joined_notes
+from greenroom.packs.outreach.import_export import CHUNK_ROWS
+from greenroom.packs.outreach.merges import joined_notes
 from greenroom.packs.outreach.profile import DO_NOT_CONTACT, ListRow
 from greenroom.packs.outreach.spreadsheet import layout
 from greenroom.packs.outreach.spreadsheet.layout import Choices, Header, Layout, Question, Questions

@@ -10,6 +10,7 @@ from functools import partial
 from bs4 import UnicodeDammit
 
 from greenroom import Refusal
+from greenroom.packs.outreach.import_export import FORMULA
 from greenroom.packs.outreach.profile import visible
 
 MAX_BYTES = 200 * 2**20
@@ -17,9 +18,6 @@ MAX_COLUMNS = 200
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 # What spreadsheets write in English and Korean, strictest first. UTF-16 is told by its first bytes.
 ENCODINGS = ["utf-8", "euc-kr", "cp1252", "cp949"]
-# An export puts an apostrophe before such text. Text that already starts with apostrophes gets one
-# more, so that unescaping is exact.
-FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 

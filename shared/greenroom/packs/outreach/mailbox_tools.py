@@ -1,17 +1,21 @@
-"""Tools for the mailbox's settings."""
+"""Tools for the mailbox's settings, and the job that looks for replies."""
 
 from datetime import datetime
-from typing import Annotated
 
 from pydantic import Field
 
-from greenroom import Model, Plan, Refusal, State
+from greenroom import Effects, Failure, Model, Plan, Refusal, State, Work
 from greenroom.packs.outreach.changes import ChangeSet
 from greenroom.packs.outreach.declaration import Arguments, Done, pack
-from greenroom.packs.outreach.mail_queue import wake_next
-from greenroom.packs.outreach.mail_records import Mailbox, SendRate
-from greenroom.packs.outreach.profile import AS_PARAGRAPHS, Name
-from greenroom.packs.outreach.replies import InboxState
+from greenroom.packs.outreach.mail_queue import save_mailbox
+from greenroom.packs.outreach.mail_records import (
+    CHECK_EVERY,
+    CheckInbox,
+    InboxState,
+    Mailbox,
+    MailSettings,
+    SendRate,
+)
 
 
 class InboxView(Model):
@@ -37,16 +41,6 @@ def get_mailbox(state: State, _: Arguments) -> MailboxView:
     )
 
 
-class MailSettings(Arguments):
-    sender_name: Name | None = None
-    signature: Annotated[str, Field(max_length=1000), AS_PARAGRAPHS] | None = None
-    daily_limit: int | None = Field(None, ge=1, le=10_000)
-
-    def applied_to(self, mailbox: Mailbox) -> Mailbox:
-        given = self.model_dump(include=set(MailSettings.model_fields), exclude_none=True)
-        return mailbox.model_copy(update=given)
-
-
 @pack.write(MailSettings, Done, idempotent=True)
 def update_mailbox(state: State, settings: MailSettings) -> Plan:
     """Change the mailbox's sender name, signature or daily limit. A higher limit releases the
@@ -55,9 +49,28 @@ def update_mailbox(state: State, settings: MailSettings) -> Plan:
         raise Refusal("conflict", "No mailbox is connected. Connect one first.")
     change_set = ChangeSet(state)
     save_mailbox(change_set, settings.applied_to(mailbox))
-    return Plan(result=Done(), summary="Update the mailbox", **change_set.effects())
+    return change_set.plan("Update the mailbox")
 
 
-def save_mailbox(change_set: ChangeSet, mailbox: Mailbox) -> None:
-    change_set.save.append(mailbox)
-    wake_next(change_set, mailbox, SendRate.of(change_set.state))
+def _check_later(state: State, _: CheckInbox, failure: Failure) -> Effects:
+    """Even a run that breaks down must be followed by another."""
+    inbox = state.get(InboxState.key()) or InboxState()
+    inbox.error = failure.error
+    return Effects(save=[inbox], jobs=[CheckInbox(due=state.now + CHECK_EVERY)])
+
+
+@pack.job(CheckInbox, failed=_check_later)
+def check_inbox(work: Work, _: CheckInbox) -> None:
+    # The mail libraries stay out of the other functions' cold starts.
+    from greenroom.packs.outreach.replies import receive
+
+    receive(work)
+
+
+@pack.write(Arguments, Done, idempotent=True)
+def check_replies(state: State, _: Arguments) -> Plan:
+    """Look for replies and bounces now, instead of within five minutes."""
+    mailbox = state.get(Mailbox.key())
+    if not (mailbox and mailbox.imap_host):
+        raise Refusal("conflict", "Reading replies needs a mailbox that is connected with IMAP.")
+    return Plan(result=Done(), summary="Check for replies", jobs=[CheckInbox()])

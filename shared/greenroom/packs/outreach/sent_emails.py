@@ -58,7 +58,7 @@ def unsubscribe(state: State, token: str) -> Plan:
     note_unsubscribe(change_set, SentEmail.with_token(state, token))
     effects = change_set.effects()
     # With no summary and no effects, a second click commits nothing.
-    return Plan(summary="A recipient unsubscribed." if effects["save"] else "", **effects)
+    return Plan(summary="A recipient unsubscribed." if effects.save else "", **vars(effects))
 
 
 def note_unsubscribe(change_set: ChangeSet, sent: SentEmail) -> None:

@@ -1,5 +1,9 @@
 """Tools that import and export the list, a chunk at a time."""
 
+import csv
+import io
+import re
+from collections.abc import Iterable
 from typing import Annotated, Self
 from uuid import UUID
 
@@ -8,13 +12,20 @@ from pydantic import Field, model_validator
 from greenroom import Model, Plan, State
 from greenroom.packs.outreach.changes import ChangeSet
 from greenroom.packs.outreach.declaration import Arguments, pack
-from greenroom.packs.outreach.merging import merged
+from greenroom.packs.outreach.merges import merged
 from greenroom.packs.outreach.profile import DO_NOT_CONTACT, Email, ListRow
 from greenroom.packs.outreach.records import Influencer
+from greenroom.packs.outreach.wishes import may_be_wish
 
 # With the commit's own items, a chunk fits one transaction.
 CHUNK_ROWS = 80
 EXPORT_ROWS = 250
+COLUMNS = list(ListRow.model_fields)
+# Without the byte-order mark, Excel reads UTF-8 in the computer's legacy encoding.
+HEADER = "\ufeff" + ",".join(COLUMNS) + "\r\n"
+# An export puts an apostrophe before such text. Text that already starts with apostrophes gets one
+# more, so that unescaping is exact.
+FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
 
 
 class Chunk(Arguments):
@@ -64,12 +75,12 @@ def import_influencers(state: State, chunk: Chunk) -> Plan:
         change_set.put_influencer(after)
         tally.created += before is None
         tally.updated += before is not None
-    # A full chunk leaves its commit no room for the addresses of those graded X.
+    # If the addresses of those graded X do not fit in this commit, `Reindex` blocks them later.
     if len(change_set.save) + len(change_set.suppressions) > CHUNK_ROWS:
         for merge in merges:
             change_set.suppressions.leave_to_reindex(merge.after)
     summary = f"Import {len(chunk.rows) + len(chunk.opt_outs)} rows"
-    return Plan(result=tally, summary=summary, preview=dict(tally), **change_set.effects())
+    return change_set.plan(summary, tally, preview=dict(tally))
 
 
 class Cursor(Arguments):
@@ -85,10 +96,25 @@ class CsvPage(Model):
 @pack.read(Cursor, CsvPage, people_only=True)
 def export_influencers(state: State, cursor: Cursor) -> CsvPage:
     """One page of the list as CSV. Pass `next` as `after` until it is null, and join the pages."""
-    # It brings in the spreadsheet reader, which an agent's call never needs.
-    from greenroom.packs.outreach import export
-
     after = str(cursor.after) if cursor.after else None
     page = list(state.query(Influencer.within(), after=after, limit=EXPORT_ROWS))
-    text = ("" if after else export.HEADER) + export.as_csv(page)
+    text = ("" if after else HEADER) + as_csv(page)
     return CsvPage(csv=text, rows=len(page), next=page[-1].id if len(page) == EXPORT_ROWS else None)
+
+
+def as_csv(profiles: Iterable[Model]) -> str:
+    """Rows that import back unchanged, and that a spreadsheet cannot execute."""
+    text = io.StringIO()
+    # Quoting every cell keeps a spreadsheet that splits at semicolons from starting a new one.
+    writer = csv.writer(text, quoting=csv.QUOTE_ALL)
+    for profile in profiles:
+        cells = profile.model_dump()
+        # This cell is never empty, which tells the import that the row is no heading or footer.
+        answered = any(map(may_be_wish, (cells["notes"] or "").splitlines()))
+        cells["needs_check"] = "yes" if cells["needs_check"] else "answered" if answered else "no"
+        writer.writerow(_escape(cells[column]) for column in COLUMNS)
+    return text.getvalue()
+
+
+def _escape(value: object) -> object:
+    return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else value

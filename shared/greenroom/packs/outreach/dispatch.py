@@ -11,12 +11,12 @@ from greenroom.packs.outreach.mail_queue import GAP, Send, record_outcome, wait_
 from greenroom.packs.outreach.mail_records import Mailbox, SendRate
 from greenroom.packs.outreach.profile import DO_NOT_CONTACT
 from greenroom.packs.outreach.records import Draft, Enrollment, Influencer, Roster, Wait
+from greenroom.packs.outreach.sent_emails import SentEmail
 from greenroom.packs.outreach.suppression import REASONS, Cause, suppressed
-from greenroom.packs.outreach.tracking import SentEmail
 
 # Mail that waits for the daily limit wakes over this long, instead of all at midnight.
 SPREAD_SECONDS = 600
-# An answer wakes the mail that its note held. This is for mail to a shared address.
+# An answer wakes only that person's mail, so mail to a shared address checks again this often.
 LOOK_AGAIN = timedelta(hours=1)
 
 
@@ -68,7 +68,7 @@ def _record_failure(state: State, job: Send, failure: Failure) -> Effects:
     if enrollment and enrollment.draft:
         enrollment.draft.end(failure, state.now)
     record_outcome(change_set, enrollment)
-    return Effects(**change_set.effects())
+    return change_set.effects()
 
 
 @pack.job(Send, failed=_record_failure)
@@ -120,15 +120,15 @@ def _cleared(state: State, job: Send) -> tuple[Enrollment, Draft, Mailbox]:
 
 
 def _take_turn(state: State, job: Send) -> Effects:
-    """Checks again inside the claim's commit, which no new X can slip past."""
+    """Checks again inside the claim's commit, so that a grade X set a moment ago still counts."""
     enrollment, draft, mailbox = _cleared(state, job)
     if why := unanswered(state, Influencer.find(state, job.influencer_id), "email"):
-        # It looks once more before it sleeps, for the same reason as below.
+        # It checks once more after recording the wait, or it could miss an answer given between.
         until = state.now + (LOOK_AGAIN if draft.wait and draft.wait.cause == why else GAP)
         raise _later(job, Wait(cause=why, until=until), until)
     if wait := wait_for_limit(state, mailbox, draft):
-        # It takes its place in line and looks once more before it sleeps. Otherwise it could miss
-        # a wake-up that came between this check and the commit that puts it off.
+        # It joins the queue, and checks once more before the long wait. Otherwise it could miss
+        # a wake-up that came between this check and the commit that postpones it.
         in_line = draft.wait is not None and draft.wait.for_limit
         spread = timedelta(seconds=draft.id.int % SPREAD_SECONDS)
         raise _later(job, wait, wait.until + spread if in_line else state.now + GAP)
@@ -140,7 +140,7 @@ def _take_turn(state: State, job: Send) -> Effects:
     change_set.put_enrollment(enrollment)
     # Before the send, so that the link works even if its outcome is never known.
     change_set.save += [rate, SentEmail.of(change_set.roster, enrollment, draft)]
-    return Effects(**change_set.effects())
+    return change_set.effects()
 
 
 def _later(job: Send, wait: Wait, until: datetime) -> Later:
@@ -149,7 +149,7 @@ def _later(job: Send, wait: Wait, until: datetime) -> Later:
         if enrollment and enrollment.draft:
             enrollment.draft.wait = wait
             record_outcome(change_set, enrollment)
-        return Effects(**change_set.effects())
+        return change_set.effects()
 
     return Later(until, record_wait, reason=wait.cause)
 
@@ -163,4 +163,4 @@ def _record_sent(state: State, job: Send, message_id: str, mailbox: Mailbox) -> 
         if message_id != sent.message_id:
             change_set.save.append(sent.model_copy(update={"message_id": message_id}))
     record_outcome(change_set, enrollment)
-    return Effects(**change_set.effects())
+    return change_set.effects()

@@ -1,24 +1,21 @@
-"""Keeps the stored directory about as large as the list, however long its history grows."""
+"""The jobs that compact the stored directory, and that complete it from the stored influencers."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from greenroom import Effects, Job, Work
+from greenroom import Effects, State, Work
+from greenroom.packs.outreach.changes import ChangeSet
 from greenroom.packs.outreach.declaration import pack
-from greenroom.packs.outreach.directory import Entries, Segment, segments_after
+from greenroom.packs.outreach.directory import Compact, Entries, Reindex, Segment, segments_after
+from greenroom.packs.outreach.records import Influencer
 
 # The longest listing is about 1,020 bytes, so a segment stays under DynamoDB's 400 KB, and a step
 # under a transaction's 4 MB and 100 items.
 SEGMENT_ENTRIES = 360
 STEP_MERGES = 9
 STEP_SEGMENTS = 90
-
-
-class Compact(Job):
-    kind = "compact_directory"
-
-    job_id: str | None = "compact_directory"
-    after: int = 0
+# Each is an item of the step's commit.
+_STEP_SUPPRESSIONS = 80
 
 
 @dataclass
@@ -30,7 +27,7 @@ class _Run:
     holds_erased: bool = False
 
     def merged(self) -> Segment:
-        # It keeps the last one's place, so a reader that is past it has nothing to read again.
+        # It keeps the last segment's key, so a reader that has seen that one skips it.
         first, last = self.segments[0], self.segments[-1]
         return Segment(since=first.since, version=last.version, entries=self.live)
 
@@ -68,3 +65,21 @@ def _runs(segments: list[Segment]) -> Iterator[_Run]:
             entry and home[key].entries[key] is None for key, entry in segment.entries.items()
         )
     yield run
+
+
+@pack.job(Reindex)
+def reindex(work: Work, job: Reindex) -> None:
+    def step(state: State) -> Effects:
+        change_set = ChangeSet(state)
+        people = state.query(Influencer.within(), after=job.after, limit=SEGMENT_ENTRIES)
+        for count, person in enumerate(people, 1):
+            change_set.index(person)
+            if count == SEGMENT_ENTRIES or len(change_set.suppressions) == _STEP_SUPPRESSIONS:
+                change_set.jobs.append(Reindex(after=str(person.id)))
+                break
+        else:
+            change_set.roster.index = "complete"
+            change_set.save.append(change_set.roster)
+        return change_set.effects()
+
+    work.finish(step)

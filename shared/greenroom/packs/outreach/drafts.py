@@ -23,8 +23,8 @@ from greenroom import (
 )
 from greenroom.packs.outreach.changes import ChangeSet
 from greenroom.packs.outreach.checks import unanswered
-from greenroom.packs.outreach.composing import DraftRequest, Subject, Text, check_length, compose
 from greenroom.packs.outreach.declaration import pack
+from greenroom.packs.outreach.dispatch import obstacle
 from greenroom.packs.outreach.mail_queue import enqueue, record_outcome
 from greenroom.packs.outreach.mail_records import Mailbox, SendRate
 from greenroom.packs.outreach.profile import DO_NOT_CONTACT, Grade
@@ -41,8 +41,8 @@ from greenroom.packs.outreach.records import (
     Mention,
     Roster,
 )
-from greenroom.packs.outreach.sending import obstacle
 from greenroom.packs.outreach.suppression import REASONS, suppressed
+from greenroom.packs.outreach.texts import DraftRequest, Subject, Text, check_length, compose
 
 _REPLACED = "A newer draft has replaced this one."
 
@@ -107,7 +107,7 @@ def _follow(state: State, proposal: Proposal) -> Effects | None:
     elif proposal.status == "approved" and own is None:
         raise Refusal("conflict", _REPLACED)
     elif own and proposal.status == "approved" and own.status == "failed" and own.channel == "dm":
-        # A retried DM. It has no job to check it or bring it back, and is not planned again.
+        # A retried DM has no job and is not planned again, so it is checked and requeued here.
         if why := obstacle(state, Influencer.find(state, request.influencer_id), enrollment):
             raise Refusal("conflict", why)
         enqueue(change_set, enrollment, own)
@@ -119,7 +119,7 @@ def _follow(state: State, proposal: Proposal) -> Effects | None:
         # A person has cancelled or resolved it. A job would have recorded its outcome already.
         own.end(proposal.error, state.now)
         record_outcome(change_set, enrollment)
-    return Effects(**change_set.effects())
+    return change_set.effects()
 
 
 @pack.write(
@@ -151,7 +151,7 @@ def generate_dm(state: State, request: DraftRequest) -> Plan | Repeat:
     if state.proposal_id and (its_own or state.caller.role == "person"):
         draft = _under_review(state, request, standing)
         _channel(state, draft.channel, influencer, campaign)
-    elif standing and _answers(state, request, influencer, standing):
+    elif standing and _repeats(state, request, influencer, standing):
         return Repeat(Drafted.of(standing, influencer), standing.proposal_id)
     else:
         channel = _channel(state, request.channel, influencer, campaign)
@@ -185,8 +185,8 @@ def _under_review(state: State, request: DraftRequest, draft: Draft | None) -> D
     raise Refusal("invalid_input", "A draft takes only these edits: variant, text and subject.")
 
 
-def _answers(state: State, request: DraftRequest, influencer: Influencer, draft: Draft) -> bool:
-    """Whether the standing draft answers the call. Raises if it does not and cannot be replaced."""
+def _repeats(state: State, request: DraftRequest, influencer: Influencer, draft: Draft) -> bool:
+    """Whether the call repeats the stored draft. Raises if it differs and cannot replace it."""
     same = draft.options == _options(request)
     if draft.status in ("approved", "sent"):
         if same:
@@ -273,16 +273,15 @@ def _approval(
     _supersede(change_set, enrollment, draft)
     send = enqueue(change_set, enrollment, draft)
     action = "Email" if send else "Send an Instagram DM to"
-    return Plan(
-        result=Drafted.of(draft, influencer),
-        summary=f"{action} @{influencer.handle} about “{campaign.name}”",
+    return change_set.plan(
+        f"{action} @{influencer.handle} about “{campaign.name}”",
+        Drafted.of(draft, influencer),
         changes=[Change(label, None, value) for label, value in shown.items() if value],
         preview=preview,
         basis=basis,
         edits=edits,
         finish=send,
         finished=False,
-        **change_set.effects(),
     )
 
 

@@ -8,8 +8,8 @@ from greenroom import Refusal, State
 from greenroom.dependencies import CurrentApp, json_router
 from greenroom.extension import App, Principal
 from greenroom.packs.outreach.mail_records import Mailbox
+from greenroom.packs.outreach.sent_emails import SentEmail, unsubscribe
 from greenroom.packs.outreach.suppression import Suppression
-from greenroom.packs.outreach.tracking import SentEmail, unsubscribe
 
 router = json_router("/api/unsubscribe")
 
