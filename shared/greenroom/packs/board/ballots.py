@@ -296,8 +296,7 @@ class ReopenArguments(ShownRound):
 def reopen_vote(state: State, arguments: ReopenArguments) -> Plan:
     """Reopen the closed vote before any challenge has started. The ballot, its numbers and its
     votes are kept; the lineup and selection awards are taken back until it closes again."""
-    board = Board(state)
-    board.require_round_as_shown(arguments)
+    board = Board(state, arguments)
     board.require_phase("reopen the vote", "ready")
     round, ballot = board.round, board.round.ballot
     assert ballot, "only a vote makes a round ready"

@@ -48,7 +48,7 @@ pack = Pack(
 
 
 class Board:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, shown: ShownRound | None = None) -> None:
         self.state, self.now = state, state.now
         self.pool = state.get(Pool.key()) or Pool(salt=digest(state.caller.workspace.scope)[:32])
         self.round = state.get(Round.key()) or Round(id=self._id_from("first round"))
@@ -57,6 +57,8 @@ class Board:
         self._found_round = self.round.id
         self._changed: dict[Ref[Record], Record | None] = {}
         self._airing: list[Idea] = []
+        if shown:
+            self.require_round_as_shown(shown)
 
     @cached_property
     def settings(self) -> BoardSettings:

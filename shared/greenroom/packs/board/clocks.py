@@ -25,8 +25,7 @@ class Extended(Done):
 def extend_clock(state: State, arguments: ExtendArguments) -> Plan:
     """Add time to the open vote or the active challenge; after timeUp, counted from now. Every
     call adds, so retry only with the same idempotency_key."""
-    board = Board(state)
-    board.require_round_as_shown(arguments)
+    board = Board(state, arguments)
     ballot, attempt, more = board.round.ballot, board.attempt, timedelta(seconds=arguments.seconds)
     if ballot and ballot.status == "open":
         ends_at = ballot.ends_at = _later(board, ballot.ends_at, board.now, more)
@@ -69,8 +68,7 @@ class HoldArguments(ShownRound):
 def hold_auto_next(state: State, arguments: HoldArguments) -> Plan:
     """Stop the autoNext countdown until someone starts a challenge, or with held false start the
     countdown afresh."""
-    board = Board(state)
-    board.require_round_as_shown(arguments)
+    board = Board(state, arguments)
     if not board.auto_next_applies:
         raise board.refusal("No challenge is waiting to start by itself.")
     round, running = board.round, board.next_start_at is not None

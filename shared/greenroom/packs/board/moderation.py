@@ -242,14 +242,7 @@ def update_challenge(state: State, arguments: EditArguments) -> Plan:
     retitled = updates.get("title", idea.title) != idea.title
     if retitled and _objective_is_a_copy(idea.draft):
         updates.setdefault("objective", updates["title"])
-    changes = [
-        Change(
-            field.replace("_", " ").capitalize(),
-            _in_words(getattr(idea.draft, field)),
-            _in_words(after),
-        )
-        for field, after in updates.items()
-    ]
+    changes = [_edit(field, getattr(idea.draft, field), after) for field, after in updates.items()]
     quoted, name = retitled and round_names.made_from(board, idea), board.round.name
     idea.draft = idea.draft.model_copy(update=updates)
     idea.edits += 1
@@ -263,6 +256,10 @@ def update_challenge(state: State, arguments: EditArguments) -> Plan:
 def _objective_is_a_copy(draft: Draft) -> bool:
     """Whether it repeats the title or the text, and so would air what a new title removes."""
     return draft.objective in (draft.title, shorten(" ".join(draft.raw_text.split()), 240))
+
+
+def _edit(field: str, before: object, after: object) -> Change:
+    return Change(field.replace("_", " ").capitalize(), _in_words(before), _in_words(after))
 
 
 def _in_words(value: object) -> object:

@@ -20,8 +20,7 @@ def complete_round(state: State, shown: ShownRound) -> Plan:
     """Finish the round for good: scores, bonuses, awards and streaks become final. Needs nothing
     active, at least one result, and every voted-in challenge resolved. Unplayed ideas go to the
     Inbox. Then call start_next_round."""
-    board = Board(state)
-    board.require_round_as_shown(shown)
+    board = Board(state, shown)
     round = board.round
     board.require_phase("complete it", "ready", "live")
     if board.attempt:
@@ -92,8 +91,7 @@ def cancel_round(state: State, shown: ShownRound) -> Plan:
     """Abandon the round and begin a fresh one. Its vote, scores, awards and streaks are lost;
     unfinished ideas go to the Inbox, whose new size is inboxCount. For one wrong result use
     correct_result instead."""
-    board = Board(state)
-    board.require_round_as_shown(shown)
+    board = Board(state, shown)
     round = board.round
     board.require_phase("cancel it", "collecting", "voting", "ready", "live")
     score = scores.running_score(round.lineup, board.rules)
@@ -116,8 +114,7 @@ def cancel_round(state: State, shown: ShownRound) -> Plan:
 def start_next_round(state: State, shown: ShownRound) -> Plan:
     """Begin a new round once this one is complete. It starts collecting with submissions closed;
     the Inbox carries over. To leave an unfinished round use cancel_round."""
-    board = Board(state)
-    board.require_round_as_shown(shown)
+    board = Board(state, shown)
     board.require_phase("start the next round", "complete")
     _begin_round(board)
     changes = [Change("Round", "Complete", "Collecting")]

@@ -62,8 +62,7 @@ class NameRound(Job):
 def set_round_name(state: State, arguments: RenameArguments) -> Plan:
     """Name the round, in any phase, or a past one by roundNumber. Viewers see it, and it is never
     replaced automatically. For a made-up name use generate_round_name."""
-    board = Board(state)
-    board.require_round_as_shown(arguments)
+    board = Board(state, arguments)
     require_clean(board.settings, arguments.name)
     if arguments.round_number and arguments.round_number != board.round.number:
         return _rename_past(board, arguments.round_number, arguments.name)

@@ -144,9 +144,8 @@ def ideas_by(board: Board, author_id: str) -> list[Idea]:
         return idea.placed in RESULTS and (idea.round < round.number or round.phase == "complete")
 
     theirs = (idea for idea in board.ideas(dict.fromkeys(ids)) if idea.author_id == author_id)
-    return [idea for idea in theirs if not (idea.taken_down or is_history(idea))][
-        :TAKEN_DOWN_AT_ONCE
-    ]
+    current = [idea for idea in theirs if not (idea.taken_down or is_history(idea))]
+    return current[:TAKEN_DOWN_AT_ONCE]
 
 
 @pack.write(BanArguments, Done, MODERATION, consequential=True, idempotent=True)

@@ -137,14 +137,12 @@ def _take_removals(gate: Gate, caller: Principal, removals: list[Removal]) -> in
 
 def _plan_removal(removal: Removal, state: State) -> Plan:
     board = Board(state)
-    ideas = _removed_ideas(board, removal)
+    if not (ideas := _removed_ideas(board, removal)):
+        return Plan(result=0)
     for idea in ideas:
         take_down(board, idea)
-    if not ideas:
-        return Plan(result=0)
-    return board.plan(
-        f"Ideas taken down by the chat's moderators: {len(ideas)}.", result=len(ideas)
-    )
+    summary = f"Ideas taken down by the chat's moderators: {len(ideas)}."
+    return board.plan(summary, result=len(ideas))
 
 
 def _removed_ideas(board: Board, removal: Removal) -> list[Idea]:

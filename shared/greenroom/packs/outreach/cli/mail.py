@@ -42,6 +42,7 @@ def connect(
     app, owner = as_owner(workspace)
     provider = provider or ("smtp" if host else "gmail")
     has_login = provider in ("gmail", "smtp") or (imap_host and imap is not False)
+    # Each option is named after the field of the connection that it fills.
     given = {to_camel(name): value for name, value in context.params.items() if name != "workspace"}
     given |= {"provider": provider, "password": read_secret("App password") if has_login else None}
     connected = mailbox.connect(app.gate, owner, validate(mailbox.Connection, given))
