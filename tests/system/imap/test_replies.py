@@ -7,7 +7,7 @@ from email.utils import make_msgid
 import pytest
 from imap_tools import MailBox
 
-from greenroom.packs.outreach import mailbox, replies as receiving
+from greenroom.packs.outreach import mailbox
 from greenroom.packs.outreach.mail.imap import Imap
 from tests.packs.outreach.brand import refused
 from tests.packs.outreach.post_office import PASSWORD, USER, free_port
@@ -132,8 +132,8 @@ def test_the_mailto_link_and_a_one_word_reply_unsubscribe(loop):
 
 
 def test_a_backlog_is_read_in_steps_and_a_renumbered_inbox_adds_nothing(loop, monkeypatch):
-    monkeypatch.setattr(receiving, "STEP_HEADERS", 3)
-    monkeypatch.setattr(receiving, "STEP_MESSAGES", 2)
+    monkeypatch.setattr("greenroom.packs.outreach.replies.STEP_HEADERS", 3)
+    monkeypatch.setattr("greenroom.packs.outreach.replies.STEP_MESSAGES", 2)
     people = [loop.send(handle) for handle in ("a", "b", "c")]
     mail = [answer(sent, f"Part {n}") for _, sent in people for n in range(2)]
     loop.arrive(*(answer(None, "Other") for _ in range(4)), *mail)
