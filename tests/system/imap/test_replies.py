@@ -9,6 +9,7 @@ from imap_tools import MailBox
 
 from greenroom.packs.outreach import mailbox
 from greenroom.packs.outreach.mail.imap import Imap
+from greenroom.packs.outreach.mail_records import InboxState
 from tests.packs.outreach.brand import refused
 from tests.packs.outreach.post_office import PASSWORD, USER, free_port
 from tests.packs.outreach.test_incoming import bounce
@@ -140,7 +141,7 @@ def test_a_backlog_is_read_in_steps_and_a_renumbered_inbox_adds_nothing(loop, mo
     assert [len(loop.person(pair)["replies"]) for pair, _ in people] == [2, 2, 2]
 
     state = loop.brand.world.gate.view(loop.brand.owner)
-    position = state.get(receiving.InboxState.key())
+    position = state.get(InboxState.key())
     loop.brand.store(position.model_copy(update={"uid_validity": 1}))
     loop.arrive(answer(people[0][1], "New"))
     assert [len(loop.person(pair)["replies"]) for pair, _ in people] == [3, 2, 2]
