@@ -79,9 +79,7 @@ def previews(ops, name):
     return {it["upstream"]: (it["preview_kind"], it["read"]) for it in tools if it["preview_kind"]}
 
 
-def test_show_says_how_many_writes_have_each_kind_and_which_read_each_uses(
-    ops, shop, greenroom, capsys
-):
+def test_show_says_how_many_writes_have_each_kind_and_which_read_each_uses(ops, shop, greenroom):
     assert previews(ops, "shop") == {
         "create": ("none", None),
         "update": ("exact", "shop_order"),
@@ -91,8 +89,7 @@ def test_show_says_how_many_writes_have_each_kind_and_which_read_each_uses(
         "trim": ("context", "shop_lines"),
         "search": ("none", None),
     }
-    counts = ops.cli("connection", "show", "shop")["preview_kinds"]
-    assert counts == {"exact": 1, "context": 4, "none": 2}
+    assert "1 exact, 4 context, 2 none" in greenroom("connection", "show", "ops", "shop")
     assert shop.calls == []
 
 
@@ -124,13 +121,14 @@ def test_a_write_under_a_thing_shows_and_checks_it_and_predicts_nothing(ops, sho
     assert set(shop.calls) == {("GET", "/orders/1002")}
 
 
-def test_a_post_to_a_collection_is_something_new_and_reads_no_list(ops, shop):
-    _, card = propose(ops, "shop_create", body={"city": "Oslo"})
+def test_a_post_to_a_collection_is_something_new_and_reads_no_list(ops, shop, greenroom):
+    held, card = propose(ops, "shop_create", body={"city": "Oslo"})
     _, other = propose(ops, "shop_search", body={"city": "Oslo"})
 
     assert (card["preview_kind"], card["creates"], card["changes"]) == ("none", "order", [])
     assert [(it["label"], it["value"]) for it in card["sent"]] == [("body.city", "Oslo")]
     assert "creates" not in other
+    assert "adds something new" in greenroom("inbox", "show", "ops", held["proposal_id"])
     assert shop.calls == []
 
 

@@ -85,6 +85,10 @@ def summary_of(ops, **body):
     return ops.gate.look(ops.owner, held["proposal_id"]).summary
 
 
+def test_the_order_of_the_arguments_makes_no_difference(ops, orders):
+    assert summary_of(ops, state=None, city="Bergen") == "Update order 1: city Bergen, state null"
+
+
 def test_a_secret_is_masked_before_it_is_cut(ops, orders):
     summary = summary_of(ops, password="hunter2 " * 20)
 

@@ -24,9 +24,22 @@ class _Thing(NamedTuple):
 
 
 def summary(tool: Binding, arguments: Json) -> str:
-    shown = Secrets(paths=tool.secret_paths).masked(arguments)
+    ordered = _in_order(arguments, tool.definition.input_schema)
+    shown = Secrets(paths=tool.secret_paths).masked(ordered)
     worded = tool.entry.summary and _from_template(tool.entry.summary, shown)
     return _clipped(worded or describe(tool.definition, shown), 300)
+
+
+def _in_order(value: Any, schema: Any) -> Any:
+    """The schema's order, then the alphabet's, since an approval is bound to the summary."""
+    schema = schema if isinstance(schema, dict) else {}
+    if isinstance(value, list):
+        return [_in_order(each, schema.get("items")) for each in value]
+    if not isinstance(value, dict):
+        return value
+    declared = schema.get("properties", {})
+    names = [*(name for name in declared if name in value), *sorted(value.keys() - declared)]
+    return {name: _in_order(value[name], declared.get(name)) for name in names}
 
 
 def _from_template(template: str, arguments: Json) -> str | None:
@@ -118,7 +131,7 @@ def _in_arguments(tool: Definition, arguments: Json) -> list[_Thing]:
     action, things = words_of(tool.name), []
     for name in tool.input_schema.get("required") or arguments:
         *noun, last = spelt_words(name) or [""]
-        if last in _NAMING and type(arguments.get(name)) in (str, int):
+        if last in _NAMING and type(arguments.get(name)) in (str, int) and arguments[name] != "":
             # A bare `id` or `path` is of whatever the tool acts on.
             things.append(_thing(" ".join(noun or action[1:][-1:]), [name], arguments))
     return sorted(things, key=lambda it: words_of(it.noun)[-1:] != action[-1:])[:2]

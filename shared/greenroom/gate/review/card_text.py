@@ -14,7 +14,7 @@ Json = dict[str, Any]
 KINDS = {
     "exact": "Exact preview: this is what changes.",
     "context": "The effect is not predicted. These are the arguments and the present state.",
-    "none": "Nothing was read: this tool has no preview, and nothing is checked.",
+    "none": "Nothing was read, so nothing is checked.",
     "unread": "The read failed, so the effect is unknown and nothing can be checked.",
 }
 _OBSERVED = {
@@ -22,6 +22,7 @@ _OBSERVED = {
     False: "Read back afterwards, and NOT as predicted",
     None: "Read back afterwards",
 }
+_NEW = "This adds something new to a collection. Nothing was read, so nothing is checked."
 _MARKS = {"added": "+", "removed": "-", "changed": "~", "unchanged": "="}
 # Letters and marks that draw nothing, although Unicode does not class them as formatting.
 _BLANK = re.compile("[\u034f\u115f\u1160\u2800\u3164\uffa0\ufe00-\ufe0f\U000e0100-\U000e01ef]")
@@ -38,7 +39,9 @@ class Section(NamedTuple):
 
 def sections(card: Json) -> Iterator[Section]:
     kind = card["preview_kind"]
-    yield Section(KINDS[kind])
+    is_new = "creates" in card
+    yield Section(_NEW if is_new and kind == "none" else KINDS[kind])
+    sent = "The new thing" if is_new else "Also sent" if kind == "exact" else "Arguments"
     warnings = [card.get(name) for name in ("warning", "advice", "not_shown")]
     if twin := card.get("possible_duplicate_of"):
         warnings.append(f"Possible duplicate: the same call was sent within the hour, as {twin}.")
@@ -48,8 +51,10 @@ def sections(card: Json) -> Iterator[Section]:
         "Changed since it was last shown": _changes(card.get("changed_since", ())),
         "Changes": changes,
         "Set to what it is already": _values(card.get("unchanged", ()), "after"),
-        "Also sent" if kind == "exact" else "Arguments": _values(card.get("sent", ()), "value"),
-        "Present state": _state(card) if kind == "context" else "",
+        sent: _values(card.get("sent", ()), "value"),
+        "What it is added to" if is_new else "Present state": (
+            _state(card) if kind == "context" else ""
+        ),
         "Read with": _read(card["read"]) if "read" in card else "",
     }
     yield from (Section(title, visible(text)) for title, text in parts.items() if text)
