@@ -42,11 +42,16 @@ class Clock:
         end = self.now() + timedelta(seconds=self.remaining())
         for attempt in range(most):
             if attempt:
-                self.sleep(random.uniform(0.2, 1) * pause * 2 ** min(attempt - 1, 5))
+                self.sleep(backoff(attempt - 1, pause, 32 * pause, least=0.2))
                 if self.now() >= end:
                     break
             yield attempt
         raise Busy
+
+
+def backoff(attempt: int, first: float, longest: float, least: float = 0.5) -> float:
+    """Seconds that double from `first` with each attempt, jittered down to a share of `least`."""
+    return min(first * 2.0 ** min(attempt, 20), longest) * random.uniform(least, 1)
 
 
 def millis(moment: datetime) -> int:

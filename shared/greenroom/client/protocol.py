@@ -5,7 +5,6 @@ or the error if there was none.
 """
 
 import math
-import random
 from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -14,6 +13,7 @@ from uuid import uuid4
 
 import httpx2
 
+from greenroom.base.clock import backoff
 from greenroom.base.errors import Refusal
 from greenroom.client.outcome import ENDINGS, Outcome
 
@@ -80,8 +80,7 @@ class Protocol:
             if isinstance(reply, httpx2.Response) and reply.is_success:
                 return _content(reply)
             refusal = _refusal(reply)
-            backoff = min(0.25 * 2 ** min(attempt, 10), LONGEST_PAUSE_SECONDS)
-            pause = (refusal.retry_after or 0) + random.uniform(0.5, 1) * backoff
+            pause = (refusal.retry_after or 0) + backoff(attempt, 0.25, LONGEST_PAUSE_SECONDS)
             if refusal.status not in (429, 503):
                 raise refusal
             if self.now() + pause > until:

@@ -16,8 +16,6 @@ Outcome = Literal[
     "delivery_unknown",
 ]
 
-# The waits before sending again what was not delivered. After the last, the proposal fails.
-BACK_OFF = tuple(timedelta(seconds=seconds) for seconds in (2, 10, 30, 120))
 LONGEST_WAIT = timedelta(hours=1)
 
 # As `name: value`. The second form is the IETF's single header, in its two drafts.
@@ -59,10 +57,3 @@ def retry_after(status: int, headers: Mapping[str, str], now: datetime) -> float
     if text == reset and text.isdecimal() and seconds > 1e9:
         seconds -= now.timestamp()
     return max(0, min(seconds, LONGEST_WAIT.total_seconds()))
-
-
-def next_wait(tries: int, asked: float | None = None) -> timedelta | None:
-    """How long to wait after this many tries that were not delivered, or None to give up."""
-    if tries > len(BACK_OFF):
-        return None
-    return max(BACK_OFF[max(tries, 1) - 1], min(timedelta(seconds=asked or 0), LONGEST_WAIT))

@@ -16,7 +16,7 @@ from greenroom.cli.operations.restores import shelved
 from greenroom.gate.audit.verification import verify
 from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
-from greenroom.gate.jobs.runs import open_job
+from greenroom.gate.jobs.work import JobRun
 from greenroom.gate.model.jobs import StoredJob
 from greenroom.gate.model.plans import Move, Plan
 from greenroom.gate.model.proposal import Failure
@@ -77,10 +77,10 @@ def fail_unsent(gate: Gate, owner: Principal) -> int:
     """Fail the jobs that act outside Greenroom: the original may have run them since the copy."""
     failed = 0
     for job in gate.view(owner).query(StoredJob.within()):
-        found = gate.job_kind(owner.workspace, job.kind)
-        if found and found[1].job.external:
+        work = JobRun(gate, owner, job)
+        if work.kind and work.kind.job.external:
             reason = "This workspace is a copy, and the original may have sent this already."
-            open_job(gate, owner, job).fail(Failure.UNKNOWN, reason)
+            work.fail(Failure.UNKNOWN, reason)
             failed += 1
     return failed
 

@@ -16,9 +16,9 @@ from greenroom.connections.records import Connection
 from greenroom.connections.revisions import current
 from greenroom.connections.runner import relay
 from greenroom.gate.context import Context, Store
-from greenroom.gate.jobs.final_check import Failed, Parked
-from greenroom.gate.jobs.http_request import not_delivered, quoting
-from greenroom.gate.jobs.runs import open_job, settle
+from greenroom.gate.jobs.final_check import Failed, NotDelivered, Parked
+from greenroom.gate.jobs.http_request import quoting
+from greenroom.gate.jobs.runs import settle
 from greenroom.gate.jobs.work import JobRun
 from greenroom.gate.model.jobs import StoredJob
 from greenroom.gate.model.plans import Plan
@@ -80,7 +80,7 @@ def offers(state: Context, connection: Connection) -> list[Task]:
 
     # A runner takes one write at a time, and asks again as soon as that is done.
     for stored in [] if state.workspace.frozen else queue.ready(state, connection.name)[:2]:
-        settle(open_job(state.store, state.caller, stored), offer)
+        settle(JobRun(state.store, state.caller, stored), offer)
     return tasks
 
 
@@ -96,7 +96,7 @@ def claim(store: Store, caller: Principal, connection: str, asked: Claim) -> boo
         stored = _job(store, caller, connection, asked.task)
         if stored is None or stored.claimed or _attempt(stored) != asked.task:
             return stored is not None and stored.claimed and stored.holder == _holder(asked)
-        settle(work := open_job(store, caller, stored), take)
+        settle(work := JobRun(store, caller, stored), take)
         if work.ended or work.stored != stored:
             return work.stored.claimed and not work.ended
     return False
@@ -109,7 +109,7 @@ def report(store: Store, caller: Principal, connection: str, told: Report) -> No
         job = stored.opened(Send)
         # The write has been sent, so its outcome counts even if its tool has since been changed.
         now = current(store.view(caller), connection)
-        work = open_job(store, caller, stored)
+        work = JobRun(store, caller, stored)
         settle(work, lambda work: _record(work, job, told.reply, now, told.readings))
 
 
@@ -190,7 +190,7 @@ def _claim(work: JobRun, job: Send, seen: Reply | None, holder: str | None = Non
             if read.call.dry_run and seen.outcome == "upstream_error":
                 raise Failed("stale", f"Not sent. Its dry run fails now. {error}") from None
             why = f"Connection {job.connection}: its present state could not be read. {error}"
-            raise not_delivered(why, work.stored, state.now, seen.retry_after) from None
+            raise NotDelivered(why, seen.retry_after) from None
         if predict(tool, job.arguments, read, reading).basis != job.basis:
             raise Failed("stale", _STALE)
 
@@ -232,7 +232,7 @@ def _record(
     state = work.state()
     why = problem(state, job.connection, reply)
     if reply.cause == "unavailable":
-        raise not_delivered(why, work.stored, state.now, reply.retry_after)
+        raise NotDelivered(why, reply.retry_after)
     if reply.cause == "schema_changed":
         raise Failed("stale", f"Not sent. {why}")
     if reply.outcome == "not_delivered":

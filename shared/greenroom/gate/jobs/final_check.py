@@ -36,6 +36,13 @@ class Retry(Later):
     """It tried and certainly had no effect. That counts towards giving up."""
 
 
+class NotDelivered(Exception):
+    """The other system did not take it. The kind's `retry_policy` says when to try again."""
+
+    def __init__(self, why: str, asked_seconds: float | None = None) -> None:
+        self.why, self.asked = why, timedelta(seconds=asked_seconds or 0)
+
+
 class Parked(Exception):
     """Someone else will claim the job, so no worker need look at it again."""
 

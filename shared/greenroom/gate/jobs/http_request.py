@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime
 
 from greenroom.base.net import delivery, http
-from greenroom.gate.jobs.final_check import Failed, Retry
-from greenroom.gate.model.jobs import StoredJob
+from greenroom.gate.jobs.final_check import Failed, NotDelivered
 from greenroom.gate.model.proposal import Failure
 from greenroom.gate.values.sizes import shortened
 
@@ -24,14 +23,13 @@ def send(
     headers: Mapping[str, str],
     timeout: float,
     *,
-    job: StoredJob,
     now: datetime,
 ) -> http.Response:
     """The response if it was delivered. Otherwise it raises what should become of the job."""
     try:
         reply = http.request(method, url, body, headers, destinations="any", timeout=timeout)
     except http.NotSent as error:
-        raise not_delivered(f"The system could not be reached ({error}).", job, now) from None
+        raise NotDelivered(f"The system could not be reached ({error}).") from None
     except ConnectionError as error:
         why = f"No answer came ({error})."
         raise Failed(Failure.UNKNOWN, quoting("delivery_unknown", why, "")) from None
@@ -41,17 +39,9 @@ def send(
     if outcome == "delivered":
         return reply
     if outcome == "not_delivered":
-        asked = delivery.retry_after(reply.status, reply.headers, now)
-        raise not_delivered(answered, job, now, asked)
+        raise NotDelivered(answered, delivery.retry_after(reply.status, reply.headers, now))
     answered += f" {reply.incomplete}" if reply.incomplete else ""
     raise Failed(outcome, quoting(outcome, answered, reply.received.decode(errors="replace")))
-
-
-def not_delivered(why: str, job: StoredJob, now: datetime, asked: float | None = None) -> Exception:
-    tries = (job.failures or 0) + 1
-    if (wait := delivery.next_wait(tries, asked)) is None:
-        return Failed(Failure.NOT_DELIVERED, f"Not delivered, after {tries} tries. {why}")
-    return Retry(now + wait, reason=why)
 
 
 def quoting(outcome: delivery.Outcome, ours: str, theirs: str) -> str:

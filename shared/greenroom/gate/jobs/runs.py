@@ -5,12 +5,13 @@ from contextlib import suppress
 
 from greenroom.base.aws.table import Conflict
 from greenroom.base.errors import Busy, Refusal, cause
+from greenroom.base.net.delivery import LONGEST_WAIT
 from greenroom.gate.context import Store
 from greenroom.gate.jobs import final_check
-from greenroom.gate.jobs.final_check import Failed, Frozen, Later, Parked, Retry
+from greenroom.gate.jobs.final_check import Failed, Frozen, Later, NotDelivered, Parked, Retry
 from greenroom.gate.jobs.work import JobRun, Overtaken
 from greenroom.gate.model.jobs import StoredJob
-from greenroom.gate.model.plans import RetryPolicy
+from greenroom.gate.model.plans import Job, RetryPolicy
 from greenroom.gate.model.proposal import Failure
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.storage.principal import Principal
@@ -18,13 +19,9 @@ from greenroom.gate.storage.records import Record, Ref
 
 # For a job of any kind that breaks down before its claim, through no fault of another system.
 BREAKDOWNS = RetryPolicy(5, 30, 120, 600)
+_EXPECTED = (Later, NotDelivered, Frozen, Parked, Failed, Refusal)
 # A request stops waiting for its job this long before its deadline, to leave time to answer.
 _ANSWER_SECONDS = 2
-
-
-def open_job(store: Store, caller: Principal, stored: StoredJob) -> JobRun:
-    found = store.job_kind(caller.workspace, stored.kind)
-    return JobRun(store, caller, stored, found[0].preload if found else ())
 
 
 def run_inline(store: Store, caller: Principal, stored: StoredJob) -> None:
@@ -58,20 +55,20 @@ def run_job(store: Store, caller: Principal, stored: StoredJob, *, crashed: bool
             return
         if crashed:
             raise TimeoutError
-        if (found := store.job_kind(caller.workspace, stored.kind)) is None:
+        if work.kind is None:
             raise LookupError(f"No pack in this deployment runs jobs of kind {stored.kind}")
-        kind = found[1].job
+        kind = work.kind.job
         may_act = kind.external or (stored.proposal_id and not kind.inline)
         # Here as well as in the claim, so that a job which forgets to claim is stopped too.
         if may_act and (stored.proposal_id or stored.origin_id):
             final_check.check_allowed(work.state(), stored)
         if may_act and kind.marks_start:
             work.start()
-        found[1].run(work, stored.opened(kind))
+        work.kind.run(work, stored.opened(kind))
         if not work.ended:
             work.finish()
 
-    settle(open_job(store, caller, stored), run)
+    settle(JobRun(store, caller, stored), run)
 
 
 def settle(work: JobRun, step: Callable[[JobRun], None]) -> None:
@@ -84,7 +81,7 @@ def settle(work: JobRun, step: Callable[[JobRun], None]) -> None:
         except Exception as error:
             # A read that saw only part of another commit is retried, and is not logged as a fault.
             torn = isinstance(error, Conflict) and not work.stored.claimed
-            expected = torn or isinstance(error, Later | Frozen | Parked | Failed | Refusal)
+            expected = torn or isinstance(error, _EXPECTED)
             if not expected or work.happened:
                 work.stored.log_fault(error, work.state())
             if not work.ended:
@@ -97,6 +94,15 @@ def _end(work: JobRun, error: Exception) -> None:
             work.finish(note=f"It happened, but its result was not recorded ({_cause(error)}).")
         case Later():
             work.put_off(error)
+        case NotDelivered():
+            tries, policy = work.failures + 1, (work.kind.job if work.kind else Job).retry_policy
+            if (wait := policy.wait(tries)) is None:
+                _fail(
+                    work, Failure.NOT_DELIVERED, f"Not delivered, after {tries} tries. {error.why}"
+                )
+            else:
+                wait = max(wait, min(error.asked, LONGEST_WAIT))
+                work.put_off(Retry(work.state().now + wait, reason=error.why))
         case Frozen():
             work.hold()
         case Parked():

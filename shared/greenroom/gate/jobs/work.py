@@ -1,6 +1,6 @@
 """What a running job can do: read, claim, send, finish and fail. Each step is one commit."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +22,6 @@ from greenroom.gate.proposals.model_calls import ModelCall
 from greenroom.gate.proposals.transaction import Transaction, transact
 from greenroom.gate.storage.guards import check_now
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.records import Record, Ref
 from greenroom.gate.storage.secrets import secret_parameter
 from greenroom.gate.values.canonical import digest, plain
 from greenroom.gate.values.sizes import ITEM_BYTES, fitted, shortened
@@ -41,10 +40,11 @@ class Overtaken(Exception):
 class JobRun:
     """One run of a job. A pack sees the part of it that `Work` describes."""
 
-    def __init__(
-        self, store: Store, caller: Principal, stored: StoredJob, preload: Sequence[Ref[Record]]
-    ) -> None:
-        self._store, self._caller, self._preload = store, caller, preload
+    def __init__(self, store: Store, caller: Principal, stored: StoredJob) -> None:
+        self._store, self._caller = store, caller
+        found = store.job_kind(caller.workspace, stored.kind)
+        self._preload = found[0].preload if found else ()
+        self.kind = found[1] if found else None
         # The job as last committed, and what is known of its effect.
         self.stored = stored
         self.ended = self.happened = False
@@ -124,7 +124,7 @@ class JobRun:
         http_request.check(method, url, sent)
         self.claim(basis=basis, lock=lock)
         now = self._store.aws.clock.now()
-        response = http_request.send(method, url, body, sent, timeout, job=self.stored, now=now)
+        response = http_request.send(method, url, body, sent, timeout, now=now)
         self.happened = True
         return response
 

@@ -1,7 +1,6 @@
 """A runner's requests to the gate, each repeated until it is answered."""
 
 import asyncio
-import random
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 import httpx2
 
 from greenroom.base import exact_json
+from greenroom.base.clock import backoff
 from greenroom.base.config import VERSION
 from greenroom.base.errors import Refusal
 from greenroom.base.net.addresses import is_loopback
@@ -65,9 +65,7 @@ class GateLink:
                 if self._has_answered and not self._is_down:
                     self._say(f"{error} Trying again until it answers.")
                     self._is_down = True
-                await asyncio.sleep(
-                    min(0.1 * 2 ** min(tries, 9), LONGEST_PAUSE) * random.uniform(0.5, 1)
-                )
+                await asyncio.sleep(backoff(tries, 0.1, LONGEST_PAUSE))
             else:
                 if self._is_down:
                     self._say("The gate answers again.")
