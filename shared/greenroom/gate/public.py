@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from greenroom.base.aws.items import Item, Update
 from greenroom.base.aws.table import Conflict
 from greenroom.base.errors import Refusal
-from greenroom.gate.audit.log import Event
+from greenroom.gate.audit.events import Event
 from greenroom.gate.model.plans import Change, Effects, Job, Move, Plan, Repeat, RetryPolicy
 from greenroom.gate.storage.records import Record, Ref
 from greenroom.gate.storage.workspace import Settings

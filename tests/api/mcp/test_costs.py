@@ -55,7 +55,13 @@ def imported_by(emulator_environment, *events):
 def test_a_first_read_imports_nothing_of_writing_or_of_another_pack(emulator_environment):
     modules = imported_by(emulator_environment, "mcp-tools-call")
     assert "greenroom.packs.board.queries" in modules
-    later = ("gate.proposals.proposal", "packs.board.attempts", "packs.outreach", "packs.inbox")
+    later = (
+        "gate.audit.log",
+        "gate.proposals.proposal",
+        "packs.board.attempts",
+        "packs.outreach",
+        "packs.inbox",
+    )
     assert not modules & {"aws_lambda_powertools", *(f"greenroom.{name}" for name in later)}
 
 

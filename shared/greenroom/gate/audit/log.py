@@ -3,7 +3,6 @@
 import hashlib
 import heapq
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
 from operator import attrgetter
@@ -15,6 +14,7 @@ from pydantic_core import from_json, to_json
 from greenroom.base.aws.items import Item
 from greenroom.base.errors import Refusal
 from greenroom.gate.audit import seals
+from greenroom.gate.audit.events import Event
 from greenroom.gate.storage.head import ROWS_A_COMMIT, tick_at
 from greenroom.gate.storage.records import Record
 from greenroom.gate.storage.unit_of_work import UnitOfWork
@@ -77,14 +77,6 @@ class Row(Model):
     def place(self) -> int:
         """Its order in the workspace's whole log."""
         return self.position or self.seq
-
-
-@dataclass(frozen=True)
-class Event:
-    """Something that a pack tells the event bus, such as `round.completed`. Keep it to ids."""
-
-    name: str
-    detail: dict[str, Any]
 
 
 class Entry(Record):

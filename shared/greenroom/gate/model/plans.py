@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import Any, ClassVar, Literal
 
 from greenroom.base.aws.items import Write
-from greenroom.gate.audit.log import Event
+from greenroom.gate.audit.events import Event
 from greenroom.gate.storage.records import Record, Ref
 from greenroom.gate.values.arguments import Model
 from greenroom.gate.values.canonical import plain
