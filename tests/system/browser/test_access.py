@@ -84,7 +84,7 @@ def test_a_link_opens_a_workspace_that_is_newer_than_the_tab(space, visit):
 
     owner.page.goto(f"{owner.url}/#/{later.id}/review/{later.propose('cancel_round')}")
 
-    owner.reads("Cancel the round")
+    owner.reads("Cancel round")
     expect(owner.field("Workspace")).to_have_value(later.id)
 
 
@@ -92,7 +92,7 @@ def test_a_lost_workspace_is_not_swapped_for_another_under_the_reviewers_key(app
     lost, kept = sorted([space(), space()], key=lambda each: each.id)
     waiting = kept.propose("cancel_round")
     moderator = visit(kept.moderator_link())
-    moderator.reads("Cancel the round")
+    moderator.reads("Cancel round")
     moderator.page.goto(lost.moderator_link())
     moderator.sees("Nothing to review")
 
@@ -101,7 +101,7 @@ def test_a_lost_workspace_is_not_swapped_for_another_under_the_reviewers_key(app
     moderator.press("a")
     moderator.page.get_by_role("link", name=kept.id).click()
 
-    moderator.reads("Cancel the round")
+    moderator.reads("Cancel round")
     assert kept.proposal(waiting)["status"] == "pending"
 
 

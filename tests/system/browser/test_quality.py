@@ -120,7 +120,7 @@ def test_a_hidden_tab_stops_polling_and_catches_up_when_shown(space, visit):
     assert polls == []
 
     page.evaluate(HIDE, False)
-    owner.reads("Cancel the round")
+    owner.reads("Cancel round")
 
 
 def test_an_outage_is_announced_and_the_page_recovers_by_itself(space, visit):
@@ -132,5 +132,5 @@ def test_an_outage_is_announced_and_the_page_recovers_by_itself(space, visit):
     show.propose("cancel_round")
     owner.page.context.set_offline(False)
 
-    owner.reads("Cancel the round")
+    owner.reads("Cancel round")
     expect(owner.page.get_by_role("alert")).to_have_count(0)

@@ -23,7 +23,7 @@ def test_proposals_are_approved_edited_and_rejected_by_keyboard(show, visit):
     owner.sees("Pistols")
     owner.decide("e")
     owner.approve_edit(Title="Sidearm only", Max_attempts="3")
-    owner.reads("Cancel the round")
+    owner.reads("Cancel round")
     owner.decide("r")
     owner.page.keyboard.type("Stay a while\n")
     owner.sees("Nothing to review")
@@ -71,7 +71,7 @@ def test_a_new_proposal_arrives_without_disturbing_what_is_being_typed(show, vis
     owner.field("Chat message").press_sequentially("!challenge a rare")
 
     proposal_id = show.propose("cancel_round")
-    owner.sees("Cancel the round")
+    owner.sees("Cancel round")
     owner.page.keyboard.type(" feat", delay=150)
 
     expect(owner.field("Chat message")).to_have_value("!challenge a rare feat")
@@ -82,7 +82,7 @@ def test_the_second_reviewer_is_told_and_their_key_does_not_reach_the_next_one(s
     first, second = show.propose("cancel_round"), show.propose("set_submissions", open=True)
     owner, moderator = visit(), visit(show.moderator_link())
     owner.go(show, "review")
-    owner.reads("Cancel the round")
+    owner.reads("Cancel round")
 
     moderator.click("Reject")
     moderator.click("Not now")
@@ -120,7 +120,7 @@ def test_a_link_opens_its_proposal_on_a_phone(show, visit):
     expect(owner.button("Approve")).to_be_in_viewport()
     owner.button("Approve").tap()
 
-    owner.reads("Cancel the round")
+    owner.reads("Cancel round")
     assert show.proposal(linked)["status"] == "executed"
 
 
