@@ -34,6 +34,8 @@ app = greenroom.app.App(greenroom.base.config.Config(
 ))
 app.aws.client("dynamodb")
 app.check_packs()
+import greenroom.connections.profiles.files as profiles
+assert [profiles.shipped(name) for name in profiles.shipped_names()]
 greenroom.api.rest.api.routes(app)
 """
 

@@ -108,11 +108,19 @@ def _came_true(tool: Binding, prediction: Prediction, was: Any, now: Any) -> boo
     predicted = [each.path for each in prediction.changes]
     body = tool.definition.input_schema.get("properties", {}).get("body")
     writable = outline_of(body, {})
+    declared = at(tool.reader.reply, prediction.record_path) if tool.reader else None
+
+    def could_be_set(name: str) -> bool:
+        """A body may also carry a field only to say which version it replaces."""
+        is_value = f"body.{name}" not in (tool.entry.unrelated or ())
+        offered = at(writable, [name]) not in (MISSING, READ_ONLY)
+        return is_value and offered and at(declared, [name]) != READ_ONLY
+
     surprises = [
         each
         for each in _changes(was, now)
         if not any(each.path[: len(path)] == path for path in predicted)
-        and (each.after is MISSING or at(writable, each.path[:1]) not in (MISSING, READ_ONLY))
+        and (each.after is MISSING or not each.path or could_be_set(each.path[0]))
     ]
     return not surprises and all(_holds(each, now) for each in prediction.changes)
 

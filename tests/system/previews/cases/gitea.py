@@ -29,7 +29,8 @@ def listed(path, *adds, after=()):
 
 
 def new(tool, thing, body):
-    return Case(tool, "none", thing, body)
+    """It is shown beside what will hold it."""
+    return Case(tool, "context", thing, body)
 
 
 DESCRIBED, TITLED, BODY = {"description": WORD}, {"title": WORD}, {"body": WORD}
@@ -239,8 +240,9 @@ MERGE = Thing(commits, [*PULL.make, mergeable], [PUSH])
 
 
 CASES = [
-    new(
+    Case(
         "createCurrentUserRepo",
+        "none",
         replace(
             unmade(REPO),
             make=[let(repo=WORD)],
@@ -366,7 +368,7 @@ CASES = [
     Case("repoDeleteBranchProtection", "exact", RULE),
     Case("repoEditTagProtection", "exact", TAG_RULE, {"name_pattern": WORD}),
     Case("repoDeleteTagProtection", "exact", TAG_RULE),
-    Case("repoCreateFile", "context", unmade(FILE), TEXT),
+    new("repoCreateFile", unmade(FILE), TEXT),
     Case("repoUpdateFile", "exact", FILE, TEXT | KNOWN),
     Case("repoUpdateFile", "exact", BRANCH_FILE, TEXT | KNOWN | ON_BRANCH, "on a branch"),
     Case("repoDeleteFile", "exact", FILE, KNOWN),
