@@ -101,7 +101,7 @@ tests/system/clients/node_modules: tests/system/clients/package-lock.json
 test-upstreams: install $(UPSTREAMS)
 	$(BIN)/pytest -q -rP --show-capture=stdout tests/system/upstreams
 
-tests/system/upstreams/node_modules tests/system/previews/node_modules: %/node_modules: %/package-lock.json
+tests/system/upstreams/node_modules tests/system/previews/node_modules tests/bench/descriptions/node_modules: %/node_modules: %/package-lock.json
 	npm ci --prefix $* --no-audit --no-fund
 	touch $@
 
@@ -161,7 +161,7 @@ rehearsal: install .tools/cloud
 	$(MAKE) build
 	$(BIN)/pytest -q -n 2 --dist loadfile tests/system/rehearsal
 
-bench: install .tools/peers
+bench: install .tools/peers tests/bench/descriptions/node_modules
 	$(MAKE) layer ARTIFACTS_DIR=.tools/bench
 	$(MAKE) -C layers/connections ARTIFACTS_DIR=$(CURDIR)/.tools/bench-connections
 	$(BIN)/python -m tests.bench $(ARGS)

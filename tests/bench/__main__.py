@@ -4,7 +4,7 @@ import sys
 from contextlib import redirect_stdout
 from io import StringIO
 
-from tests.bench import connections, costs, crowd, history, lanes, limits, load, race
+from tests.bench import connections, costs, crowd, history, lanes, limits, load, previews, race
 from tests.bench.report import table
 
 PARTS = {
@@ -14,6 +14,7 @@ PARTS = {
     "history": history,
     "crowd": crowd,
     "connections": connections,
+    "previews": previews,
     "limits": limits,
     "load": load,
 }

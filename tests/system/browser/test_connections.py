@@ -5,8 +5,11 @@ import json
 from playwright.sync_api import expect
 
 from greenroom.connections.admin.setup import NewConnection, Setup
+from greenroom.connections.revisions import find_tool, load
 from greenroom.upstream.messages import packed
 from tests.connections.admin.test_credential_checks import KEY, NEW, PATHS, Guarded
+from tests.connections.previews.test_inference import PATHS as SHOP
+from tests.connections.previews.test_inference import Shop
 from tests.harness.running import eventually
 from tests.system.browser.stage import MARKUP
 from tests.upstream.connected import document, json_body
@@ -39,7 +42,8 @@ def test_a_server_is_added_configured_compared_and_removed(visit, space):
         owner.click("Configure docs_note")
         owner.field("Read that previews it").select_option(label="docs_look")
         owner.submit("Save", Timeout="30", New_value="text")
-        owner.sees("note · previewed by look · 30 s")
+        owner.sees("note · 30 s")
+        owner.sees("docs_look (an admin's)")
         owner.field("Access to docs_look").select_option("write")
         owner.sees("must be an accepted read")
 
@@ -56,6 +60,52 @@ def test_a_server_is_added_configured_compared_and_removed(visit, space):
     owner.click("Remove")
     owner.submit("Remove")
     owner.sees("No connections yet")
+
+
+def test_a_preview_is_tried_on_a_phone_before_it_is_saved(visit, space, app):
+    team = space()
+    with serving(Shop()) as api:
+        described = packed(json.dumps(document(SHOP)).encode())
+        wanted = NewConnection(name="shop", description=described, base_url=api.url)
+        Setup(app.gate, app.tokens, app.upstream).add(team.owner, wanted)
+        owner = visit(viewport={"width": 390, "height": 800})
+        owner.go(team, "connections")
+        owner.page.goto(f"{owner.page.url}/shop")
+        owner.sees("1 exact, 4 context, 2 none")
+
+        owner.click("Configure shop_note")
+        owner.page.get_by_text("The card", exact=True).click()
+        owner.field("Summary").fill("Say {body.text}")
+        owner.click("Add to Secret fields")
+        owner.field("Secret fields 1").fill("city")
+        owner.click("Try the preview")
+        trial = owner.page.get_by_role("dialog", name="Try the preview")
+        trial.get_by_label("Id").fill("1002")
+        trial.get_by_label("Body").fill('{"text": "Hello"}')
+        owner.click("Show the card")
+        for words in "Say Hello", "new note", "What it is added to", "[secret, 4 characters]":
+            expect(trial).to_contain_text(words)
+        assert owner.serious_findings() == []
+        assert stored(app, team, "note").summary is None
+        owner.click("Back")
+        owner.submit("Save")
+    assert api.calls == [("GET", "/orders/1002")]
+    saved = stored(app, team, "note")
+    assert (saved.summary, saved.secrets, saved.preview) == ("Say {body.text}", ["city"], None)
+
+    for choice, counts in ("None", "3 context, 3 none"), ("Automatic", "4 context, 2 none"):
+        owner.click("Configure shop_note")
+        owner.field("Read that previews it").select_option(label=choice)
+        owner.submit("Save")
+        owner.sees(counts)
+    owner.click("Configure shop_note")
+    owner.click("Reset")
+    owner.submit("Forget them")
+    assert stored(app, team, "note").summary is None
+
+
+def stored(app, team, tool):
+    return find_tool(load(app.gate.view(team.owner), "shop"), tool)
 
 
 def test_an_api_is_added_from_a_file_and_a_runner_shows_its_token_once(visit, space, tmp_path):

@@ -41,7 +41,7 @@ def sections(card: Json) -> Iterator[Section]:
     kind = card["preview_kind"]
     is_new = "creates" in card
     yield Section(_NEW if is_new and kind == "none" else KINDS[kind])
-    sent = "The new thing" if is_new else "Also sent" if kind == "exact" else "Arguments"
+    given = "Arguments for the new thing" if is_new else "Arguments"
     warnings = [card.get(name) for name in ("warning", "advice", "not_shown")]
     if twin := card.get("possible_duplicate_of"):
         warnings.append(f"Possible duplicate: the same call was sent within the hour, as {twin}.")
@@ -51,7 +51,7 @@ def sections(card: Json) -> Iterator[Section]:
         "Changed since it was last shown": _changes(card.get("changed_since", ())),
         "Changes": changes,
         "Set to what it is already": _values(card.get("unchanged", ()), "after"),
-        sent: _values(card.get("sent", ()), "value"),
+        "Also sent" if kind == "exact" else given: _values(card.get("sent", ()), "value"),
         "What it is added to" if is_new else "Present state": (
             _state(card) if kind == "context" else ""
         ),

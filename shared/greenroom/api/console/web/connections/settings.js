@@ -121,7 +121,7 @@ export function configure(workspace, connection, tool) {
     confirmDanger({
       title: `Reset ${tool.name}?`,
       text: "It forgets what admins have set, secret fields included. Its access and timeout stay.",
-      action: "Reset",
+      action: "Forget them",
       submit: () => workspace.send("PATCH", path, { reset: true }).then(closeDialogs),
     });
 

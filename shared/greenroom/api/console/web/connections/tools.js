@@ -87,7 +87,7 @@ export function Tools({ workspace, connection }) {
     .filter((each) => `${each.name} ${each.upstream}`.toLowerCase().includes(search.toLowerCase()))
     .map((each) => ({ ...each, id: each.name }));
   const none = tools.length ? "None matches." : "They appear once the upstream has listed them.";
-  const counted = Object.entries(kinds).map(([kind, writes]) => `${writes} ${kind}`);
+  const counted = Object.keys(KINDS).map((kind) => `${kinds[kind]} ${kind}`);
   const previews = Object.values(kinds).some(Boolean) ? `Previews: ${counted.join(", ")}.` : "";
   return card(
     {

@@ -73,7 +73,7 @@ function presentState({ before, record_path = [], absent }, title) {
 function WriteCard({ card, ended }) {
   const { preview_kind: kind, changes, unchanged = [], notes = [], read } = card;
   const [tone, name, meaning] = card.creates && kind === "none" ? NEW : KINDS[kind];
-  const sent = card.creates ? `New ${card.creates}` : kind === "exact" ? "Also sent" : "Arguments";
+  const given = card.creates ? `Arguments for the new ${card.creates}` : "Arguments";
   const state = card.creates ? "What it is added to" : "Present state";
   const notice = (tone) => (text) => text && html`<p class="notice ${tone}">${text}</p>`;
   const kept = unchanged.map(({ label, after }) => ({ label, value: after }));
@@ -85,7 +85,7 @@ function WriteCard({ card, ended }) {
     ${changes.length > 0 && changeList(changes)}
     ${kind === "exact" && !changes.length && notice("")("Nothing changes.")}
     ${section("Set to what it is already", kept, valueList)}
-    ${section(sent, card.sent, valueList)}
+    ${section(kind === "exact" ? "Also sent" : given, card.sent, valueList)}
     ${kind === "context" && presentState(card, ended ? "The state that was read" : state)}
     ${
       read &&
