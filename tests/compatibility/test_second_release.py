@@ -12,7 +12,13 @@ from greenroom import Refusal
 from greenroom.base.aws.parameters import Parameters
 from greenroom.cli.operations.exports import export_workspace
 from greenroom.cli.operations.imports import import_workspace
+from greenroom.connections.admin.descriptions import in_full
+from greenroom.connections.admin.refresh import refresh
+from greenroom.connections.admin.tool_settings import ToolChange, set_tool
+from greenroom.connections.records import Connection
+from greenroom.connections.revisions import load
 from greenroom.gate.audit.verification import verify
+from greenroom.upstream.messages import packed
 from tests.compatibility import samples
 from tests.compatibility.e797803.systems import API_KEY, NotesApi, NotesMcp, Runner
 from tests.faults.invariants import state_agrees_with_the_log
@@ -96,7 +102,7 @@ def ending(proposal):
 
 @pytest.fixture
 def restore(emulator_config):
-    def load(workspace):
+    def restored(workspace):
         system = None
         if workspace in SYSTEMS:
             notes = dict(STORED[workspace]["system"]["notes"])
@@ -104,7 +110,7 @@ def restore(emulator_config):
         return Restored(emulator_config, workspace, system)
 
     with ExitStack() as held:
-        yield load
+        yield restored
 
 
 @pytest.fixture(params=SYSTEMS)
@@ -288,3 +294,26 @@ def test_a_running_vote_closes_with_its_votes(restore, closed_by):
     ballot = old.call(old.owner, "get_board")["ballot"]
     assert (ballot["status"], [each["votes"] for each in ballot["entries"]]) == ("closed", [0, 1])
     assert verify(old.gate.view(old.owner), old.stored["checkpoint"]).ok
+
+
+@pytest.mark.parametrize(
+    ("workspace", "tool", "inferred"),
+    [
+        ("mcp", "write", {"read_from": "inference"}),
+        ("api", "announce", {"creates": "announcement"}),
+    ],
+)
+def test_a_refresh_infers_previews_and_finds_no_tool_changed(restore, workspace, tool, inferred):
+    world = restore(workspace)
+    [before] = world.gate.view(world.owner).query(Connection.within())
+    file = packed(NotesApi.description()) if workspace == "api" else None
+
+    after = refresh(world.gate, world.owner, before.name, file)
+
+    assert [(it.state, it.version) for it in after.tools] == [
+        (it.state, it.version) for it in before.tools
+    ]
+    set_tool(world.gate, world.owner, after.name, tool, ToolChange(auto_preview=True))
+    state = world.gate.view(world.owner)
+    shown = {it["upstream"]: it for it in in_full(state, load(state, after.name))["tools"]}
+    assert shown[tool].items() >= inferred.items()

@@ -122,7 +122,7 @@ class _Reads:
                 continue
             hinted = (read.words & named) - shared
             # A name with no noun, as in `read(path)`, is of whatever its arguments name.
-            if not (shared or hinted or (needs and not read.words)):
+            if not (shared or hinted or (not read.words and read.takes & write.takes)):
                 continue
             foreign = len(read.words) - len(shared) - len(hinted)
             # With only an `id` or nothing to go on, the names may differ by the write's verb alone.
