@@ -96,3 +96,8 @@ def test_a_command_goes_through_the_operators_proxy(monkeypatch):
             http.request("GET", f"https://{address}/", destinations="any", proxied=True)
     assert asked.result().startswith(f"CONNECT {address} ".encode())
     assert b"Basic YW5hOm1hZGUgdXA=" in asked.result()
+
+
+def test_a_query_is_sent_as_it_was_given(server):
+    http.request("POST", f"{server.url}&ask=why?", b"{}")
+    assert [post.path for post in server.posts] == ["/hush?key=1&ask=why?"]

@@ -136,7 +136,7 @@ def _host_and_port(url: str) -> tuple[str, int]:
 
 def _target(url: str) -> str:
     parts = urlsplit(url)
-    return f"{parts.path or '/'}?{parts.query}".removesuffix("?")
+    return (parts.path or "/") + (parts.query and f"?{parts.query}")
 
 
 def _connect(url: str, address: str, timeout: float, proxied: bool) -> HTTPConnection:

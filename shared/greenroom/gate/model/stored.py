@@ -243,9 +243,8 @@ class StoredProposal(History, Record):
     def _items(self) -> dict[Ref[Record], Item | None]:
         whole, apart = self.to_item(), LargePayload.key(proposal_id=self.id)
         if len(whole["data"]) <= _INLINE_BYTES:
-            if not self.step.apart:
-                return {self.ref: whole}
-            return {self.ref: self._with_step(apart=None).to_item(), apart: None}
+            inline = self._with_step(apart=None).to_item() if self.step.apart else whole
+            return {self.ref: inline, apart: None}
         large = LargePayload(proposal_id=self.id, payload=self.payload).to_item()
         rest = self._with_step(payload=Payload.erased(), apart=_version(large))
         return {self.ref: rest.to_item(), apart: large}

@@ -22,7 +22,6 @@ from greenroom.gate.storage.workspace import Settings, Workspace
 R = TypeVar("R", bound=Record)
 S = TypeVar("S", bound=Settings)
 
-_TRIES = 3
 _FIRST, _LAST = " ", "\U0010ffff"
 
 
@@ -125,15 +124,19 @@ class View:
 
     def peek(self, ref: Ref[R]) -> R | None:
         """Like `get`, but the commit pays for no check unless it writes the item."""
-        for _ in range(_TRIES):
+        attempts = self.clock.attempts()
+        while True:
             self.load([ref])
             item = self.staged[ref.key] if ref.key in self.staged else self.seen[ref.key]
             record = ref.kind.from_item(item) if item else None
             if record is None or self._completed(record):
                 return record
-            # A commit's items become readable one by one, so it is worth reading both again.
+            # A commit's items become readable one by one. A writer starts again, since it may have
+            # planned on what it read before. A reader reads both again, until its deadline.
+            if self._writing:
+                raise Conflict
             self.seen.pop(ref.key, None)
-        raise Conflict
+            next(attempts)
 
     def get_many(self, refs: Iterable[Ref[R]]) -> list[R]:
         """The records that exist, in the order asked."""
@@ -187,12 +190,9 @@ class View:
         deleted = dict.fromkeys(delete)
         saved: dict[Ref[Record], Item | None] = {}
         for record in save:
-            items = record._items()
-            # A part that has not changed is not written again.
-            parts = items.keys() - {record.ref}
-            saved |= {
-                ref: it for ref, it in items.items() if ref not in parts or self._differs(ref, it)
-            }
+            items, own = record._items().items(), record.ref
+            # A part is written only if it has changed, and deleted only if there is one.
+            saved |= {ref: item for ref, item in items if ref == own or self._differs(ref, item)}
         for ref, item in (*deleted.items(), *saved.items()):
             self.staged[ref.key] = item
             if not ref.kind.laned:
@@ -211,8 +211,8 @@ class View:
         return fits
 
     def _differs(self, ref: Ref[Record], item: Item | None) -> bool:
-        known = self.seen.get(ref.key)
-        return ref.key in self.staged or not (item and known and known["data"] == item["data"])
+        known = self.seen.get(ref.key) or {}
+        return ref.key in self.staged or known.get("data") != (item or {}).get("data")
 
     def _note(self, span: Span[R], item: Item) -> Item:
         # Only a commit needs to remember what it read; a long listing stays flat in memory.
