@@ -107,7 +107,7 @@ class People:
             self._log(principal, "session.start", summary, "proposals.read")
         return cookie
 
-    def start_session(self, address: str, life: timedelta, earlier: str | None = None) -> str:
+    def start_session(self, address: str, life: timedelta) -> str:
         """For an address that the identity provider vouches for. Returns the session's secret."""
         address, cookie = email_address(address), secrets.token_urlsafe(32)
         now = self.gate.aws.clock.now()
@@ -125,8 +125,7 @@ class People:
             raise Refusal("forbidden", message)
         for principal in principals:
             self._log(principal, "session.start", "Signed in by single sign-on.", "proposals.read")
-        replaced = [Session.key(hash=hashed(earlier))] if earlier else []
-        self.gate.write_apart(OUTSIDE, lambda _: Plan(save=[session], delete=replaced))
+        self.gate.write_apart(OUTSIDE, lambda _: Plan(save=[session]))
         return cookie
 
     def session(self, cookie: str | None) -> Session:

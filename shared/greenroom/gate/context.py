@@ -64,9 +64,7 @@ class Context(View):
         self._answer, self._choices = answer, choices
 
     def run(self, tool: Tool, arguments: Any) -> Any:
-        """Run a tool. A pack with secrets calls an outside system, so its errors become
-        refusals.
-        """
+        """A pack with secrets calls an outside system, so its tools' errors become refusals."""
         if not tool.pack.secrets:
             return tool.run(self, arguments)
         self._secret_holder = tool.pack
@@ -110,9 +108,7 @@ class Context(View):
         return str(uuid.UUID(digest([self._call_id, self._ids])[:32], version=4))
 
     def ask(self, question: Question[M]) -> M | None:
-        """The model's answer, or None for "use the fallback". A call asks at most once.
-
-        The first plan always gets None. If the call would go ahead, the gate then pays for the
+        """The first plan always gets None. If the call would go ahead, the gate then pays for the
         answer and plans again with it. Approval plans with the answer that the reviewer saw.
         """
         self.question = question
@@ -189,11 +185,10 @@ class Store(Storage[Context]):
         return tool
 
     def job_kind(self, workspace: Address, kind: str) -> tuple[Pack, JobKind] | None:
-        """Search the workspace's packs, then all: a pack that was turned off may have
-        left a job.
-        """
+        """Search the workspace's packs, then all, as one that is now off may have left a job."""
         own, every = map(self.catalogue.packs, (workspace.packs, self.catalogue.names))
         first = [self.connections().pack] if workspace.connections else []
+        # A generator, so that their code is loaded only if no other pack has this kind.
         last = (connections().pack for connections in [self.connections])
         packs = chain(first, own, self.catalogue.job_packs(), every, last)
         return next(((pack, pack.runners[kind]) for pack in packs if kind in pack.runners), None)

@@ -61,9 +61,7 @@ def run(work: JobRun, job: Erasure) -> None:
 
 @pack.job(Sweep)
 def sweep(work: JobRun, job: Sweep) -> None:
-    """The sweep never goes back, so a proposal that is not due yet gets an erasure job
-    of its own.
-    """
+    """It never goes back, so a proposal that is not due yet gets an erasure job of its own."""
     state = work.state()
     oldest_kept = _oldest_kept(state)
     if not (job.tool or oldest_kept):

@@ -51,7 +51,6 @@ class JobRun:
 
     @property
     def tries(self) -> int:
-        """How many times the job has been claimed."""
         return self.stored.tries
 
     @property
@@ -60,11 +59,9 @@ class JobRun:
         return self.stored.failures or 0
 
     def state(self) -> Context:
-        """The workspace as it is now. Decide in a planner, which the commit protects."""
         return self._store.view(self._caller, self._preload)
 
     def secret(self, name: str) -> str:
-        """What the owner stored with `greenroom secret set`. Without it, the job fails."""
         value = Parameters(self._store.aws).get(secret_parameter(self._caller, name))
         if value is None:
             raise Refusal("failed", f"The owner has not set the secret {name}.")
@@ -79,9 +76,7 @@ class JobRun:
         within: timedelta = CLAIM,
         holder: str | None = None,
     ) -> None:
-        """Call this before an effect that must not happen twice.
-
-        It checks the freeze, the deny rules and the token again. If `basis` is given, it must
+        """This checks the freeze, the deny rules and the token again. If `basis` is given, it must
         still return the plan's basis, and jobs of this kind with the same `lock` take turns.
         From here the job never runs again unless it raises `Later`. If it is not finished
         `within` that time, it fails with `delivery_unknown`, and a person decides.
@@ -112,7 +107,6 @@ class JobRun:
         basis: Callable[[Context], Any] | None = None,
         lock: str = "",
     ) -> "Response":
-        """Claim the job and send its one HTTP request. It returns only if that succeeded."""
         from greenroom.gate.jobs import http_request  # Only the worker needs it.
 
         if self.happened:
@@ -154,18 +148,13 @@ class JobRun:
             self.commit(steps)
 
     def fail(self, code: str, message: str, *, undo: bool = True) -> None:
-        """End the job and fail its proposal. A `Refusal` raised in a job does the same."""
         failure = Failure(code=code, error=message)
         self.commit(lambda tx: tx.fail_job(self.stored, failure, undo=undo))
 
     def start(self) -> None:
         """Mark the job as running, after which it is too late to cancel it."""
-
-        def steps(tx: Transaction) -> StoredJob:
-            # The later due time keeps other workers away, and wakes one if this one dies.
-            return self._changed(running=True, due=tx.state.now + CLAIM)
-
-        self.commit(steps)
+        # The later due time keeps other workers away, and wakes one if this one dies.
+        self.commit(lambda tx: self._changed(running=True, due=tx.state.now + CLAIM))
 
     def put_off(self, later: Later) -> None:
         """Give up any claim, and run again later."""

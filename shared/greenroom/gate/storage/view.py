@@ -40,7 +40,7 @@ class Container:
 
 
 class View:
-    """Each read returns a fresh copy, so a tool may change what it gets and plan to save it."""
+    """Each read returns a fresh copy. `State` describes the methods that packs use too."""
 
     def __init__(self, store: Container, caller: Principal, *, writing: bool = False) -> None:
         self.store = store
@@ -110,7 +110,6 @@ class View:
         return model.of(self.workspace)
 
     def load(self, refs: Iterable[Ref[Record]]) -> None:
-        """Read these in one round trip, ahead of the `get` calls that need them."""
         keys = [ref.key for ref in refs if ref.key not in self.seen and ref.key not in self.staged]
         if len(keys) == 1:
             self.seen[keys[0]] = self.table.get(keys[0])
@@ -139,7 +138,6 @@ class View:
             next(attempts)
 
     def get_many(self, refs: Iterable[Ref[R]]) -> list[R]:
-        """The records that exist, in the order asked."""
         refs = list(refs)
         self.load(refs)
         return [record for ref in refs if (record := self.get(ref)) is not None]
@@ -155,10 +153,8 @@ class View:
         page: int | None = None,
         all_lanes: bool = True,
     ) -> Iterator[R]:
-        """Records in sort order, from past the sort key `after` to `until`, loaded on demand.
-
-        Only a head shows that nothing was added to a range, so a commit holds the heads of all the
-        lanes that could add to it. `all_lanes=False` says that lane 0 alone adds to this one.
+        """Only a head shows that nothing was added to a range, so a commit holds the heads of all
+        the lanes that could add to it. `all_lanes=False` says that lane 0 alone adds to this one.
         """
         self.need(Reach.ALL_LANES if span.kind.laned and all_lanes else Reach.LANE_0)
         start = span.start
