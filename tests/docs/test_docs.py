@@ -3,7 +3,7 @@ import re
 import pytest
 
 from greenroom.access.clients import client_configurations
-from greenroom.gate.model.stored import TRANSITIONS
+from greenroom.gate.model.transitions import TRANSITIONS
 from tests.docs import reference
 
 DOCS = reference.PAGE.parent

@@ -14,7 +14,7 @@ from greenroom.gate.authorize import authorize
 from greenroom.gate.context import Context
 from greenroom.gate.model.proposal import APPROVALS, Proposal
 from greenroom.gate.model.stored import StoredProposal
-from greenroom.gate.proposals import disclosure, lists
+from greenroom.gate.proposals import lists, secret_masks
 from greenroom.gate.review import card_text
 
 commands = typer.Typer(help="Review agents' proposals.", no_args_is_help=True)
@@ -252,7 +252,7 @@ def _earlier_edit(state: Context, proposal: StoredProposal) -> list[str]:
     editors = [row.actor for row in proposal.decisions if row.transition == "revised"]
     if not (editors and proposal.status == "pending"):
         return []
-    edit = disclosure.secrets_of(state, proposal).masked(proposal.payload.overrides)
+    edit = secret_masks.secrets_of(state, proposal).masked(proposal.payload.overrides)
     return [f"{editors[-1]} has edited this: {as_json(edit, indent=None)}\n"]
 
 

@@ -13,7 +13,7 @@ from greenroom.gate.model.jobs import Announcement
 from greenroom.gate.model.plans import Effects
 from greenroom.gate.model.proposal import ENDINGS
 from greenroom.gate.model.stored import Listing, StoredProposal
-from greenroom.gate.proposals import disclosure
+from greenroom.gate.proposals import secret_masks
 from greenroom.gate.tools.declarations import Pack
 from greenroom.gate.values.canonical import digest
 from greenroom.notifications.messages import Message, Topic, deliver
@@ -108,7 +108,7 @@ def _tell(state: Context, topic: Topic, batch: list[Item]) -> str | None:
     if not (proposals := [p for p in proposals if topic != "ended" or p.status in ENDINGS]):
         return None
     for proposal in proposals:
-        disclosure.note_paths(state, proposal)
+        secret_masks.note_paths(state, proposal)
     seen = [proposal.as_of(state.now) for proposal in proposals]
     message = Message(state.store.aws.config.url, state.workspace.id, seen, topic)
     return deliver(state, f"msg_{digest([topic, batch])[:32]}", message.body)

@@ -14,7 +14,7 @@ HERE = Path(__file__).parent
 
 @pytest.fixture(scope="session")
 def dev(tmp_path_factory):
-    env = {"GREENROOM_PACKS": "tests.system.clients.probes", "PYTHONPATH": str(HERE.parents[1])}
+    env = {"GREENROOM_PACKS": "tests.system.clients.probes", "PYTHONPATH": str(HERE.parents[2])}
     with running_dev(tmp_path_factory.mktemp("dev"), "--no-demo", env=env) as running:
         yield running
 

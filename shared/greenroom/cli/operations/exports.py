@@ -18,7 +18,7 @@ from greenroom.gate.gate import Gate
 from greenroom.gate.jobs import erasure
 from greenroom.gate.model.jobs import FailedJob, StoredJob
 from greenroom.gate.model.stored import StoredProposal
-from greenroom.gate.proposals import disclosure
+from greenroom.gate.proposals import secret_masks
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record
 from greenroom.gate.tools.catalogue import MissingPack
@@ -112,7 +112,7 @@ def _without_secrets(state: Context, item: Item) -> Item:
         record.step.apart = None
         item = item | record.to_item()
     match record:
-        case StoredProposal() if secrets := disclosure.secrets_of(state, record):
+        case StoredProposal() if secrets := secret_masks.secrets_of(state, record):
             clean = erasure.without_secrets(record, secrets)
         case StoredJob():
             clean = _job_without_secrets(state, record)
@@ -144,4 +144,4 @@ def _secrets(state: Context, proposal_id: str | None) -> Secrets:
     # A state of its own, so that proposals are not kept in memory.
     fresh = state.store.view(state.caller)
     proposal = fresh.get(StoredProposal.key(id=proposal_id)) if proposal_id else None
-    return disclosure.secrets_of(state, proposal) if proposal else Secrets()
+    return secret_masks.secrets_of(state, proposal) if proposal else Secrets()

@@ -15,7 +15,7 @@ from greenroom.gate.model.jobs import Erasure, FailedJob, StoredJob, Sweep
 from greenroom.gate.model.plans import Snapshot
 from greenroom.gate.model.proposal import SECRETS_KEPT, id_at
 from greenroom.gate.model.stored import StoredProposal
-from greenroom.gate.proposals import bookkeeping, disclosure, lists
+from greenroom.gate.proposals import bookkeeping, lists, secret_masks
 from greenroom.gate.proposals.transaction import Transaction, transact
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.tools.declarations import Pack
@@ -137,7 +137,7 @@ def _erase_what_is_due(tx: Transaction, proposal: StoredProposal) -> None:
     if oldest_kept and ended_at and ended_at <= oldest_kept and not proposal.in_doubt:
         _erase(tx, proposal)
         return
-    paths, secrets = proposal.step.secret_paths, disclosure.secrets_of(state, proposal)
+    paths, secrets = proposal.step.secret_paths, secret_masks.secrets_of(state, proposal)
     booked = False
     if (
         secrets

@@ -2,7 +2,7 @@
 
 import hashlib
 from datetime import datetime
-from typing import Literal, Self
+from typing import Self
 
 from pydantic import Field
 
@@ -21,10 +21,10 @@ from greenroom.gate.model.proposal import (
     History,
     Preview,
     Proposal,
-    Status,
     Way,
 )
 from greenroom.gate.model.steps import Card, LargePayload, Payload, Step
+from greenroom.gate.model.transitions import Stage
 from greenroom.gate.policy.routing import Routing
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record, Ref
@@ -32,23 +32,6 @@ from greenroom.gate.values.arguments import Model
 from greenroom.gate.values.canonical import digest
 from greenroom.gate.values.masks import Secrets, holds_erased
 
-# A status, or a special case of one that allows different transitions.
-Stage = Literal[Status, "in doubt", "stale", "executed with no job"]
-
-TRANSITIONS: dict[Stage, tuple[Status, ...]] = {
-    "pending": ("approved", "edited", "auto_approved", "rejected", "expired"),
-    "approved": ("executed", "failed"),
-    "edited": ("executed", "failed"),
-    "auto_approved": ("executed", "failed"),
-    "failed": ("approved",),
-    "in doubt": ("executed", "failed", "approved"),
-    "stale": ("pending",),
-    # A pack may take back what it recorded, such as "this was sent by hand".
-    "executed with no job": ("approved",),
-    "executed": (),
-    "rejected": (),
-    "expired": (),
-}
 # Most writes are routine. One entry on this shelf stands for an entry on each of the other three.
 ROUTINE, _ROUTINE_SHELVES = "routine", ("all", "auto_approved", "executed")
 # Past this, a second item costs less than rewriting the payload with every change.

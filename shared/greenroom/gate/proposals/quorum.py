@@ -8,7 +8,7 @@ from greenroom.gate.context import Context
 from greenroom.gate.model.proposal import Proposal
 from greenroom.gate.model.stored import Signature, StoredProposal
 from greenroom.gate.policy.routing import Routing
-from greenroom.gate.proposals import disclosure, rulings
+from greenroom.gate.proposals import rulings, secret_masks
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.tools.catalogue import MissingPack
 
@@ -42,7 +42,7 @@ def present(state: Context, proposal: StoredProposal, now: datetime | None = Non
     """As callers see it, with the approvals that still count."""
     if proposal.status == "pending":
         refresh(state, proposal)
-    disclosure.note_paths(state, proposal)
+    secret_masks.note_paths(state, proposal)
     return proposal.as_of(now or state.now, state.caller)
 
 

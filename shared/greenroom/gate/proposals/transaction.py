@@ -13,8 +13,9 @@ from greenroom.gate.limits import budget_use
 from greenroom.gate.model.jobs import FailedJob, Follow, StoredJob, job_of
 from greenroom.gate.model.plans import Effects, Job, Move, Plan
 from greenroom.gate.model.proposal import APPROVALS, FIXED_REASONS, OVERDUE, POLICY, Failure, Status
-from greenroom.gate.model.stored import TRANSITIONS, Review, StoredProposal
-from greenroom.gate.proposals import bookkeeping, disclosure, failure_hooks, metrics
+from greenroom.gate.model.stored import Review, StoredProposal
+from greenroom.gate.model.transitions import TRANSITIONS
+from greenroom.gate.proposals import bookkeeping, failure_hooks, metrics, secret_masks
 from greenroom.gate.proposals.idempotency import IdempotencyRecord, basis_of
 from greenroom.gate.storage.head import Reach
 from greenroom.gate.storage.principal import Principal
@@ -146,7 +147,7 @@ class Transaction:
 
     def seal(self, proposal: StoredProposal, place: int, text: str) -> str:
         """Store a reason where it can be erased, masked because the log's readers see it."""
-        masked = disclosure.secrets_of(self.state, proposal).masked(text)
+        masked = secret_masks.secrets_of(self.state, proposal).masked(text)
         return seals.seal(self.state, proposal.id, place, masked)
 
     def log_about(self, proposal: StoredProposal, transition: Transition, **fields: Any) -> Row:
@@ -170,7 +171,7 @@ class Transaction:
         bookkeeping.time_escalation(state, before, proposal)
         if proposal.status == "pending" or proposal.status in APPROVALS:
             check_room(proposal)
-        disclosure.note_paths(state, proposal)
+        secret_masks.note_paths(state, proposal)
         self.save(proposal)
         bookkeeping.move_listings(state, before, proposal)
         bookkeeping.time_erasure(state, proposal)

@@ -9,7 +9,7 @@ from greenroom.base.errors import Busy, Refusal
 from greenroom.gate.context import ConnectedTool, Context, Store
 from greenroom.gate.model.proposal import Failure, Proposal
 from greenroom.gate.model.stored import StoredProposal
-from greenroom.gate.proposals import disclosure, lists, quorum, replans, rulings
+from greenroom.gate.proposals import lists, quorum, replans, rulings, secret_masks
 from greenroom.gate.proposals.replans import Replan, Revocation
 from greenroom.gate.proposals.transaction import Transaction, transact
 from greenroom.gate.review import verdicts
@@ -51,7 +51,7 @@ def look(
 
     def steps(tx: Transaction) -> OpenProposal:
         opened = read(tx, proposal := lists.find(tx.state, proposal_id))
-        secrets = disclosure.secrets_of(tx.state, proposal)
+        secrets = secret_masks.secrets_of(tx.state, proposal)
         masked = secrets.masked(opened)
         if reveal:
             quorum.check_decider(tx.state, proposal, approving=False)
@@ -107,10 +107,10 @@ def preview_edit(
         proposal = verdicts.pending(tx.state, proposal_id)
         if isinstance(found := replans.versions(tx.state, proposal), str):
             return verdicts.expire(tx, proposal, found, _ACTOR)
-        edits = disclosure.unmasked_edits(tx.state, proposal, sent)
+        edits = secret_masks.unmasked_edits(tx.state, proposal, sent)
         chosen = verdicts.with_edits(tx.state, proposal, *found, edits, model_call)
         rulings.check_allowed(tx.state, proposal, chosen.facts(proposal))
-        secrets = disclosure.secrets_of(tx.state, proposal)
+        secrets = secret_masks.secrets_of(tx.state, proposal)
         proposal.show(chosen.preview)
         proposal.payload.edits = chosen.edits(proposal.payload.arguments)
         needs = quorum.present(tx.state, proposal).model_dump(
@@ -121,7 +121,7 @@ def preview_edit(
 
     with (
         store.aws.clock.deadline(),
-        disclosure.masked_refusals(store, caller, proposal_id),
+        secret_masks.masked_refusals(store, caller, proposal_id),
         verdicts.edit_model_call(proposal_id, sent) as model_call,
     ):
         if isinstance(outcome := transact(store, caller, steps), Refusal):

@@ -12,7 +12,7 @@ from greenroom.gate.model.plans import Repeat
 from greenroom.gate.model.proposal import OVERDUE, Preview, Proposal
 from greenroom.gate.model.steps import Card
 from greenroom.gate.model.stored import StoredProposal
-from greenroom.gate.proposals import disclosure, lists, quorum, replans, rulings
+from greenroom.gate.proposals import lists, quorum, replans, rulings, secret_masks
 from greenroom.gate.proposals.idempotency import basis_of
 from greenroom.gate.proposals.model_calls import ModelCall
 from greenroom.gate.proposals.replans import Replan
@@ -68,7 +68,7 @@ def approve(
         if isinstance(found := replans.versions(state, proposal), str):
             return expire(tx, proposal, found)
         proposed, current = found
-        edits = disclosure.unmasked_edits(state, proposal, sent)
+        edits = secret_masks.unmasked_edits(state, proposal, sent)
         quorum.refresh(state, proposal)
         quorum.check_decider(state, proposal, approving=True)
         edited = replans.differs(proposal, proposed.tool, edits)
@@ -99,7 +99,7 @@ def decide(
     store: Store, caller: Principal, proposal_id: str, steps: Callable[[Transaction], Outcome]
 ) -> Proposal:
     """Commit a person's decision, and run any job that should end before they get an answer."""
-    with store.aws.clock.deadline(), disclosure.masked_refusals(store, caller, proposal_id):
+    with store.aws.clock.deadline(), secret_masks.masked_refusals(store, caller, proposal_id):
         outcome = transact(store, caller, steps)
         if isinstance(outcome, Refusal):
             raise outcome
