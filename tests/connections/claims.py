@@ -12,14 +12,16 @@ class Broken(AssertionError):
 
 
 def assert_card_is_true(card, before, after, maintained=()):
-    """An exact card lists the real difference and nothing else. Other cards predict nothing.
+    """An exact card lists the real difference and nothing else. So must a dry run's passages.
+
+    Other cards predict nothing.
 
     `maintained` names the fields, at any depth, that the server keeps by itself.
     """
-    if card["preview_kind"] != "exact":
+    passages = [each for each in card["changes"] if each.get("line")]
+    if card["preview_kind"] != "exact" and not passages:
         assert card["changes"] == [], "A card that is not exact lists changes."
         return
-    passages = [each for each in card["changes"] if each.get("line")]
     said = {"before": {}, "after": {}}
     for change in card["changes"]:
         path = tuple(change["path"])

@@ -230,6 +230,17 @@ def test_a_dry_run_is_the_diff_and_is_made_again_only_before_the_send(ops, edito
     assert ops.gate.look(ops.owner, pending["proposal_id"]).as_predicted is None
 
 
+def test_a_dry_run_that_may_leave_something_out_is_drawn_but_not_exact(ops, editor, greenroom):
+    editor("tools: {append: {dry_run_with: {check: true}, exact_when: '`false`'}}")
+
+    pending = ops.call("files_append", path="a.txt", line="two\n")
+
+    printed = greenroom("inbox", "show", "ops", pending["proposal_id"])
+    assert card(ops, pending)["preview_kind"] == "context"
+    assert "it makes these changes, and may make others" in printed
+    assert "from line 1:\n       one\n      +two\n\nArguments" in printed
+
+
 @pytest.mark.parametrize("theirs", ["mine\n", "locked"])
 def test_a_write_whose_dry_run_has_changed_or_fails_is_stale(ops, editor, theirs):
     server = editor(DRY_RUN)

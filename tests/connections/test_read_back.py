@@ -123,6 +123,23 @@ def test_an_unknown_outcome_shows_which_side_the_present_state_matches(
     assert f"n: before 1, predicted 2, now {now}" in shown(pending)
 
 
+def test_what_was_predicted_is_listed_first(ops, api):
+    applying(api({"hash": "a", "n": 1}), lambda it, body: it | body | {"hash": "b"})
+
+    done = ended(ops, ops.call("api_patch", id="7", body={"n": 2}))
+
+    assert [row["label"] for row in done.observed] == ["n", "hash"]
+
+
+def test_an_unchanged_state_is_no_sign_against_an_unpredicted_write(ops, api):
+    applying(api({"n": 1}), lambda it, _: it, HANG_UP)
+
+    doubted = ended(ops, ops.call("api_patch", id="7", body={"unseen": 2}))
+
+    assert doubted.present["matches"] == "before"
+    assert "may not show the write's effect" in doubted.present["verdict"]
+
+
 def test_a_large_record_fits_a_screen_unless_all_of_it_is_asked_for(ops, api, greenroom, shown):
     api({f"field{n}": "x" * 300 for n in range(200)})
     pending = ops.call("api_patch", id="7", body={"other": 1})

@@ -83,6 +83,8 @@ def show(
     facts["comments"] = "\n".join(f"{each.by}: {each.text}" for each in proposal.comments) or None
     if proposal.unconfirmed:
         facts["status"] = "executed: accepted, and not yet confirmed"
+    # It is worked out only while a proposal is pending, so a false one would mislead later.
+    facts["destructive"] = facts.get("destructive") or None
     facts["attempt"] = proposal.attempt if proposal.in_doubt else None
     facts["agent's justification"] = facts.pop("justification")
     facts["routing"] = proposal.routing and proposal.routing.model_dump(exclude_none=True)

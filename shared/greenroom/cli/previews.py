@@ -12,7 +12,8 @@ from greenroom.cli.output import fields, table
 from greenroom.gate.review import card_text
 
 # What fits a screen. A change has first call on it, and the state around it the last.
-_LINES, _WIDTH = {"Present state": 10}, {"Present state": 200}
+_STATES = ("Present state", "What it is added to")
+_LINES, _WIDTH = dict.fromkeys(_STATES, 10), dict.fromkeys(_STATES, 200)
 _USUAL_LINES, _USUAL_WIDTH = 24, 1000
 
 

@@ -12,7 +12,7 @@ from greenroom.gate.model.plans import Plan
 from greenroom.upstream.openapi.operations import Operations
 from tests.connections.conftest import TEXT, text
 from tests.upstream.connected import document, json_body
-from tests.upstream.fakes import JSON, Api, Mcp, serving, tool
+from tests.upstream.fakes import HANG_UP, JSON, Api, Mcp, serving, tool
 
 ORDER = {"id": 1002, "state": "paid", "city": "Oslo", "notes_count": 0, "updated_at": "Monday"}
 ANY = json_body({"type": "object"})
@@ -146,6 +146,36 @@ def test_one_addition_does_not_outdate_the_next_but_any_other_change_does(
     assert (card["preview_kind"], card["creates"]) == ("context", "note")
     assert "notes_count, updated_at" in card["notes"][-1]
     assert ops.ending(held) == ending
+
+
+@pytest.mark.parametrize("reply", [(201, JSON, {}), HANG_UP], ids=["answered", "unknown"])
+def test_a_count_that_is_not_checked_still_shows_that_something_was_added(ops, shop, reply):
+    def answer(request):
+        if request.method != "POST":
+            return Shop.answer(shop, request)
+        shop.held["/orders/1002"]["notes_count"] += 1
+        return reply
+
+    shop.answer = answer
+    held, _ = propose(ops, "shop_note", id="1002", body={"text": "Hello"})
+    outcome(ops, held)
+
+    ended = ops.gate.look(ops.owner, held["proposal_id"])
+
+    assert [row["label"] for row in ended.observed or ended.present["rows"]] == ["notes_count"]
+    assert ended.observed or ended.present["matches"] == "neither"
+
+
+def test_a_card_leads_with_its_basis_and_then_with_plain_fields(ops, shop, greenroom):
+    shop.held["/orders/1002"] = {"payment": {"id": "p1", "api_key": "made-up-key"}, "city": "Oslo"}
+    rule = "--preview", "order", "--with", "{id: order}", "--basis", "[payment.id, payment.api_key]"
+    ops.cli("connection", "tool", "shop", "refund", *rule)
+    held, _ = propose(ops, "shop_refund", **REFUND)
+
+    shown = greenroom("inbox", "show", "ops", held["proposal_id"])
+
+    assert 'as they are\n  payment.id: "p1"\n  payment.api_key: "[secret' in shown
+    assert 'Present state\n  city: "Oslo"' in shown
 
 
 @pytest.mark.parametrize(("changed", "ending"), [(0, "executed"), (1, "stale")])

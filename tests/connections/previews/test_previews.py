@@ -217,7 +217,8 @@ def test_a_change_to_something_absent_says_so(ops, api, method):
 
     pending = ops.call(f"api_{method}", id="7", body={"name": "a"})
 
-    assert (card(pending), notes(pending)) == (("context", []), "The read found no such thing.")
+    assert card(pending) == ("context", [])
+    assert notes(pending) == "The read found that it does not exist at present."
     server.thing = {"name": "b"}
     assert ends(ops, pending) == "stale"
 

@@ -100,3 +100,11 @@ def test_an_admins_wording_is_used_if_the_call_has_its_values(ops, orders):
 
     assert summary_of(ops, city="Bergen") == "Send 1 to Bergen"
     assert summary_of(ops, state="sent") == "Update order 1: state sent"
+
+
+def test_a_wordings_own_fallback_is_not_quoted(ops, orders):
+    wording = "Send {id} to {body.city || 'the usual place'}"
+    ops.cli("connection", "tool", "shop", "update", "--summary", wording)
+
+    assert summary_of(ops, state="sent") == "Send 1 to the usual place"
+    assert summary_of(ops, city="New York") == 'Send 1 to "New York"'

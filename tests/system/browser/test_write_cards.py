@@ -50,6 +50,28 @@ def test_an_exact_card_shows_removals_types_and_invisible_characters(visit, shop
     assert owner.serious_findings() == []
 
 
+def test_a_state_that_is_a_text_keeps_its_height_in_a_long_card(visit, shop):
+    made, server = shop
+    server.thing = json.dumps("A line\n" * 10).encode()
+    body = {f"field{n}": n for n in range(40)}
+    owner = open_on(visit, made, made.propose("api_patch", id="7", body=body), **PHONE)
+
+    state = owner.page.locator("article pre", has_text="A line")
+
+    assert state.evaluate("it => it.clientHeight >= it.scrollHeight")
+
+
+def test_a_card_leads_with_its_basis_and_then_with_plain_fields(visit, shop):
+    made, server = shop
+    server.thing = {"head": {"ref": "topic"}, "title": "Rent"}
+    made.dev.cli("connection", "tool", made.id, "api", "post", "--preview=get", "--basis=head.ref")
+    owner = open_on(visit, made, made.propose("api_post", id="7", body={"merge": True}))
+
+    names = owner.page.locator("article .literals dt")
+
+    expect(names).to_have_text(["id", "body.merge", "head.ref", "title", "head"])
+
+
 def test_a_stale_write_is_reviewed_again_on_a_phone(visit, shop):
     made, server = shop
     id = made.propose("api_patch", id="7", body={"title": "Lease"})

@@ -90,6 +90,7 @@ def test_a_merge_is_stale_once_a_commit_is_pushed(gitea):
     card = gitea.proposal(held).proposal_data
 
     assert not theirs["merged"]
+    assert [it["label"] for it in card["checked"]] == ["head.ref", "head.sha", "base.ref", "state"]
     assert changes({"changes": card["changed_since"]})["head.sha"][1] == theirs["head"]
 
 

@@ -70,6 +70,18 @@ def test_a_commit_shows_its_staged_diff(git):
     assert set(case.thing.read(scene)["staged"]) <= set(card["before"].splitlines())
 
 
+def test_an_edit_is_not_exact_since_it_changes_more_than_its_diff_shows(filesystem):
+    case = next(each for each in TABLES["filesystem"] if each.tool == "edit_file")
+    scene = filesystem.stage(case, "untidy")
+    file = scene.direct / "notes.txt"
+    file.write_bytes(scene["first"].encode() + b"\r\n" * 20 + b"caf\xe9")
+
+    card = filesystem.approve(filesystem.propose(case, scene)).proposal_data
+
+    assert file.read_bytes().endswith(b"\n" * 20 + "caf\ufffd".encode())
+    assert (card["preview_kind"], len(card["changes"])) == ("context", 1)
+
+
 def test_the_manual_counts_the_tools_of_each_kind():
     """A tool counts as the kind of its first case, which the test above holds it to."""
     manual = (Path(__file__).parents[3] / "docs/contributors/guarantees.md").read_text()

@@ -9,7 +9,15 @@ from greenroom.connections.binding import Binding
 from greenroom.connections.previews.passages import passages, trimmed
 from greenroom.connections.previews.prediction import Prediction
 from greenroom.connections.previews.reading import Read, Reading, Unreadable
-from greenroom.connections.previews.values import MISSING, FieldChange, Path, label, without
+from greenroom.connections.previews.values import (
+    MISSING,
+    FieldChange,
+    Path,
+    at,
+    copied_by,
+    label,
+    without,
+)
 from greenroom.gate.values.canonical import canonical
 from greenroom.gate.values.masks import ARGUMENT, CUTS_SECRET, Secrets, clear_parts
 from greenroom.gate.values.sizes import TRUNCATED, fitted, shortened
@@ -36,7 +44,7 @@ def unread(tool: Binding, arguments: Json, read: Read | None, error: Unreadable)
 def previewed(
     tool: Binding, arguments: Json, read: Read, reading: Reading, prediction: Prediction
 ) -> Json:
-    rows = change_rows(tool, prediction.changes or [], read, prediction)
+    rows = change_rows(tool, prediction.changes or prediction.at_least, read, prediction)
     card: Json = {
         "preview_kind": "context" if prediction.changes is None else "exact",
         "changes": [row for row in rows if row["kind"] != "unchanged"],
@@ -49,6 +57,10 @@ def previewed(
     if not reading.digest:
         card["before"] = None if reading.absent else reading.value
         card["record_path"] = list(prediction.record_path)
+    if prediction.changes is None and (rule := tool.entry.preview) and rule.basis:
+        # These hold no values. Each is looked up in `before`, where secrets are masked.
+        found = [it for it in copied_by(rule.basis) if at(reading.value, it) not in (MISSING, None)]
+        card["checked"] = [{"label": label(path), "path": list(path)} for path in found]
     return card
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from greenroom.connections.binding import Binding
 from greenroom.connections.previews import card
-from greenroom.connections.previews.prediction import Prediction, predict, state_of
+from greenroom.connections.previews.prediction import Prediction, predict, unignored
 from greenroom.connections.previews.reading import Read, Reading, Unreadable, read_for, reading_of
 from greenroom.connections.previews.values import MISSING, FieldChange, at, differences, same
 from greenroom.gate.context import Context
@@ -42,7 +42,10 @@ def observe(tool: Binding, arguments: Json, before: Reply, after: Reply) -> Obse
         return None  # It is too large to compare.
     prediction = predict(tool, arguments, read, old)
     was, now = (_record(tool, arguments, read, each) for each in (old, new))
-    rows = card.change_rows(tool, _changes(was, now), read, prediction)
+    # What the card predicted comes ahead of the hashes and times that changed with it.
+    predicted = {each.path for each in prediction.changes or ()}
+    changes = sorted(_changes(was, now), key=lambda each: each.path not in predicted)
+    rows = card.change_rows(tool, changes, read, prediction)
     kept = card.within_size(tool, {"changes": rows}, _OBSERVED_BYTES)["changes"]
     return Observation(changes=kept, as_predicted=_came_true(tool, prediction, was, now))
 
@@ -75,8 +78,13 @@ def present_state(tool: Binding, state: Context, proposal: StoredProposal) -> Js
     matches = {(True, True): "both", (True, False): "before", (False, True): "after"}.get(
         (as_before, bool(as_after)), "neither"
     )
-    unpredicted = matches == "neither" and as_after is None
-    verdict = _VERDICTS["changed" if unpredicted else matches]
+    verdict = _VERDICTS[matches]
+    if shown.snapshot.kind != "exact":
+        # Such a read may not show the effect at all, as a repository does not show a new comment.
+        matches = "before" if as_before and not rows else "neither"
+        verdict = _VERDICTS["unchanged" if matches == "before" else "changed"]
+    elif matches == "neither" and as_after is None:
+        verdict = _VERDICTS["changed"]
     kept = card.within_size(tool, {"changes": rows}, _OBSERVED_BYTES)["changes"]
     return {"matches": matches, "verdict": verdict, "rows": kept}
 
@@ -87,11 +95,15 @@ _VERDICTS = {
     "both": "The write would change nothing that can be read, so the present state cannot tell.",
     "neither": "The present state matches neither the one before the write nor the predicted one.",
     "changed": "The state has changed since before the write, whose effect was not predicted.",
+    "unchanged": (
+        "What was read is as it was before, but this read may not show the write's effect. "
+        "Look in the system itself."
+    ),
 }
 
 
 def _record(tool: Binding, arguments: Json, read: Read, reading: Reading) -> Any:
-    return state_of(tool, reading.value, predict(tool, arguments, read, reading).record_path)
+    return unignored(tool, reading.value, predict(tool, arguments, read, reading).record_path)
 
 
 def _changes(was: Any, now: Any) -> list[FieldChange]:

@@ -64,6 +64,8 @@ class Prediction:
     # The arguments that `changes` show in full.
     drawn: list[Path] = field(default_factory=list)
     basis: str = ""
+    # What a dry run showed, where the write may change more than that.
+    at_least: list[FieldChange] = field(default_factory=list)
 
 
 class _Doubt(Exception):
@@ -100,10 +102,10 @@ def likely_kind(tool: Binding) -> str:
     """The best kind that its previews can have. Each call's own kind depends on what is read."""
     if tool.reader is None:
         return "none"
-    if tool.entry.dry_run_with:
-        return "exact"
     if tool.entry.exact_when == quirks.NEVER:
         return "context"
+    if tool.entry.dry_run_with:
+        return "exact"
     rule, takes = tool.entry.preview, tool.definition.input_schema.get("properties", {})
     if tool.inferred and not tool.inferred.is_target:
         return "context"
@@ -141,7 +143,7 @@ def predict(tool: Binding, arguments: Json, read: Read, reading: Reading) -> Pre
     except _Doubt as doubt:
         prediction = Prediction(None, _WHOLE, list(doubt.args))
     if reading.absent and not prediction.changes:
-        prediction.notes.insert(0, "The read found no such thing.")
+        prediction.notes.insert(0, "The read found that it does not exist at present.")
     if others and (read.takes_more or prediction.changes is not None):
         prediction.notes.append(_NOT_GIVEN.format(_listed(others)))
     elif prediction.changes is None and read.takes_more and intent.value is not MISSING:
@@ -157,21 +159,28 @@ def predict(tool: Binding, arguments: Json, read: Read, reading: Reading) -> Pre
 def _of_dry_run(tool: Binding, arguments: Json, read: Read, reading: Reading) -> Prediction:
     """The tool's whole answer must be the same again just before the send."""
     changes, note = changes_in(reading.value), "This is the tool's own answer to a dry run."
+    at_least: list[FieldChange] = []
     if same(read.call.arguments, arguments):
         changes, note = None, "This call is itself a dry run, which changes nothing."
     elif reading.absent:
         note = "The tool's dry run found no such thing."
-    elif changes and (why := quirks.doubt(tool.entry, arguments, reading.value, changes)):
-        changes, note = None, f"{note} {why}"
-    prediction = Prediction(changes, _WHOLE, [note])
+    elif changes and quirks.doubt(tool.entry, arguments, reading.value, changes):
+        at_least = changes
+        changes = None
+    prediction = Prediction(changes, _WHOLE, [note], at_least=at_least)
     prediction.basis = _basis(tool, reading, prediction)
     return prediction
 
 
-def state_of(tool: Binding, reply: Any, where: Path) -> Any:
+def unignored(tool: Binding, reply: Any, where: Path) -> Any:
     """The record, less what an admin has said to ignore."""
     ignored = [path_of(each) for each in tool.entry.ignore or ()]
-    record = without(at(without(reply, ignored), where), ignored)
+    return without(at(without(reply, ignored), where), ignored)
+
+
+def state_of(tool: Binding, reply: Any, where: Path) -> Any:
+    """The part of the record whose change can make a write stale."""
+    record = unignored(tool, reply, where)
     return without(record, surroundings.tallies(tool, record))
 
 

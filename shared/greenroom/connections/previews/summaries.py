@@ -47,7 +47,14 @@ def _from_template(template: str, arguments: Json) -> str | None:
     values = {each: search(each, arguments) for each in re.findall(PLACEHOLDER, template)}
     if None in values.values():
         return None
-    return re.sub(PLACEHOLDER, lambda found: _spelt(values[found[1]], _NAME_CHARACTERS), template)
+
+    def filled(found: re.Match[str]) -> str:
+        value = values[found[1]]
+        # The fallback in `{branch || 'the default branch'}` is the template's own wording.
+        is_own = isinstance(value, str) and found[1].endswith(f"|| '{value}'")
+        return str(value) if is_own else _spelt(value, _NAME_CHARACTERS)
+
+    return re.sub(PLACEHOLDER, filled, template)
 
 
 def describe(tool: Definition, arguments: Json) -> str:

@@ -3,8 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from difflib import unified_diff
+from functools import reduce
 from itertools import islice
+from operator import getitem
 from typing import Any, NamedTuple
 
 from greenroom.base import exact_json
@@ -23,6 +26,7 @@ _OBSERVED = {
     None: "Read back afterwards",
 }
 _NEW = "This adds something new to a collection. Nothing was read, so nothing is checked."
+_PARTLY = "Partly predicted: it makes these changes, and may make others."
 _MARKS = {"added": "+", "removed": "-", "changed": "~", "unchanged": "="}
 # Letters and marks that draw nothing, although Unicode does not class them as formatting.
 _BLANK = re.compile("[\u034f\u115f\u1160\u2800\u3164\uffa0\ufe00-\ufe0f\U000e0100-\U000e01ef]")
@@ -40,7 +44,8 @@ class Section(NamedTuple):
 def sections(card: Json) -> Iterator[Section]:
     kind = card["preview_kind"]
     is_new = "creates" in card
-    yield Section(_NEW if is_new and kind == "none" else KINDS[kind])
+    partly = kind == "context" and card["changes"]
+    yield Section(_PARTLY if partly else _NEW if is_new and kind == "none" else KINDS[kind])
     given = "Arguments for the new thing" if is_new else "Arguments"
     warnings = [card.get(name) for name in ("warning", "advice", "not_shown")]
     if twin := card.get("possible_duplicate_of"):
@@ -52,8 +57,9 @@ def sections(card: Json) -> Iterator[Section]:
         "Changes": changes,
         "Set to what it is already": _values(card.get("unchanged", ()), "after"),
         "Also sent" if kind == "exact" else given: _values(card.get("sent", ()), "value"),
+        "Sent only if these stay as they are": _values(_checked(card), "value"),
         "What it is added to" if is_new else "Present state": (
-            _state(card) if kind == "context" else ""
+            _state(card) if kind == "context" and not partly else ""
         ),
         "Read with": _read(card["read"]) if "read" in card else "",
     }
@@ -64,7 +70,7 @@ def afterwards(proposal: Json) -> Iterator[Section]:
     """What was read of the system after the write was sent."""
     if (observed := proposal.get("observed")) is not None:
         title = _OBSERVED[proposal["as_predicted"]]
-        yield Section(title, visible(_changes(observed)) or "Nothing had changed.")
+        yield Section(title, visible(_changes(observed)) or "The read showed no change.")
     if present := proposal.get("present"):
         yield Section(present["verdict"], visible("\n".join(map(_sides, present["rows"]))))
 
@@ -107,14 +113,31 @@ def _change(row: Json) -> str:
     start = f"{_MARKS[kind]} {_one_line(row['label'])}:"
     if not (all(isinstance(it, str) for it in sides) and any("\n" in it for it in sides)):
         return f"{start} {' → '.join(map(_literal, sides))}"
-    old, new = before.split("\n") if before else [], after.split("\n") if after else []
+    return "\n".join([start, *(f"    {it}" for it in _diff(before, after, row.get("line", 1)))])
+
+
+def _diff(before: str | None, after: str | None, first: int) -> Iterator[str]:
+    """`first` is the number that the texts' first line has in the whole."""
+    old, new = (text.split("\n") if text else [] for text in (before, after))
+    if all(lines[-1] == "" for lines in (old, new) if lines):
+        old, new = old[:-1], new[:-1]  # A last line break starts no line.
     # Its first two lines would name files.
-    lines = islice(unified_diff(old, new, lineterm=""), 2, None)
-    return "\n".join([start, *(f"    {line}" for line in lines)])
+    for line in islice(unified_diff(old, new, lineterm=""), 2, None):
+        if not (hunk := re.match(r"@@ -(\d+)", line)):
+            yield line
+        elif int(hunk[1]) > 1:
+            yield f"@@ line {first + int(hunk[1]) - 1} @@"
 
 
 def _values(rows: Any, side: str) -> str:
     return "\n".join(f"{_one_line(row['label'])}: {_block(row[side])}" for row in rows)
+
+
+def _checked(card: Json) -> Iterator[Json]:
+    for row in card.get("checked", ()):
+        # A state that was cut or masked may lack it.
+        with suppress(KeyError, TypeError):
+            yield row | {"value": reduce(getitem, row["path"], card["before"])}
 
 
 def _state(card: Json) -> str:
@@ -124,7 +147,9 @@ def _state(card: Json) -> str:
     for step in card.get("record_path", ()):
         state = state[int(step)] if isinstance(state, list) else state.get(step, {})
     if isinstance(state, dict) and state:
-        return _values([{"label": name, "value": each} for name, each in state.items()], "value")
+        # A name or a title says more than a nested record, which would push it off the screen.
+        fields = sorted(state.items(), key=lambda it: isinstance(it[1], dict | list | None))
+        return _values([{"label": name, "value": each} for name, each in fields], "value")
     return _block(state).lstrip("\n")
 
 

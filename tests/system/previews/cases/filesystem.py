@@ -50,9 +50,11 @@ CASES = [
     Case("write_file", "exact", NO_FILE, holding(WORD), "new"),
     Case("write_file", "exact", JSON_FILE, holding('{{"data": {{"size": 2}}}}'), "json"),
     Case("write_file", "exact", LONG_FILE, holding(EDITED), "long"),
-    Case("edit_file", "exact", FILE, edits("{first}")),
-    Case("edit_file", "exact", LONG_FILE, edits("Line 7 ", "Line 3000 of a long file.\n"), "long"),
-    Case("edit_file", "exact", UNENDED_FILE, edits("{first}"), "no last line break"),
+    Case("edit_file", "context", FILE, edits("{first}")),
+    Case(
+        "edit_file", "context", LONG_FILE, edits("Line 7 ", "Line 3000 of a long file.\n"), "long"
+    ),
+    Case("edit_file", "context", UNENDED_FILE, edits("{first}"), "no last line break"),
     Case("move_file", "context", FOLDER, {"source": PATH, "destination": OTHER}),
     Case("create_directory", "context", FOLDER, {"path": "{folder}/new"}),
 ]

@@ -10,11 +10,16 @@ tools:
     undo_with: "{path: arguments.path, content: before}"
   edit_file:
     dry_run_with: {dryRun: true}
-    note: If the file has Windows line endings, this also makes them all Unix ones.
+    # It rewrites the whole file, and its diff compares two texts that it has already tidied.
+    exact_when: "`false`"
+    note: >-
+      Anywhere in the file, it also turns Windows line endings into Unix ones, and replaces
+      bytes that are not UTF-8.
     summary: Edit {path}
   move_file:
     preview: read_multiple_files
     with: "{paths: [source, destination]}"
+    note: An ENOENT error below means that there is no file at that path.
     summary: Move {source} to {destination}
     undo: move_file
     undo_with: "{source: arguments.destination, destination: arguments.source}"

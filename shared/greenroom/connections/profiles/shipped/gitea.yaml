@@ -10,14 +10,14 @@ tools:
     exact_when: >-
       before.encoding == 'base64' && !(arguments.body.new_branch) && !(arguments.body.from_path)
   repoCreateFile:
-    summary: Create {filepath} in {owner}/{repo} on {body.new_branch || body.branch || 'HEAD'}
+    summary: Create {filepath} in {owner}/{repo} on {body.new_branch || body.branch || 'its default branch'}
   repoUpdateFile:
     preview: repoGetContents
     with: "{owner: owner, repo: repo, filepath: filepath, ref: body.branch}"
     after: "{content: body.content}"
-    summary: Change {filepath} in {owner}/{repo} on {body.new_branch || body.branch || 'HEAD'}
+    summary: Change {filepath} in {owner}/{repo} on {body.new_branch || body.branch || 'its default branch'}
   repoDeleteFile:
-    summary: Delete {filepath} in {owner}/{repo} on {body.new_branch || body.branch || 'HEAD'}
+    summary: Delete {filepath} in {owner}/{repo} on {body.new_branch || body.branch || 'its default branch'}
   repoChangeFiles:
     decode: [content]
   repoCreateWikiPage, repoEditWikiPage, repoDeleteWikiPage:
@@ -28,7 +28,7 @@ tools:
   # Only the commits and the target matter, and not the counters of the two repositories.
   repoMergePullRequest, repoUpdatePullRequest:
     preview: repoGetPullRequest
-    basis: "[head.sha, base.ref, state]"
+    basis: "[head.ref, head.sha, base.ref, state]"
   repoMergePullRequest:
     summary: Merge pull request {index} of {owner}/{repo}
 

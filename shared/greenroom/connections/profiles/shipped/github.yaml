@@ -5,12 +5,12 @@ tools:
   repos/delete-file:
     preview: repos/get-content
     with: "{owner: owner, repo: repo, path: path, ref: body.branch}"
-    summary: Delete {path} in {owner}/{repo} on {body.branch || 'HEAD'}
+    summary: Delete {path} in {owner}/{repo} on {body.branch || 'its default branch'}
   repos/create-or-update-file-contents:
     preview: repos/get-content
     with: "{owner: owner, repo: repo, path: path, ref: body.branch}"
     after: "{content: body.content}"
-    summary: Write {path} in {owner}/{repo} on {body.branch || 'HEAD'}
+    summary: Write {path} in {owner}/{repo} on {body.branch || 'its default branch'}
   repos/create-or-update-file-contents, repos/delete-file:
     decode: [content]
     unrelated: [body.sha, body.message, body.author, body.committer]
@@ -20,7 +20,7 @@ tools:
   # Only the commits and the target matter, and not the counters of the two repositories.
   pulls/merge, pulls/merge-async, pulls/update-branch:
     preview: pulls/get
-    basis: "[head.sha, base.ref, state]"
+    basis: "[head.ref, head.sha, base.ref, state]"
   pulls/merge, pulls/merge-async:
     summary: Merge pull request {pull_number} of {owner}/{repo}
 

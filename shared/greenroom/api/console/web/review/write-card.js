@@ -9,11 +9,12 @@ import { beforeAndAfter } from "../parts/readable.js";
 
 const KINDS = {
   exact: ["executed", "Exact", "This is what changes."],
-  context: ["pending", "Not predicted", "Judge its arguments against the present state."],
+  context: ["pending", "Not predicted", "Only its arguments and what was read are known."],
   none: ["pending", "Not read", "Nothing was read, so nothing will be checked."],
   unread: ["failed", "Read failed", "Its effect is unknown, and nothing can be checked."],
 };
 const NEW = ["pending", "Something new", "Nothing was read, so nothing will be checked."];
+const PARTLY = ["pending", "Partly predicted", "It makes these changes, and may make others."];
 const LONG_TEXT = 160;
 // The page spells out the worst of these everywhere. In another system's value, any one can matter.
 // A joiner or a variation selector belongs to the emoji or the letter before it.
@@ -25,6 +26,14 @@ const visible = (text) => text.replace(UNSEEN, code);
 const isText = (value) => typeof value === "string";
 const isLong = (value) => isText(value) && (value.length > LONG_TEXT || value.includes("\n"));
 const isObject = (value) => value?.constructor === Object;
+
+const valueAt = (holder, path) => path.reduce((it, step) => it?.[step], holder);
+
+/** A name or a title says more than a nested record, which would push it off the screen. */
+function plainFirst(rows, key) {
+  const nested = (row) => typeof row[key] === "object";
+  return [...rows].sort((one, other) => nested(one) - nested(other));
+}
 
 /** As JSON, so that 1 and "1" look different. */
 function literal(value) {
@@ -43,6 +52,8 @@ function change({ label, kind, before, after }) {
       <p>${title} ${mark}</p>
       <${Diff} before=${visible(before ?? "")} after=${visible(after ?? "")} />
     </div>`;
+  if (mark && stringify(sides[0]).length > LONG_TEXT)
+    return html`<div class="long"><p>${title} ${mark}</p>${literal(sides[0])}</div>`;
   const side = (name, spoken, value) =>
     html`<div class=${name}><span class="unseen">${spoken}: </span>${literal(value)}</div>`;
   return html`<div>
@@ -64,15 +75,21 @@ const section = (title, rows, draw) => rows?.length > 0 && html`<h3>${title}</h3
 
 function presentState({ before, record_path = [], absent }, title) {
   if (absent || before === undefined) return null;
-  const state = record_path.reduce((holder, step) => holder?.[step], before) ?? null;
+  const state = valueAt(before, record_path) ?? null;
   const rows = isObject(state) && Object.entries(state).map(([label, value]) => ({ label, value }));
-  return html`<h3>${title}</h3>${rows?.length ? valueList(rows) : literal(state)}`;
+  return html`<h3>${title}</h3>${rows?.length ? valueList(plainFirst(rows, "value")) : literal(state)}`;
 }
 
 /** `ended` says that the state is no longer the present one. */
 function WriteCard({ card, ended }) {
   const { preview_kind: kind, changes, unchanged = [], notes = [], read } = card;
-  const [tone, name, meaning] = card.creates && kind === "none" ? NEW : KINDS[kind];
+  const partly = kind === "context" && changes.length > 0;
+  const isNew = card.creates && kind === "none";
+  const [tone, name, meaning] = partly ? PARTLY : isNew ? NEW : KINDS[kind];
+  const checked = (card.checked ?? [])
+    .map(({ label, path }) => ({ label, value: valueAt(card.before, path) }))
+    .filter(({ value }) => value !== undefined);
+  const allGo = changes.every((row) => row.kind === "removed");
   const given = card.creates ? `Arguments for the new ${card.creates}` : "Arguments";
   const state = card.creates ? "What it is added to" : "Present state";
   const notice = (tone) => (text) => text && html`<p class="notice ${tone}">${text}</p>`;
@@ -82,11 +99,12 @@ function WriteCard({ card, ended }) {
     ${section("Changed since it was last shown", card.changed_since, changeList)}
     <p class="preview-kind">${badge(tone, name)} <span>${meaning}</span></p>
     ${notes.map(notice(""))}
-    ${changes.length > 0 && changeList(changes)}
+    ${changes.length > 0 && changeList(allGo ? plainFirst(changes, "before") : changes)}
     ${kind === "exact" && !changes.length && notice("")("Nothing changes.")}
     ${section("Set to what it is already", kept, valueList)}
     ${section(kind === "exact" ? "Also sent" : given, card.sent, valueList)}
-    ${kind === "context" && presentState(card, ended ? "The state that was read" : state)}
+    ${section("Sent only if these stay as they are", checked, valueList)}
+    ${kind === "context" && !partly && presentState(card, ended ? "The state that was read" : state)}
     ${
       read &&
       html`<p class="muted read-with">
@@ -113,15 +131,19 @@ function sides({ label, ...row }) {
 }
 
 /** What was read of the system after the write was sent. */
-export function Afterwards({ proposal: { observed, as_predicted, present } }) {
+export function Afterwards({ proposal: { observed, as_predicted, present, proposal_data } }) {
   if (present)
     return html`<h3>What the system holds now</h3>
       <p class="notice">${present.verdict}</p>
-      ${present.rows.length > 0 && html`<div class="changes">${present.rows.map(sides)}</div>`}
+      ${present.rows.length > 0 && html`<div class="changes">${plainFirst(present.rows, "before").map(sides)}</div>`}
       <h3>What was approved</h3>`;
   if (!observed) return null;
   return html`<h3>What changed ${as_predicted !== null && badge(...OBSERVED[as_predicted])}</h3>
-    ${observed.length ? changeList(observed) : html`<p class="notice">A read just afterwards found no change.</p>`}
+    <p class="muted">
+      ${observed.length ? "This differs" : "Nothing differs"} between the answers of${" "}
+      <code>${proposal_data.read?.tool ?? "its read"}</code> just before and just after the write.
+    </p>
+    ${observed.length > 0 && changeList(observed)}
     <h3>What was approved</h3>`;
 }
 
