@@ -40,6 +40,7 @@ def test_a_connected_write_is_compared_by_word_edited_and_sent(space, visit, dev
         expect(owner.page.locator(".diff mark")).to_have_text(["14", "41", "LF", "no line break"])
         assert owner.serious_findings() == []
         owner.decide("e")
+        expect(owner.button("Preview")).to_be_visible()
         owner.field("Title").fill("Our terms")
         owner.click("Preview")
         edits = owner.front.locator("h3 + .changes b")
