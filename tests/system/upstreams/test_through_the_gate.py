@@ -124,6 +124,8 @@ def test_two_runners_run_approved_git_calls_once_each_and_in_order(team, tmp_pat
     git(*author, "commit", "--quiet", "--allow-empty", "--message", "start")
     command, repo, held = [*GIT, "--repository", tmp_path], {"repo_path": str(tmp_path)}, []
     with team.runner(*command), team.runner(*command):
+        # With its preview, each commit would go stale as soon as the add ahead of it had run.
+        team.set_tool("git_commit", "--no-preview")
         for name in "abc":
             (tmp_path / name).write_text(name)
             held.append(team.propose("it_git_add", files=[name], **repo))
