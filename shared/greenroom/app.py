@@ -37,6 +37,7 @@ LATE = (
     "greenroom.access.policies",
     "greenroom.connections.catalogue",
     "greenroom.connections.health",
+    "greenroom.connections.previews.observations",
     "greenroom.connections.runner.relay",
     "greenroom.connections.runner.keys",
     "greenroom.gate.calls.writes",

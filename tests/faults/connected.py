@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from contextlib import contextmanager, suppress
 
 from greenroom.connections.admin.setup import NewConnection, Setup
+from greenroom.connections.admin.tool_settings import ToolChange, set_tool
 from greenroom.upstream.messages import Discover, Reply, Target, packed
 from greenroom.upstream.runner import protocol
 from greenroom.upstream.runner.loop import RunnerLoop
@@ -147,6 +148,9 @@ def two_runners(run):
     api = Orders(run)
     token = connect(run, runner=True)
     processes = [Process(run, token, api) for _ in range(2)]
+    # These runners move only when the story steps them, so none would answer a preview's read.
+    set_tool(run.world.app.gate, run.workspace, "shop", "shop_refund", ToolChange(no_preview=True))
+    run.expect("connection.tool")
 
     def work():
         """Both are offered each write before either claims it."""

@@ -98,7 +98,7 @@ class History:
             assert fits, "a budget was exceeded"
             self._charges[proposal.id] = {total: amount}
             self._used[total] += amount
-        else:
+        elif not proposal.shown.is_unread:  # No rule approves a write whose preview failed.
             assert not fits, "a call waited though its budget had room"
 
     def _count_approvers(self, proposal):

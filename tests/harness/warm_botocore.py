@@ -10,10 +10,6 @@ import botocore.regions
 import botocore.session
 from botocore.client import ClientCreator
 from botocore.errorfactory import ClientExceptionsFactory
-from botocore.handlers import BUILTIN_HANDLERS
-
-# Each client copies every built-in hook, and most of them are for these.
-UNUSED = {"docdb", "ec2", "glacier", "iam", "neptune", "rds", "route53", "s3", "s3-control"}
 
 
 def _shared(function, key):
@@ -34,9 +30,6 @@ def _share(owner, name, key):
 
 def install():
     botocore.session.create_loader = cache(botocore.session.create_loader)
-    BUILTIN_HANDLERS[:] = [
-        hook for hook in BUILTIN_HANDLERS if UNUSED.isdisjoint(hook[0].split(".")[1:2])
-    ]
     _share(botocore.hooks.EventAliaser, "_alias_event_name", lambda _, event: event)
     _share(botocore.hooks, "accepts_kwargs", lambda hook: getattr(hook, "__code__", hook))
     # The layer's tests load trimmed models, so the loader is part of the key.

@@ -122,8 +122,9 @@ class Board:
         """Changes with the round's name, phase, lineup and results, but not with votes or time."""
         round, playing = self.round, self.attempt and self.attempt.id
         lineup = [[slot.id, slot.result] for slot in round.lineup]
-        vote = round.ballot and round.ballot.generation
-        return digest([round.id, round.name, round.phase, playing, lineup, vote])[:12]
+        # A vote that has been reopened is another state, though the phase is the same again.
+        again = [round.ballot.generation] if round.ballot and round.ballot.generation > 1 else []
+        return digest([round.id, round.name, round.phase, playing, lineup, *again])[:12]
 
     def revision_of(self, idea: Idea) -> str:
         """Changes with an edit, a move, and each new start of the challenge."""
