@@ -40,6 +40,8 @@ def install_for(uv: str, requirements: list[str], folder: Path, *platform: str) 
     """Exactly these, for this machine unless a platform is given."""
     command = [uv, "pip", "install", "--quiet", "--no-deps", "--no-build", "--requirements", "-"]
     where = [
+        # Callers rewrite these files. With uv's usual hard links, that would change its cache too.
+        "--link-mode=copy",
         "--no-compile-bytecode",
         "--target",
         str(folder),

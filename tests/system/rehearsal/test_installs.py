@@ -111,6 +111,9 @@ def test_a_project_is_built_and_deployed_and_its_tool_is_approved(project, tmp_p
     run("make", "install", cwd=folder)
     run(TOOLS / "sam/bin/sam", "validate", "--lint", "--region", "us-east-1", cwd=folder)
     run(TOOLS / "sam/bin/sam", "build", cwd=folder)
+    # The build cuts botocore down, and uv shares one copy of each file between its installs.
+    (endpoints,) = folder.glob(".venv/lib/*/site-packages/botocore/data/endpoints.json")
+    assert '"s3"' in endpoints.read_text()
 
     with running_cloud(tmp_path) as cloud:
         cloud.deploy(build=folder / ".aws-sam/build")
