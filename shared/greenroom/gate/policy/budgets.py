@@ -5,13 +5,11 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Annotated, Any, Literal, NamedTuple
 
-import jmespath
 from pydantic import Field
 
+from greenroom.gate.policy.expressions import Evaluation, Expression
 from greenroom.gate.values.arguments import Input
 from greenroom.gate.values.canonical import canonical, digest
-
-Expression = Annotated[str, Field(min_length=1, max_length=500)]
 
 BY_TOKEN = "token"
 
@@ -70,6 +68,6 @@ def _by_value(number: str) -> float:
 
 def _search(expression: str, call: dict[str, Any]) -> Any:
     try:
-        return jmespath.search(expression, call)
+        return Evaluation().result(expression, call)
     except Exception:  # JMESPath lets Python's own errors through.
         return None

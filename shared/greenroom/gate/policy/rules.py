@@ -1,26 +1,38 @@
 """The policy: ordered rules, of which the first match decides. Live calls and backtests use it."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
+from fnmatch import fnmatchcase
+from functools import cached_property
 from typing import Annotated, Any, Literal, NamedTuple, Protocol
 
-import jmespath
 from pydantic import Field
 
 from greenroom.base.errors import Refusal
-from greenroom.gate.policy.budgets import Budget, Charge, Expression
+from greenroom.gate.policy import expressions
+from greenroom.gate.policy.budgets import Budget, Charge
+from greenroom.gate.policy.expressions import Evaluation, Expression, TooCostly
 from greenroom.gate.policy.routing import Escalate, Reviewers, Routing
 from greenroom.gate.values.arguments import Input
 
 Effect = Literal["auto_approve", "review", "deny"]
 Names = Annotated[list[Annotated[str, Field(max_length=64)]], Field(min_length=1, max_length=50)]
+PreviewKind = Literal["exact", "context", "none", "unread"]
 
 MOST_RULES = 100
+# A card lists what its token read in the first of these, and a rule can look back for the second.
+READS_SHOWN, READS_KEPT = timedelta(minutes=30), timedelta(days=1)
+# Stands for the reads of a token that has read more tools than are kept by name.
+ANY_TOOL = "*"
 # How many of a token's latest verdicts on a tool count as evidence.
 WINDOW = 100
 _Z = 1.959964  # 95%, two-sided
+# The keys that match a tool by what it declares.
+TRAITS = ("consequential", "external", "destructive")
+PARENT_STEP = "a text that its condition reads has a .. step, which can lead out of any folder"
+_CUT = "Its preview is too large to keep whole, so the rules that read it cannot judge it."
 
 
 def wilson(approved: int, reviews: int) -> float:
@@ -40,6 +52,24 @@ class Earned(Input):
         """`verdicts` has a `1` for each approved unchanged and a `0` for each of the others."""
         bound = wilson(verdicts.count("1"), len(verdicts))
         return len(verdicts) >= self.min_reviews and bound >= self.min_ratio
+
+
+def is_pattern(name: str) -> bool:
+    return "*" in name or "?" in name or "[" in name
+
+
+def is_named(name: str, patterns: Sequence[str]) -> bool:
+    return name in patterns or any(fnmatchcase(name, it) for it in patterns if is_pattern(it))
+
+
+class AfterReading(Input):
+    tools: Names
+    within_minutes: int = Field(30, ge=1, le=READS_KEPT // timedelta(minutes=1))
+
+    def found_in(self, reads: Mapping[str, int] | None) -> str | None:
+        """One of its tools that was read lately enough."""
+        lately = (name for name, ago in (reads or {}).items() if ago <= self.within_minutes * 60)
+        return next((it for it in lately if it == ANY_TOOL or is_named(it, self.tools)), None)
 
 
 class _Pack(Protocol):
@@ -63,6 +93,8 @@ class RuledTool(Protocol):
     @property
     def external(self) -> bool: ...
     @property
+    def destructive(self) -> bool: ...
+    @property
     def people_only(self) -> bool: ...
     @property
     def editable(self) -> list[str]: ...
@@ -78,6 +110,16 @@ class Facts(NamedTuple):
     token_name: str
     arguments: dict[str, Any]
     proposal_data: dict[str, Any]
+    # How many seconds before the call its token last read each tool.
+    reads: Mapping[str, int] | None = None
+
+    @property
+    def preview_kind(self) -> str:
+        return str(self.proposal_data.get("preview_kind", "none"))
+
+    @property
+    def undoable(self) -> bool:
+        return self.proposal_data.get("undoable") is True
 
     @property
     def call(self) -> dict[str, Any]:
@@ -93,6 +135,11 @@ class Rule(Input):
     tokens: Names | None = None
     consequential: bool | None = None
     external: bool | None = None
+    destructive: bool | None = None
+    undoable: bool | None = None
+    preview: Annotated[list[PreviewKind], Field(min_length=1, max_length=4)] | None = None
+    reads: bool | None = None
+    after_reading: AfterReading | None = None
     when: Expression | None = None
     earned: Earned | None = None
     budget: Budget | None = None
@@ -106,6 +153,7 @@ class Rule(Input):
     escalate: Escalate | None = None
     not_sponsor: bool | None = None
     require_justification: bool | None = None
+    permits: bool | None = None
 
     @property
     def routes(self) -> bool:
@@ -113,7 +161,16 @@ class Rule(Input):
 
     @property
     def reads_preview(self) -> bool:
-        return "proposal_data" in (self.when or "")
+        return self.undoable is not None or bool(self.preview) or self.when_reads_preview
+
+    @property
+    def when_reads_preview(self) -> bool:
+        return self.when is not None and expressions.reads_preview(self.when)
+
+    @property
+    def is_conditional(self) -> bool:
+        """Whether it matches only some calls of the tools and tokens that it covers."""
+        return bool(self.when or self.preview or self.after_reading) or self.undoable is not None
 
     def routing(self, since: datetime, sponsor: str | None) -> Routing:
         escalate = self.escalate
@@ -125,25 +182,45 @@ class Rule(Input):
             excluded=sponsor if self.not_sponsor else None,
         )
 
+    def names(self, tool: RuledTool) -> bool:
+        """Whether its `tools` and `agent_types` allow this tool."""
+        if self.tools is not None and not is_named(tool.name, self.tools):
+            return False
+        if self.agent_types is None:
+            return True
+        own = [tool.agent_type] if tool.writes else tool.pack.agent_types
+        return any(each in self.agent_types for each in own)
+
+    def names_token(self, token_id: str, token_name: str) -> bool:
+        return self.tokens is None or token_id in self.tokens or token_name in self.tokens
+
     def covers(self, tool: RuledTool) -> bool:
         if not tool.writes:
-            # A rule covers a read only if it names the tool, so rules meant for writes never block
-            # reads.
-            types = self.agent_types is None or {*self.agent_types} & {*tool.pack.agent_types}
-            return self.effect == "deny" and tool.name in (self.tools or ()) and bool(types)
-        return (
-            (self.tools is None or tool.name in self.tools)
-            and (self.agent_types is None or tool.agent_type in self.agent_types)
-            and self.consequential in (None, tool.consequential)
-            and self.external in (None, tool.external)
+            # A rule must ask for reads, so that one meant for writes never blocks them.
+            if self.effect != "deny" or not (self.tools or self.reads):
+                return False
+            if tool.name in (self.tools or ()):
+                return self.names(tool)
+            if self.preview or self.undoable is not None:
+                return False
+        return self.names(tool) and self.differing_trait(tool) is None
+
+    def differing_trait(self, tool: RuledTool) -> str | None:
+        return next(
+            (it for it in TRAITS if getattr(self, it) not in (None, getattr(tool, it))), None
         )
 
-    def holds(self, facts: Facts) -> bool:
+    def holds(self, facts: Facts, evaluation: Evaluation | None = None) -> bool:
+        """Whether a call that it covers matches. Raises if its condition does."""
+        if self.undoable not in (None, facts.undoable):
+            return False
+        if self.preview and facts.preview_kind not in self.preview:
+            return False
+        if self.after_reading and not self.after_reading.found_in(facts.reads):
+            return False
         if self.when is None:
             return True
-        value = jmespath.search(self.when, facts.call)
-        # JMESPath's own idea of truth, in which zero is true.
-        return value is not False and value not in (None, "", [], {})
+        return expressions.is_true((evaluation or Evaluation()).result(self.when, facts.call))
 
 
 class Verdict(NamedTuple):
@@ -154,6 +231,11 @@ class Verdict(NamedTuple):
     charge: Charge | None = None
     # Why a call that its rule would approve waits for a person.
     held_because: str | None = None
+    over_budget: bool = False
+    # Whether it waits because a rule could not judge it safely, which no permit overrides.
+    unjudged: bool = False
+    # The id of the permit that approves it, and who gave that.
+    permit: tuple[str, str] | None = None
 
     def why_denied(self, freeze: object) -> str:
         return f"The policy rule {self.rule.name} denies this call." if self.rule else str(freeze)
@@ -182,7 +264,7 @@ class Verdict(NamedTuple):
             )
         else:
             return self._replace(charge=charge)
-        return Verdict("review", self.rule, held_because=why)
+        return Verdict("review", self.rule, held_because=why, over_budget=True)
 
 
 class Policy(Input):
@@ -190,15 +272,25 @@ class Policy(Input):
 
     @property
     def preset(self) -> str | None:
-        return next((name for name in PRESETS if self == preset(name)), None)
+        return next((name for name in PRESETS if self.rules == preset(name).rules), None)
 
     @property
     def frozen(self) -> bool:
         """Whether it denies every call, whatever it is."""
-        first = self.rules[0].model_dump(exclude={"name"}, exclude_none=True) if self.rules else {}
-        return first == {"effect": "deny"}
+        said = [
+            rule.model_dump(exclude={"name", "reads"}, exclude_none=True) for rule in self.rules[:1]
+        ]
+        return said == [{"effect": "deny"}]
 
-    @property
+    @cached_property
+    def watched(self) -> list[AfterReading]:
+        return [rule.after_reading for rule in self.rules if rule.after_reading]
+
+    @cached_property
+    def _by_tool(self) -> dict[RuledTool, list[Rule]]:
+        return {}
+
+    @cached_property
     def routes(self) -> bool:
         return any(rule.routes for rule in self.rules)
 
@@ -229,12 +321,17 @@ class Policy(Input):
 
     def covering(self, tool: RuledTool, token_id: str, token_name: str) -> Iterator[Rule]:
         """The rules that can match this token's calls of this tool."""
-        for rule in self.rules:
-            named = rule.tokens is None or token_id in rule.tokens or token_name in rule.tokens
-            if named and rule.covers(tool):
+        for rule in self.rules_for(tool):
+            if rule.names_token(token_id, token_name):
                 yield rule
-                if rule.when is None:
+                if not rule.is_conditional:
                     return
+
+    def rules_for(self, tool: RuledTool) -> list[Rule]:
+        """Kept, since one call asks several times, and a container keeps its policies."""
+        if (rules := self._by_tool.get(tool)) is None:
+            rules = self._by_tool[tool] = [rule for rule in self.rules if rule.covers(tool)]
+        return rules
 
     def denies_outright(self, facts: Facts) -> bool:
         """Whether the call is denied whatever its preview turns out to be."""
@@ -249,22 +346,36 @@ class Policy(Input):
 
     def decide(self, facts: Facts, verdicts: str = "", draw: float = 1) -> Verdict:
         """`draw` is uniform in [0, 1) and picks the spot checks; 1 picks none."""
-        rules = self.covering(facts.tool, facts.token_id, facts.token_name)
+        rules = list(self.covering(facts.tool, facts.token_id, facts.token_name))
         found = (_apply(rule, facts, verdicts, draw) for rule in rules)
-        return next(filter(None, found), Verdict("review"))
+        verdict = next(filter(None, found), Verdict("review"))
+        is_cut = verdict.effect != "deny" and "not_shown" in facts.proposal_data
+        if is_cut and any(rule.when_reads_preview for rule in rules):
+            return verdict._replace(effect="review", held_because=_CUT, unjudged=True)
+        return verdict
 
 
 def _apply(rule: Rule, facts: Facts, verdicts: str, draw: float) -> Verdict | None:
+    evaluation = Evaluation() if rule.when else None
     try:
-        if not rule.holds(facts):
+        if not rule.holds(facts, evaluation):
             return None
-    except Exception:  # JMESPath lets Python's own errors through, such as comparing 1 with 'a'.
-        return Verdict("review", rule)
+    except TooCostly:
+        return _unjudged(rule, "its condition takes too much work")
+    except Exception:  # The error is not quoted, since it can quote a secret.
+        return _unjudged(rule, "its condition met a value that is missing or of another type")
+    if rule.effect == "auto_approve" and evaluation and evaluation.met_parent_step:
+        return _unjudged(rule, PARENT_STEP)
     if rule.earned and not rule.earned.met_by(verdicts):
         return Verdict("review", rule)
     if rule.earned and draw < rule.earned.spot_check:
         return Verdict("review", rule, spot_check=True)
     return Verdict(rule.effect, rule)
+
+
+def _unjudged(rule: Rule, why: str) -> Verdict:
+    held_because = f"The rule {rule.name} cannot judge this call: {why}."
+    return Verdict("review", rule, held_because=held_because, unjudged=True)
 
 
 PRESETS: dict[str, list[dict[str, Any]]] = {
@@ -275,6 +386,17 @@ PRESETS: dict[str, list[dict[str, Any]]] = {
     "open": [
         {"name": "external", "external": True, "effect": "review"},
         {"name": "open", "effect": "auto_approve"},
+    ],
+    "reversible": [
+        {
+            "name": "reversible",
+            "preview": ["exact"],
+            "undoable": True,
+            "destructive": False,
+            "effect": "auto_approve",
+            "budget": {"max": 100, "per": "hour", "by": "token"},
+        },
+        {"name": "the-rest", "effect": "review"},
     ],
     "strict": [{"name": "strict", "effect": "review"}],
     "frozen": [{"name": "frozen", "effect": "deny"}],

@@ -138,7 +138,7 @@ class Replay:
         held = verdict.effect == "review"
         count.approved += verdict.effect == "auto_approve"
         count.held += held
-        count.over_budget += verdict.held_because is not None
+        count.over_budget += verdict.over_budget
         count.denied += verdict.effect == "deny"
         totals.proposals += 1
         totals.first_at, totals.last_at = (

@@ -1,0 +1,215 @@
+"""Evaluating a rule's JMESPath, with three more functions and a bound on the work."""
+
+import posixpath
+import re
+from collections.abc import Callable
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from typing import Annotated, Any, TypeVar
+from urllib.parse import unquote
+
+import jmespath
+from jmespath.functions import Functions
+from jmespath.visitor import Options, TreeInterpreter
+from pydantic import Field
+
+LONGEST = 500
+Expression = Annotated[str, Field(min_length=1, max_length=LONGEST)]
+Node = dict[str, Any]
+F = TypeVar("F")
+
+# A step is one node of the expression, one value gone through, or so many characters of a text.
+MOST_STEPS = 200_000
+_CHARACTERS_A_STEP = 64
+# These never look inside a list or an object.
+_SHALLOW = ("length", "type", "keys", "not_null", "to_array")
+_PARENT_STEP = re.compile(r"(?:^|[/\\])\.\.(?:[/\\]|$)")
+
+
+class TooCostly(Exception):
+    pass
+
+
+def has_parent_step(text: str) -> bool:
+    """Whether it has `..` as a step, in any spelling that a file system or a server may follow."""
+    return (".." in text or "%" in text) and bool(_PARENT_STEP.search(unquote(text)))
+
+
+def path_within(path: str, folder: str) -> bool:
+    """Whether the path is the folder or lies beneath it, once its `.` and `..` are followed."""
+    if "\\" in folder:  # Only on Windows does a backslash separate steps.
+        path, folder = path.replace("\\", "/"), folder.replace("\\", "/")
+    inner, outer = _steps(path), _steps(folder)
+    if not outer:
+        return inner[:1] not in ([""], [".."])
+    return inner[: len(outer)] == outer and ".." not in inner[len(outer) :]
+
+
+def _steps(path: str) -> list[str]:
+    """An absolute path begins with an empty step, so it is never within a relative folder."""
+    plain = posixpath.normpath(re.sub("/+", "/", path))
+    return [] if plain == "." else plain.rstrip("/").split("/")
+
+
+def _takes_text(count: int) -> Callable[[F], F]:
+    declare: Callable[[F], F] = jmespath.functions.signature(*[{"types": ["string"]}] * count)
+    return declare
+
+
+class PolicyFunctions(Functions):
+    @_takes_text(1)
+    def _func_lower(self, text: str) -> str:
+        return text.lower()
+
+    @_takes_text(2)
+    def _func_glob(self, text: str, pattern: str) -> bool:
+        if len(pattern) > LONGEST:  # It came from the call, and compiling it takes time.
+            raise TooCostly
+        return fnmatchcase(text, pattern)
+
+    @_takes_text(2)
+    def _func_path_within(self, path: str, folder: str) -> bool:
+        return path_within(path, folder)
+
+
+_FUNCTIONS = PolicyFunctions()
+_OPTIONS = Options(custom_functions=_FUNCTIONS)
+
+
+@lru_cache(maxsize=2048)
+def parse(expression: str) -> Node:
+    tree: Any = jmespath.compile(expression).parsed
+    return dict(tree)
+
+
+def children(node: Node) -> list[Node]:
+    """A slice's children are numbers, and are left out."""
+    return [child for child in node["children"] if isinstance(child, dict)]
+
+
+def is_true(value: Any) -> bool:
+    """JMESPath's own idea of truth, in which zero is true."""
+    return value is not False and value not in (None, "", [], {})
+
+
+class Evaluation(TreeInterpreter):
+    """One expression on one call. Errors are Python's own, such as for comparing 1 with 'a'.
+
+    A short expression can double a value thirty times at no cost, since the copies are shared. The
+    cost comes when something goes through them all, so each operand is measured before it is used.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(_OPTIONS)
+        self._left = MOST_STEPS
+        # Whether a text that it read from the call has a `..` step.
+        self.met_parent_step = False
+
+    def result(self, expression: str, call: dict[str, Any]) -> Any:
+        """The value, measured too, so that the caller can afford to go through it."""
+        return self._operand(parse(expression), call)
+
+    def visit(self, node: Any, *args: Any, **_: Any) -> Any:
+        self._left -= 1
+        if self._left < 0:
+            raise TooCostly
+        return _VISITS[node["type"]](self, node, *args)
+
+    def visit_comparator(self, node: Node, value: Any) -> Any:
+        operands = [self._operand(child, value) for child in node["children"]]
+        known = [{"type": "literal", "value": each} for each in operands]
+        return super().visit_comparator({"value": node["value"], "children": known}, value)
+
+    def visit_flatten(self, node: Node, value: Any) -> Any:
+        base = self.visit(node["children"][0], value)
+        if isinstance(base, list):
+            self._spend(sum(len(each) if isinstance(each, list) else 1 for each in base))
+        return super().visit_flatten({"children": [{"type": "current"}]}, base)
+
+    def visit_function_expression(self, node: Node, value: Any) -> Any:
+        name = node["value"]
+        given = [self._operand(each, value, deep=name not in _SHALLOW) for each in node["children"]]
+        if name in ("join", "glob"):
+            self._spend(len(given[0]) * len(given[1]) // _CHARACTERS_A_STEP)
+        return _FUNCTIONS.call_function(name, given)
+
+    def _operand(self, node: Node, value: Any, *, deep: bool = True) -> Any:
+        found = self.visit(node, value)
+        waiting = [found]
+        while waiting:
+            each = waiting.pop()
+            if isinstance(each, str):
+                self._spend(len(each) // _CHARACTERS_A_STEP)
+                self.met_parent_step |= node["type"] != "literal" and has_parent_step(each)
+            elif deep and isinstance(each, list | dict):
+                self._spend(len(each))
+                waiting += [*each, *each.values()] if isinstance(each, dict) else each
+        return found
+
+    def _spend(self, steps: int) -> None:
+        self._left -= steps
+        if self._left < 0:
+            raise TooCostly
+
+
+# The library looks these up anew for each interpreter, which takes longer than most conditions do.
+_VISITS: dict[str, Callable[..., Any]] = {
+    name.removeprefix("visit_"): getattr(Evaluation, name)
+    for name in dir(Evaluation)
+    if name.startswith("visit_")
+}
+
+# Nodes whose later children are evaluated against something other than the call itself.
+_MOVING = (
+    *("subexpression", "index_expression", "pipe"),
+    *("projection", "filter_projection", "value_projection"),
+)
+
+
+def nodes(node: Node, *, on_call: bool = True) -> list[tuple[Node, bool]]:
+    """Every node, outermost first, and whether it is evaluated against the call itself."""
+    found = [(node, on_call)]
+    for position, child in enumerate(children(node)):
+        moved = node["type"] == "expref" or (position > 0 and node["type"] in _MOVING)
+        found += nodes(child, on_call=on_call and not moved)
+    return found
+
+
+def leading_names(node: Node) -> list[str]:
+    """The names with which `a.b[0].c` begins: `a` and `b`."""
+    if node["type"] == "field":
+        return [node["value"]]
+    path: list[str] = []
+    for child in node["children"] if node["type"] == "subexpression" else ():
+        indexed = child["type"] == "index_expression"
+        path += leading_names(child["children"][0] if indexed else child)
+        if not is_path(child):
+            break
+    return path
+
+
+def is_path(node: Node) -> bool:
+    """Whether it is names alone, such as `a.b.c`."""
+    return node["type"] == "field" or (
+        node["type"] == "subexpression" and all(map(is_path, node["children"]))
+    )
+
+
+def paths_read(tree: Node) -> list[list[str]]:
+    """The longest paths into the call that the expression names."""
+    found = [leading_names(node) for node, on_call in nodes(tree) if on_call]
+    longest: list[list[str]] = []
+    for path in sorted(filter(None, found), key=len, reverse=True):
+        if not any(other[: len(path)] == path for other in longest):
+            longest.append(path)
+    return sorted(longest, key=found.index)
+
+
+@lru_cache(maxsize=2048)
+def reads_preview(expression: str) -> bool:
+    """`@` and `*` read the whole call, and so its preview."""
+    whole = (
+        on_call and node["type"] in ("current", "identity")
+        for node, on_call in nodes(parse(expression))
+    )
+    return "proposal_data" in expression or any(whole)
