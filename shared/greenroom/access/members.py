@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Annotated
 
-from pydantic import Field, StringConstraints
+from pydantic import AfterValidator, Field, StringConstraints
 
 from greenroom.access import departures
 from greenroom.access.departures import Departure, standing
@@ -24,10 +24,16 @@ from greenroom.gate.values.arguments import Input, validate
 # Of one person, in one workspace.
 MOST_GRANTS = 25
 
-# A rule tells a group from an address by the @. Commas and spaces separate typed groups.
-Group = Annotated[
-    str, StringConstraints(min_length=1, max_length=64, pattern=r"^[^@,\s\p{C}]*$", to_lower=True)
-]
+
+def _group_name(name: str) -> str:
+    """A rule tells a group from an address by the @, and commas separate typed groups."""
+    name = " ".join(name.lower().split())
+    if "@" in name or "," in name or not name.isprintable():
+        raise ValueError("a group's name cannot have an @, a comma or an invisible character")
+    return name
+
+
+Group = Annotated[str, StringConstraints(min_length=1, max_length=64), AfterValidator(_group_name)]
 
 
 class Membership(Input):

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from greenroom.access.tokens import (
+    RATE_LIMITS,
     Grant,
     Token,
     TokenRequest,
@@ -34,12 +35,15 @@ class Rotation(Input):
 
 
 class TokenUpdate(Input):
-    """What is left out stays as it is, and null lifts a restriction. `TokenRequest` has bounds."""
+    """What is left out stays as it is, and null is what a new token has if it is not given.
+
+    `TokenRequest` has the bounds.
+    """
 
     name: str | None = None
     allowed_agent_types: Clearable[list[str]] = None
     read_only: bool | None = None
-    rate_limit: int | None = None
+    rate_limit: Clearable[int] = None
     expires_in_days: Clearable[float] = None
     sponsor: Clearable[Annotated[str, Field(min_length=1)]] = None
 
@@ -97,6 +101,8 @@ def plan_update(state: Context, token_id: str, wanted: TokenUpdate) -> Plan:
     values = request.model_dump(include=given.keys() - {"expires_in_days"})
     if "expires_in_days" in given:
         values["expires_at"] = request.expires_at(state.now)
+    if "rate_limit" in given:
+        values["rate_limit"] = request.rate_limit or RATE_LIMITS[before.role]
     changed = {name: new for name, new in values.items() if new != getattr(before, name)}
     if not changed:
         return Plan(result=before)
@@ -105,7 +111,7 @@ def plan_update(state: Context, token_id: str, wanted: TokenUpdate) -> Plan:
     if before.client and "sponsor" in changed:
         message = f"sponsor: {before.name} is connected by OAuth, on its sponsor's consent."
         raise Refusal("conflict", message)
-    words = "; ".join(f"{name} to {_shown(new)}" for name, new in changed.items())
+    words = "; ".join(_in_words(name, new) for name, new in changed.items())
     summary = f"Changed {before.name} ({token_id}): {words}."
     return _saving(before.model_copy(update=changed), grant, summary)
 
@@ -134,5 +140,16 @@ def _check_rename(state: Context, token: Token) -> None:
             raise Refusal("conflict", f"{message} Put its id, {token.id}, in that rule first.")
 
 
-def _shown(value: Any) -> str:
-    return ", ".join(value) if isinstance(value, list) else "none" if value is None else str(value)
+def _in_words(name: str, value: Any) -> str:
+    match name, value:
+        case "allowed_agent_types", None:
+            return "scope to every tool"
+        case "allowed_agent_types", _:
+            return f"scope to {', '.join(value)}"
+        case "read_only", _:
+            return f"access to {'reads only' if value else 'reads and writes'}"
+        case "rate_limit", _:
+            return f"rate limit to {value} a minute"
+        case "expires_at", _:
+            return f"expiry to {f'{value:%Y-%m-%d %H:%M} UTC' if value else 'never'}"
+    return f"{name} to {value or 'nobody'}"

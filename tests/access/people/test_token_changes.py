@@ -126,3 +126,15 @@ def test_the_commands_rotate_and_update(greenroom, stack):
     agent = stack.tokens.authenticate(f"Bearer {text}")
     assert (agent.agent_types, agent.read_only) == (None, False)
     assert "Say what to change" in greenroom.fails("token", "update", "ops", id)
+
+
+def test_emptying_a_limit_lifts_it_and_the_log_says_what_it_became(world, ops):
+    kinds = world.app.catalogue.agent_types_of(ops.workspace)
+    limits = {"rate_limit": 5, "allowed_agent_types": kinds, "expires_in_days": 1}
+    token, _ = world.app.tokens.issue(ops, name="scribe", **limits)
+
+    lifted = update(world.app.tokens, ops, token.id, **dict.fromkeys(limits))
+
+    assert (lifted.rate_limit, lifted.allowed_agent_types, lifted.expires_at) == (120, None, None)
+    words = "scope to every tool; rate limit to 120 a minute; expiry to never."
+    assert world.audit(ops)[-1].reason.endswith(words)

@@ -1,8 +1,12 @@
+from contextlib import suppress
 from dataclasses import replace
+from datetime import timedelta
+from random import Random
 from urllib.parse import urlencode
 
 import pytest
 
+from greenroom.base.errors import Refusal
 from greenroom.gate.reports import search
 from tests.api.console import crowd
 from tests.api.console.visitors import signed_in
@@ -28,6 +32,7 @@ class Shop:
         return self.gate.call(agent or self.first, "give_credit", call)["proposal_id"]
 
     def get(self, path, **query):
+        query = {name: value for name, value in query.items() if value != ""}
         return self.browser.get(f"/api/console/workspaces/shop/{path}?{urlencode(query)}")
 
     def find(self, **query):
@@ -163,3 +168,83 @@ def test_a_page_reads_the_list_again_once_a_pack_is_taken_away(shop):
     row = shop.get("live").json["rows"]
     shop.world.app.workspaces.change(shop.owner, {"packs": ["board"]})
     assert shop.get("inbox/changes", row=row).json["cursor"] is None
+
+
+# Each list of History that Insights counts, and the daily figures that add up to its length.
+LISTS = {
+    **{name: [name] for name in ("auto_approved", "approved", "edited", "rejected", "denied")},
+    **{name: [name] for name in ("expired", "failed")},
+    "all": ["proposed"],
+    "reviewed": ["reviews"],
+    "unchanged": ["approved", "auto_approved"],
+    "decided": ["approved", "auto_approved", "edited", "rejected", "denied"],
+}
+MIXED = f"""{POLICY}
+  - {{name: tiny, tools: [give_credit], when: "arguments.cents < `9`", effect: auto_approve}}
+  - {{name: trust, tools: [give_credit], effect: auto_approve,
+      earned: {{min_reviews: 2, min_ratio: 0.2, spot_check: 1}}}}
+"""
+
+
+def live_through(shop, random):
+    """Three days of every kind of ending, of which the timer has not seen the last."""
+    gate, owner, waiting = shop.gate, shop.owner, []
+    shop.world.app.workspaces.set_policy(owner, MIXED)
+    gate.call(owner, "set_terms", {"text": "not_delivered"})
+    verdicts = [
+        *[lambda id: gate.approve(owner, id)] * 3,
+        lambda id: gate.approve(owner, id, {"cents": 77}),
+        lambda id: gate.reject(owner, id, "No"),
+        lambda id: gate.call(shop.first, "withdraw_proposal", {"proposal_id": id}),
+    ]
+    for number in range(60):
+        with suppress(Refusal):
+            if number % 6:
+                cents = random.choice([1, 500, 500, 500, 9001])
+                waiting.append(shop.propose(f"customer-{number}", cents=cents))
+            else:
+                gate.approve(owner, gate.call(shop.first, "ship", {"name": "mug"})["proposal_id"])
+        if len(waiting) > 2 and random.random() < 0.7:
+            with suppress(Refusal):
+                random.choice(verdicts)(waiting.pop(-random.randint(1, 3)))
+        shop.world.run_jobs(hours=1)
+    shop.propose("Overdue", shop.second)
+    shop.world.clock.advance(hours=24)
+    shop.browser = signed_in(shop.world, shop.world.app.people.owner_link())
+
+
+def test_every_figure_of_insights_is_the_length_of_the_list_behind_it(shop):
+    live_through(shop, Random(3))
+    midnight = shop.world.clock.now().replace(hour=0, minute=0, second=0, microsecond=0)
+
+    for days, kind in [(3, "selling"), (3, ""), (7, "shipping"), (7, "")]:
+        narrowed = {"since": (midnight - timedelta(days=days - 1)).isoformat(), "agent_type": kind}
+        rows = [row for row in shop.get("metrics", days=days).json if kind in row["agent_type"]]
+        figures = {name: sum(row[f] for row in rows for f in LISTS[name]) for name in LISTS}
+        assert figures == {name: len(shop.find(status=name, **narrowed)) for name in LISTS}
+    assert all(figures.values())
+
+    [record] = [each for each in shop.get("standings").json if each["tool"] == "give_credit"]
+    whose = {"token_id": record["token_id"], "tool": "give_credit", "limit": 2}
+    assert len(shop.find(status="evidence", **whose)) == record["reviews"]
+    assert len(shop.find(status="evidence_approved", **whose)) == record["approved"]
+    # A rejected spot check has wiped the earlier verdicts from the record.
+    assert 0 < record["approved"] < record["reviews"] < len(shop.find(status="reviewed", **whose))
+
+
+def test_insights_leaves_out_what_history_no_longer_lists(shop):
+    shop.propose("Ada")
+    shop.world.app.workspaces.change(shop.owner, {"packs": ["board"]})
+    assert shop.get("metrics").json == shop.find(status="all") == []
+
+
+def test_the_filters_offer_every_agent_and_write_tool_before_any_is_listed(shop):
+    shop.world.app.tokens.revoke(shop.owner, shop.second.token_id)
+    assert shop.get("inbox/filters").json == {
+        "agents": {
+            shop.first.token_id: "Helper",
+            shop.second.token_id: "Helper",
+            "webmcp": "webmcp",
+        },
+        "tools": ["place_order", "set_terms", "give_credit", "ship"],
+    }

@@ -1,10 +1,11 @@
 """Lists of proposals: searching them, and keeping a page's copy up to date."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Request, Response
 from pydantic import Field
 
+from greenroom.access.tokens import WEBMCP, Token
 from greenroom.api.console.proposals import Reader
 from greenroom.api.dependencies import CurrentApp, FromBody, FromQuery, compressed, workspace_router
 from greenroom.base import exact_json
@@ -28,6 +29,17 @@ def find(
 ) -> Response:
     found = search(app.gate.view(principal), wanted)
     return compressed(request, exact_json.dumps(found), "application/json")
+
+
+@router.get("/inbox/filters")
+def filters(app: CurrentApp, principal: Reader) -> dict[str, Any]:
+    """Every agent and tool that a proposal can be of. Revoked tokens keep their history."""
+    state = app.gate.view(principal)
+    agents = {each.id: each.name for each in state.query(Token.within()) if each.role == "agent"}
+    return {
+        "agents": agents | {WEBMCP: WEBMCP},
+        "tools": [tool.name for tool in state.tools() if tool.writes and tool.agent_type],
+    }
 
 
 @router.get("/inbox/changes")

@@ -9,9 +9,8 @@ from greenroom.api.dependencies import CurrentApp, FromQuery, requires, workspac
 from greenroom.gate.audit import log as audit
 from greenroom.gate.audit.verification import Verification, verify
 from greenroom.gate.limits.daily_limits import proposals_today
-from greenroom.gate.proposals.metrics import tallies
 from greenroom.gate.proposals.model_calls import model_calls_today
-from greenroom.gate.reports.counts import denied, failures
+from greenroom.gate.reports.counts import daily_figures
 from greenroom.gate.reports.progress import Progress, autonomy_progress
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.values.arguments import Input
@@ -33,23 +32,8 @@ class Period(Input):
 
 @router.get("/metrics")
 def metrics(app: CurrentApp, principal: Viewer, period: FromQuery[Period]) -> list[dict[str, Any]]:
-    """With the number of reviews behind each day's average, so that days can be combined.
-
-    Unlike in the agents' metrics, `rejected` here leaves out what the policy denied.
-    """
     state = app.gate.view(principal)
-    first = state.now.date() - timedelta(days=period.days - 1)
-    failed = failures(state, first)
-    return [
-        dict(
-            tally.row(),
-            reviews=tally.reviews,
-            rejected=tally.rejected - denied(tally),
-            denied=denied(tally),
-            failed=failed[tally.day, tally.agent_type],
-        )
-        for tally in tallies(state, first)
-    ]
+    return daily_figures(state, state.now.date() - timedelta(days=period.days - 1))
 
 
 @router.get("/usage")

@@ -19,10 +19,37 @@ class Evidence(Record):
     verdicts: str = ""
     # The rules under which the token last had autonomy, kept so that a gain or loss is audited.
     earned: list[str] = Field(default_factory=list)
+    # How many verdicts were ever listed. The first releases kept verdicts without listing them.
+    listed: int = 0
+
+    def add(self, proposal_id: str, decision: str, spot_check: bool) -> "ListedVerdict":
+        self.verdicts = with_verdict(self.verdicts, decision, spot_check)
+        self.listed += 1
+        return ListedVerdict(
+            token_id=self.token_id,
+            tool=self.tool,
+            seq=self.listed,
+            id=proposal_id,
+            approved=decision == "approved",
+        )
 
     def rules_met(self, policy: Policy, tool: Tool) -> list[str]:
         rules = policy.covering(tool, self.token_id, self.token_name)
         return [rule.name for rule in rules if rule.earned and rule.earned.met_by(self.verdicts)]
+
+
+class ListedVerdict(Record):
+    """The proposal behind one verdict of the evidence, kept apart because every call reads that."""
+
+    partition = "verdicts#{token_id}#{tool}"
+    sort = "{seq:012d}"
+
+    token_id: str
+    tool: str
+    # Counted from 1, in the order of the verdicts.
+    seq: int
+    id: str
+    approved: bool
 
 
 def draw(proposal_id: str) -> float:
@@ -46,9 +73,3 @@ def counts_as(proposal: Proposal, spot_check: bool) -> str | None:
     # An agent that could withdraw its spot checks for free would never be checked.
     withdrawn = proposal.status == "expired" and str(proposal.decided_by).startswith("agent:")
     return "rejected" if spot_check and withdrawn else None
-
-
-def after(verdicts: str, proposal: Proposal, spot_check: bool) -> str:
-    """The evidence once this proposal has stopped being pending."""
-    decision = counts_as(proposal, spot_check)
-    return with_verdict(verdicts, decision, spot_check) if decision else verdicts

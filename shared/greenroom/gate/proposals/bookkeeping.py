@@ -78,11 +78,11 @@ def update_evidence(
         token_id=proposal.token_id, token_name=proposal.token_name, tool=proposal.step.tool
     )
     before = state.peek(blank.ref) or blank
-    verdicts = before.verdicts
-    if proposal.review.decided_by != POLICY:
-        verdicts = autonomy.after(verdicts, proposal.unmasked(), proposal.policy.spot_check)
-    evidence = before.model_copy(update={"verdicts": verdicts})
-    policy = state.workspace.policy
+    evidence, spot_check = before.model_copy(), proposal.policy.spot_check
+    by_policy = proposal.review.decided_by == POLICY
+    if not by_policy and (decision := autonomy.counts_as(proposal.unmasked(), spot_check)):
+        state.stage([evidence.add(proposal.id, decision, spot_check)])
+    policy, verdicts = state.workspace.policy, evidence.verdicts
     if tool:
         evidence.earned = evidence.rules_met(policy, tool)
     else:

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from datetime import UTC, date, datetime, timedelta
+from itertools import takewhile
+from typing import Any
 from uuid import UUID
 
 from greenroom.gate.context import Context
 from greenroom.gate.model.stored import Listing
-from greenroom.gate.proposals.metrics import Tally
+from greenroom.gate.proposals.metrics import Tally, tallies
 from greenroom.gate.reports.search import agent_types
 from greenroom.gate.values.arguments import Model
 
@@ -43,20 +45,39 @@ def waiting(state: Context) -> Waiting:
     )
 
 
-def denied(tally: Tally) -> int:
-    """Count denials: they are the rejections that no person reviewed."""
+def daily_figures(state: Context, first: date) -> list[dict[str, Any]]:
+    """For each day and agent type, counts that each equal the length of a list in History.
+
+    So, unlike the agents' metrics, they leave out the agent types that History no longer lists,
+    `rejected` leaves out what the policy denied, and `expired` does not wait for the timer.
+    """
+    types = agent_types(state)
+    failed, overdue = Counter[tuple[date, str]](), Counter[tuple[date, str]]()
+    for kind in types:
+        newest = state.query(Listing.within(agent_type=kind, shelf="failed"), reverse=True)
+        days = takewhile(lambda day: day >= first, map(_day_made, newest))
+        failed.update((day, kind) for day in days)
+        pending = state.query(Listing.within(agent_type=kind, shelf="pending"))
+        overdue.update((_day_made(each), kind) for each in pending if each.expires_at <= state.now)
+    return [
+        dict(
+            tally.row(),
+            reviews=tally.reviews,
+            rejected=tally.rejected - _denied(tally),
+            denied=_denied(tally),
+            expired=tally.expired + overdue[tally.day, tally.agent_type],
+            failed=failed[tally.day, tally.agent_type],
+        )
+        for tally in tallies(state, first)
+        if tally.agent_type in types
+    ]
+
+
+def _denied(tally: Tally) -> int:
+    """Denials are the rejections that no person reviewed."""
     return tally.rejected - (tally.reviews - tally.approved - tally.edited)
 
 
-def failures(state: Context, first: date) -> Counter[tuple[date, str]]:
-    """Proposals that stand as failed, by the day they were made and their agent type."""
-    counted: Counter[tuple[date, str]] = Counter()
-    for agent_type in agent_types(state):
-        span = Listing.within(agent_type=agent_type, shelf="failed")
-        for listing in state.query(span, reverse=True):
-            # A proposal's id begins with the millisecond in which it was made.
-            day = datetime.fromtimestamp((UUID(listing.id).int >> 80) / 1000, UTC).date()
-            if day < first:
-                break
-            counted[day, agent_type] += 1
-    return counted
+def _day_made(listing: Listing) -> date:
+    # A proposal's id begins with the millisecond in which it was made.
+    return datetime.fromtimestamp((UUID(listing.id).int >> 80) / 1000, UTC).date()

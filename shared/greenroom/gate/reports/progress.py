@@ -25,6 +25,8 @@ class Progress(Model):
     autonomous: bool
     # How many unchanged approvals in a row would reach the bar.
     approvals_needed: int
+    # Whether History can list the proposal behind each of the reviews.
+    listed: bool
 
 
 def autonomy_progress(state: Context) -> list[Progress]:
@@ -56,4 +58,5 @@ def _measure(state: Context, evidence: Evidence) -> Iterator[Progress]:
             lower_bound=round(wilson(verdicts.count("1"), len(verdicts)), 4),
             autonomous=rule is not None and not needed,
             approvals_needed=needed,
+            listed=evidence.listed >= len(verdicts),
         )

@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from itertools import islice
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AwareDatetime, Field
 
@@ -12,6 +12,7 @@ from greenroom.gate.audit.log import Entry
 from greenroom.gate.context import Context
 from greenroom.gate.model.proposal import (
     POLICY,
+    WITHDRAWN,
     Approval,
     Decision,
     Failure,
@@ -21,6 +22,7 @@ from greenroom.gate.model.proposal import (
 )
 from greenroom.gate.model.stored import Listing, StoredProposal, shelves_of
 from greenroom.gate.proposals import quorum
+from greenroom.gate.proposals.autonomy import Evidence, ListedVerdict
 from greenroom.gate.values.arguments import Input, Model
 
 # The most that one step reads, however many proposals there are and however few of them match.
@@ -40,7 +42,18 @@ _RELISTING = (
 )
 # A commit's items become readable one by one, so rows this recent are reported again next time.
 _SETTLING = timedelta(seconds=1)
+# The lists that are no single shelf. Each figure of Insights is the length of a list.
+_SHELVES = {
+    "denied": ["rejected"],
+    # A proposal that is past its time is expired, even if the timer has not moved it yet.
+    "expired": ["expired", "pending"],
+    "reviewed": ["approved", "edited", "rejected"],
+    "unchanged": ["approved", *shelves_of("auto_approved")],
+    "decided": ["approved", "edited", "rejected", *shelves_of("auto_approved")],
+}
 
+# The proposals behind one token's record on one tool, and those of them approved unchanged.
+EvidenceList = Literal["evidence", "evidence_approved"]
 Name = Annotated[str, Field(max_length=200)]
 Position = Annotated[int, Field(ge=0, lt=2**53)]
 
@@ -61,6 +74,7 @@ class Headline(Model):
     decided_by: str | None
     error: Failure | None
     unconfirmed: str | None
+    withdrawn: bool
     created_at: datetime
     expires_at: datetime
     digest: str
@@ -85,6 +99,7 @@ class Headline(Model):
             **dict(proposal),
             warning=" ".join(each for each in warnings if isinstance(each, str)) or None,
             unconfirmed=proposal.unconfirmed,
+            withdrawn=proposal.decisions[-1].reason == WITHDRAWN,
             seq=proposal.opening.place,
             digest=proposal.shown.digest,
             destructive=destructive,
@@ -97,7 +112,7 @@ class Search(Input):
     """Pending proposals come oldest first, as they are reviewed. Other lists are newest first."""
 
     # `denied` is rejected by the policy, and `rejected` by a person.
-    status: Literal[Shelf, "denied"] = "pending"
+    status: Literal[Shelf, "denied", "reviewed", "unchanged", "decided", EvidenceList] = "pending"
     pack: Name | None = None
     agent_type: Name | None = None
     token_id: Name | None = None
@@ -115,6 +130,7 @@ class Search(Input):
             "expired": found.status == "expired",
             "denied": by_policy,
             "rejected": not by_policy,
+            "reviewed": not by_policy,
         }
         return (
             right_status.get(self.status, True)
@@ -144,11 +160,12 @@ def search(state: Context, wanted: Search) -> Found:
     """One step. It can find fewer than the limit, even none, and still have a cursor."""
     found: list[Headline] = []
     stop_at = state.clock.now() + STEP_TIME
-    # Only these lists are in order of time, newest first, so that older means the end.
-    since = None if wanted.status in ("pending", "attention") else wanted.since
-    for read, (place, headline) in enumerate(_walk(state, wanted), 1):
-        if since and headline.created_at < since:
+    for read, (listing, headline) in enumerate(_walk(state, wanted), 1):
+        # Other lists are in order of time, newest first, so that older means the end.
+        by_time = isinstance(listing, Listing) and listing.shelf not in ("pending", "attention")
+        if by_time and wanted.since and headline.created_at < wanted.since:
             break
+        place = listing.seq
         if wanted.matches(headline):
             if len(found) == wanted.limit:
                 return Found(proposals=found, cursor=place - (1 if _rising(wanted) else -1))
@@ -184,10 +201,18 @@ def _rising(wanted: Search) -> bool:
     return wanted.status == "pending"
 
 
-def _walk(state: Context, wanted: Search) -> Iterator[tuple[int, Headline]]:
-    # A proposal that is past its time is expired, even if the timer has not moved it yet.
-    shelves = {"denied": ["rejected"], "expired": ["expired", "pending"]}
-    rising, size = _rising(wanted), min(wanted.limit + 1, _BATCH)
+def _walk(state: Context, wanted: Search) -> Iterator[tuple[Listing | ListedVerdict, Headline]]:
+    is_evidence = wanted.status in get_args(EvidenceList)
+    listings = _verdicts(state, wanted) if is_evidence else _listings(state, wanted)
+    size = min(wanted.limit + 1, _BATCH)
+    while batch := list[Listing | ListedVerdict](islice(listings, size)):
+        found = {each.id: each for each in _headlines(state, {each.id for each in batch})}
+        yield from ((each, found[each.id]) for each in batch if each.id in found)
+        size = _BATCH
+
+
+def _listings(state: Context, wanted: Search) -> Iterator[Listing]:
+    rising = _rising(wanted)
     after = None if wanted.cursor is None else Listing.sort.format(seq=wanted.cursor)
     sources = [
         state.query(
@@ -198,12 +223,22 @@ def _walk(state: Context, wanted: Search) -> Iterator[tuple[int, Headline]]:
         )
         for agent_type in agent_types(state, wanted.pack)
         if wanted.agent_type in (None, agent_type)
-        for shelf in shelves.get(wanted.status, shelves_of(wanted.status))
+        for shelf in _SHELVES.get(wanted.status, shelves_of(wanted.status))
     ]
-    listings = heapq.merge(*sources, key=lambda each: each.seq, reverse=not rising)
-    while places := {each.id: each.seq for each in islice(listings, size)}:
-        yield from ((places[each.id], each) for each in _headlines(state, places))
-        size = _BATCH
+    return iter(heapq.merge(*sources, key=lambda each: each.seq, reverse=not rising))
+
+
+def _verdicts(state: Context, wanted: Search) -> Iterator[ListedVerdict]:
+    """Latest first. A proposal that was reopened and reviewed again is there twice."""
+    whose = {"token_id": wanted.token_id, "tool": wanted.tool}
+    evidence = state.get(Evidence.key(**whose))
+    if not (evidence and evidence.verdicts):
+        return
+    span = ListedVerdict.within(**whose)
+    for each in state.query(span, reverse=True, limit=len(evidence.verdicts)):
+        on_page = wanted.cursor is None or each.seq < wanted.cursor
+        if on_page and (each.approved or wanted.status == "evidence"):
+            yield each
 
 
 def _headlines(state: Context, ids: Iterable[str]) -> list[Headline]:

@@ -13,6 +13,7 @@ from greenroom.base.errors import Refusal
 from greenroom.base.nesting import is_deeper
 from greenroom.gate.values.canonical import plain
 from greenroom.gate.values.schemas import CLEARABLE, Schema, admits_null, input_schema, without_null
+from greenroom.gate.values.wording import for_people
 
 BODY_BYTES = 256 * 1024
 BODY_DEPTH = 32
@@ -144,7 +145,7 @@ def _explain(problem: ErrorDetails, schema: Schema) -> dict[str, str]:
         text = problem["msg"].removeprefix("Value error, ").rstrip(".") + _bounds(schema)
     # An unknown name is the caller's text, and may be of any length.
     field = ".".join(str(step)[:60] for step in problem["loc"])
-    return {"field": field or "arguments", "problem": text}
+    return {"field": field or "arguments", "problem": text, "plain": for_people(problem)}
 
 
 def _fields(schema: Schema) -> dict[str, Schema]:

@@ -7,18 +7,25 @@ const THROTTLED = [429, 500, 503];
 const RETRIES_MS = [300, 1200];
 
 const NO_ANSWER = "Greenroom did not answer. Check whether it went through, then try again.";
+// How a connected tool's validator quotes a regular expression.
+const UNMATCHED = / does not match ".*"/g;
 
 /** The server words its errors for agents. This names fields as the forms do. */
 function forPeople({ error, code, details }) {
   if (code !== "invalid_input" || !Array.isArray(details) || !details.every((each) => each.field))
     return details?.plain ?? error ?? NO_ANSWER;
   const title = (field) => label(field.split(".").findLast((part) => !/^\d+$/.test(part)) ?? field);
-  return details.map(({ field, problem }) => `${title(field)}: ${problem}.`).join(" ");
+  // Whatever else the message says, such as which rule it is about, stays.
+  const reword = (message, { field, problem, plain = problem }) =>
+    message.replace(`${field}: ${problem}`, () => `${title(field)}: ${plain}`);
+  return details.reduce(reword, error);
 }
 
 export class Refusal extends Error {
   constructor({ error, code, details }) {
-    super(forPeople({ error, code, details }));
+    super(
+      forPeople({ error, code, details }).replace(UNMATCHED, " is not in the form that it needs"),
+    );
     Object.assign(this, { code, details });
   }
 }

@@ -26,8 +26,8 @@ export const count = (amount, noun) => `${number(amount)} ${noun}${amount === 1 
 export const percent = (share) => (share === null ? "–" : `${Math.round(share * 100)}%`);
 export const moment = (time) => moments.format(new Date(time));
 
-/** An actor of the audit log, such as `moderator:Sam`. */
-export const person = (actor) => actor.replace(":", " ");
+/** An actor of the audit log, such as `moderator:Sam`. Greenroom's own work is logged as `timer`. */
+export const person = (actor) => (actor === "timer" ? "Greenroom" : actor.replace(":", " "));
 
 /** The start of a token's id, which tells it from others of the same name. */
 export const tokenTag = (id) => `#${id.slice(0, 6)}`;

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { html } from "../core/html.js";
-import { label, moment } from "../core/words.js";
+import { label, moment, person } from "../core/words.js";
 import { badge, card, copyable, table, twoLines } from "../parts/blocks.js";
 import { usePager, useRemote } from "../parts/remote.js";
 
@@ -23,7 +23,7 @@ export function Audit({ workspace }) {
   const columns = {
     Action: (row) => twoLines(action(row), row.reason),
     Step: (row) => badge(row.transition),
-    By: (row) => row.actor.replace(":", " "),
+    By: (row) => person(row.actor),
     When: (row) => moment(row.at),
     Row: (row) => (row.lane ? `${row.seq} of lane ${row.lane}` : row.seq),
   };

@@ -5,6 +5,7 @@ import { now } from "../core/poll.js";
 import { duration, label, number, percent } from "../core/words.js";
 import { budgets } from "../insights/budgets.js";
 import { lineChart } from "../insights/charts.js";
+import { figure } from "../insights/figure.js";
 import { standings } from "../insights/standings.js";
 import { bar, card, empty, select, stat, table } from "../parts/blocks.js";
 import { useRemote } from "../parts/remote.js";
@@ -13,45 +14,46 @@ const PERIODS = { 7: "Last 7 days", 30: "Last 30 days", 90: "Last 90 days", 365:
 const ENDINGS = {
   rejected: "By a person",
   denied: "By the policy",
-  expired: "Never decided",
-  failed: "After approval",
+  expired: "Undecided, or withdrawn",
+  failed: "Or cancelled, after approval",
 };
 const DAY_MS = 86_400_000;
 // Tops of the time axis whose quarters are round, in seconds.
 const TIME_SCALES = [4, 20, 60, 480, 1200, 3600, 28_800, 86_400, 691_200, 2_764_800];
 
+// The lists of History that take in several of a day's counts.
+const SUMS = {
+  all: ["proposed"],
+  reviewed: ["reviews"],
+  unchanged: ["approved", "auto_approved"],
+  decided: ["approved", "auto_approved", "edited", "rejected", "denied"],
+};
+
 const sum = (rows, of) => rows.reduce((total, row) => total + of(row), 0);
-const total = (rows, field) => sum(rows, (row) => row[field]);
+const total = (rows, list) => sum(SUMS[list] ?? [list], (field) => sum(rows, (row) => row[field]));
 
 function ratio(rows) {
-  const unchanged = total(rows, "approved") + total(rows, "auto_approved");
-  const decided =
-    unchanged + total(rows, "edited") + total(rows, "rejected") + total(rows, "denied");
-  return decided ? unchanged / decided : null;
+  const decided = total(rows, "decided");
+  return decided ? total(rows, "unchanged") / decided : null;
 }
 
 /** Days are weighted by how many reviews each had. */
 function reviewTime(rows) {
-  const reviews = total(rows, "reviews");
+  const reviews = total(rows, "reviewed");
   return reviews ? sum(rows, (row) => row.avg_review_latency_ms * row.reviews) / reviews : null;
 }
 
 const OUTCOMES = ["auto_approved", "approved", "edited", "rejected", "denied", "expired", "failed"];
 
-/** A count, as a link to the proposals that it counts. */
-function figure(workspace, period, rows, field, type) {
-  const amount = total(rows, field);
-  if (!amount) return 0;
-  const filter = { status: field === "proposed" ? "" : field, type, age: `${period}-days` };
-  return html`<a href=${workspace.href("history", filter)}>${number(amount)}</a>`;
-}
+const counted = (workspace, period, rows, status, type) =>
+  figure(workspace, total(rows, status), { status, type, age: `${period}-days` });
 
 const columns = (workspace, period) => ({
   "Agent type": ({ name }) => name,
   ...Object.fromEntries(
-    ["proposed", ...OUTCOMES].map((field) => [
-      label(field),
-      ({ rows, type }) => figure(workspace, period, rows, field, type),
+    ["all", ...OUTCOMES].map((list) => [
+      list === "all" ? "Proposed" : label(list),
+      ({ rows, type }) => counted(workspace, period, rows, list, type),
     ]),
   ),
   "Agent-first": ({ rows }) => percent(ratio(rows)),
@@ -88,7 +90,7 @@ function activity(workspace, rows, period) {
     <div class="columns">
       ${chart(
         "Agent-first ratio",
-        "The share of decided proposals that ran unchanged.",
+        "The share of decided proposals that a person or a rule approved unchanged, even if they then failed.",
         "agent_first_ratio",
         { top: 1, format: percent },
       )}
@@ -108,12 +110,7 @@ function activity(workspace, rows, period) {
     )}`;
 }
 
-const meter = (title, used, cap) =>
-  stat(
-    title,
-    html`${number(used)} <small>of ${number(cap)}</small>`,
-    bar(used / cap, used >= cap * 0.9 && "bad"),
-  );
+const gauge = (used, cap) => bar(used / cap, used >= cap * 0.9 && "bad");
 
 export function Insights({ workspace, query }) {
   const [period, setPeriod] = useState(query.days in PERIODS ? Number(query.days) : 30);
@@ -132,6 +129,8 @@ export function Insights({ workspace, query }) {
   if (placeholder) return placeholder;
 
   const [rows, usage, records, uses] = figures;
+  const count = (list) => counted(workspace, period, rows, list);
+  const today = rows.filter((row) => row.day === new Date(now()).toISOString().slice(0, 10));
   return html`
     <div class="row lead">
       <p class="muted">Days are in UTC.</p>
@@ -141,18 +140,28 @@ export function Insights({ workspace, query }) {
       ${stat(
         "Agent-first ratio",
         percent(ratio(rows)),
-        html`<small>Proposals: ${figure(workspace, period, rows, "proposed")}</small>`,
+        html`<small>${count("unchanged")} approved unchanged, of ${count("decided")} decided</small>`,
       )}
       ${stat(
         "Review time",
         duration(reviewTime(rows)),
-        html`<small>Reviews: ${number(total(rows, "reviews"))}</small>`,
+        html`<small>Reviews: ${count("reviewed")}</small>`,
       )}
-      ${meter("Proposals today", usage.proposals, usage.daily_cap)}
-      ${meter("Model calls today", usage.model_calls, usage.daily_model_calls)}
+      ${stat("Proposals today", counted(workspace, 1, today, "all"), [
+        html`<small>
+          The daily cap counts ${number(usage.proposals)} of ${number(usage.daily_cap)}. It leaves out denied calls.
+        </small>`,
+        gauge(usage.proposals, usage.daily_cap),
+      ])}
+      ${stat(
+        "Model calls today",
+        html`${number(usage.model_calls)} <small>of ${number(usage.daily_model_calls)}</small>`,
+        gauge(usage.model_calls, usage.daily_model_calls),
+      )}
     </div>
     <div class="stats">
-      ${Object.entries(ENDINGS).map(([field, note]) => stat(label(field), figure(workspace, period, rows, field), html`<small>${note}</small>`))}
+      ${stat("Proposals", count("all"), html`<small>${PERIODS[period]}</small>`)}
+      ${Object.entries(ENDINGS).map(([list, note]) => stat(label(list), count(list), html`<small>${note}</small>`))}
     </div>
     ${budgets(uses)}
     ${activity(workspace, rows, period)}

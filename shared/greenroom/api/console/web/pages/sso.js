@@ -6,6 +6,7 @@ import { confirmDanger } from "../parts/dialog.js";
 import { openForm } from "../parts/form.js";
 import { readable } from "../parts/readable.js";
 import { useRemote } from "../parts/remote.js";
+import { GROUPS, groupsIn } from "../people/groups.js";
 
 const PROVIDER = {
   issuer: { format: "uri", maxLength: 500, description: "Such as https://accounts.google.com" },
@@ -20,7 +21,7 @@ const MAPPING = {
     description: "Exactly as the provider sends it. Entra ID sends a group's object id.",
   },
   role: { enum: ["admin", "reviewer", "viewer", "moderator"] },
-  groups: { type: "array", title: "Groups here" },
+  groups: { ...GROUPS, title: "Groups here" },
 };
 
 export function SingleSignOn({ workspace }) {
@@ -71,7 +72,10 @@ function mappings(workspace, rows) {
       title: "Map a group",
       action: "Save",
       schema: { properties: MAPPING, required: ["provider_group", "role"] },
-      submit: (form) => workspace.send("PUT", "sso/mappings", form.values()),
+      submit(form) {
+        const { groups, ...mapping } = form.values();
+        return workspace.send("PUT", "sso/mappings", { ...mapping, groups: groupsIn(groups) });
+      },
     });
   const remove = ({ provider_group }) =>
     confirmDanger({

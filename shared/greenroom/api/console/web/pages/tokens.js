@@ -68,7 +68,6 @@ export function Tokens({ workspace }) {
     const names = ["name", ...scope, "rate_limit", "expires_in_days"];
     const properties = fieldsOf(access.agent_types);
     properties.expires_in_days.description = "Counted from now. Leave empty to keep its expiry.";
-    properties.rate_limit.description = undefined;
     openForm({
       title: `Change ${token.name}`,
       action: "Save",

@@ -7,6 +7,7 @@ import { card, empty, searchBox, table, twoLines } from "../parts/blocks.js";
 import { openDialog } from "../parts/dialog.js";
 import { openForm } from "../parts/form.js";
 import { useRemote } from "../parts/remote.js";
+import { GROUPS, groupsIn } from "./groups.js";
 import { showLink } from "./link.js";
 
 const SHOWN = 50;
@@ -19,10 +20,7 @@ const ROLES = {
 };
 const STANDING = {
   role: { enum: Object.keys(ROLES), names: ROLES, default: "reviewer" },
-  groups: {
-    maxLength: 200,
-    description: "Separated by commas, as in finance, leads. A policy rule can route to a group.",
-  },
+  groups: GROUPS,
 };
 
 export function warn({ warnings }) {
@@ -41,8 +39,7 @@ export function Members({ workspace, person }) {
   const [search, setSearch] = useState("");
 
   async function save(address, { role = "reviewer", groups }) {
-    const named = groups?.split(/[\s,]+/).filter(Boolean);
-    warn(await workspace.send("POST", "people", { address, role, groups: named }));
+    warn(await workspace.send("POST", "people", { address, role, groups: groupsIn(groups) }));
   }
 
   const add = () =>

@@ -62,6 +62,15 @@ function useSearch(workspace, { status, agent, tool, type, age, search, from }) 
   return { proposals: [], again, ...(found.subject === subject && found) };
 }
 
+/** Every agent and tool of the workspace. If they do not load, the menus have those of the rows. */
+function useKnown(workspace) {
+  const [known, setKnown] = useState();
+  useEffect(() => {
+    workspace.get("inbox/filters").then(setKnown, () => {});
+  }, []);
+  return known;
+}
+
 /** `statuses` names the lists to choose from, the default first. `none` stands in for no rows. */
 export function Browser({ page, statuses, none, ...props }) {
   const { workspace } = props;
@@ -76,10 +85,11 @@ export function Browser({ page, statuses, none, ...props }) {
   const [proposal, placeholder] = useProposal(opened, place.id, listed?.status);
   const earlier = useRef([]).current;
   const seen = useRef(new Map()).current;
+  const known = useKnown(workspace);
   const facets = useMemo(() => {
     for (const each of proposals) seen.set(`${each.token_id} ${each.tool}`, each);
-    return facetsOf([...seen.values()]);
-  }, [proposals]);
+    return facetsOf([...seen.values()], known);
+  }, [proposals, known]);
 
   useLayoutEffect(() => {
     if (!place.id && proposals.length) place.change({ id: proposals[0].id });

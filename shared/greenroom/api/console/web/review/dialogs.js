@@ -14,7 +14,9 @@ export function askForReason({ title, about, submit }) {
   const sendWith =
     (reason) =>
     ({ target: { form } }) => {
-      form.elements.reason.value = reason;
+      const box = form.elements.reason;
+      const typed = box.value.trim();
+      if (!typed.startsWith(reason)) box.value = typed ? `${reason}. ${typed}` : reason;
       form.requestSubmit();
     };
   const common = (reason) =>

@@ -41,9 +41,12 @@ export function matcher({ agent, tool, type, search = "" }, { since, until }) {
 export const isNarrowed = ({ agent, tool, type, age, search }) =>
   Boolean(agent || tool || type || age || search);
 
-/** The agents and tools among these proposals, each with a name and a count. */
-export function facetsOf(proposals) {
-  const [agents, tools] = [new Map(), new Map()];
+/** The agents and tools that are `known` or among these proposals, each with a name and a count. */
+export function facetsOf(proposals, known = { agents: {}, tools: [] }) {
+  const agents = new Map(
+    Object.entries(known.agents).map(([id, name]) => [id, { name, count: 0 }]),
+  );
+  const tools = new Map(known.tools.map((tool) => [tool, { name: label(tool), count: 0 }]));
   for (const { token_id, token_name, tool } of proposals) {
     if (!agents.has(token_id)) agents.set(token_id, { name: token_name, count: 0 });
     if (!tools.has(tool)) tools.set(tool, { name: label(tool), count: 0 });
@@ -69,7 +72,8 @@ export function Filters({ filter, facets, counted, narrow, children }) {
     return select(title, filter[name] ?? "", options, (value) => narrow({ [name]: value }));
   }
   const ages = new Map(Object.entries(AGES).map(([age, { title }]) => [age, title]));
-  if (WHOLE_DAYS.test(filter.age)) ages.set(filter.age, `Last ${label(filter.age)}`);
+  if (WHOLE_DAYS.test(filter.age))
+    ages.set(filter.age, filter.age === "1-days" ? "Today" : `Last ${label(filter.age)}`);
   const leave = ({ key, target }) => ["Enter", "Escape"].includes(key) && target.blur();
   return html`<div class="narrowing" role="search">
     <input type="search" aria-label="Search proposals" placeholder="Search" maxlength="200"

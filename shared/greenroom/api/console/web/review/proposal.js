@@ -12,6 +12,7 @@ import { Afterwards, earlierLines, isConnected, planned } from "./write-card.js"
 
 const SHOWN_ELSEWHERE = ["warning", "note"];
 const APPROVALS = ["approved", "edited", "auto_approved"];
+const WITHDRAWN = "Withdrawn by the agent.";
 
 export const timeLeft = (proposal) => `${duration(until(proposal.expires_at))} left`;
 
@@ -21,10 +22,15 @@ function unconfirmed({ status, result, unconfirmed: inHeadline }) {
   return status === "executed" && typeof why === "string" && why;
 }
 
+/** It is stored as expired, or as failed if it had been approved. A list's row has no timeline. */
+const isWithdrawn = ({ withdrawn, decisions }) =>
+  withdrawn || decisions?.at(-1)?.reason === WITHDRAWN;
+
 /** `executed` says less than how it came to be. */
 export function outcome(proposal) {
   const { status, decision, decided_by, error } = proposal;
   if (unconfirmed(proposal)) return badge("pending", "Accepted, not confirmed");
+  if (isWithdrawn(proposal)) return badge("withdrawn");
   if (error?.code === "delivery_unknown") return badge("pending", "Outcome unknown");
   if (error?.code === "stale") return badge("pending", "Stale");
   if (status === "rejected" && decided_by === "policy") return badge("deny", "Denied");
@@ -33,7 +39,9 @@ export function outcome(proposal) {
 }
 
 /** Who ended the wait, for someone who was about to decide it. */
-export function decidedBy({ status, decision, decided_by, error }) {
+export function decidedBy(proposal) {
+  const { status, decision, decided_by, error } = proposal;
+  if (isWithdrawn(proposal)) return "The agent has withdrawn it.";
   if (status === "expired") return error ? "It has gone stale." : "It has expired.";
   if (!decision || !decided_by) return "";
   return `${decision === "rejected" ? "Rejected" : "Approved"} by ${person(decided_by)}.`;
@@ -103,13 +111,16 @@ export function Notices({ proposal }) {
   const { warning, note } = proposal.proposal_data;
   const pending = status === "pending";
   const notice = (tone, text) => text && html`<p class="notice ${tone}">${text}</p>`;
+  const ending = isWithdrawn(proposal)
+    ? "The agent withdrew it, so it did not run."
+    : `It expired and did not run. ${reason}`;
   const next = delay?.until ? ` The next try is at ${moment(delay.until)}.` : "";
   return [
     notice("bad", error?.error),
     status !== "executed" && notice("warn", proposal.possibly_done),
     notice("warn", unconfirmed(proposal)),
     notice("warn", delay && `${delay.reason}${next}`),
-    notice("warn", status === "expired" && !error && `It expired and did not run. ${reason}`),
+    notice("warn", status === "expired" && !error && ending),
     pending && notice("bad", blocked && `It cannot be approved now. ${blocked}`),
     pending &&
       notice("warn", outdated && "The preview has changed. This is what approving does now."),
@@ -151,10 +162,11 @@ function Edits({ proposal: { edits, original, decided_by, decisions } }) {
 
 function Timeline({ proposal }) {
   function step(row) {
-    const reason = row.transition === "rejected" ? proposal.reason : row.reason;
+    const given = row.transition === "rejected" ? proposal.reason : row.reason;
+    const [what, reason] = given === WITHDRAWN ? ["withdrawn"] : [row.transition, given];
     const wait = row.latency_ms >= 1000 && ` · after ${duration(row.latency_ms)}`;
     return html`<li>
-      <span><b>${label(row.transition)}</b> by ${person(row.actor)}${reason && `: ${reason}`}</span>
+      <span><b>${label(what)}</b> by ${person(row.actor)}${reason && `: ${reason}`}</span>
       <small>${moment(row.at)}${wait}</small>
     </li>`;
   }
