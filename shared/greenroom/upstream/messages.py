@@ -27,6 +27,8 @@ CUT = f"The result was larger than {RESULT_BYTES // 10**6} MB, and is cut here."
 DIGESTED_BYTES = 32_000_000
 # In an outline, a field that only the system sets.
 READ_ONLY = "readOnly"
+JSON_PATCH = "application/json-patch+json"
+ANY_PART = "*"
 # A direct call has to end inside the worker's minute.
 DIRECT_SECONDS = 50
 RUNNER_SECONDS = 14 * 60
@@ -72,6 +74,15 @@ class Parameter(Message):
     explode: bool
 
 
+class Part(Message):
+    """A field of a multipart body that is a file, or that has a media type of its own."""
+
+    # `ANY_PART` stands for every field.
+    name: str
+    media_type: str
+    is_file: bool = False
+
+
 class Operation(Message):
     """How to turn a tool's arguments into an HTTP request."""
 
@@ -84,6 +95,17 @@ class Operation(Message):
     fields: tuple[Parameter, ...] = ()
     # Whether 412 is among its responses. False is not stored, so that older digests still match.
     declares_412: bool = Field(default=False, exclude_if=lambda declared: not declared)
+    # How a body is written that is neither JSON nor a form: it is a text, or a file in base64.
+    raw: Literal["text", "file"] | None = Field(default=None, exclude_if=lambda kind: not kind)
+    parts: tuple[Part, ...] = Field(default=(), exclude_if=lambda parts: not parts)
+    # Whether it takes JSON Patch too, beside the media type in `body`.
+    json_patch: bool = Field(default=False, exclude_if=lambda taken: not taken)
+
+    def media_type(self, body: Any) -> str:
+        """What this body is labelled as."""
+        steps = body if self.json_patch and isinstance(body, list) else [None]
+        is_patch = all(isinstance(it, dict) and {"op", "path"} <= it.keys() for it in steps)
+        return JSON_PATCH if is_patch else self.body or ""
 
     @property
     def takes_if_match(self) -> bool:
@@ -134,6 +156,10 @@ class Definition(Message):
     adds_to: str | None = Field(default=None, exclude_if=lambda noun: not noun)
     # Whether an MCP tool's annotation says that it destroys something.
     destructive: bool = Field(default=False, exclude_if=lambda said: not said)
+    # The upstream's name for each argument that agents know by another. `whole_schema` has those.
+    renamed: dict[str, str] = Field(default={}, exclude_if=lambda names: not names)
+    # Raised when Greenroom comes to make another `input_schema` of the same upstream schema.
+    edition: int = Field(default=1, exclude_if=lambda number: number == 1)
 
     @property
     def validated_by(self) -> Json:
