@@ -10,7 +10,7 @@ APART := tests/races tests/system tests/bench
 # What .ci/run runs, the longest first, and what it installs beforehand.
 CHECKS := rehearsal test-browser test-clients test test-systems test-upstreams test-frameworks test-imap lint races lint-browser
 DOWNLOADS := install $(SAM) .tools/cloud .tools/frameworks node_modules tests/system/browser/node_modules tests/system/clients/node_modules
-UPSTREAMS := tests/system/upstreams/node_modules .tools/servers-new .tools/servers-old
+UPSTREAMS := tests/system/upstreams/node_modules .tools/servers-new .tools/servers-old .tools/servers-early
 SYSTEMS := tests/system/previews/node_modules .tools/gitea/bin/gitea .tools/systems
 DOWNLOADS += $(UPSTREAMS) $(SYSTEMS)
 # A tool imports few of its files, so compiling them on first use is quicker than compiling all.
@@ -108,6 +108,7 @@ tests/system/upstreams/node_modules tests/system/previews/node_modules tests/ben
 # The official SDK and FastMCP in each protocol era, which cannot share an environment.
 .tools/servers-new: SERVERS := mcp==2.4.1 fastmcp==4.2.10
 .tools/servers-old: SERVERS := mcp==1.30.0 fastmcp==2.14.7 mcp-server-git==2026.10.10
+.tools/servers-early: SERVERS := mcp==1.6.0 pydantic==2.10.6
 .tools/servers-%: | $(UV)
 	$(UV) venv --quiet --clear $@
 	$(UV) pip install --quiet $(LAZY) --python $@ $(SERVERS)

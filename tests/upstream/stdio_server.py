@@ -1,4 +1,8 @@
-"""A stdio MCP server that starts at once. Its tool `exit` ends the process without an answer."""
+"""A stdio MCP server that starts at once. Its tool `exit` ends the process without an answer.
+
+With the argument `strict` it exits on a method that it does not know, and with `stateless` it
+refuses the handshake.
+"""
 
 import json
 import os
@@ -6,11 +10,16 @@ import sys
 
 TOOLS = [{"name": name, "inputSchema": {"type": "object"}} for name in ("about", "exit", "echo")]
 ABOUT = {"capabilities": {}, "serverInfo": {"name": "stdio", "version": "1"}}
+CACHING = {"resultType": "complete", "ttlMs": 0, "cacheScope": "private"}
 
 print("A banner, which does not belong on standard output.", flush=True)
 for line in sys.stdin:
     match message := json.loads(line):
-        case {"method": "initialize"}:
+        case {"method": "server/discover"} if "strict" in sys.argv:
+            sys.exit()
+        case {"method": "server/discover"} if "stateless" in sys.argv:
+            answer = {"result": {"supportedVersions": ["2026-07-28"], **ABOUT, **CACHING}}
+        case {"method": "initialize"} if "stateless" not in sys.argv:
             answer = {"result": {"protocolVersion": "2025-06-18", **ABOUT}}
         case {"method": "tools/list"}:
             answer = {"result": {"tools": TOOLS}}

@@ -237,7 +237,8 @@ def test_a_reply_that_never_ends_is_given_up(function, server):
 @pytest.mark.parametrize(
     ("answer", "cause", "problem"),
     [
-        ((404, {}, b"Not found"), "unavailable", "It answered HTTP 404."),
+        ((404, {}, b"Not found"), "unavailable", "HTTP 404: no MCP server is at that path."),
+        ((405, {}, b""), "unavailable", "HTTP 405: what is at that path takes no MCP messages"),
         ((401, {}, b""), "credential", "the credential is missing or was refused"),
         ((200, {}, b"<html>"), "unavailable", "It does not answer as an MCP server does."),
         ((200, JSON, {"ok": True}), "unavailable", "It does not answer as an MCP server does."),

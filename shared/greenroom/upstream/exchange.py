@@ -1,6 +1,6 @@
 """What became of one request: whether it left, and what came back."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -10,6 +10,10 @@ from greenroom.base.net.delivery import outcome_of
 from greenroom.upstream.messages import Json, Reply, Unsent
 
 _current: ContextVar["Exchange"] = ContextVar("exchange")
+_CAUSES_FOR_A_WRITE = {
+    404: "the thing may not exist, the credential may not see it, or the address may be wrong",
+    405: "that address does not take this method, so the connection's address may be wrong",
+}
 
 
 @dataclass
@@ -63,14 +67,14 @@ class Exchange:
         return Reply(
             outcome=outcome,
             cause="unavailable" if outcome == "not_delivered" else None,
-            problem=self._status_problem(),
+            problem=self._status_problem(_CAUSES_FOR_A_WRITE if self.write else None),
             retry_after=self.retry_after,
             result=result,
             status=self.status,
         )
 
-    def before_the_call(self, problem: str) -> Unsent:
-        """For a failure on the way to a call, such as in a handshake."""
+    def before_the_call(self, problem: str, causes: Mapping[int, str] | None = None) -> Unsent:
+        """For a failure on the way to a call. `causes` has the likely cause of some statuses."""
         if self.unsent:
             return self.unsent
         if not self.status or self.status < 300:
@@ -79,13 +83,14 @@ class Exchange:
             return Unsent("credential", self._status_problem(), status=self.status)
         if self.status < 400:
             return Unsent("misconfigured", self._status_problem())
-        return Unsent("unavailable", self._status_problem(), self.retry_after)
+        return Unsent("unavailable", self._status_problem(causes), self.retry_after)
 
-    def _status_problem(self) -> str:
+    def _status_problem(self, causes: Mapping[int, str] | None = None) -> str:
         if self.location:
             return f"It redirects to {self.location}, and redirects are not followed."
         if self.rate_limited:
             return f"It answered HTTP {self.status}: its rate limit has been reached."
         if self.status in (401, 403):
             return f"It answered HTTP {self.status}: the credential is missing or was refused."
-        return f"It answered HTTP {self.status}."
+        cause = (causes or {}).get(self.status or 0)
+        return f"It answered HTTP {self.status}{f': {cause}' if cause else ''}."

@@ -12,6 +12,8 @@ HERE = Path(__file__).parent
 MODULES = HERE / "node_modules"
 # The official SDK and FastMCP as they are now, and as they were in the handshake era.
 CURRENT, OLDER = (HERE.parents[2] / f".tools/servers-{age}/bin" for age in ("new", "old"))
+# The SDK from before Streamable HTTP, which stops at any method that it does not know.
+EARLY = CURRENT.parents[1] / "servers-early/bin"
 
 EVERYTHING = str(MODULES / "@modelcontextprotocol/server-everything/dist/index.js")
 FILESYSTEM = ["node", str(MODULES / "@modelcontextprotocol/server-filesystem/dist/index.js")]
@@ -43,8 +45,8 @@ def listening(command, port, **options):
             process.kill()
 
 
-def everything(port):
-    command = ["node", "--import", HERE / "loopback.mjs", EVERYTHING, "streamableHttp"]
+def everything(port, transport="streamableHttp"):
+    command = ["node", "--import", HERE / "loopback.mjs", EVERYTHING, transport]
     return listening(command, port)
 
 

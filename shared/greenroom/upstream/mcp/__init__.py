@@ -1,1 +1,1 @@
-"""MCP servers, over Streamable HTTP or stdio, through the official client."""
+"""MCP servers, over Streamable HTTP, HTTP+SSE or stdio, through the official client."""

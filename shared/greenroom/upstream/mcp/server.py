@@ -2,8 +2,9 @@
 
 import asyncio
 import hashlib
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Self, TypeVar
 
 from mcp import ClientSession, ConnectionClosedError, MCPError, SessionNotFoundError
@@ -17,8 +18,8 @@ from greenroom.base.net.addresses import Destinations
 from greenroom.upstream.addresses import check_target
 from greenroom.upstream.definitions import completed, prose, selected, with_schema, within_limit
 from greenroom.upstream.exchange import Exchange
-from greenroom.upstream.mcp import pipes
-from greenroom.upstream.mcp.session import Connect, Session
+from greenroom.upstream.mcp import pipes, sse
+from greenroom.upstream.mcp.session import Opening, Session
 from greenroom.upstream.mcp.streams import McpTransport
 from greenroom.upstream.messages import Call, Definition, Discover, Json, Reply, Unsent, Unsupported
 from greenroom.upstream.outlines import outline_of, secrets_in
@@ -35,8 +36,8 @@ class _Forgotten(Exception):
 
 
 class McpServer:
-    def __init__(self, connect: Connect, transport: McpTransport | None = None) -> None:
-        self._connect = connect
+    def __init__(self, openings: Sequence[Opening], transport: McpTransport | None = None) -> None:
+        self._openings = openings
         self._transport = transport
         self._sessions: list[Session] = []
 
@@ -44,16 +45,22 @@ class McpServer:
     def over_http(cls, url: str, destinations: Destinations, authorize: Authorize) -> Self:
         check_target(url, destinations)
         http = client(transport := McpTransport(destinations, authorize))
-        return cls(
-            lambda: streamable_http_client(
-                url, http_client=http, max_sse_event_size=None, keep_open_on_network_error=True
-            ),
-            transport,
+        streamable = partial(
+            streamable_http_client,
+            url,
+            http_client=http,
+            max_sse_event_size=None,
+            keep_open_on_network_error=True,
         )
+        older = Opening(partial(sse.connect, url, transport), "legacy", needs_ping=True)
+        return cls([Opening(streamable, "auto"), older], transport)
 
     @classmethod
     def over_stdio(cls, command: StdioServerParameters) -> Self:
-        return cls(lambda: pipes.connect(command))
+        # Many older servers exit or hang on any first message but `initialize`, whereas a server
+        # that is only stateless answers it with an error.
+        connect = partial(pipes.connect, command)
+        return cls([Opening(connect, "legacy"), Opening(connect, "auto")])
 
     async def close(self) -> None:
         for session in self._sessions:
@@ -97,10 +104,13 @@ class McpServer:
     async def _try(self, work: Callable[[Session], Awaitable[T]]) -> T:
         if not (self._sessions and self._sessions[-1].is_usable):
             closing = [each for each in self._sessions if not each.task.done()]
-            self._sessions = [*closing, Session(self._connect)]
+            self._sessions = [*closing, Session(self._openings)]
         session = self._sessions[-1]
         with session.in_use():
             try:
+                if not await session.is_alive():
+                    session.retire()
+                    raise _Forgotten
                 return await work(session)
             except asyncio.CancelledError:
                 # Ending a stdio session would kill the server, perhaps halfway through a write.

@@ -19,6 +19,7 @@ REPLY_BYTES = 32_000_000
 REPLY_VALUES = 1_000_000
 _WORDS_BYTES = 4000
 _DATA = re.compile(r"(?<![^\r\n])data:[^\r\n]*")
+_END_OF_EVENT = re.compile(rb"\n\r?\n|\r\r")
 
 
 class McpTransport(Transport):
@@ -27,19 +28,31 @@ class McpTransport(Transport):
             # The stream for a server's own messages, none of which is passed on.
             return httpx2.Response(405)
         response = await super().handle_async_request(await _with_numbers(request))
-        body = _Body(response)
-        try:
-            start = b"" if response.status_code == 202 else await body.start()
-        except BaseException:
-            await response.aclose()
-            raise
-        if response.status_code >= 400:
-            Exchange.current().words = start[:_WORDS_BYTES].decode(errors="replace")
-        headers = response.headers.copy()
-        for name in "content-encoding", "content-length":
-            headers.pop(name, None)
-        headers["content-type"] = "text/event-stream" if body.is_stream else "application/json"
-        return httpx2.Response(response.status_code, headers=headers, stream=body)
+        return await _labelled(response, _Body(response))
+
+    async def open_stream(self, request: httpx2.Request) -> httpx2.Response:
+        """The one stream of an HTTP+SSE session."""
+        response = await super().handle_async_request(request)
+        labelled = await _labelled(response, body := _Body(response, is_endless=True))
+        if response.is_success and not body.is_stream:
+            # A web page, most likely, which is as much use as a refusal of the method.
+            labelled.status_code = Exchange.current().status = 405
+        return labelled
+
+
+async def _labelled(response: httpx2.Response, body: "_Body") -> httpx2.Response:
+    try:
+        start = b"" if response.status_code == 202 else await body.start()
+    except BaseException:
+        await response.aclose()
+        raise
+    if response.status_code >= 400:
+        Exchange.current().words = start[:_WORDS_BYTES].decode(errors="replace")
+    headers = response.headers.copy()
+    for name in "content-encoding", "content-length":
+        headers.pop(name, None)
+    headers["content-type"] = "text/event-stream" if body.is_stream else "application/json"
+    return httpx2.Response(response.status_code, headers=headers, stream=body)
 
 
 async def _with_numbers(request: httpx2.Request) -> httpx2.Request:
@@ -53,8 +66,11 @@ async def _with_numbers(request: httpx2.Request) -> httpx2.Request:
 
 
 class _Body(httpx2.AsyncByteStream):
-    def __init__(self, response: httpx2.Response) -> None:
+    def __init__(self, response: httpx2.Response, *, is_endless: bool = False) -> None:
+        """An endless one holds many answers, so the limits apply to each of its events."""
         self._response = response
+        self._is_endless = is_endless
+        self._has_json = False
         self._chunks = self._bounded()
         self._start = b""
 
@@ -83,9 +99,13 @@ class _Body(httpx2.AsyncByteStream):
     def _marked(self, lines: bytes) -> bytes:
         # Latin-1 gives every byte back as it was.
         text = lines.decode("latin-1")
-        if self.is_stream:
-            return _DATA.sub(lambda line: marked_text(line[0]), text).encode("latin-1")
-        return marked_text(text).encode("latin-1")
+        marked = _DATA.sub(self._marked_data, text) if self.is_stream else marked_text(text)
+        return marked.encode("latin-1")
+
+    def _marked_data(self, line: re.Match[str]) -> str:
+        # HTTP+SSE begins with an address, whose session id can look like a number.
+        self._has_json |= "{" in line[0]
+        return marked_text(line[0]) if self._has_json else line[0]
 
     async def aclose(self) -> None:
         await self._response.aclose()
@@ -99,6 +119,8 @@ class _Body(httpx2.AsyncByteStream):
                 _give_up(f"is larger than {REPLY_BYTES // 10**6} MB")
             if values > REPLY_VALUES:
                 _give_up(f"has more than {REPLY_VALUES:,} values")
+            if self._is_endless and _END_OF_EVENT.search(chunk):
+                size = values = 0
             yield chunk
 
 
