@@ -52,6 +52,12 @@ Parameters:
     Default: ""
     AllowedPattern: "(sg-[0-9a-f]+(,sg-[0-9a-f]+)*)?"
     Description: The functions' security groups in those subnets, comma-separated.
+  PrivateRanges:
+    Type: String
+    Default: ""
+    AllowedPattern: '((((25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])\.){3}(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])/(3[0-2]|[12]?[0-9])|f[cd][0-9a-f]{2}(:[0-9a-f]{1,4}){0,6}::/(12[0-8]|1[01][0-9]|[1-9]?[0-9]))(, ?|$))*'
+    ConstraintDescription: must be CIDR ranges such as 10.0.0.0/16 or fd12:3456::/48, comma-separated
+    Description: The private ranges that connections may call from those subnets, comma-separated.
   DomainName:
     Type: String
     Default: ""
@@ -86,6 +92,11 @@ Rules:
     Assertions:
       - Assert: !Not [!Equals [!Ref SecurityGroupIds, ""]]
         AssertDescription: SubnetIds needs SecurityGroupIds.
+  PrivateRangesHaveSubnets:
+    RuleCondition: !Not [!Equals [!Ref PrivateRanges, ""]]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref SubnetIds, ""]]
+        AssertDescription: PrivateRanges needs SubnetIds.
   DomainHasItsCertificate:
     RuleCondition: !Not [!Equals [!Ref DomainName, ""]]
     Assertions:
@@ -320,6 +331,9 @@ Resources:
       CodeUri: functions/connections
       Layers: [!Ref ConnectionsLayer]
       Role: !GetAtt ConnectionsRole.Arn
+      Environment:
+        Variables:
+          GREENROOM_PRIVATE_RANGES: !Ref PrivateRanges
       # A call gives up by itself after 50 s at most.
       Timeout: 55
 

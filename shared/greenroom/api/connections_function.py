@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from ipaddress import ip_network
 from threading import Thread
 from typing import Any
 
@@ -27,8 +28,9 @@ class ConnectionsFunction:
     def __init__(
         self, config: Config, on_fault: Callable[[Exception], None] = telemetry.fault
     ) -> None:
+        ranges = tuple(ip_network(each, strict=False) for each in config.private_ranges)
         # Only a stack on an emulator has an endpoint of its own.
-        destinations: Destinations = "loopback" if config.endpoint else "public"
+        destinations: Destinations = "loopback" if config.endpoint else ranges
         self._service = Service(ParameterVault(Aws(config, Clock())), destinations, on_fault)
         self._loop = asyncio.new_event_loop()
         self._thread = Thread(target=self._loop.run_forever, daemon=True)

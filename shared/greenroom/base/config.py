@@ -28,6 +28,7 @@ class Config:
     credentials: tuple[str, str, str | None] | None = field(default=None, repr=False)
     connections_function: str = ""
     lambda_endpoint: str | None = None
+    private_ranges: tuple[str, ...] = ()
 
     @classmethod
     def from_env(cls, env: Mapping[str, str]) -> Self:
@@ -57,4 +58,5 @@ class Config:
             credentials=(key, secret, env.get("AWS_SESSION_TOKEN")) if key and secret else None,
             connections_function=text("CONNECTIONS_FUNCTION"),
             lambda_endpoint=env.get("AWS_ENDPOINT_URL_LAMBDA"),
+            private_ranges=items("PRIVATE_RANGES"),
         )

@@ -8,11 +8,12 @@ import httpcore2
 import httpx2
 
 from greenroom.base.errors import Refusal
-from greenroom.base.net.addresses import Destinations, is_guarded, public_host, resolve
+from greenroom.base.net.addresses import Destinations, is_guarded, public_host, ranges_of, resolve
 from greenroom.upstream.address_keys import without_user
 from greenroom.upstream.messages import Unsent
 
 _SUBJECT = "The address"
+_ADVICE = "For a private network, use a runner, or name its range in the stack's PrivateRanges."
 
 
 def check_address(url: str, destinations: Destinations) -> None:
@@ -20,12 +21,11 @@ def check_address(url: str, destinations: Destinations) -> None:
     try:
         parsed = httpx2.URL(url)
         if is_guarded(parsed.host, destinations):
-            public_host(url, _SUBJECT)
+            public_host(url, _SUBJECT, ranges_of(destinations))
     except httpx2.InvalidURL:
         raise Unsent("misconfigured", f"{_SUBJECT} is not a valid URL.") from None
     except Refusal as refusal:
-        advice = "For a private network, use a runner."
-        raise Unsent("misconfigured", f"{refusal.message} {advice}") from None
+        raise Unsent("misconfigured", f"{refusal.message} {_ADVICE}") from None
     if parsed.scheme not in ("http", "https") or not parsed.host or (parsed.port or 0) > 65535:
         raise Unsent("misconfigured", f"{_SUBJECT} must look like https://example.com/path.")
     if parsed.userinfo:
@@ -45,8 +45,9 @@ def origin(url: str) -> str:
 class GuardedNetwork(httpcore2.AnyIOBackend):
     """Connects to the very addresses that it checked, since a second lookup could differ."""
 
-    def __init__(self, destinations: Destinations) -> None:
+    def __init__(self, destinations: Destinations, *, tls: bool) -> None:
         self._destinations = destinations
+        self._tls = tls
 
     async def connect_tcp(
         self, host: str, port: int, *settings: Any, **named: Any
@@ -54,9 +55,11 @@ class GuardedNetwork(httpcore2.AnyIOBackend):
         if not is_guarded(host, self._destinations):
             return await super().connect_tcp(host, port, *settings, **named)
         try:
-            *others, last = await asyncio.to_thread(resolve, host, port, _SUBJECT)
+            *others, last = await asyncio.to_thread(
+                resolve, host, port, _SUBJECT, ranges_of(self._destinations), tls=self._tls
+            )
         except Refusal as refusal:
-            raise Unsent("misconfigured", refusal.message) from None
+            raise Unsent("misconfigured", f"{refusal.message} {_ADVICE}") from None
         except OSError as error:
             raise httpcore2.ConnectError(error) from None
         for address in others:

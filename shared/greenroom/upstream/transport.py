@@ -49,14 +49,14 @@ def _tls() -> ssl.SSLContext:
 
 
 class _Pool(httpx2.AsyncHTTPTransport):
-    def __init__(self, destinations: Destinations, keep: int) -> None:
+    def __init__(self, network: GuardedNetwork, keep: int) -> None:
         # httpx2 has no argument for the network, so this replaces the pool that it would make.
         self._pool = httpcore2.AsyncConnectionPool(
             ssl_context=_tls(),
             max_connections=None,
             max_keepalive_connections=keep,
             keepalive_expiry=_IDLE_SECONDS,
-            network_backend=GuardedNetwork(destinations),
+            network_backend=network,
         )
 
 
@@ -64,11 +64,14 @@ class Transport(httpx2.AsyncBaseTransport):
     def __init__(self, destinations: Destinations, authorize: Authorize = anonymous) -> None:
         self._destinations = destinations
         self._authorize = authorize
-        self._kept, self._fresh = _Pool(destinations, keep=10), _Pool(destinations, keep=0)
+        # By scheme, because plain HTTP may reach fewer addresses.
+        networks = {it: GuardedNetwork(destinations, tls=it == "https") for it in ("http", "https")}
+        self._kept = {scheme: _Pool(each, keep=10) for scheme, each in networks.items()}
+        self._fresh = {scheme: _Pool(each, keep=0) for scheme, each in networks.items()}
 
     async def aclose(self) -> None:
-        await self._kept.aclose()
-        await self._fresh.aclose()
+        for pool in *self._kept.values(), *self._fresh.values():
+            await pool.aclose()
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
         exchange = Exchange.current()
@@ -126,11 +129,11 @@ class Transport(httpx2.AsyncBaseTransport):
         # A write uses a new connection. A reused one may have died, leaving its outcome unknown.
         if not exchange.write:
             try:
-                return await self._kept.handle_async_request(request)
+                return await self._kept[request.url.scheme].handle_async_request(request)
             except _DROPPED:
                 if connected:
                     raise
-        return await self._fresh.handle_async_request(request)
+        return await self._fresh[request.url.scheme].handle_async_request(request)
 
 
 def _unreachable(request: httpx2.Request, error: Exception) -> Unsent:
