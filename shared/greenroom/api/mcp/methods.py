@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from greenroom.api import web
-from greenroom.api.guidance import entry, instructions, page
+from greenroom.api.guidance import brief_entry, entry, instructions, page
 from greenroom.api.mcp import results
 from greenroom.api.mcp.protocol import (
     LEGACY,
@@ -31,6 +31,8 @@ _MODERN_RESULT = {"resultType": "complete", "_meta": {"io.modelcontextprotocol/s
 _MODERN_START = dumps(_MODERN_RESULT)[:-1]
 # Private, because what a token is offered depends on its scope.
 _CACHEABLE = {"ttlMs": 300_000, "cacheScope": "private"}
+# In a list with more connected writes than this, only the instructions describe their options.
+MANY_WRITES = 50
 
 
 class Call(NamedTuple):
@@ -43,6 +45,10 @@ class Call(NamedTuple):
     limits_are_errors: bool
     # The rate limit, if this request is past it.
     limit: Refusal | None
+
+    @property
+    def searches(self) -> bool:
+        return "search" in self.request.asked("tools")
 
     def run(self) -> bytes:
         name, modern = self.message.method, self.dialect.modern
@@ -80,18 +86,40 @@ def _instructions(call: Call) -> str:
     return instructions(call.app.catalogue.packs(call.caller.workspace.packs))
 
 
-def _list_tools(call: Call) -> bytes:
+def _list_tools(call: Call) -> Json | bytes:
+    if call.searches:
+        from greenroom.api.mcp import search
+
+        listing = {"tools": search.listing(call.app, call.caller)}
+        return _CACHEABLE | listing if call.dialect.modern else listing
     tools, cursor = tuple(call.app.gate.offered(call.caller)), call.message.params.get("cursor")
     try:
-        return _listing(tools, str(cursor or ""), call.dialect.modern)
+        return _listing(tools, str(cursor or ""), call.dialect.modern, _brief_options(call, tools))
     except Refusal as refusal:
         raise ProtocolError(Code.INVALID_PARAMS, refusal.message, status=200) from None
 
 
+def _brief_options(call: Call, offered: tuple[Tool, ...]) -> tuple[str, ...]:
+    """For a long list, the options that matter even if a client drops every unlisted argument."""
+    if sum(map(_is_connected_write, offered)) <= MANY_WRITES:
+        return ()
+    rules = call.app.gate.view(call.caller).workspace.policy.rules
+    needs_reasons = any(rule.require_justification for rule in rules)
+    return ("dry_run", "idempotency_key", *["justification"] * needs_reasons)
+
+
+def _is_connected_write(tool: Tool) -> bool:
+    return tool.writes and isinstance(tool, ConnectedTool)
+
+
 @lru_cache(maxsize=64)
-def _listing(offered: tuple[Tool, ...], cursor: str, modern: bool) -> bytes:
+def _listing(offered: tuple[Tool, ...], cursor: str, modern: bool, brief: tuple[str, ...]) -> bytes:
     tools, following = page(offered, cursor)
-    listing: Json = {"tools": [entry(tool) for tool in tools]}
+    entries = [
+        brief_entry(tool, brief) if brief and _is_connected_write(tool) else entry(tool)
+        for tool in tools
+    ]
+    listing: Json = {"tools": entries}
     if following:
         listing["nextCursor"] = following
     return _encode(listing | _CACHEABLE if modern else listing, modern)
@@ -103,6 +131,13 @@ def _call_tool(call: Call) -> Json | bytes:
     try:
         if call.limit:
             raise call.limit
+        if call.searches:
+            from greenroom.api.mcp import search
+
+            if name == search.SEARCH:
+                return results.succeeded(search.found(app, caller, arguments))
+            if name in (search.READ, search.WRITE):
+                name, arguments = search.unwrapped(app, caller, name, arguments)
         tool = app.gate.admit(caller, name)
         result, pending = web.call_tool(app, call.request, caller, tool, arguments)
     except Refusal as refusal:
