@@ -13,7 +13,9 @@ from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.jobs import Resume
 from greenroom.gate.model.plans import Plan
-from greenroom.gate.policy.parser import Known, as_yaml, read_policy
+from greenroom.gate.policy.checks import Known
+from greenroom.gate.policy.examples import WrittenPolicy
+from greenroom.gate.policy.parser import as_yaml, read_policy
 from greenroom.gate.policy.rules import PRESETS, Policy
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record
@@ -34,7 +36,7 @@ class PolicyVersion(Record):
     at: datetime | None = None
 
 
-def read(state: Context, source: Source, *, new: bool = False) -> Policy:
+def read(state: Context, source: Source, *, new: bool = False) -> WrittenPolicy:
     """Check a policy against the state's workspace, which is `new` if it is not stored yet."""
     catalogue = state.catalogue
     deployed = catalogue.tools(catalogue.names)

@@ -144,6 +144,14 @@ class Workspaces:
         return policies.save(self.gate, caller, source, based_on)
 
 
+def rules_naming_removed(catalogue: Catalogue, before: Workspace, after: Workspace) -> list[str]:
+    """The rules that name the tools of a pack which the workspace has lost."""
+    lost = catalogue.installed(name for name in before.packs if name not in after.packs)
+    packs = [pack for pack in catalogue.packs(lost) if pack.name in lost]
+    tools = [name for pack in packs for name in pack.tools]
+    return after.policy.rules_naming(tools, [it for pack in packs for it in pack.agent_types])
+
+
 def plan_settings(
     state: Context, changes: dict[str, Any], shown: dict[str, Any] | None = None
 ) -> Plan:

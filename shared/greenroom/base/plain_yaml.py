@@ -41,7 +41,7 @@ def as_text(source: str | bytes) -> str:
 
 
 def load(source: str | bytes, what: str) -> tuple[Any, Lines]:
-    """What a person wrote, in which no slip may pass. `what` begins a refusal: "The policy"."""
+    """A person's YAML 1.2, in which no slip may pass. `what` begins a refusal: "The policy"."""
     try:
         # Editors indent with tabs and web pages with no-break spaces. PyYAML takes neither.
         builder = _StrictBuilder(as_text(source).expandtabs(2).replace("\xa0", " "))
@@ -164,13 +164,12 @@ class _StrictBuilder(_Builder):
         return value
 
     def _scalar(self, event: Any) -> Any:
-        """By YAML 1.1, as PyYAML writes it, so that `yes` is true."""
-        tag = event.tag or self._parser.resolve(yaml.ScalarNode, event.value, event.implicit)
-        kind = tag.removeprefix(_STANDARD_TAG)
-        # A key with nothing after it is a slip, which null would hide. JSON has no dates or bytes.
-        if kind in ("str", "timestamp", "binary") or (kind == "null" and not event.value):
-            return event.value
-        return self._parser.construct_object(yaml.ScalarNode(tag, event.value), deep=True)
+        # A key with nothing after it is a slip, which null would hide.
+        value = super()._scalar(event) if event.value else ""
+        kind = (event.tag or "!").removeprefix(_STANDARD_TAG)
+        if isinstance(value, str) and kind not in ("!", "str"):
+            raise _error(f"found a value that is no {kind:.40}", event)
+        return value
 
 
 def _with_whole_characters(event: Any) -> Any:

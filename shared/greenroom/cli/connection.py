@@ -13,7 +13,9 @@ import typer
 from greenroom.app import App
 from greenroom.base.errors import Refusal
 from greenroom.base.plain_yaml import as_text
+from greenroom.cli.options import options
 from greenroom.cli.output import fields, printable, report, table
+from greenroom.cli.policy import still_named
 from greenroom.cli.runner import read_headers
 from greenroom.cli.secret import read_secret
 from greenroom.cli.session import WorkspaceId, as_owner, confirm
@@ -96,7 +98,12 @@ def list_connections(workspace: WorkspaceId) -> None:
 def show(workspace: WorkspaceId, name: Name) -> None:
     """Show a connection's health and tools, and what has changed upstream."""
     app, owner = as_owner(workspace)
-    _report(app, owner, load(app.gate.view(owner), name))
+    state = app.gate.view(owner)
+    if not options.json:
+        _report(app, owner, load(state, name))
+        return
+    shown = descriptions.in_full(state, load(state, name))
+    report(shown | {"tools": descriptions.with_arguments(state, shown["tools"])})
 
 
 @commands.command()
@@ -284,10 +291,13 @@ def remove(
 ) -> None:
     """Remove a connection and its credential. Its history stays."""
     app, owner = as_owner(workspace)
+    state = app.gate.view(owner)
+    rules = descriptions.rules_naming(state, load(state, name))
     if not yes and sys.stdin.isatty():
-        confirm(f"Remove {load(app.gate.view(owner), name).name}, with its tools' settings?")
+        confirm(" ".join([*still_named(rules), f"Remove {name}, with its tools' settings?"]))
     _setup(app).remove(owner, name)
-    report({"name": name, "removed": True}, f"Removed {name}.")
+    removed = {"name": name, "removed": True, "rules_naming": rules}
+    report(removed, f"Removed {name}.", *still_named(rules))
 
 
 def _health(shown: dict[str, Any]) -> str:

@@ -7,14 +7,20 @@ from typing import Annotated
 import typer
 
 from greenroom.access import policies
+from greenroom.app import App
+from greenroom.base.config import Config
 from greenroom.base.errors import Refusal
 from greenroom.cli.options import options
 from greenroom.cli.output import as_json, print_array, report, table
+from greenroom.cli.packs import local_environment
+from greenroom.cli.saved_tools import saved_tools
 from greenroom.cli.session import WorkspaceId, as_owner
 from greenroom.gate.context import Context
 from greenroom.gate.limits.budget_use import budget_use
+from greenroom.gate.policy.checks import Known
+from greenroom.gate.policy.parser import parse, read_policy
 from greenroom.gate.policy.rules import PRESETS
-from greenroom.gate.reports.backtest import Replay, history
+from greenroom.gate.reports.backtest import Replay, Totals, history
 from greenroom.gate.reports.progress import autonomy_progress
 
 commands = typer.Typer(help="Decide what needs a person's approval.", no_args_is_help=True)
@@ -74,11 +80,36 @@ def list_budgets(workspace: WorkspaceId) -> None:
     report(rows, table(rows, "rule", "group", "used", "max", "per", empty="No rule has a budget."))
 
 
+@commands.command()
+def check(
+    policy: Annotated[str, typer.Argument(metavar="FILE", help=PRESET_OR_FILE)],
+    tools: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="TOOLS.json", help="What `connection show --json` printed. Repeatable."
+        ),
+    ] = None,
+) -> None:
+    """Check a policy and run its tests, with no stack. Tokens and reviewers are not checked."""
+    catalogue = App(Config.from_env(local_environment() | {"GREENROOM_TABLE": ""})).catalogue
+    connected = [tool for file in tools or () for tool in saved_tools(file)]
+    known = [*catalogue.tools(catalogue.installed()), *connected]
+    checked = read_policy(policy_source(policy), Known(known, connected or known))
+    counts = {"rules": len(checked.rules), "tests": len(checked.tests or ())}
+    report(counts, "No mistakes. Rules: {rules}. Tests passed: {tests}.".format(**counts))
+
+
 @commands.command("test")
 def backtest(
     workspace: WorkspaceId,
     policy: Annotated[str, typer.Argument(metavar="FILE", help=PRESET_OR_FILE)],
     days: Annotated[int | None, typer.Option(min=1, help="Only this many past days.")] = None,
+    strict: Annotated[
+        bool,
+        typer.Option(
+            "--strict", help="Exit 1 if it would approve what a person rejected or edited."
+        ),
+    ] = False,
 ) -> None:
     """Replay past proposals under a draft policy, changing nothing."""
     app, owner = as_owner(workspace)
@@ -90,11 +121,18 @@ def backtest(
         print('{"misses":', end=" ")
         print_array(misses)
         print(f",{as_json(totals).removeprefix('{')}")
-        return
-    for miss in misses:
-        said = f"{miss.decided_by} {miss.decision} it{f': {miss.reason}' if miss.reason else '.'}"
-        line = f"{miss.rule} would approve {miss.id} ({miss.summary}), but {said}"
-        report(None, " ".join(line.split()))
+    else:
+        for miss in misses:
+            why = f": {miss.reason}" if miss.reason else "."
+            said = f"{miss.decided_by} {miss.decision} it{why}"
+            line = f"{miss.rule} would approve {miss.id} ({miss.summary}), but {said}"
+            report(None, " ".join(line.split()))
+        _report_totals(totals)
+    if strict and totals.missed:
+        raise typer.Exit(1)
+
+
+def _report_totals(totals: Totals) -> None:
     counts = [vars(count) | {"rule": count.rule or "(no match)"} for count in totals.rules]
     report(
         None,
@@ -102,6 +140,9 @@ def backtest(
         f"Replayed {totals.proposals} proposals and skipped {totals.skipped}. This policy would "
         f"have saved {totals.reviews_saved} of {totals.reviews} reviews, added "
         f"{totals.reviews_added}, and approved {totals.missed} that a person edited or rejected.",
+        *[f"It would have denied {totals.now_denied} that were approved."]
+        * bool(totals.now_denied),
+        *(f"Not replayed: {gap}" for gap in totals.not_replayed),
     )
 
 
@@ -112,6 +153,12 @@ def show_autonomy_progress(workspace: WorkspaceId) -> None:
     rows = autonomy_progress(app.gate.view(owner))
     columns = "tool", "rule", "approved", "reviews", "lower_bound", "autonomous", "approvals_needed"
     report(rows, table(rows, "token_name", *columns, empty="Nothing has been reviewed yet."))
+
+
+def still_named(rules: list[str]) -> list[str]:
+    """What to say when tools are removed, if any rule names them."""
+    advice = "They stay in force, but may have to change before the policy can be saved again."
+    return [f"These policy rules name its tools: {', '.join(rules)}. {advice}"] if rules else []
 
 
 def policy_source(given: str) -> str | bytes:
@@ -127,6 +174,8 @@ def policy_source(given: str) -> str | bytes:
 def _report(state: Context) -> None:
     kept = policies.current(state)
     rules = state.workspace.policy.model_dump(mode="json", exclude_none=True)
+    if tests := parse(kept.source).get("tests"):
+        rules["tests"] = tests
     report(
         {"version": kept.version, "preset": kept.preset, **rules},
         f"# Version {kept.version}: {kept.preset or 'custom'}. {_ADVICE}",

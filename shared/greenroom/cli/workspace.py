@@ -7,13 +7,14 @@ from typing import Annotated, Any
 import typer
 from pydantic.alias_generators import to_snake
 
+from greenroom.access.workspaces import rules_naming_removed
 from greenroom.app import App
 from greenroom.base.errors import Refusal
 from greenroom.cli.operations.deletion import delete_workspace
 from greenroom.cli.operations.exports import export_workspace
 from greenroom.cli.operations.imports import import_workspace
 from greenroom.cli.output import fields, report, table
-from greenroom.cli.policy import PRESET_OR_FILE, policy_source
+from greenroom.cli.policy import PRESET_OR_FILE, policy_source, still_named
 from greenroom.cli.session import WorkspaceId, as_owner, confirm, connect
 from greenroom.gate.storage.workspace import Workspace
 
@@ -69,10 +70,12 @@ def set_settings(
 ) -> None:
     """Change settings, under the names that `show` prints."""
     app, owner = as_owner(workspace)
-    current = app.workspaces.settings(app.workspaces.get(owner))
+    current = app.workspaces.settings(before := app.workspaces.get(owner))
     changes = dict(_as_typed(setting, current) for setting in settings)
-    described = _described(app, app.workspaces.change(owner, changes))
-    report(described, fields(described))
+    described = _described(app, after := app.workspaces.change(owner, changes))
+    rules = rules_naming_removed(app.catalogue, before, after)
+    named = {"rules_naming": rules} if rules else {}
+    report(described | named, fields(described), *still_named(rules))
 
 
 @commands.command()

@@ -78,7 +78,8 @@ def test_verdicts_from_before_the_rule_count(desk):
 
 
 def test_a_rule_that_no_call_can_reach_grants_nothing(desk):
-    desk.adopt({"rules": [{"name": "first", "effect": "review"}, *desk.earned()["rules"]]})
+    first = {"name": "first", "tools": ["like"], "effect": "review"}
+    desk.adopt({"rules": [first, *desk.earned()["rules"]]})
     desk.review(*THRICE)
     assert (standings(desk.state())[0].rule, changes(desk)) == (None, [])
 

@@ -37,6 +37,23 @@ def test_it_reports_each_rule_and_each_miss_and_changes_nothing(desk):
     ]
 
 
+def test_denying_what_a_person_approved_saves_no_review(desk):
+    desk.review("approve", "edit", "reject")
+    report = replay(desk, "frozen")
+    assert (report.reviews, report.reviews_saved, report.now_denied) == (3, 1, 2)
+
+
+def test_it_says_what_the_history_cannot_tell(desk):
+    desk.review("approve")
+    draft = """rules:
+      - {name: a, tools: [read_note], effect: deny}
+      - {name: b, effect: review, require_justification: true}"""
+    unjustified, reads = replay(desk, draft).not_replayed
+    assert unjustified.startswith("1 call gave no justification")
+    assert reads.startswith("The rule a also denies reads")
+    assert replay(desk, SMALL).not_replayed == []
+
+
 def test_a_stricter_draft_adds_reviews(desk):
     desk.adopt("open")
     desk.propose()

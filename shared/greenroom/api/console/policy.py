@@ -15,7 +15,7 @@ from greenroom.api.dependencies import (
 )
 from greenroom.gate import reads
 from greenroom.gate.limits.budget_use import BudgetUse, budget_use
-from greenroom.gate.policy.rules import PRESETS, Policy, preset
+from greenroom.gate.policy.rules import PRESETS, preset
 from greenroom.gate.reports.backtest import Backtest, backtest
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.workspace import Freeze
@@ -84,7 +84,7 @@ def restore(app: CurrentApp, principal: Admin, wanted: FromBody[Restoration]) ->
 
 
 @router.post("/policy/check")
-def check_policy(app: CurrentApp, principal: Admin, draft: FromBody[Draft]) -> Policy:
+def check_policy(app: CurrentApp, principal: Admin, draft: FromBody[Draft]) -> Any:
     from greenroom.access import policies
 
     policy = app.workspaces.read_policy(draft.source, principal)

@@ -34,6 +34,7 @@ def in_full(state: Context, connection: Connection) -> dict[str, Any]:
     target = connection.target
     return _summary(state, connection) | {
         "revision": connection.revision,
+        "rules_naming": rules_naming(state, connection),
         "description_url": target and target.description_url and bare(target.description_url),
         "key_in_address": bool(target and target.has_query_or_user),
         "needs_file": connection.needs_file,
@@ -51,6 +52,22 @@ def in_full(state: Context, connection: Connection) -> dict[str, Any]:
             for entry in connection.tools
         ],
     }
+
+
+def rules_naming(state: Context, connection: Connection) -> list[str]:
+    names = [entry.name for entry in connection.tools]
+    return state.workspace.policy.rules_naming(names, [connection.name])
+
+
+def with_arguments(state: Context, tools: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Described tools, with what a policy can be checked against. The console needs none of it."""
+    offered = {each.name: each for each in state.store.connections().tools(state)}
+    return [
+        each
+        | {"destructive": (found := offered.get(each["name"])) and found.destructive}
+        | {"input_schema": found and found.arguments_schema}
+        for each in tools
+    ]
 
 
 def tool(entry: Entry) -> dict[str, Any]:

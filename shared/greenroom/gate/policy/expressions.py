@@ -160,7 +160,7 @@ _VISITS: dict[str, Callable[..., Any]] = {
 }
 
 # Nodes whose later children are evaluated against something other than the call itself.
-_MOVING = (
+CHAINS = (
     *("subexpression", "index_expression", "pipe"),
     *("projection", "filter_projection", "value_projection"),
 )
@@ -170,7 +170,7 @@ def nodes(node: Node, *, on_call: bool = True) -> list[tuple[Node, bool]]:
     """Every node, outermost first, and whether it is evaluated against the call itself."""
     found = [(node, on_call)]
     for position, child in enumerate(children(node)):
-        moved = node["type"] == "expref" or (position > 0 and node["type"] in _MOVING)
+        moved = node["type"] == "expref" or (position > 0 and node["type"] in CHAINS)
         found += nodes(child, on_call=on_call and not moved)
     return found
 

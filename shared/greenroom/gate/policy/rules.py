@@ -1,7 +1,7 @@
 """The policy: ordered rules, of which the first match decides. Live calls and backtests use it."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
 from fnmatch import fnmatchcase
@@ -98,6 +98,8 @@ class RuledTool(Protocol):
     def people_only(self) -> bool: ...
     @property
     def editable(self) -> list[str]: ...
+    @property
+    def input(self) -> type[Input]: ...
     @property
     def arguments_schema(self) -> dict[str, Any]: ...
 
@@ -287,12 +289,22 @@ class Policy(Input):
         return [rule.after_reading for rule in self.rules if rule.after_reading]
 
     @cached_property
-    def _by_tool(self) -> dict[RuledTool, list[Rule]]:
+    def _by_tool(self) -> dict[RuledTool, tuple[list[Rule], list[Rule]]]:
         return {}
 
     @cached_property
     def routes(self) -> bool:
         return any(rule.routes for rule in self.rules)
+
+    def rules_naming(self, tools: Collection[str], agent_types: Collection[str]) -> list[str]:
+        """The names of the rules that would be affected if these were taken away."""
+
+        def names(rule: Rule) -> bool:
+            named = [*(rule.tools or ()), *(rule.after_reading.tools if rule.after_reading else ())]
+            by_type = any(each in agent_types for each in rule.agent_types or ())
+            return by_type or any(is_named(tool, named) for tool in tools)
+
+        return [rule.name for rule in self.rules if names(rule)]
 
     def routing_rules(self, facts: Facts) -> Iterator[Rule]:
         """The first rule that matches, and any before it whose condition breaks.
@@ -327,11 +339,18 @@ class Policy(Input):
                 if not rule.is_conditional:
                     return
 
+    def naming(self, tool: RuledTool) -> list[Rule]:
+        return self._sifted(tool)[0]
+
     def rules_for(self, tool: RuledTool) -> list[Rule]:
+        return self._sifted(tool)[1]
+
+    def _sifted(self, tool: RuledTool) -> tuple[list[Rule], list[Rule]]:
         """Kept, since one call asks several times, and a container keeps its policies."""
-        if (rules := self._by_tool.get(tool)) is None:
-            rules = self._by_tool[tool] = [rule for rule in self.rules if rule.covers(tool)]
-        return rules
+        if tool not in self._by_tool:
+            naming = [rule for rule in self.rules if rule.names(tool)]
+            self._by_tool[tool] = naming, [rule for rule in naming if rule.covers(tool)]
+        return self._by_tool[tool]
 
     def denies_outright(self, facts: Facts) -> bool:
         """Whether the call is denied whatever its preview turns out to be."""

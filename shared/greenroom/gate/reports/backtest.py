@@ -1,13 +1,15 @@
 """Replaying past proposals under a draft policy, changing nothing."""
 
 import heapq
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 
+from pydantic import Field
+
 from greenroom.gate.context import Context
-from greenroom.gate.model.proposal import POLICY, Proposal, id_at
+from greenroom.gate.model.proposal import APPROVALS, POLICY, Proposal, id_at
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.policy.budgets import Charge
 from greenroom.gate.policy.rules import Facts, Policy, Verdict
@@ -18,6 +20,9 @@ from greenroom.gate.values.arguments import Model
 # What one request can afford, leaving time for a slow last page.
 BUDGET = timedelta(seconds=15)
 MISSES_SHOWN = 200
+
+_NO_UNDOABLE = "For {}, the card does not say if it can be undone, so it counts as not undoable."
+_UNJUSTIFIED = "{} gave no justification, and would first have been refused for that."
 
 
 class RuleCount(Model):
@@ -54,9 +59,14 @@ class Totals(Model):
     complete: bool = True
     rules: list[RuleCount]
     reviews: int = 0
+    # Those that it would have approved, and those that it would have denied as the person did.
     reviews_saved: int = 0
     reviews_added: int = 0
     missed: int = 0
+    # Calls that a person or a rule approved, and that it would have denied.
+    now_denied: int = 0
+    # A sentence for each thing that the history cannot tell about this policy.
+    not_replayed: list[str] = Field(default_factory=list)
 
 
 class Backtest(Totals):
@@ -76,6 +86,7 @@ class Replay:
         self._spent: defaultdict[tuple[str, str], Decimal] = defaultdict(Decimal)
         self._refunds: list[tuple[datetime, str, Charge]] = []
         self._day: date | None = None
+        self._gaps: Counter[str] = Counter()
         self.totals = Totals(rules=list(self._counts.values()))
 
     def misses(self, history: Iterable[StoredProposal]) -> Iterator[Miss]:
@@ -96,6 +107,26 @@ class Replay:
                 proposal.step.secret_paths = sorted(paths)
                 seen = proposal.as_of(proposal.created_at)
                 yield Miss.model_validate(vars(seen) | {"rule": verdict.rule.name})
+        self.totals.not_replayed = [
+            *(gap.format(f"{n} call{'s' * (n != 1)}") for gap, n in self._gaps.items()),
+            *self._unreplayed_reads(),
+        ]
+
+    def _unreplayed_reads(self) -> Iterator[str]:
+        for rule in self._policy.rules:
+            if any(rule.covers(tool) for tool in self._tools.values() if not tool.writes):
+                yield f"The rule {rule.name} also denies reads, which leave no proposals to replay."
+
+    def _note_gaps(self, proposal: Proposal, facts: Facts, verdict: Verdict) -> None:
+        for rule in self._policy.covering(facts.tool, facts.token_id, facts.token_name):
+            is_unsaid = proposal.snapshot and "undoable" not in facts.proposal_data
+            if rule.undoable is not None and is_unsaid:
+                self._gaps[_NO_UNDOABLE] += 1
+                break
+            if rule is verdict.rule:
+                break
+        if verdict.rule and verdict.rule.require_justification and not proposal.justification:
+            self._gaps[_UNJUSTIFIED] += 1
 
     def _judge(self, proposal: Proposal) -> Verdict:
         while self._awaited and self._awaited[0][0] <= proposal.created_at:
@@ -110,6 +141,14 @@ class Replay:
         )
         key = proposal.token_id, proposal.tool
         verdict = self._policy.decide(facts, self._evidence[key], autonomy.draw(proposal.id))
+        self._note_gaps(proposal, facts, verdict)
+        # A connected write whose card has a warning waits for a person under any rule.
+        if (
+            verdict.effect == "auto_approve"
+            and proposal.snapshot
+            and "warning" in facts.proposal_data
+        ):
+            verdict = Verdict("review", verdict.rule)
         verdict = self._budgeted(proposal, facts, verdict)
         decision = autonomy.counts_as(proposal, verdict.spot_check)
         # Under the draft, nobody would have reviewed an approved call, so it adds no evidence.
@@ -146,7 +185,9 @@ class Replay:
             proposal.created_at,
         )
         totals.reviews += proposal.reviewed
-        totals.reviews_saved += proposal.reviewed and not held
+        now_denied = verdict.effect == "deny" and proposal.decision in APPROVALS
+        totals.now_denied += now_denied
+        totals.reviews_saved += proposal.reviewed and not (held or now_denied)
         totals.reviews_added += proposal.decided_by == POLICY and held
 
 

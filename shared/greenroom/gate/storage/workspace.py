@@ -1,10 +1,13 @@
 """A workspace's configuration."""
 
+from copy import deepcopy
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, Self
 
 from pydantic import Field
 
+from greenroom.base.aws.items import FORMAT, Item
 from greenroom.gate.policy.rules import Policy
 from greenroom.gate.storage.principal import Address
 from greenroom.gate.storage.records import Record
@@ -47,6 +50,17 @@ class Workspace(Record):
     connections: dict[str, str] = Field(default_factory=dict)
     settings: dict[str, Any] = Field(default_factory=dict)
     created_at: datetime
+
+    @classmethod
+    def from_item(cls, item: Item) -> Self:
+        """Every call reads this item, so its policy is parsed once, and shared. None is changed."""
+        parsed = cls._parsed(item["data"], item.get("v", FORMAT), item.get("exact"))
+        return deepcopy(parsed, {id(parsed.policy): parsed.policy})
+
+    @classmethod
+    @lru_cache(maxsize=64)
+    def _parsed(cls, data: str, version: int, exact: bool | None) -> Self:
+        return super().from_item({"data": data, "v": version, "exact": exact})
 
     def address(self, scope: str) -> Address:
         return Address(id=self.id, scope=scope, packs=self.packs, connections=[*self.connections])

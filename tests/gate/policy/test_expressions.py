@@ -1,0 +1,94 @@
+from random import Random
+
+import jmespath
+import pytest
+
+from greenroom.gate.policy.expressions import Evaluation, TooCostly, path_within
+from greenroom.gate.policy.rules import Facts, Policy, Rule
+from tests.gate.notes import pack
+
+DOUBLED = "arguments" + " | [@, @]" * 30
+
+
+@pytest.mark.parametrize(
+    ("path", "folder", "within"),
+    [
+        ("docs/a.md", "docs", True),
+        ("./docs//a/../b.md", "docs/", True),
+        ("docs", "docs", True),
+        ("src/../secrets/key", "secrets", True),
+        ("C:\\work\\a.md", "C:\\work", True),
+        ("a.md", ".", True),
+        ("/etc/hosts", "/", True),
+        ("docs/../m9.py", "docs", False),
+        ("docs-old/a.md", "docs", False),
+        ("docs\\a.md", "docs", False),
+        ("/docs/a.md", "docs", False),
+        ("docs/a.md", "/docs", False),
+        ("../a.md", ".", False),
+        ("/a.md", "", False),
+        ("../../a.md", "..", False),
+    ],
+)
+def test_a_path_is_within_a_folder_by_its_steps(path, folder, within):
+    assert path_within(path, folder) is within
+
+
+@pytest.mark.parametrize(
+    "when",
+    [
+        DOUBLED,
+        f"{DOUBLED} | @[0] == @[1]",
+        f"to_string({DOUBLED})",
+        f"length({DOUBLED} | {'[]' * 30})",
+        f"length({DOUBLED} | {'[*]' * 30})",
+        "to_string(@)" + " | to_string([@])" * 28,
+        "length(join(arguments.text, arguments.words))",
+        "glob(arguments.text, arguments.text)",
+    ],
+)
+def test_a_stored_condition_that_is_too_costly_stops_and_holds_the_call(when):
+    arguments = (
+        {"text": "a" * 100_000, "words": ["a"] * 30_000} if "arguments." in when else {"a": 1}
+    )
+    with pytest.raises(TooCostly):
+        Evaluation().result(when, {"arguments": arguments})
+    policy = Policy(rules=[Rule(name="a", effect="auto_approve", when=when)])
+    verdict = policy.decide(Facts(pack.tools["like"], "1", "agent", arguments, {}))
+    assert verdict.effect == "review"
+    assert "too much work" in verdict.held_because
+
+
+def test_bounding_changes_no_result():
+    random = Random(7)
+    call = {"a": [1, [2, 0], {"b": "x"}], "b": "x", "c": {"b": 3.5, "d": None}, "d": True}
+    forms = (
+        *("{} == {}", "{} < {}", "{} && {}", "{} || {}", "!({})", "({})[]", "({})[0]", "({})[1:]"),
+        *("[{}, {}]", "({})[?{}]", "({}).*", "({}) | {}", "length({})", "contains({}, {})"),
+        *("map(&{}, {})", "to_string({})", "not_null({}, {})"),
+    )
+
+    def expression(depth):
+        if not depth:
+            return random.choice(("a", "b", "c", "c.b", "d", "@", "`1`", "'x'"))
+        return random.choice(forms).format(*(expression(random.randrange(depth)) for _ in "ab"))
+
+    def outcome(search, text):
+        try:
+            return search(text, call)
+        except Exception as error:
+            return type(error)
+
+    for text in (expression(4) for _ in range(2000)):
+        assert outcome(Evaluation().result, text) == outcome(jmespath.search, text), text
+
+
+def test_only_a_text_of_the_call_counts_as_a_way_out():
+    def met(when, **arguments):
+        (evaluation := Evaluation()).result(when, {"arguments": arguments})
+        return evaluation.met_parent_step
+
+    assert not met("!contains(arguments.path, '../')", path="a", other="../b")
+    assert not met("length(arguments.paths) < `3`", paths=["../b"])
+    assert met("!(arguments.paths[?!starts_with(@, 'a/')])", paths=["a/b", "a/../c"])
+    assert met("contains(to_string(arguments), 'a/')", deep={"path": "a/../c"})
