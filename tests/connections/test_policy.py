@@ -80,7 +80,7 @@ def test_an_unknown_tool_gets_three_names_and_an_empty_pattern_is_refused(ops, p
     near = message.partition("The nearest: ")[2].split(", ")
     assert (near[0], len(near)) == ("pay_refund", 3)
     assert (
-        "no tool matches pay_*Delete*"
+        "pay_*Delete* matches none"
         in refusal(ops, "{name: a, tools: [pay_*Delete*], effect: deny}").message
     )
 
@@ -151,7 +151,7 @@ def test_a_policys_tests_run_on_saving_and_with_no_stack(
     monkeypatch.setenv("GREENROOM_DATA", str(tmp_path / "no-stack"))
     assert greenroom.json("policy", "check", good, "--tools", tools) == {"rules": 1, "tests": 2}
     assert greenroom.fails("policy", "check", bad, "--tools", tools) == failure
-    assert "agents have no tool pay_refund" in greenroom.fails("policy", "check", good)
+    assert "pay_refund is not one of the tools" in greenroom.fails("policy", "check", good)
     assert "is not what" in greenroom.fails("policy", "check", good, "--tools", good)
     bad.write_text((TESTED % 500).replace("cents: 900", "cent: 900"))
     message = greenroom.fails("policy", "check", bad, "--tools", tools)

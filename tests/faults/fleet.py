@@ -22,12 +22,13 @@ def policy(cents, calls, others, denied):
         return {"name": name, "tools": [tool], "effect": "auto_approve", "budget": budget}
 
     large = {"when": "arguments.cents >= `1000`", "reviewers": ["finance"], "approvals": 2}
-    return [
-        *({"name": "stop", "tools": [tool], "effect": "deny"} for tool in denied),
+    rules = [
         {"name": "large", "tools": ["pay_order"], "effect": "review", **large},
         budgeted("small", "pay_order", sum="arguments.cents", max=cents),
         *(budgeted("counted", tool, max=calls) for tool in others),
     ]
+    stops = [{"name": "stop", "tools": [tool], "effect": "deny"} for tool in denied]
+    return [*stops, *(rule for rule in rules if rule["tools"][0] not in denied)]
 
 
 class Fleet:

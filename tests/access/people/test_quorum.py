@@ -126,14 +126,14 @@ def test_a_new_policy_tightens_what_is_pending_and_loosens_nothing(shop):
 
 
 def test_a_broken_condition_hides_no_stricter_rule(shop):
-    broken = "  - {name: odd, when: 'length(arguments.cents) > `1`', effect: auto_approve}\n"
+    broken = "  - {name: odd, when: 'length(proposal_data.no) > `1`', effect: auto_approve}\n"
     shop.set_policy(POLICY.replace("rules:\n", f"rules:\n{broken}"))
 
     assert shop.count(shop.propose(BIG)) == ("pending", [], 2)
 
 
 def test_a_broken_condition_does_not_hand_its_call_to_a_later_rules_reviewers(shop, refused):
-    broken = POLICY.replace("arguments.cents >", "length(arguments.cents) >")
+    broken = POLICY.replace("arguments.cents >", "length(proposal_data.no) >")
     shop.set_policy(f"{broken}    reviewers: [sam@example.com, leads]\n")
 
     id = shop.propose(BIG)

@@ -115,7 +115,7 @@ def _(site, count):
 def _(site, count):
     tools = ["adjust_attempts", "set_challenge_status", "generate_round_name"] * 16
     rule = {"tools": tools, "agent_types": ["campaign_management"] * 50, "effect": "review"}
-    site.policy(*(rule | {"name": str(n), "when": f"'{'x' * 150}'"} for n in range(count)))
+    site.policy(*(rule | {"name": str(n), "when": f"'{n:x>150}'"} for n in range(count)))
     site.mcp("like")
 
 
@@ -131,7 +131,7 @@ def _(site, count):
 
 @refused("Digits of a number in a policy", 250_000, "olicy")
 def _(site, size):
-    save(site, f"rules: [{{name: 1{':1' * (size // 2)}, effect: deny}}]")
+    save(site, f"rules: [{{name: 1{'1' * size}, effect: deny}}]")
 
 
 @refused("Levels of YAML aliases in a policy", 30, "aliases")

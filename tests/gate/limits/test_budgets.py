@@ -104,7 +104,7 @@ def test_a_budget_costs_a_warm_write_no_further_call(world, desk):
         ("effect: review, tools: [read_note]", "only a deny rule applies to reads"),
         (
             "effect: review, tools: [lick]",
-            "one of like, write_note, title_note, post_note, add_pad.",
+            "The nearest: like, write_note, title_note.",
         ),
     ],
 )

@@ -1,3 +1,4 @@
+from datetime import UTC, datetime
 from random import Random
 
 import jmespath
@@ -92,3 +93,26 @@ def test_only_a_text_of_the_call_counts_as_a_way_out():
     assert not met("length(arguments.paths) < `3`", paths=["../b"])
     assert met("!(arguments.paths[?!starts_with(@, 'a/')])", paths=["a/b", "a/../c"])
     assert met("contains(to_string(arguments), 'a/')", deep={"path": "a/../c"})
+
+
+@pytest.mark.parametrize(
+    ("keys", "effect"),
+    [
+        ({"when": "arguments.name == 'a' && !(arguments.body.other)"}, "auto_approve"),
+        ({"when": "arguments.body.cents != `0`"}, "review"),
+        ({"when": "arguments.name && length(arguments) > `0`"}, "review"),
+        ({"when": "*.body"}, "review"),
+        ({"when": "!(proposal_data.changes)"}, "review"),
+        ({"preview": ["none"]}, "review"),
+        ({"budget": {"max": 9, "per": "day", "by": "token"}}, "auto_approve"),
+        ({"budget": {"max": 9, "per": "day", "by": "arguments.body"}}, "review"),
+    ],
+)
+def test_a_rule_that_reads_a_value_not_yet_known_cannot_approve(keys, effect):
+    arguments = {"name": "a", "body": {"cents": {"$step": 1, "path": "total"}}}
+    unknown = ("arguments", "body", "cents"), ("proposal_data",)
+    facts = Facts(pack.tools["like"], "1", "agent", arguments, {}, unknown=unknown)
+    verdict = Policy(rules=[Rule(name="a", effect="auto_approve", **keys)]).decide(facts)
+    verdict = verdict.within_budget(facts, datetime.now(UTC), lambda _: 0)
+    assert verdict.effect == effect
+    assert ("not known yet" in str(verdict.held_because)) == (effect == "review")

@@ -46,7 +46,7 @@ def test_a_condition_that_raises_means_review(world, when):
 BAD_RULES = {
     "effect: maybe": "effect: Input should be",
     "effect: deny, tool: [like]": "tool: unknown name",
-    "effect: deny, tools: [lick]": "tools: agents have no tool lick. The nearest: like, ",
+    "effect: deny, tools: [lick]": "tools: lick is not one of the tools here. The nearest: like, ",
     "effect: deny, tools: []": "tools: List should have at least 1",
     "effect: auto_approve, tools: ": "tools: Input should be a valid array",
     "effect: auto_approve, earned: ": "earned: Input should be an object",

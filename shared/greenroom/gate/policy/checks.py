@@ -104,9 +104,9 @@ def _unknown_names(rule: Rule, known: Known) -> Iterator[Mistake]:
                 continue
             if any(map(is_gated, matching)):
                 yield Mistake(field, f"{name} {otherwise}.")
-            lack = "no tool matches" if is_pattern(name) else "agents have no tool"
+            lack = "matches none" if is_pattern(name) else "is not one"
             near = nearest(name, (tool.name for tool in known.own_tools if fits(tool)))
-            yield Mistake(field, f"{lack} {name}. {near}")
+            yield Mistake(field, f"{name} {lack} of the tools here. {near}")
     for name in rule.agent_types or ():
         if not any(name in tool.pack.agent_types for tool in known.tools):
             near = nearest(name, (it for tool in known.own_tools for it in tool.pack.agent_types))

@@ -106,7 +106,7 @@ class Checker:
                 f"it makes over {_MOST_COPIES} copies of a value, which would take too long on "
                 "every call. Read each value once"
             )
-        for path in paths_read(tree):
+        for path in filter(None, paths_read(tree)):
             if path[0] not in _ROOTS:
                 yield (
                     f"{path[0]} is neither arguments nor proposal_data. An argument begins with "
@@ -173,7 +173,7 @@ class Checker:
     def _corrected(self, expression: str) -> str:
         """With each name made real and each number unquoted, where only one reading is possible."""
         tree, better = parse(expression), {}
-        for path in paths_read(tree):
+        for path in filter(None, paths_read(tree)):
             inner = path[1:] if path[0] == "arguments" else path
             if path[0] == "proposal_data" or (inner != path and not self.unknown(inner)):
                 continue

@@ -40,7 +40,7 @@ class Example(Input):
         for field, names in (("tool", [self.tool]), ("after_reading", self.after_reading or [])):
             for name in (each for each in names if each not in tools):
                 near = nearest(name, (tool.name for tool in known.own_tools if is_gated(tool)))
-                yield Mistake(field, f"agents have no tool {name}. {near}")
+                yield Mistake(field, f"{name} is not one of the tools here. {near}")
                 return
         tool, token = tools[self.tool], self.token or ""
         for path in _paths(self.arguments):

@@ -2,21 +2,20 @@
 
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 from urllib.parse import unquote
 
 import jmespath
-from jmespath.functions import Functions
+from jmespath.functions import Functions, signature
 from jmespath.visitor import Options, TreeInterpreter
 from pydantic import Field
 
 LONGEST = 500
 Expression = Annotated[str, Field(min_length=1, max_length=LONGEST)]
 Node = dict[str, Any]
-F = TypeVar("F")
 
 # A step is one node of the expression, one value gone through, or so many characters of a text.
 MOST_STEPS = 200_000
@@ -51,23 +50,18 @@ def _steps(path: str) -> list[str]:
     return [] if plain == "." else plain.rstrip("/").split("/")
 
 
-def _takes_text(count: int) -> Callable[[F], F]:
-    declare: Callable[[F], F] = jmespath.functions.signature(*[{"types": ["string"]}] * count)
-    return declare
-
-
 class PolicyFunctions(Functions):
-    @_takes_text(1)
+    @signature({"types": ["string"]})
     def _func_lower(self, text: str) -> str:
         return text.lower()
 
-    @_takes_text(2)
+    @signature({"types": ["string"]}, {"types": ["string"]})
     def _func_glob(self, text: str, pattern: str) -> bool:
         if len(pattern) > LONGEST:  # It came from the call, and compiling it takes time.
             raise TooCostly
         return fnmatchcase(text, pattern)
 
-    @_takes_text(2)
+    @signature({"types": ["string"]}, {"types": ["string"]})
     def _func_path_within(self, path: str, folder: str) -> bool:
         return path_within(path, folder)
 
@@ -115,18 +109,18 @@ class Evaluation(TreeInterpreter):
             raise TooCostly
         return _VISITS[node["type"]](self, node, *args)
 
-    def visit_comparator(self, node: Node, value: Any) -> Any:
+    def visit_comparator(self, node: Any, value: Any) -> Any:
         operands = [self._operand(child, value) for child in node["children"]]
         known = [{"type": "literal", "value": each} for each in operands]
-        return super().visit_comparator({"value": node["value"], "children": known}, value)
+        return super().visit_comparator(node | {"children": known}, value)
 
-    def visit_flatten(self, node: Node, value: Any) -> Any:
+    def visit_flatten(self, node: Any, value: Any) -> Any:
         base = self.visit(node["children"][0], value)
         if isinstance(base, list):
             self._spend(sum(len(each) if isinstance(each, list) else 1 for each in base))
-        return super().visit_flatten({"children": [{"type": "current"}]}, base)
+        return super().visit_flatten(node | {"children": [{"type": "current"}]}, base)
 
-    def visit_function_expression(self, node: Node, value: Any) -> Any:
+    def visit_function_expression(self, node: Any, value: Any) -> Any:
         name = node["value"]
         given = [self._operand(each, value, deep=name not in _SHALLOW) for each in node["children"]]
         if name in ("join", "glob"):
@@ -195,21 +189,21 @@ def is_path(node: Node) -> bool:
     )
 
 
-def paths_read(tree: Node) -> list[list[str]]:
-    """The longest paths into the call that the expression names."""
-    found = [leading_names(node) for node, on_call in nodes(tree) if on_call]
-    longest: list[list[str]] = []
-    for path in sorted(filter(None, found), key=len, reverse=True):
-        if not any(other[: len(path)] == path for other in longest):
-            longest.append(path)
-    return sorted(longest, key=found.index)
+def paths_read(node: Node) -> list[tuple[str, ...]]:
+    """The parts of the call that it reads. `@` and `*` read the whole, whose path is empty."""
+    if (names := leading_names(node)) or node["type"] in ("current", "identity"):
+        return [tuple(names)]
+    if node["type"] == "expref":
+        return []
+    inner = children(node)[:1] if node["type"] in CHAINS else children(node)
+    return list(dict.fromkeys(path for child in inner for path in paths_read(child)))
+
+
+def overlap(one: Sequence[str], other: Sequence[str]) -> bool:
+    """Whether one path is the other, or leads into it."""
+    return all(a == b for a, b in zip(one, other, strict=False))
 
 
 @lru_cache(maxsize=2048)
-def reads_preview(expression: str) -> bool:
-    """`@` and `*` read the whole call, and so its preview."""
-    whole = (
-        on_call and node["type"] in ("current", "identity")
-        for node, on_call in nodes(parse(expression))
-    )
-    return "proposal_data" in expression or any(whole)
+def may_read(expression: str, path: tuple[str, ...]) -> bool:
+    return any(overlap(path, each) for each in paths_read(parse(expression)))

@@ -58,7 +58,7 @@ def _why_missed(rule: Rule, facts: Facts) -> str:
     unmet = next(it for it in parts if not expressions.is_true(evaluation.visit(it, facts.call)))
     if evaluation.met_parent_step:
         return PARENT_STEP
-    read = [_described(path, facts.call) for path in expressions.paths_read(unmet)]
+    read = [_described(path, facts.call) for path in expressions.paths_read(unmet) if path]
     return f"its condition is not met{' by ' * bool(read)}{' and '.join(islice(read, _MOST_SHOWN))}"
 
 
@@ -70,7 +70,7 @@ def _conjuncts(node: Node) -> Iterator[Node]:
         yield from _conjuncts(child)
 
 
-def _described(path: list[str], call: dict[str, Any]) -> str:
+def _described(path: tuple[str, ...], call: dict[str, Any]) -> str:
     value: Any = call
     for name in path:
         value = value.get(name) if isinstance(value, dict) else None

@@ -12,7 +12,7 @@ from pydantic import Field
 
 from greenroom.base.errors import Refusal
 from greenroom.gate.policy import expressions
-from greenroom.gate.policy.budgets import Budget, Charge
+from greenroom.gate.policy.budgets import BY_TOKEN, Budget, Charge
 from greenroom.gate.policy.expressions import Evaluation, Expression, TooCostly
 from greenroom.gate.policy.routing import Escalate, Reviewers, Routing
 from greenroom.gate.values.arguments import Input
@@ -32,6 +32,8 @@ _Z = 1.959964  # 95%, two-sided
 # The keys that match a tool by what it declares.
 TRAITS = ("consequential", "external", "destructive")
 PARENT_STEP = "a text that its condition reads has a .. step, which can lead out of any folder"
+_PREVIEW = ("proposal_data",)
+_NOT_KNOWN = "it reads a value that is not known yet"
 _CUT = "Its preview is too large to keep whole, so the rules that read it cannot judge it."
 
 
@@ -104,6 +106,10 @@ class RuledTool(Protocol):
     def arguments_schema(self) -> dict[str, Any]: ...
 
 
+class NotKnownYet(Exception):
+    pass
+
+
 class Facts(NamedTuple):
     """What a rule can see of a call."""
 
@@ -114,6 +120,11 @@ class Facts(NamedTuple):
     proposal_data: dict[str, Any]
     # How many seconds before the call its token last read each tool.
     reads: Mapping[str, int] | None = None
+    # Paths in `call` whose values depend on an earlier step of a change set.
+    unknown: tuple[tuple[str, ...], ...] = ()
+
+    def cannot_answer(self, expression: str | None) -> bool:
+        return bool(expression) and any(expressions.may_read(expression, it) for it in self.unknown)
 
     @property
     def preview_kind(self) -> str:
@@ -167,7 +178,7 @@ class Rule(Input):
 
     @property
     def when_reads_preview(self) -> bool:
-        return self.when is not None and expressions.reads_preview(self.when)
+        return self.when is not None and expressions.may_read(self.when, _PREVIEW)
 
     @property
     def is_conditional(self) -> bool:
@@ -213,13 +224,18 @@ class Rule(Input):
         )
 
     def holds(self, facts: Facts, evaluation: Evaluation | None = None) -> bool:
-        """Whether a call that it covers matches. Raises if its condition does."""
-        if self.undoable not in (None, facts.undoable):
-            return False
-        if self.preview and facts.preview_kind not in self.preview:
-            return False
+        """Whether a call that it covers matches. Raises if that cannot be told."""
         if self.after_reading and not self.after_reading.found_in(facts.reads):
             return False
+        if self.preview or self.undoable is not None:
+            if _PREVIEW in facts.unknown:
+                raise NotKnownYet
+            if self.undoable not in (None, facts.undoable):
+                return False
+            if self.preview and facts.preview_kind not in self.preview:
+                return False
+        if facts.unknown and facts.cannot_answer(self.when):
+            raise NotKnownYet
         if self.when is None:
             return True
         return expressions.is_true((evaluation or Evaluation()).result(self.when, facts.call))
@@ -256,6 +272,9 @@ class Verdict(NamedTuple):
         """The verdict, once its rule's budget is counted."""
         if not (self.effect == "auto_approve" and self.rule and (budget := self.rule.budget)):
             return self
+        by = None if budget.by == BY_TOKEN else budget.by
+        if facts.cannot_answer(budget.sum) or facts.cannot_answer(by):
+            return _unjudged(self.rule, _NOT_KNOWN)
         charge = budget.charge(self.rule.name, facts.call, facts.token_id, now)
         if isinstance(charge, str):
             why = f"The rule {self.rule.name} cannot count this against its budget: {charge}."
@@ -379,6 +398,8 @@ def _apply(rule: Rule, facts: Facts, verdicts: str, draw: float) -> Verdict | No
     try:
         if not rule.holds(facts, evaluation):
             return None
+    except NotKnownYet:
+        return _unjudged(rule, _NOT_KNOWN)
     except TooCostly:
         return _unjudged(rule, "its condition takes too much work")
     except Exception:  # The error is not quoted, since it can quote a secret.
