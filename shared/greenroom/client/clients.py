@@ -9,6 +9,7 @@ import httpx2
 
 from greenroom.base.config import VERSION
 from greenroom.base.errors import Refusal
+from greenroom.client.change_sets import ChangeSet
 from greenroom.client.outcome import Outcome
 from greenroom.client.protocol import TIMEOUT, Protocol, Steps
 
@@ -36,6 +37,12 @@ class Client:
         repeat after a crash too.
         """
         return self._run(self._protocol.call(tool, arguments or {}, wait, key))
+
+    def propose(
+        self, changes: ChangeSet, *, wait: float = 0, key: str | None = None, dry_run: bool = False
+    ) -> Outcome:
+        """As `call`, for several writes that take one approval. The outcome has their `steps`."""
+        return self._run(self._protocol.propose(changes, wait, key, dry_run))
 
     def outcome(self, proposal_id: str, *, wait: float = 0) -> Outcome:
         """Pick up a proposal that this process or another one made."""
@@ -83,6 +90,11 @@ class AsyncClient:
         key: str | None = None,
     ) -> Outcome:
         return await self._run(self._protocol.call(tool, arguments or {}, wait, key))
+
+    async def propose(
+        self, changes: ChangeSet, *, wait: float = 0, key: str | None = None, dry_run: bool = False
+    ) -> Outcome:
+        return await self._run(self._protocol.propose(changes, wait, key, dry_run))
 
     async def outcome(self, proposal_id: str, *, wait: float = 0) -> Outcome:
         return await self._run(self._protocol.outcome(proposal_id, wait))

@@ -8,6 +8,8 @@ Status = Literal["executed", "pending", "approved", "rejected", "expired", "fail
 
 # The codes with which a repeated call reports a proposal that ended without effect.
 ENDINGS = ("rejected", "expired", "failed")
+PROPOSE_CHANGES = "propose_changes"
+_STEP_FIELDS = ("number", "tool", "status", "result", "error", "dropped_because")
 _APPROVALS = ("approved", "edited", "auto_approved")
 # What the gate adds to a write tool's own result.
 _GATE_FIELDS = ("dry_run", "proposal_id", "proposal_status", "replayed")
@@ -28,6 +30,9 @@ class Outcome:
     proposal_id: str | None = None
     # A failure's code. `delivery_unknown` means that the effect may have happened.
     code: str | None = None
+    # Of a change set: each step's `number`, `tool` and `status`, and its `result`, `error` or
+    # `dropped_because`. A set that failed may have steps that happened.
+    steps: list[dict[str, Any]] = field(default_factory=list)
 
     @property
     def ended(self) -> bool:
@@ -36,12 +41,15 @@ class Outcome:
     def __str__(self) -> str:
         """JSON, ready to hand to a model as the tool's result."""
         known = {name: value for name, value in asdict(self).items() if value not in (None, {})}
+        if not self.steps:
+            del known["steps"]
         return json.dumps(known, ensure_ascii=False)
 
     @classmethod
     def of_proposal(cls, proposal: dict[str, Any]) -> Self:
         """From the result of `get_proposal`."""
         failure = proposal.get("error") or {}
+        steps = proposal["steps"] if proposal["tool"] == PROPOSE_CHANGES else []
         return cls(
             status="approved" if proposal["status"] in _APPROVALS else proposal["status"],
             result=proposal.get("result") if proposal["status"] == "executed" else None,
@@ -49,6 +57,7 @@ class Outcome:
             reason=failure.get("error") or proposal.get("reason"),
             proposal_id=proposal["id"],
             code=failure.get("code"),
+            steps=[{name: it[name] for name in _STEP_FIELDS if it.get(name)} for it in steps],
         )
 
     @classmethod

@@ -6,7 +6,7 @@ or the error if there was none.
 
 import math
 from collections.abc import Callable, Generator, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, TypeVar
 from urllib.parse import quote
 from uuid import uuid4
@@ -15,7 +15,8 @@ import httpx2
 
 from greenroom.base.clock import backoff
 from greenroom.base.errors import Refusal
-from greenroom.client.outcome import ENDINGS, Outcome
+from greenroom.client.change_sets import ChangeSet
+from greenroom.client.outcome import ENDINGS, PROPOSE_CHANGES, Outcome
 
 T = TypeVar("T")
 Reply = httpx2.Response | httpx2.RequestError
@@ -45,10 +46,17 @@ class Protocol:
                 raise
             return (yield from self.outcome(refusal.proposal_id, 0))
         outcome = Outcome.of_result(result)
-        # Only the proposal itself says whether a reviewer edited a call that is being repeated.
-        if outcome.proposal_id and (result["replayed"] or (wait and not outcome.ended)):
+        if not outcome.proposal_id:
+            return outcome
+        # Only the proposal itself has a set's steps, and a reviewer's edit of a repeated call.
+        if tool == PROPOSE_CHANGES or result["replayed"] or (wait and not outcome.ended):
             return (yield from self.outcome(outcome.proposal_id, until - self.now()))
         return outcome
+
+    def propose(
+        self, changes: ChangeSet, wait: float, key: str | None, dry_run: bool
+    ) -> Steps[Outcome]:
+        return self.call(PROPOSE_CHANGES, asdict(changes) | {"dry_run": dry_run}, wait, key)
 
     def outcome(self, proposal_id: str, wait: float) -> Steps[Outcome]:
         until = self.now() + wait

@@ -27,6 +27,7 @@ _OBSERVED = {
 }
 _NEW = "This adds something new to a collection. Nothing was read, so nothing is checked."
 _PARTLY = "Partly predicted: it makes these changes, and may make others."
+UNDOABLE = {True: "It can be undone", False: "It cannot be undone"}
 _MARKS = {"added": "+", "removed": "-", "changed": "~", "unchanged": "="}
 # Letters and marks that draw nothing, although Unicode does not class them as formatting.
 _BLANK = re.compile("[\u034f\u115f\u1160\u2800\u3164\uffa0\ufe00-\ufe0f\U000e0100-\U000e01ef]")
@@ -45,32 +46,45 @@ def sections(card: Json) -> Iterator[Section]:
     kind = card["preview_kind"]
     is_new = "creates" in card
     partly = kind == "context" and card["changes"]
-    yield Section(_PARTLY if partly else _NEW if is_new and kind == "none" else KINDS[kind])
+    if later := card.get("not_yet_read"):
+        yield Section("Not read yet", visible(later))
+    else:
+        yield Section(_PARTLY if partly else _NEW if is_new and kind == "none" else KINDS[kind])
+    state = "What it is added to" if is_new else "Present state"
     given = "Arguments for the new thing" if is_new else "Arguments"
-    warnings = [card.get(name) for name in ("warning", "advice", "not_shown")]
-    if twin := card.get("possible_duplicate_of"):
-        warnings.append(f"Possible duplicate: the same call was sent within the hour, as {twin}.")
-    changes = _changes(card["changes"]) or ("Nothing." if kind == "exact" else "")
     parts = {
-        "Take note": "\n".join(filter(None, [*warnings, *card.get("notes", ())])),
-        "Changed since it was last shown": _changes(card.get("changed_since", ())),
-        "Changes": changes,
+        "Take note": notes(card),
+        "Changed since it was last shown": changes(card.get("changed_since", ())),
+        "Changes": changes(card["changes"]) or ("Nothing." if kind == "exact" else ""),
         "Set to what it is already": _values(card.get("unchanged", ()), "after"),
         "Also sent" if kind == "exact" else given: _values(card.get("sent", ()), "value"),
         "Sent only if these stay as they are": _values(_checked(card), "value"),
-        "What it is added to" if is_new else "Present state": (
-            _state(card) if kind == "context" and not partly else ""
-        ),
+        state: _state(card) if kind == "context" and not (partly or later) else "",
         "Read with": _read(card["read"]) if "read" in card else "",
     }
     yield from (Section(title, visible(text)) for title, text in parts.items() if text)
+    yield from undoable(card)
+
+
+def notes(card: Json) -> str:
+    found = [card.get(name) for name in ("conflict", "warning", "advice", "not_shown")]
+    if twin := card.get("possible_duplicate_of"):
+        found.append(f"Possible duplicate: the same call was sent within the hour, as {twin}.")
+    if earlier := card.get("on_top_of"):
+        found.append(f"Previewed on top of the earlier proposal {earlier}, which goes first.")
+    return "\n".join(filter(None, [*found, *card.get("notes", ())]))
+
+
+def undoable(card: Json) -> Iterator[Section]:
+    if (verdict := card.get("undoable")) is not None:
+        yield Section(UNDOABLE[verdict], visible(card.get("undo_reason") or ""))
 
 
 def afterwards(proposal: Json) -> Iterator[Section]:
     """What was read of the system after the write was sent."""
     if (observed := proposal.get("observed")) is not None:
         title = _OBSERVED[proposal["as_predicted"]]
-        yield Section(title, visible(_changes(observed)) or "The read showed no change.")
+        yield Section(title, visible(changes(observed)) or "The read showed no change.")
     if present := proposal.get("present"):
         yield Section(present["verdict"], visible("\n".join(map(_sides, present["rows"]))))
 
@@ -78,7 +92,7 @@ def afterwards(proposal: Json) -> Iterator[Section]:
 def _sides(row: Json) -> str:
     names = {"before": "before", "after": "predicted", "value": "now"}
     sides = (f"{name} {_literal(row[key])}" for key, name in names.items() if key in row)
-    return f"{_one_line(row['label'])}: {', '.join(sides)}{'' if 'value' in row else ', now gone'}"
+    return f"{one_line(row['label'])}: {', '.join(sides)}{'' if 'value' in row else ', now gone'}"
 
 
 def visible(text: str) -> str:
@@ -103,14 +117,14 @@ def _is_unseen(character: str) -> bool:
     return category in ("Cc", "Cf", "Zs", "Zl", "Zp") or bool(_BLANK.match(character))
 
 
-def _changes(rows: Any) -> str:
+def changes(rows: Any) -> str:
     return "\n".join(map(_change, rows))
 
 
 def _change(row: Json) -> str:
     kind, before, after = row["kind"], row["before"], row["after"]
     sides = {"added": [after], "removed": [before]}.get(kind, [before, after])
-    start = f"{_MARKS[kind]} {_one_line(row['label'])}:"
+    start = f"{_MARKS[kind]} {one_line(row['label'])}:"
     if not (all(isinstance(it, str) for it in sides) and any("\n" in it for it in sides)):
         return f"{start} {' → '.join(map(_literal, sides))}"
     return "\n".join([start, *(f"    {it}" for it in _diff(before, after, row.get("line", 1)))])
@@ -130,7 +144,7 @@ def _diff(before: str | None, after: str | None, first: int) -> Iterator[str]:
 
 
 def _values(rows: Any, side: str) -> str:
-    return "\n".join(f"{_one_line(row['label'])}: {_block(row[side])}" for row in rows)
+    return "\n".join(f"{one_line(row['label'])}: {_block(row[side])}" for row in rows)
 
 
 def _checked(card: Json) -> Iterator[Json]:
@@ -170,5 +184,5 @@ def _literal(value: Any) -> str:
     return exact_json.formatted(value, ensure_ascii=False)
 
 
-def _one_line(label: str) -> str:
+def one_line(label: str) -> str:
     return label.replace("\n", "\\n")

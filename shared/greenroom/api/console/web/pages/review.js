@@ -8,6 +8,7 @@ import { number } from "../core/words.js";
 import { empty, loading } from "../parts/blocks.js";
 import { useSettledInView } from "../parts/dialog.js";
 import { BulkStatus, useBulk } from "../review/bulk.js";
+import { useDrafted } from "../review/drafts.js";
 import { reviewOf } from "../review/extensions.js";
 import { Filters, focusSearch, isNarrowed } from "../review/filters.js";
 import { useChecking, useSweeping } from "../review/housekeeping.js";
@@ -17,7 +18,9 @@ import { Pages, Rows, SelectAll, useMatches, useTicked } from "../review/pending
 import { decidedBy, Proposal } from "../review/proposal.js";
 import { useQueue } from "../review/queue.js";
 import { Whose } from "../review/quorum.js";
-import { useVerdicts, VerdictButtons } from "../review/verdicts.js";
+import { Undoable } from "../review/related.js";
+import { isSet } from "../review/set-card.js";
+import { DraftNotice, useVerdicts, VerdictButtons } from "../review/verdicts.js";
 import { waysForward } from "../review/ways-forward.js";
 
 const HINTS = html`<p class="hints">
@@ -32,7 +35,8 @@ export function Review(props) {
   const matches = useMatches(queue, place.filter, decides && !place.filter.whose);
   const ticked = useTicked(queue, place.filter);
   const listed = queue.get(place.id);
-  const [proposal, placeholder] = useProposal(opened, place.id, Boolean(listed?.gone));
+  const [stored, placeholder] = useProposal(opened, place.id, Boolean(listed?.gone));
+  const proposal = useDrafted(workspace, stored);
   const following = neighbour(matches.entries, place.id, 1);
 
   // Only the reviewer moves on. If someone else decides the proposal being read, it stays on
@@ -71,20 +75,21 @@ export function Review(props) {
   useLayoutEffect(() => {
     const dead = proposal?.status === "expired" && !proposal.ways_forward.length;
     if (!place.opened && dead && !opened.read(place.id).wasPending) moveOn();
-  }, [proposal]);
+  }, [stored]);
 
   useSweeping(queue, matches.rows);
   useChecking(workspace, matches.rows);
   useFollowing(place, matches, queue);
   useLayoutEffect(() => {
-    if (!proposal) return;
-    queue.noteOpened(proposal);
+    if (!stored) return;
+    queue.noteOpened(stored);
     opened.prefetch(following?.id);
-  }, [proposal]);
+  }, [stored]);
 
   const open = proposal?.status === "pending" && !listed?.gone;
   const settled = useSettledInView(`${proposal?.id} ${proposal?.digest} ${place.showing}`);
-  const offered = verdicts.offered(proposal, settled && open && place.showing && !bulk.running);
+  const ready = settled && open && place.showing && !bulk.running;
+  const offered = verdicts.offered(proposal, ready);
   const choosing = open && decides ? verdicts.choosing(proposal) : null;
   const many = ticked.entries.length > 0 && !bulk.running;
   const onTicked = {
@@ -114,7 +119,10 @@ export function Review(props) {
     if (open && !decides)
       return html`<p class="muted">Your role can read proposals, but not decide them.</p>`;
     if (open)
-      return html`<${VerdictButtons} offered=${many || keysSettled ? offered : {}} keys=${!many} />${HINTS}`;
+      return html`<${DraftNotice} proposal=${proposal} drafts=${verdicts.drafts} />
+        <${Undoable} card=${proposal.proposal_data} />
+        <${VerdictButtons} offered=${many || keysSettled ? offered : {}} keys=${!many} edits=${!isSet(proposal)} />
+        ${HINTS}`;
     return html`<p role="alert">It is no longer waiting. ${decidedBy(proposal)}</p>
       ${waysForward(opened, proposal)}
       <button key="next" onClick=${moveOn}>Next</button>`;
@@ -130,7 +138,8 @@ export function Review(props) {
     ? queue.entries.filter((each) => !each.gone).length
     : workspace.live.waiting.pending;
   const reading = proposal
-    ? html`<${Proposal} workspace=${workspace} proposal=${proposal} choosing=${choosing} opened=${opened} />`
+    ? html`<${Proposal} workspace=${workspace} proposal=${proposal} choosing=${choosing} opened=${opened}
+        stepButtons=${choosing && verdicts.stepButtons(proposal, ready)} />`
     : placeholder;
   return html`<${Panes} place=${place} reading=${reading} actions=${actions()}>
     ${decides && html`<${Whose} entries=${queue.entries} filter=${place.filter} narrow=${place.narrow} />`}

@@ -71,8 +71,11 @@ function useKnown(workspace) {
   return known;
 }
 
-/** `statuses` names the lists to choose from, the default first. `none` stands in for no rows. */
-export function Browser({ page, statuses, none, ...props }) {
+/**
+ * `statuses` names the lists to choose from, the default first. `none` stands in for no rows, and
+ * `beneath(proposals)` draws what goes under them.
+ */
+export function Browser({ page, statuses, none, beneath, ...props }) {
   const { workspace } = props;
   const place = usePlace(props, page);
   const status = place.filter.status in statuses ? place.filter.status : Object.keys(statuses)[0];
@@ -142,6 +145,7 @@ export function Browser({ page, statuses, none, ...props }) {
       ${select("Status", status, statuses, (status) => narrow({ status }))}
     <//>
     ${rows()}
+    ${beneath?.(proposals)}
     ${
       Boolean(cursor || place.filter.from) &&
       html`<footer class="pager">

@@ -8,17 +8,31 @@ import { count, moment, number } from "../core/words.js";
 import { bar } from "../parts/blocks.js";
 import { openDialog } from "../parts/dialog.js";
 import { iconButton } from "../parts/icons.js";
-import { approveAsRead, newPlanIn } from "./approval.js";
+import { approve, approveAsRead, newPlanIn } from "./approval.js";
 import { askForReason } from "./dialogs.js";
+import { Drafts } from "./drafts.js";
 import { facetsOf } from "./filters.js";
 
-const DONE = { approve: "Approved", reject: "Rejected" };
-const UNDER_WAY = { approve: "Approving", reject: "Rejecting" };
+const DONE = { approve: "Approved", reject: "Rejected", retry: "Continued", dismiss: "Cancelled" };
+const UNDER_WAY = {
+  approve: "Approving",
+  reject: "Rejecting",
+  retry: "Continuing",
+  dismiss: "Cancelling",
+};
 // These say nothing about the one proposal, so the rest would be refused too.
 const STOPPERS = [undefined, "unauthenticated", "rate_limited", "busy"];
 const SAVE_EVERY_MS = 1000;
 const LISTED_PER_REASON = 200;
 const UNFOLDED = 5;
+
+const KEEP_GOING = html`<label class="check">
+  <input type="checkbox" name="keepGoing" />
+  <span>
+    Keep going if one fails
+    <small>Otherwise an agent's later writes stop, and wait under Needs attention.</small>
+  </span>
+</label>`;
 
 export const useBulk = (workspace) => useStore(workspace.own(Bulk));
 
@@ -40,8 +54,8 @@ class Bulk extends Store {
    */
   ask(verdict, entries, { choicesOf, ...listeners }) {
     const title = `${verdict === "approve" ? "Approve" : "Reject"} ${count(entries.length, "proposal")}`;
-    const start = (send) => {
-      this.#run(verdict, entries, send, listeners);
+    const start = (send, order = entries) => {
+      this.#run(verdict, order, send, listeners);
     };
     if (verdict === "reject")
       return askForReason({
@@ -50,6 +64,14 @@ class Bulk extends Store {
         submit: (reason) =>
           start(({ id }) => this.workspace.request("POST", `proposals/${id}/reject`, { reason })),
       });
+    const drafts = this.workspace.own(Drafts);
+    const send = ({ id, digest, after }) => {
+      const draft = drafts.get(id);
+      return draft
+        ? approve(this.workspace, id, draft.plan.digest, draft.edits, { after })
+        : approveAsRead(this.workspace, id, digest, choicesOf(id), { after });
+    };
+    const chained = inOrder(entries);
     const destructive = entries.filter((each) => each.destructive).length;
     return openDialog({
       title: `${title}?`,
@@ -60,9 +82,31 @@ class Bulk extends Store {
         ${breakdown(entries)}
         ${destructive > 0 && html`<p class="notice warn">${number(destructive)} of them can delete or overwrite things.</p>`}
         ${warnings(entries)}
-        <p class="muted">They run oldest first. Any whose preview has changed is skipped, and listed for you.</p>`,
-      submit: () =>
-        start(({ id, digest }) => approveAsRead(this.workspace, id, digest, choicesOf(id))),
+        <p class="muted">They run oldest first. Any whose preview has changed is skipped, and listed for you.</p>
+        ${chained.some((each) => each.after) && KEEP_GOING}`,
+      submit: ({ target }) => start(send, target.elements.keepGoing?.checked ? entries : chained),
+    });
+  }
+
+  /** Continues (`retry`) or cancels (`dismiss`) writes that were stopped, given oldest first. */
+  askAboutStopped(way, entries, listeners) {
+    const action = way === "retry" ? "Continue" : "Cancel";
+    const send = ({ id, digest }) =>
+      this.workspace.request("POST", `proposals/${id}/${way}?digest=${digest}`, {});
+    const about =
+      way === "retry"
+        ? "They are checked again and sent in this order, even though an earlier one failed."
+        : "They are not sent, and leave Needs attention.";
+    openDialog({
+      title: `${action} ${count(entries.length, "stopped proposal")}?`,
+      action: `${action} them`,
+      cancel: "Back",
+      deliberate: true,
+      body: () => html`<p class="muted">${about}</p>
+        <ul class="values">${entries.map(({ summary }) => html`<li>${summary}</li>`)}</ul>`,
+      submit: () => {
+        this.#run(way, entries, send, listeners);
+      },
     });
   }
 
@@ -76,6 +120,7 @@ class Bulk extends Store {
       short: 0,
       skipped: [],
     };
+    const approved = new Set();
     let savedAt = 0;
     this.update({ running: report, stopping: false });
     for (const entry of entries) {
@@ -84,19 +129,24 @@ class Bulk extends Store {
         report.skipped.push({ id: entry.id, summary: entry.summary, reason });
       try {
         const decided = await send(entry);
-        if (decided.error) skip(`Approved, but it failed: ${decided.error.error}`);
+        if (decided.error && verdict !== "dismiss")
+          skip(`${DONE[verdict]}, but it failed: ${decided.error.error}`);
         else report.done += 1;
         if (decided.status === "pending") report.short += 1;
-        each(decided);
+        else approved.add(entry.id);
+        each?.(decided);
       } catch (refusal) {
         skip(
-          newPlanIn(refusal) ? "Its preview has changed. It is still pending." : refusal.message,
+          newPlanIn(refusal)
+            ? `Its preview has changed. It ${verdict === "retry" ? "was not sent" : "is still pending"}.`
+            : refusal.message,
         );
         this.stopping ||= STOPPERS.includes(refusal.code);
       }
       if (Date.now() - savedAt > SAVE_EVERY_MS) savedAt = this.#save();
       this.update();
     }
+    report.held = heldUp(entries, approved);
     const worthKeeping = this.reports.filter((earlier) => earlier.done < earlier.total);
     this.update({ running: null, reports: [report, ...worthKeeping] });
     this.#save();
@@ -115,6 +165,25 @@ class Bulk extends Store {
     remember(`bulk:${this.workspace.id}`, unfinished.length ? unfinished : null);
     return Date.now();
   }
+}
+
+/**
+ * An agent's connected proposals are approved newest first, each `after` the one before it. So they
+ * are sent oldest first, and none is sent until all have been checked.
+ */
+function inOrder(entries) {
+  const chains = Map.groupBy(entries, (each) => (each.connected ? each.token_id : each.id));
+  return [...chains.values()].flatMap((chain) =>
+    chain.map((each, index) => ({ ...each, after: chain[index - 1]?.id })).reverse(),
+  );
+}
+
+/** How many were approved, but come after one that was not. */
+function heldUp(entries, approved) {
+  const free = new Set();
+  for (const { id, after } of entries.toReversed())
+    if (approved.has(id) && (!after || free.has(after))) free.add(id);
+  return approved.size - free.size;
 }
 
 function breakdown(entries) {
@@ -136,9 +205,11 @@ function warnings(entries) {
   return [...Map.groupBy(warned, (each) => each.warning)].map(group);
 }
 
-function tally({ verdict, done, total, short }) {
+function tally({ verdict, done, total, short, held }) {
+  const behind =
+    held > 0 ? ` ${number(held)} will not be sent until an earlier one is approved.` : "";
   const waiting = short > 0 ? ` ${number(short)} will not run until others approve too.` : "";
-  return `${DONE[verdict]} ${number(done)} of ${count(total, "proposal")}.${waiting}`;
+  return `${DONE[verdict]} ${number(done)} of ${count(total, "proposal")}.${waiting}${behind}`;
 }
 
 function showSkipped(workspace, report) {

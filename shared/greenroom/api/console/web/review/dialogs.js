@@ -4,6 +4,8 @@ import { html } from "../core/html.js";
 import { openDialog } from "../parts/dialog.js";
 import { beforeAndAfter } from "../parts/readable.js";
 import { newPlanIn } from "./approval.js";
+import { Undoable } from "./related.js";
+import { isSet, SetCard } from "./set-card.js";
 import { isConnected, planned } from "./write-card.js";
 
 const COMMON_REASONS = ["Not now", "That is not what happened", "Not suitable"];
@@ -45,12 +47,13 @@ export function confirmPlan(options) {
   const { changes = [] } = plan.proposal_data;
   openDialog({
     ...dialog,
-    wide: changes.length + edits.length > 0 || isConnected(plan.proposal_data),
+    wide: changes.length + edits.length > 0 || isConnected(plan.proposal_data) || isSet(plan),
     deliberate: true,
     body: () => html`
       ${warning && html`<p class="notice warn">${warning}</p>`}
       <p><b>${plan.summary}</b></p>
-      ${planned(plan.proposal_data)}
+      <${Undoable} card=${plan.proposal_data} />
+      ${isSet(plan) ? html`<${SetCard} plan=${plan} />` : planned(plan.proposal_data)}
       ${edits.length > 0 && html`<h3>Your edits</h3>${beforeAndAfter(edits)}`}`,
     submit: () => runOrConfirm({ ...options, plan }),
   });

@@ -39,12 +39,13 @@ export function usePlace({ workspace, item, query }, page) {
   };
 }
 
-export function Row({ proposal, place, agent, note, children }) {
+export function Row({ proposal, place, agent, note, grouped, children }) {
   const doubt = proposal.possibly_done && proposal.status !== "executed";
-  return html`<li class=${classes(proposal.gone && "gone")}>
+  const size = proposal.step_count > 1 && ` · ${proposal.step_count} steps`;
+  return html`<li class=${classes(proposal.gone && "gone", grouped && "grouped")}>
     ${children}
     <button aria-current=${proposal.id === place.id} onClick=${() => place.open(proposal.id)}>
-      <b>${proposal.summary}</b><small><span>${agent ?? proposal.token_name}</span>${doubt && badge("pending", "Possibly done")}${note}</small>
+      <b>${proposal.summary}</b><small><span>${agent ?? proposal.token_name}${size}</span>${doubt && badge("pending", "Possibly done")}${note}</small>
     </button>
   </li>`;
 }

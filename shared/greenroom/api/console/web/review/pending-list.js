@@ -16,24 +16,41 @@ const progress = (entry) =>
 
 const stays = (entry) => !entry.gone;
 
+/** A page's rows, with those of each group together. */
+function gathered(rows, places) {
+  for (const { group, seq } of rows) if (group && !places.has(group)) places.set(group, seq);
+  const place = ({ group, seq }) => places.get(group) ?? seq;
+  return rows.toSorted((one, other) => place(one) - place(other));
+}
+
 /** A page begins at a proposal, not at an offset, so verdicts on other pages do not move it. */
 export function useMatches(queue, filter, onlyMine) {
   const { agent, tool, type, age, search, from } = filter;
   // Fixed when it is chosen, so that rows do not age out from under the pointer.
   const span = useMemo(() => spanOf(age), [age]);
   const facets = useMemo(() => facetsOf(queue.entries.filter(stays)), [queue.entries]);
+  // A group stays where its first row was, also once that row has been decided.
+  const places = useMemo(() => new Map(), [agent, tool, type, search, span, from, onlyMine]);
   return useMemo(() => {
-    const entries = queue.entries
+    const matching = queue.entries
       .filter((each) => each.mine || !onlyMine)
       .filter(matcher(filter, span));
-    const waiting = entries.filter(stays);
+    const waiting = matching.filter(stays);
     const found = waiting.findIndex((each) => each.seq >= (from || 0));
     const start = found < 0 ? Math.max(0, waiting.length - PAGE) : found;
     const [first, end] = [
       start ? Math.min(from, waiting[start].seq) : 0,
       waiting[start + PAGE]?.seq,
     ];
-    const rows = entries.filter(({ seq }) => seq >= first && !(seq >= end));
+    const rows = gathered(
+      matching.filter(({ seq }) => seq >= first && !(seq >= end)),
+      places,
+    );
+    const entries = [
+      ...matching.filter(({ seq }) => seq < first),
+      ...rows,
+      ...matching.filter(({ seq }) => seq >= end),
+    ];
     /** The `from` of the page that holds the entry at this index. */
     const pageAt = (index) => (index < PAGE ? "" : waiting[index - (index % PAGE)].seq);
     const previous = start > 0 && (start > PAGE ? waiting[start - PAGE].seq : "");
@@ -94,9 +111,15 @@ export function Rows({ queue, matches, ticked, place, decides }) {
       ? empty("inbox", "Nothing matches", "Try fewer words, or fewer filters.")
       : loading();
   }
+  const agentOf = (entry) => matches.facets.agents.get(entry.token_id)?.name ?? entry.token_name;
+  const groups = Map.groupBy(queue.entries, (entry) => entry.group);
+  const isGrouped = ({ group }) => Boolean(group) && groups.get(group).length > 1;
+  const heading = (entry) =>
+    html`<${Group} key="group ${entry.group}" agent=${agentOf(entry)} ticked=${decides && ticked}
+      members=${matches.waiting.filter(({ group }) => group === entry.group)} />`;
   const row = (entry) =>
-    html`<${Row} key=${entry.id} proposal=${entry} place=${place}
-      agent=${matches.facets.agents.get(entry.token_id)?.name}
+    html`<${Row} key=${entry.id} proposal=${entry} place=${place} grouped=${isGrouped(entry)}
+      agent=${agentOf(entry)}
       note=${entry.gone ? outcome(entry) : progress(entry)}>
       ${
         decides &&
@@ -104,7 +127,26 @@ export function Rows({ queue, matches, ticked, place, decides }) {
           checked=${!entry.gone && ticked.has(entry)} onInput=${() => ticked.toggle(entry)} />`
       }
     <//>`;
-  return html`<ul key=${place.filter.from}>${matches.rows.map(row)}</ul>`;
+  const withHeading = (entry, index, rows) =>
+    isGrouped(entry) && entry.group !== rows[index - 1]?.group
+      ? [heading(entry), row(entry)]
+      : [row(entry)];
+  return html`<ul key=${place.filter.from}>${matches.rows.flatMap(withHeading)}</ul>`;
+}
+
+/** Its box ticks all of the group that match, also those on other pages. */
+function Group({ agent, members, ticked }) {
+  const text = `${number(members.length)} sent together by ${agent}`;
+  if (!ticked) return html`<li class="group">${text}</li>`;
+  const others = () => ticked.entries.filter(({ group }) => group !== members[0].group);
+  const tick = ({ target }) => ticked.set([...others(), ...(target.checked ? members : [])]);
+  return html`<li class="group">
+    <label class="check">
+      <input type="checkbox" disabled=${!members.length} onInput=${tick}
+        checked=${members.length > 0 && members.every(ticked.has)} />
+      ${text}
+    </label>
+  </li>`;
 }
 
 export function Pages({ matches: { waiting, start, previous, next }, turn }) {

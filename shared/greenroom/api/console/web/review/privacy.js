@@ -7,7 +7,7 @@ import { confirmDanger } from "../parts/dialog.js";
 import { toast } from "../parts/toast.js";
 
 const ENDINGS = ["executed", "failed", "rejected", "expired"];
-const REVEALED = ["arguments", "proposal_data", "original", "edits", "result", "error"];
+const REVEALED = ["arguments", "proposal_data", "steps", "original", "edits", "result", "error"];
 
 const versionOf = ({ id, digest, status, secrets }) => `${id} ${digest} ${status} ${secrets}`;
 
@@ -21,7 +21,7 @@ export function useSecrets(workspace, proposal) {
   const open = revealed && versionOf(revealed) === versionOf(proposal);
   const toggle = async () =>
     setRevealed(open ? null : await workspace.request("POST", `proposals/${proposal.id}/reveal`));
-  const allowed = workspace.can("proposals.decide") && !proposal.cannot_reject;
+  const allowed = workspace.can("proposals.decide") && !proposal.cannot_reject && !proposal.draft;
   const state = `${count(proposal.secrets, "secret")} ${open ? "revealed" : "masked"}.`;
   const notice = html`<div class="notice row">
     <span>${state} ${allowed && "Each reveal goes in the audit log."}</span>

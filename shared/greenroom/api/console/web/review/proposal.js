@@ -8,9 +8,11 @@ import { Comments, Justification } from "./comments.js";
 import { reviewOf } from "./extensions.js";
 import { useSecrets } from "./privacy.js";
 import { Approvals } from "./quorum.js";
+import { Related } from "./related.js";
+import { hasBegun, isSet, Progress, SetCard } from "./set-card.js";
 import { Afterwards, earlierLines, isConnected, planned } from "./write-card.js";
 
-const SHOWN_ELSEWHERE = ["warning", "note"];
+const SHOWN_ELSEWHERE = ["warning", "note", "possible_duplicate_of"];
 const APPROVALS = ["approved", "edited", "auto_approved"];
 const WITHDRAWN = "Withdrawn by the agent.";
 
@@ -32,6 +34,7 @@ export function outcome(proposal) {
   if (unconfirmed(proposal)) return badge("pending", "Accepted, not confirmed");
   if (isWithdrawn(proposal)) return badge("withdrawn");
   if (error?.code === "delivery_unknown") return badge("pending", "Outcome unknown");
+  if (error?.code === "stopped") return badge("pending", "Stopped");
   if (error?.code === "stale") return badge("pending", "Stale");
   if (status === "rejected" && decided_by === "policy") return badge("deny", "Denied");
   if (status === decision && status !== "rejected") return badge("pending", "Not finished");
@@ -47,27 +50,49 @@ export function decidedBy(proposal) {
   return `${decision === "rejected" ? "Rejected" : "Approved"} by ${person(decided_by)}.`;
 }
 
-/** `choosing` is given while the proposal can be decided, and `opened` where it takes comments. */
-export function Proposal({ workspace, proposal: masked, choosing, opened }) {
+/**
+ * `choosing` and `stepButtons` are given while the proposal can be decided, and `opened` where it
+ * takes comments.
+ */
+export function Proposal({ workspace, proposal: masked, choosing, stepButtons, opened }) {
   const [proposal, secrets] = useSecrets(workspace, masked);
-  const { preview: Preview } = reviewOf(workspace, proposal);
-  const { changes = [], possible_duplicate_of: twin, ...data } = proposal.proposal_data;
-  const connected = isConnected(proposal.proposal_data);
-  const preview = Object.fromEntries(
-    Object.entries(data).filter(([key]) => !SHOWN_ELSEWHERE.includes(key)),
-  );
   return html`
     <${Heading} proposal=${proposal} />
     <${Notices} proposal=${proposal} />
     <${Retried} proposal=${proposal} />
     ${secrets}
     <${Approvals} workspace=${workspace} proposal=${proposal} />
+    <${Related} workspace=${workspace} proposal=${proposal} />
     ${
-      twin &&
-      html`<p class="notice warn">
-      This may repeat <a href=${workspace.href(`history/${twin}`)}>an earlier proposal</a>.
-    </p>`
+      isSet(proposal)
+        ? html`<${ManyWrites} proposal=${proposal} stepButtons=${stepButtons} />`
+        : html`<${OneWrite} workspace=${workspace} proposal=${proposal} choosing=${choosing} />`
     }
+    <${Comments} workspace=${workspace} proposal=${proposal} opened=${opened} />
+    <${Timeline} proposal=${proposal} />`;
+}
+
+function ManyWrites({ proposal, stepButtons }) {
+  const { status, decision, steps, edits } = proposal;
+  const sent = status !== "pending" && APPROVALS.includes(decision);
+  const edited = Object.entries(edits?.edit?.after ?? {});
+  const values = Object.fromEntries(edited.map(([number, each]) => [`Step ${number}`, each]));
+  return html`
+    ${(sent || hasBegun(proposal)) && status !== "executed" && html`<${Progress} steps=${steps} />`}
+    <${Justification} proposal=${proposal} />
+    <${SetCard} plan=${proposal} sent=${sent} stepButtons=${stepButtons} />
+    <${Outdated} proposal=${proposal} />
+    ${edited.length > 0 && html`<h3>Edited by ${editorOf(proposal)}</h3>${readable(values)}`}`;
+}
+
+function OneWrite({ workspace, proposal, choosing }) {
+  const { preview: Preview } = reviewOf(workspace, proposal);
+  const { changes = [], ...data } = proposal.proposal_data;
+  const connected = isConnected(proposal.proposal_data);
+  const preview = Object.fromEntries(
+    Object.entries(data).filter(([key]) => !SHOWN_ELSEWHERE.includes(key)),
+  );
+  return html`
     <${Afterwards} proposal=${proposal} />
     ${Preview ? html`<${Preview} workspace=${workspace} proposal=${proposal} ...${choosing} />` : planned(proposal.proposal_data, proposal.status !== "pending")}
     <${Outdated} proposal=${proposal} />
@@ -82,9 +107,7 @@ export function Proposal({ workspace, proposal: masked, choosing, opened }) {
       proposal.status === "executed" &&
       proposal.result &&
       html`<details><summary>What came back</summary>${readable(proposal.result)}</details>`
-    }
-    <${Comments} workspace=${workspace} proposal=${proposal} opened=${opened} />
-    <${Timeline} proposal=${proposal} />`;
+    }`;
 }
 
 function Heading({ proposal }) {
@@ -92,6 +115,10 @@ function Heading({ proposal }) {
   const why = rule
     ? `${spot_check ? "Spot check under" : "Policy"} rule “${rule}”`
     : "No policy rule matched";
+  const systems = new Set(proposal.proposal_data.things?.map((thing) => thing.connection));
+  const what = isSet(proposal)
+    ? [proposal.undoes?.length ? "Undo" : "Change set", [...systems].join(", ")]
+    : [label(proposal.tool), label(proposal.agent_type)];
   return html`<header>
     <p class="asker">
       <span class="avatar" aria-hidden="true">${[...proposal.token_name][0]}</span>
@@ -101,7 +128,7 @@ function Heading({ proposal }) {
       ${proposal.status === "pending" ? badge("pending", timeLeft(proposal)) : outcome(proposal)}
     </p>
     <h2>${proposal.summary}</h2>
-    <p class="muted">${label(proposal.tool)} · ${label(proposal.agent_type)} · ${why}</p>
+    <p class="muted">${[...what, why].filter(Boolean).join(" · ")}</p>
   </header>`;
 }
 
@@ -145,13 +172,16 @@ export const Outdated = ({ proposal: { status, outdated } }) =>
   outdated?.length > 0 &&
   html`<h3>What it showed earlier</h3><div class="outdated">${earlierLines(outdated)}</div>`;
 
-function Edits({ proposal: { edits, original, decided_by, decisions } }) {
-  const editor = decisions.findLast((row) => row.transition === "revised")?.actor ?? decided_by;
+const editorOf = ({ decisions, decided_by }) =>
+  person(decisions.findLast((row) => row.transition === "revised")?.actor ?? decided_by);
+
+function Edits({ proposal }) {
+  const { edits, original } = proposal;
   const lines = Object.entries(edits ?? {}).flatMap(([name, { before, after }]) =>
     editedFields(label(name), before, after),
   );
   return [
-    lines.length > 0 && html`<h3>Edited by ${person(editor)}</h3>${beforeAndAfter(lines)}`,
+    lines.length > 0 && html`<h3>Edited by ${editorOf(proposal)}</h3>${beforeAndAfter(lines)}`,
     original &&
       html`<details>
         <summary>As the agent proposed it</summary>

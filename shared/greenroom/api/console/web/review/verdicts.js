@@ -10,8 +10,10 @@ import { editedFields } from "../parts/readable.js";
 import { toast } from "../parts/toast.js";
 import { approve, approveAsRead } from "./approval.js";
 import { askForReason, confirmPlan, runOrConfirm } from "./dialogs.js";
+import { Drafts } from "./drafts.js";
 import { reviewOf } from "./extensions.js";
 import { needs, tally } from "./quorum.js";
+import { isSet } from "./set-card.js";
 
 const DESTRUCTIVE = "This tool can delete or overwrite things.";
 const UNCHECKED =
@@ -31,6 +33,7 @@ class Verdicts extends Store {
   constructor(opened) {
     super();
     Object.assign(this, { opened, workspace: opened.workspace });
+    this.drafts = this.workspace.own(Drafts);
   }
 
   /** What the reviewer has chosen for a proposal, if anything, such as one of several drafts. */
@@ -54,14 +57,50 @@ class Verdicts extends Store {
     if (!open || !settled || this.busy) return {};
     const alone = (work) => () => this.#alone(work);
     const runs = !proposal.blocked && !proposal.cannot_approve;
-    // Someone who has approved can still change their mind, by an edit or a rejection.
-    const edits =
-      runs || (!proposal.blocked && proposal.approvals.some(({ by }) => by === this.workspace.you));
+    const edits = !isSet(proposal) && this.#mayEdit(proposal);
     return {
       a: runs && alone(() => this.#approve(proposal)),
-      e: edits && proposal.editable.length > 0 && alone(() => this.#edit(proposal)),
+      e: edits && alone(() => this.#edit(proposal)),
       r: !proposal.cannot_reject && (() => this.#reject(proposal)),
     };
+  }
+
+  /** Someone who has approved can still change their mind, by an edit or a rejection. */
+  #mayEdit({ blocked, cannot_approve, approvals, editable, draft }) {
+    const approved = approvals.some(({ by }) => by === this.workspace.you);
+    return !blocked && editable.length > 0 && Boolean(draft || approved || !cannot_approve);
+  }
+
+  /** Draws a step's buttons. No verdict is taken until the preview that one asks for is shown. */
+  stepButtons(proposal, settled) {
+    if (!this.#mayEdit(proposal)) return null;
+    const ready = settled && !this.busy;
+    return (step) => {
+      const button = (text, work) =>
+        html`<button key=${text} class="small" aria-label="${text} step ${step.number}"
+          aria-disabled=${!ready} onClick=${ready ? () => this.#alone(work) : null}>${text}</button>`;
+      if (step.status === "executed") return null;
+      if (step.status !== "dropped")
+        return [
+          button("Edit", () => this.#editStep(proposal, step)),
+          button("Drop", () => this.drafts.drop(proposal, step.number)),
+        ];
+      const putBack = () => this.drafts.putBack(proposal, step.number);
+      return this.drafts.canPutBack(proposal, step.number) && button("Put back", putBack);
+    };
+  }
+
+  async #editStep(proposal, { number, tool, summary, arguments: initial }) {
+    const { input } = await this.workspace.get(`forms/${tool}`);
+    openForm({
+      title: `Edit step ${number}`,
+      intro: summary,
+      action: "Preview",
+      wide: true,
+      schema: input,
+      initial,
+      submit: (form) => this.#alone(() => this.drafts.edit(proposal, number, form.changes())),
+    });
   }
 
   async #alone(work) {
@@ -75,15 +114,20 @@ class Verdicts extends Store {
   }
 
   #approve(proposal) {
+    const { id, draft } = proposal;
     const { choices } = this.choosing(proposal);
+    const send = (digest) =>
+      draft
+        ? approve(this.workspace, id, digest, draft)
+        : approveAsRead(this.workspace, id, digest, choices);
     const approval = {
       title: "Approve this?",
       action: "Yes, approve",
       plan: proposal,
-      run: (digest) =>
-        this.#follow(proposal, approveAsRead(this.workspace, proposal.id, digest, choices)),
+      run: (digest) => this.#follow(proposal, send(digest)),
     };
-    if (isUnread(proposal)) return confirmPlan({ ...approval, ...this.#unchecked(proposal) });
+    if (isUnread(proposal))
+      return confirmPlan({ ...approval, ...this.#unchecked(proposal, draft) });
     if (!proposal.destructive) return runOrConfirm(approval);
     return confirmPlan({ ...approval, warning: DESTRUCTIVE, danger: true });
   }
@@ -91,9 +135,10 @@ class Verdicts extends Store {
   /** For the dialog of a plan that could not be read. If it can be by now, that is shown first. */
   #unchecked(proposal, edits) {
     const run = (digest) =>
-      this.#follow(proposal, approve(this.workspace, proposal.id, digest, edits, true)).then(
-        closeDialogs,
-      );
+      this.#follow(
+        proposal,
+        approve(this.workspace, proposal.id, digest, edits, { unchecked: true }),
+      ).then(closeDialogs);
     const changed = { title: "Approve this?", action: "Yes, approve", danger: false };
     const action = "Send without checking";
     return { title: `${action}?`, action, warning: UNCHECKED, danger: true, run, changed };
@@ -164,6 +209,7 @@ class Verdicts extends Store {
   async #follow({ id }, verdict) {
     try {
       const decided = await verdict;
+      this.drafts.discard(id);
       this.opened.put(decided);
       if (decided.status === "pending") this.opened.reload(id);
       announce(decided);
@@ -186,11 +232,25 @@ function announce(proposal) {
   else toast(`${said[decision] ?? "Recorded"}: ${summary}`);
 }
 
+/** Beside Approve, which would run the draft and not what the agent sent. */
+export function DraftNotice({ proposal, drafts }) {
+  if (!proposal.draft) return null;
+  const others = proposal.approvals_needed > 1 && ` It needs ${needs(proposal)}, counted from now.`;
+  return html`<p class="notice warn row draft" role="status">
+    <span>This is your version. It is saved when you approve.${others}</span>
+    <button class="small" onClick=${() => drafts.discard(proposal.id)}>Discard</button>
+  </p>`;
+}
+
 /** `offered` is from `Verdicts.offered`. A button that is not on offer stays where it is. */
-export function VerdictButtons({ offered, keys = true }) {
+export function VerdictButtons({ offered, keys = true, edits = true }) {
   const button = (key, text, style) =>
     html`<button class=${style} aria-disabled=${!offered[key]} onClick=${offered[key] || null}>
       ${text}${keys && html`<kbd aria-hidden="true">${key.toUpperCase()}</kbd>`}
     </button>`;
-  return [button("a", "Approve", "primary"), button("e", "Edit"), button("r", "Reject", "danger")];
+  return [
+    button("a", "Approve", "primary"),
+    edits && button("e", "Edit"),
+    button("r", "Reject", "danger"),
+  ];
 }

@@ -5,8 +5,9 @@ import { openDialog } from "../parts/dialog.js";
 import { toast } from "../parts/toast.js";
 import { runOrConfirm } from "./dialogs.js";
 import { Retried } from "./proposal.js";
+import { isSet, Progress } from "./set-card.js";
 
-const STEPS = [
+const WAYS = [
   {
     way: "retry",
     action: "Retry",
@@ -52,6 +53,57 @@ const STEPS = [
   },
 ];
 
+// The words that differ for a set, and for a write that was stopped because an earlier one failed.
+const FOR_A_SET = {
+  retry: {
+    action: "Continue",
+    about:
+      "It goes on from the step that stopped it, checked against the present state. No step that happened is sent again.",
+    done: "Continued",
+  },
+  reopen: {
+    about:
+      "The steps that were not sent go back to Review with a fresh preview, and need their approvals anew.",
+  },
+  cancel: {
+    about: "It stops before its next step. What has happened stays, and you can continue later.",
+  },
+  dismiss: {
+    about: "It leaves Needs attention. What has happened stays, and the rest is not sent.",
+  },
+};
+const WHEN_STOPPED = {
+  retry: {
+    action: "Continue",
+    about: "It is checked against the present state, and sent even though an earlier one failed.",
+    done: "Continued",
+  },
+  dismiss: {
+    action: "Cancel it",
+    about: "It is not sent, and leaves Needs attention.",
+    done: "Cancelled",
+  },
+};
+
+export const isStopped = ({ error }) => error?.code === "stopped";
+
+function worded(proposal, each) {
+  if (isStopped(proposal)) return { ...each, ...WHEN_STOPPED[each.way] };
+  if (!isSet(proposal)) return each;
+  if (!each.fields?.happened) return { ...each, ...FOR_A_SET[each.way] };
+  return {
+    ...each,
+    about: "Check in the other system first. That step is recorded as done, and the rest are sent.",
+  };
+}
+
+/** It only proposes the reverse, which is then read and approved like anything else. */
+async function undo({ workspace }, { id }) {
+  const { proposal_id } = await workspace.request("POST", `proposals/${id}/undo`);
+  workspace.refresh();
+  location.href = workspace.href(`review/${proposal_id}`);
+}
+
 function ask(opened, proposal, { way, fields, action, style, about, done }) {
   async function run(note, digest) {
     const body = { ...fields, note: note || null };
@@ -78,6 +130,7 @@ function ask(opened, proposal, { way, fields, action, style, about, done }) {
     deliberate: true,
     body: () => html`
       <p><b>${proposal.summary}</b></p>
+      ${isSet(proposal) && html`<${Progress} steps=${proposal.steps} />`}
       <${Retried} proposal=${proposal} />
       <p class="muted">${about}</p>
       <label class="field">
@@ -99,10 +152,13 @@ function ask(opened, proposal, { way, fields, action, style, about, done }) {
 /** A button for each way forward that the proposal has and this person may take. */
 export function waysForward(opened, proposal) {
   if (!opened.workspace.can("proposals.decide")) return [];
-  return STEPS.filter(({ way }) => proposal.ways_forward.includes(way)).map(
-    (step) =>
-      html`<button key=${step.action} class=${step.style} onClick=${() => ask(opened, proposal, step)}>
-        ${step.action}
-      </button>`,
-  );
+  const has = (way) => proposal.ways_forward.includes(way);
+  const button = (text, style, onClick) =>
+    html`<button key=${text} class=${style} onClick=${onClick}>${text}</button>`;
+  const asking = WAYS.filter(({ way }) => has(way))
+    .map((each) => worded(proposal, each))
+    .map((each) => button(each.action, each.style, () => ask(opened, proposal, each)));
+  if (!has("undo")) return asking;
+  const text = proposal.status === "executed" ? "Undo" : "Undo what was done";
+  return [...asking, button(text, null, () => undo(opened, proposal))];
 }

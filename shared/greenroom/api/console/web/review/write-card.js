@@ -15,6 +15,7 @@ const KINDS = {
 };
 const NEW = ["pending", "Something new", "Nothing was read, so nothing will be checked."];
 const PARTLY = ["pending", "Partly predicted", "It makes these changes, and may make others."];
+const LATER = ["pending", "Not read yet"];
 const LONG_TEXT = 160;
 // The page spells out the worst of these everywhere. In another system's value, any one can matter.
 // A joiner or a variation selector belongs to the emoji or the letter before it.
@@ -22,7 +23,7 @@ const UNSEEN =
   /(?<=^|[\0-~])(\u200C|\u200D|\uFE0F)|(?! |\u200C|\u200D|\uFE0F)[\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
 
 const code = (found) => `[U+${found.codePointAt(0).toString(16).toUpperCase().padStart(4, "0")}]`;
-const visible = (text) => text.replace(UNSEEN, code);
+export const visible = (text) => text.replace(UNSEEN, code);
 const isText = (value) => typeof value === "string";
 const isLong = (value) => isText(value) && (value.length > LONG_TEXT || value.includes("\n"));
 const isObject = (value) => value?.constructor === Object;
@@ -64,9 +65,9 @@ function change({ label, kind, before, after }) {
   </div>`;
 }
 
-const changeList = (rows) => html`<div class="changes">${rows.map(change)}</div>`;
+export const changeList = (rows) => html`<div class="changes">${rows.map(change)}</div>`;
 
-const valueList = (rows) =>
+export const valueList = (rows) =>
   html`<dl class="literals">
     ${rows.map(({ label, value }) => html`<dt>${visible(label)}</dt><dd>${literal(value)}</dd>`)}
   </dl>`;
@@ -77,15 +78,29 @@ function presentState({ before, record_path = [], absent }, title) {
   if (absent || before === undefined) return null;
   const state = valueAt(before, record_path) ?? null;
   const rows = isObject(state) && Object.entries(state).map(([label, value]) => ({ label, value }));
-  return html`<h3>${title}</h3>${rows?.length ? valueList(plainFirst(rows, "value")) : literal(state)}`;
+  return html`${title && html`<h3>${title}</h3>`}${rows?.length ? valueList(plainFirst(rows, "value")) : literal(state)}`;
+}
+
+/** How much of a card is known: a badge's tone and text, and what that means. */
+export function kindOf({ preview_kind: kind, changes, creates, not_yet_read: later }) {
+  if (later) return [...LATER, later];
+  if (kind === "context" && changes.length > 0) return PARTLY;
+  return creates && kind === "none" ? NEW : KINDS[kind];
+}
+
+/** Earlier steps will change it, so it must not pass for what this step acts on. */
+function stateBeforeTheSet(card) {
+  const state = presentState(card);
+  return (
+    state && html`<details><summary>The state before the whole set</summary>${state}</details>`
+  );
 }
 
 /** `ended` says that the state is no longer the present one. */
 function WriteCard({ card, ended }) {
   const { preview_kind: kind, changes, unchanged = [], notes = [], read } = card;
   const partly = kind === "context" && changes.length > 0;
-  const isNew = card.creates && kind === "none";
-  const [tone, name, meaning] = partly ? PARTLY : isNew ? NEW : KINDS[kind];
+  const [tone, name, meaning] = kindOf(card);
   const checked = (card.checked ?? [])
     .map(({ label, path }) => ({ label, value: valueAt(card.before, path) }))
     .filter(({ value }) => value !== undefined);
@@ -104,7 +119,13 @@ function WriteCard({ card, ended }) {
     ${section("Set to what it is already", kept, valueList)}
     ${section(kind === "exact" ? "Also sent" : given, card.sent, valueList)}
     ${section("Sent only if these stay as they are", checked, valueList)}
-    ${kind === "context" && !partly && presentState(card, ended ? "The state that was read" : state)}
+    ${
+      card.not_yet_read
+        ? stateBeforeTheSet(card)
+        : kind === "context" &&
+          !partly &&
+          presentState(card, ended ? "The state that was read" : state)
+    }
     ${
       read &&
       html`<p class="muted read-with">

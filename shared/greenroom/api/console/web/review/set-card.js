@@ -1,0 +1,176 @@
+// A change set: the net change to each thing, and beneath it the steps, with what became of each.
+
+import { useState } from "preact/hooks";
+import { classes, html } from "../core/html.js";
+import { count } from "../core/words.js";
+import { badge } from "../parts/blocks.js";
+import { readable } from "../parts/readable.js";
+import {
+  Afterwards,
+  changeList,
+  isConnected,
+  kindOf,
+  planned,
+  valueList,
+  visible,
+} from "./write-card.js";
+
+const OUTCOMES = {
+  executed: ["executed", "Happened"],
+  unknown: ["pending", "May or may not have happened"],
+  failed: ["failed", "Failed"],
+  waiting: ["waiting", "Not sent"],
+  dropped: ["dropped", "Dropped"],
+};
+const WARNINGS = ["warning", "advice", "not_shown"];
+const TWIN = "The same call was sent within the hour.";
+
+/** An erased set has no card, and is drawn as any erased proposal is. */
+export const isSet = (plan) => "things" in plan.proposal_data;
+
+export const keptSteps = (plan) => plan.steps.filter((step) => step.status !== "dropped");
+
+const outcomeOf = ({ status, error }) => (error?.code === "delivery_unknown" ? "unknown" : status);
+
+/** `step 2`, or `steps 1–3, 5` */
+export function named(numbers) {
+  const runs = Map.groupBy(numbers, (number, index) => number - index).values();
+  const spans = [...runs].map((run) =>
+    run.length > 2 ? `${run[0]}–${run.at(-1)}` : run.join(", "),
+  );
+  return `${numbers.length > 1 ? "steps" : "step"} ${spans.join(", ")}`;
+}
+
+/** One that is reviewed again after a failure may have steps that happened. */
+export const hasBegun = ({ steps }) => steps.some(({ status }) => status === "executed");
+
+const numbersOf = (steps) => steps.map((step) => step.number);
+
+/** Exactly which steps happened. A set is not atomic, so a failure can leave some of them done. */
+export function Progress({ steps }) {
+  const among = Map.groupBy(steps, outcomeOf);
+  const line = ([outcome, [tone, text]]) =>
+    among.has(outcome) &&
+    html`<li>${badge(tone, text)} ${named(numbersOf(among.get(outcome)))}</li>`;
+  return html`<ul class="progress" aria-label="What happened">${Object.entries(OUTCOMES).map(line)}</ul>`;
+}
+
+/** `sent` says that it was approved. `stepButtons(step)` is given where steps can be changed. */
+export function SetCard({ plan, sent, stepButtons }) {
+  const { things, changed_since: since, cannot_undo: left = [] } = plan.proposal_data;
+  const byNumber = new Map(plan.steps.map((step) => [step.number, step]));
+  const kept = keptSteps(plan);
+  const dropped = plan.steps.length - kept.length;
+  const whole = !sent || kept.every((step) => step.status === "executed");
+  const thing = (each) =>
+    html`<${Thing} key=${each.steps[0]} thing=${each} first=${byNumber.get(each.steps[0])} />`;
+  const step = (each) =>
+    html`<${Step} key=${each.number} step=${each} sent=${sent} buttons=${stepButtons?.(each)} />`;
+  const notUndone = ({ summary, reason }) => html`<li><b>${summary}</b> ${reason}</li>`;
+  return html`
+    ${warnings(plan)}
+    ${since?.length > 0 && html`<h3>Changed since it was last shown</h3>${changeList(since)}`}
+    <h3>${whole ? "Net change" : "Net change, if every step happens"}</h3>
+    <div class="things">${things.map(thing)}</div>
+    ${
+      left.length > 0 &&
+      html`<h3>Not undone by this</h3><ul class="values">${left.map(notUndone)}</ul>`
+    }
+    <h3>${count(kept.length, "step")}${dropped > 0 && `, and ${dropped} dropped`}</h3>
+    <ol class="steps">${plan.steps.map(step)}</ol>`;
+}
+
+/** At the top, since the step that they are about may be many screens down. */
+function warnings(plan) {
+  const found = keptSteps(plan).flatMap(({ number, proposal_data: card }) =>
+    [...WARNINGS.map((name) => card[name]), card.possible_duplicate_of && TWIN]
+      .filter((text) => text && text !== plan.proposal_data.warning)
+      .map((text) => ({ number, text })),
+  );
+  const conflicts = Map.groupBy(
+    plan.steps.filter((step) => step.proposal_data.conflict),
+    (step) => (step.status === "dropped" ? "left" : "back"),
+  );
+  const notice = (tone, steps, text) =>
+    steps &&
+    html`<p class="notice ${tone}"><b class="sentence">${named(numbersOf(steps))}:</b> ${text}</p>`;
+  return [
+    notice("warn", conflicts.get("left"), "Left out, to keep what someone has changed since."),
+    notice(
+      "bad",
+      conflicts.get("back"),
+      "Put back, so it overwrites what someone has changed since.",
+    ),
+    [...Map.groupBy(found, (each) => each.text)].map(([text, steps]) =>
+      notice("warn", steps, text),
+    ),
+  ];
+}
+
+/** What is not predicted is known only by its step's arguments, so they stand in for its rows. */
+function Thing({ thing, first }) {
+  const { label, connection, steps, preview_kind: kind, changes } = thing;
+  const card = first.proposal_data;
+  const unknown = !changes.length && kind !== "exact";
+  const [tone, name] = kindOf(unknown ? card : thing);
+  return html`<section class="thing">
+    <header>
+      <b>${visible(label)}</b>
+      ${kind !== "exact" && badge(tone, name)}
+      <small>${connection} · ${named(steps)}</small>
+    </header>
+    ${changes.length > 0 && changeList(changes)}
+    ${!changes.length && !unknown && html`<p class="muted">Nothing changes in the end.</p>`}
+    ${unknown && card.not_yet_read && html`<p class="muted">${card.not_yet_read}</p>`}
+    ${unknown && card.sent?.length > 0 && valueList(card.sent)}
+  </section>`;
+}
+
+function* references(value) {
+  if (typeof value !== "object" || value === null) return;
+  if ("$step" in value) yield `${value.path} from step ${value.$step}`;
+  else for (const each of Object.values(value)) yield* references(each);
+}
+
+/** `changed` marks a step whose preview is new, after a drop or an edit. */
+function Step({ step, sent, buttons }) {
+  const { number, summary, status, error, changed, proposal_data: card } = step;
+  const dropped = status === "dropped";
+  const [toggled, setToggled] = useState(null);
+  const open = toggled ?? Boolean(changed || error || card.conflict);
+  const uses = [...new Set(references(step.arguments))];
+  const aside = (text) => text && html`<small>${text}</small>`;
+  const notice = (tone, text) => text && html`<p class="notice ${tone}">${text}</p>`;
+  const [tone, outcome] = OUTCOMES[outcomeOf(step)];
+  // The net change has the rest of an exact step. Nothing that is sent may be folded away.
+  const alsoSent = !open && !dropped && (card.changes?.length > 0 || card.preview_kind === "exact");
+  return html`<li class=${classes(dropped && "dropped")}>
+    <div class="row">
+      <button type="button" class="fold" aria-expanded=${open} onClick=${() => setToggled(!open)}>
+        <i>${number}</i> <span>${summary}</span>
+      </button>
+      ${changed && badge("edited", "Changed")}
+      ${step.as_predicted === false && badge("failed", "Not as predicted")}
+      ${card.conflict && badge("pending", "Conflict")}
+      ${(sent || status !== "waiting") && badge(tone, outcome)}
+      ${buttons}
+    </div>
+    ${notice("bad", error?.error)}
+    ${card.conflict ? notice("warn", card.conflict) : aside(step.dropped_because)}
+    ${aside(uses.length > 0 && `Uses ${uses.join(", and ")}.`)}
+    ${aside(!dropped && step.undoable === false && `Cannot be undone. ${step.undo_reason ?? ""}`)}
+    ${alsoSent && card.sent?.length > 0 && valueList(card.sent)}
+    ${open && html`<${StepDetails} step=${step} sent=${sent} />`}
+  </li>`;
+}
+
+function StepDetails({ step, sent }) {
+  const { proposal_data: card, result } = step;
+  return html`<div class="stack">
+    ${card.on_top_of_steps?.length > 0 && html`<p class="muted">Previewed on top of ${named(card.on_top_of_steps)}.</p>`}
+    <${Afterwards} proposal=${step} />
+    ${isConnected(card) && planned(card, sent)}
+    <details><summary>Arguments of ${step.tool}</summary>${readable(step.arguments)}</details>
+    ${result && html`<details><summary>What came back</summary>${readable(result)}</details>`}
+  </div>`;
+}
