@@ -1,20 +1,33 @@
 """One connected tool, with all that is needed to call it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from greenroom.base.errors import Refusal
 from greenroom.base.secret_fields import declared_in
 from greenroom.connections import health
 from greenroom.connections.records import Connection, Entry, Inference, definitions_of
-from greenroom.gate.context import Context
+from greenroom.gate.context import ConnectedTool, Context
 from greenroom.gate.values.canonical import canonical, digest
-from greenroom.upstream.messages import Call, Definition, Json, Reply, Request, Upstream
+from greenroom.upstream.messages import (
+    Batch,
+    Call,
+    Definition,
+    Json,
+    Reply,
+    Request,
+    Upstream,
+    Validate,
+)
 
 READ_SECONDS = 20
 # Of the request's deadline, what the function's own start and our answer need.
 _MARGIN_SECONDS = 4
+# A function takes 6 MB.
+_BATCH_BYTES = 4_000_000
 _TYPES = {bool: "boolean", str: "string", list: "array", dict: "object"}
 
 
@@ -53,12 +66,9 @@ class Binding(NamedTuple):
 
     def ask(self, state: Context, request: Request, *, turn: int = 1) -> Reply:
         """Send what changes nothing. It is sent once for each `turn`, however often planned."""
-        key = digest([self.connection.id, request, turn])
+        key = self._key(request, turn)
         if key not in state.memo:
-            state.memo[key] = self._send(state, request)
-            if isinstance(request, Call):
-                send = partial(self._send, state)
-                health.note_read(state, self.connection, request, state.memo[key], send)
+            self._keep(state, key, request, self._send(state, request))
         reply: Reply = state.memo[key]
         return reply
 
@@ -69,16 +79,69 @@ class Binding(NamedTuple):
             "upstream_error", problem(state, self.connection.name, reply), details=reply.result
         )
 
+    def _key(self, request: Request, turn: int) -> str:
+        return digest([self.connection.id, request, turn])
+
+    def _keep(self, state: Context, key: str, request: Request, reply: Reply) -> None:
+        state.memo[key] = reply
+        if isinstance(request, Call):
+            health.note_read(state, self.connection, request, reply, partial(self._send, state))
+
     def _send(self, state: Context, request: Request) -> Reply:
         if not isinstance(request, Call):
             return self.upstream.send(request)
-        seconds = max(1, min(request.timeout, state.clock.remaining() - _MARGIN_SECONDS))
-        request = request.model_copy(update={"timeout": seconds})
+        request = request.model_copy(update={"timeout": _seconds(state, request.timeout)})
         if self.connection.kind != "runner":
             return self.upstream.send(request)
         from greenroom.connections.runner import relay  # Most connections have no runner.
 
         return relay.ask(state, self.connection, request)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BoundTool(ConnectedTool):
+    """A tool of the gate that stands for one tool of a connection."""
+
+    binding: Binding
+
+
+def ask_together(
+    state: Context, asked: Iterable[tuple[Binding, Call | Validate]], *, turn: int = 1
+) -> None:
+    """Send these side by side, so that `Binding.ask` has each answer at hand."""
+    wanted = {tool._key(request, turn): (tool, request) for tool, request in asked}
+    by_runner: dict[str, dict[str, Call]] = {}
+    batches: list[dict[str, Call | Validate]] = []
+    size = _BATCH_BYTES
+    for key, (tool, request) in wanted.items():
+        if key in state.memo:
+            continue
+        if isinstance(request, Call) and tool.connection.kind == "runner":
+            by_runner.setdefault(tool.connection.id, {})[key] = request
+            continue
+        if (size := size + (own := len(request.model_dump_json().encode()))) > _BATCH_BYTES:
+            batches.append({})
+            size = own
+        batches[-1][key] = request
+
+    def keep(keys: Iterable[str], replies: Iterable[Reply | None]) -> None:
+        for key, reply in zip(keys, replies, strict=False):
+            if reply:
+                wanted[key][0]._keep(state, key, wanted[key][1], reply)
+
+    for batch in batches:
+        together = Batch(requests=tuple(batch.values()), timeout=_seconds(state, READ_SECONDS))
+        answer = wanted[next(iter(batch))][0].upstream.send(together)
+        keep(batch, answer.replies or repeat(answer))
+    for calls in by_runner.values():
+        from greenroom.connections.runner import relay
+
+        connection = wanted[next(iter(calls))][0].connection
+        keep(calls, relay.ask_all(state, connection, list(calls.values())))
+
+
+def _seconds(state: Context, wanted: float) -> float:
+    return max(1, min(wanted, state.clock.remaining() - _MARGIN_SECONDS))
 
 
 def bindings(

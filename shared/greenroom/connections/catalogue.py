@@ -7,9 +7,10 @@ from greenroom.base.aws.table import Conflict
 from greenroom.connections.binding import bindings
 from greenroom.connections.calls import queue
 from greenroom.connections.calls.tools import connected
-from greenroom.connections.jobs import Refresh, Send, TellOwner
+from greenroom.connections.jobs import CheckSteps, Refresh, Send, TellOwner
 from greenroom.connections.records import Connection, Entry
-from greenroom.gate.context import Context
+from greenroom.connections.sets.tool import PROPOSE
+from greenroom.gate.context import ChangeSetTool, Context
 from greenroom.gate.jobs.work import JobRun
 from greenroom.gate.model.plans import Effects
 from greenroom.gate.model.proposal import Failure
@@ -30,6 +31,13 @@ def _send(work: JobRun, job: Send) -> None:
     from greenroom.connections.calls.sends import send
 
     send(work, job)
+
+
+@pack.job(CheckSteps)
+def _check_steps(work: JobRun, job: CheckSteps) -> None:
+    from greenroom.connections.sets.plans import check_steps
+
+    check_steps(work)
 
 
 @pack.job(Refresh)
@@ -58,6 +66,7 @@ class Connections:
     """A container keeps each connection's tools until the connection's revision changes."""
 
     pack = pack
+    change_sets: ChangeSetTool = PROPOSE
 
     def __init__(self, upstream: Upstream) -> None:
         self.upstream = upstream
@@ -68,6 +77,8 @@ class Connections:
         return loaded.tools.get(name) if loaded else None
 
     def tool(self, state: Context, name: str) -> Tool | None:
+        if name == PROPOSE.name:
+            return PROPOSE
         for loaded in self._current(state, [name.partition("_")[0]]):
             if name in loaded.entries:
                 return self._tools(state, loaded, [name])[0]

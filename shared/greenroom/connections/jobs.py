@@ -19,10 +19,21 @@ class Send(Job):
     arguments: dict[str, Any]
     # The digest of what its preview found, if that was read.
     basis: str | None
+    # Whether it is a step of a change set. Its proposal says which.
+    is_step: bool = False
 
     @property
     def connection(self) -> str:
         return self.tool.partition("_")[0]
+
+
+class CheckSteps(Job):
+    """Reads again what a change set's steps act on, so that a stale set sends nothing."""
+
+    kind = "connection.check-steps"
+    external = True
+    marks_start = False
+    awaited = True
 
 
 class Refresh(Job):

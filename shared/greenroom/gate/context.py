@@ -14,7 +14,7 @@ from greenroom.base.aws.items import Item, Update
 from greenroom.base.aws.table import Conflict
 from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import allows, authorize, unknown_tool
-from greenroom.gate.model.plans import Plan
+from greenroom.gate.model.plans import PROPOSE_CHANGES, Job, Plan
 from greenroom.gate.storage.principal import Address, Principal
 from greenroom.gate.storage.secrets import read_secret
 from greenroom.gate.storage.storage import Storage
@@ -27,6 +27,7 @@ from greenroom.gate.values.canonical import digest
 from greenroom.gate.values.schemas import Schema
 
 if TYPE_CHECKING:
+    from greenroom.gate.model.change_sets import SetStep
     from greenroom.gate.model.stored import StoredProposal
 
 M = TypeVar("M", bound=BaseModel)
@@ -81,7 +82,8 @@ class Context(View):
 
     def tool(self, name: str) -> Tool | None:
         found = self.catalogue.find(self.workspace.packs, name)
-        if found is None and self.workspace.connections:
+        # A change set must be able to end even if its last connection has been removed.
+        if found is None and (self.workspace.connections or name == PROPOSE_CHANGES):
             return self.store.connections().tool(self, name)
         return found
 
@@ -142,11 +144,24 @@ class ConnectedTool(Tool):
         raise NotImplementedError
 
 
+@dataclass(frozen=True, eq=False)
+class ChangeSetTool(ConnectedTool):
+    """`propose_changes`. The gate keeps count of its steps, and asks it for each one's job."""
+
+    def check(self) -> Job:
+        """The job that checks the steps still to be sent, and then sends the first."""
+        raise NotImplementedError
+
+    def send(self, state: Context, proposal: "StoredProposal", step: "SetStep") -> Job:
+        raise NotImplementedError
+
+
 class Connections(Protocol):
     """The tools that a workspace stores as data, beside those of its packs."""
 
     # It has no tools, only their jobs.
     pack: Pack
+    change_sets: ChangeSetTool
 
     def tool(self, state: Context, name: str) -> Tool | None: ...
 
@@ -171,7 +186,10 @@ class Store(Storage[Context]):
         tools = self.catalogue.tools(caller.workspace.packs)
         if caller.workspace.connections:
             tools += self.connections().tools(self.view(caller))
-        return [t for t in tools if not t.withheld and allows(caller, "tools.call", t)]
+        tools = [t for t in tools if not t.withheld and allows(caller, "tools.call", t)]
+        if any(each.writes and isinstance(each, ConnectedTool) for each in tools):
+            tools.append(self.connections().change_sets)
+        return tools
 
     def admit(self, caller: Principal, name: str) -> Tool:
         """The tool, if the caller may call it."""

@@ -135,18 +135,20 @@ class Gate(Store):
         digest: str | None = None,
         *,
         unchecked: bool = False,
+        after: str | None = None,
     ) -> Proposal:
         """Approve a proposal, if it would still do what was shown. The last approval runs it.
 
         `edits` holds the arguments or choices to change, and `digest` is that of the preview read.
-        `unchecked` agrees to send a write whose present state cannot be read.
+        `unchecked` agrees to send a write whose present state cannot be read. With `after`, it
+        is sent only once that earlier proposal has been executed.
         """
         from greenroom.gate.review import verdicts
 
         authorize(caller, "proposals.decide")
         with self.aws.clock.deadline():
             return verdicts.approve(
-                self, caller, proposal_id, _fields(edits), digest, unchecked=unchecked
+                self, caller, proposal_id, _fields(edits), digest, unchecked=unchecked, after=after
             )
 
     def reject(self, caller: Principal, proposal_id: str, reason: str) -> Proposal:

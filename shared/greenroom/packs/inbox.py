@@ -58,10 +58,12 @@ def list_inbox(state: Context, query: ListInbox) -> list[Proposal]:
     if query.agent_type and not state.caller.has(query.agent_type):
         raise Refusal("out_of_scope", f"This token lacks the agent type {query.agent_type}.")
     chosen = [query.agent_type] if query.agent_type else filter(state.caller.has, types)
-    page, size = [], 0
+    page: list[Proposal] = []
+    size = 0
     for proposal in lists.newest(state, query.status, chosen, query.limit, query.before):
         size += len(proposal.model_dump_json().encode()) + 1
-        if size >= PAGE_BYTES:
+        # A change set can fill a page alone.
+        if size >= PAGE_BYTES and page:
             break
         page.append(proposal)
     return page

@@ -196,6 +196,8 @@ class Validate(Message):
     action: Literal["validate"] = "validate"
     tool: Definition
     arguments: ExactJson
+    # The places in the arguments whose values are not known yet, and so cannot be wrong.
+    unknown: tuple[tuple[str | int, ...], ...] = ()
 
 
 class Call(Message):
@@ -216,6 +218,14 @@ class Call(Message):
     decoy: bool = False
     # Whether a result that is too large to return is read to its end, for `Reply.digest`.
     digest: bool = False
+
+
+class Batch(Message):
+    """Requests that change nothing, made side by side. Answered in `replies`."""
+
+    action: Literal["batch"] = "batch"
+    requests: tuple[Annotated[Call | Validate, Field(discriminator="action")], ...]
+    timeout: float = 20
 
 
 class KeepCredential(Message):
@@ -254,6 +264,7 @@ Request = Annotated[
     | Probe
     | Validate
     | Call
+    | Batch
     | KeepCredential
     | ForgetCredential
     | StartSignIn
@@ -287,6 +298,8 @@ class Reply(Message):
     url: str | None = None
     # What the upstream calls itself: an MCP server's name, or a description's title.
     server: str | None = None
+    # One for each of a batch's requests. None is a reply that did not fit, to be asked for alone.
+    replies: "tuple[Reply | None, ...]" = ()
 
     @property
     def is_cut(self) -> bool:
@@ -300,7 +313,7 @@ class Upstream(Protocol):
 
 
 def seconds_for(request: Request) -> float:
-    return request.timeout if isinstance(request, Call | Discover | Probe) else 20
+    return request.timeout if isinstance(request, Batch | Call | Discover | Probe) else 20
 
 
 def count_values(text: bytes) -> int:

@@ -14,6 +14,7 @@ from greenroom.upstream.credentials import Credentials, Vault
 from greenroom.upstream.exchange import Exchange
 from greenroom.upstream.mcp.server import McpServer
 from greenroom.upstream.messages import (
+    Batch,
     Call,
     Cause,
     Discover,
@@ -35,6 +36,8 @@ from greenroom.upstream.results import redacted
 from greenroom.upstream.validation import check_arguments
 
 KEPT_OPEN = 100
+# How many of a batch's requests are under way at once, and what a function's answer has room for.
+AT_ONCE, BATCH_BYTES = 10, 4_000_000
 
 # The libraries' logs quote what was sent and received. Every failure comes back as a reply.
 for _name in "mcp.client", "mcp.shared", "client", "httpx2", "httpcore2":
@@ -69,6 +72,8 @@ class Service:
         self._closing: set[asyncio.Task[None]] = set()
 
     async def answer(self, request: Request) -> Reply:
+        if isinstance(request, Batch):
+            return await self._answer_each(request)
         exchange = Exchange(write=isinstance(request, Call) and request.write)
         seconds, asked = seconds_for(request), getattr(request, "target", None)
         try:
@@ -103,9 +108,31 @@ class Service:
         self._systems.clear()
         await asyncio.gather(*(each.close() for each in systems), *self._closing)
 
+    async def _answer_each(self, batch: Batch) -> Reply:
+        turns, loop = asyncio.Semaphore(AT_ONCE), asyncio.get_running_loop()
+        end, room = loop.time() + batch.timeout, BATCH_BYTES
+
+        async def answer(request: Call | Validate) -> Reply | None:
+            nonlocal room
+            async with turns:
+                if isinstance(request, Call):
+                    if request.write:  # A batch may be sent twice.
+                        return Unsent("misconfigured", "A write cannot be in a batch.").reply
+                    seconds = max(0.001, min(request.timeout, end - loop.time()))
+                    request = request.model_copy(update={"timeout": seconds})
+                reply = await self.answer(request)
+            if (size := len(reply.model_dump_json().encode())) > room:
+                return None
+            room -= size
+            return reply
+
+        return Reply(replies=tuple(await asyncio.gather(*map(answer, batch.requests))))
+
     async def _addressed(self, request: Request) -> Request:
         """The request with its target's addresses whole, and with a decoy if it asks for one."""
-        if isinstance(request, Validate | KeepCredential | ForgetCredential) or not request.target:
+        if not isinstance(request, Call | Discover | Probe | StartSignIn | FinishSignIn):
+            return request
+        if not request.target:
             return request
         target, whole = request.target, self._credentials.whole
         if target.url_key:
@@ -164,6 +191,7 @@ def _validate(request: Call | Validate) -> None:
     tool = request.tool
     if tool.unsupported:
         raise Unsent("misconfigured", f"{tool.name} is not supported. {tool.unsupported}")
-    check_arguments(tool, request.arguments)
-    if tool.operation:
+    unknown = request.unknown if isinstance(request, Validate) else ()
+    check_arguments(tool, request.arguments, unknown)
+    if tool.operation and not unknown:
         build(tool.operation, request.arguments)

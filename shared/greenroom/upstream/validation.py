@@ -1,6 +1,7 @@
 """Arguments checked against a tool's whole schema, and schemas checked before they are pinned."""
 
 import json
+from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
 from itertools import islice
@@ -15,14 +16,26 @@ from greenroom.upstream.schemas import DEFINITIONS, map_subschemas
 # References can multiply: fifty lines of schema can ask for 2**50 checks.
 MOST_CHECKS = 1_000_000
 _SAME_VALUE = {"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas"}
+_CHOICES = [["anyOf"], ["oneOf"], ["not"], ["enum"], ["const"], ["contains"]]
 
 
-def check_arguments(tool: Definition, arguments: Json) -> None:
+def check_arguments(
+    tool: Definition, arguments: Json, unknown: Sequence[Sequence[str | int]] = ()
+) -> None:
     validator = _validator(dumps(tool.validated_by).decode())
+
+    def is_certain(error: jsonschema_rs.ValidationError) -> bool:
+        """A value that is not known yet may be right, and may settle a choice above it."""
+        where, is_choice = error.instance_path, error.schema_path[-1:] in _CHOICES
+        return not any(
+            list(place) == where or (is_choice and list(place[: len(where)]) == where)
+            for place in unknown
+        )
+
     try:
         # The validator compares a Decimal exactly.
         exact = json.loads(dumps(arguments), parse_float=Decimal)
-        errors = list(islice(validator.iter_errors(exact), 5))
+        errors = list(islice(filter(is_certain, validator.iter_errors(exact)), 5))
     except ValueError as error:
         raise Unsent("invalid_arguments", f"The arguments cannot be checked: {error}") from None
     if errors:

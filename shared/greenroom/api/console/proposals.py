@@ -68,8 +68,9 @@ def approve(
     edits: JsonBody,
     digest: str | None = None,
     unchecked: bool = False,
+    after: str | None = None,
 ) -> Proposal:
-    return app.gate.approve(principal, id, edits, digest, unchecked=unchecked)
+    return app.gate.approve(principal, id, edits, digest, unchecked=unchecked, after=after)
 
 
 @router.post("/proposals/{id}/reject")

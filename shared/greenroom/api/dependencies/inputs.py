@@ -11,7 +11,8 @@ from pydantic import BaseModel
 
 from greenroom.api import web
 from greenroom.app import App
-from greenroom.gate.values.arguments import parse_json, validate
+from greenroom.gate.model.plans import PROPOSE_CHANGES
+from greenroom.gate.values.arguments import BODY_BYTES, SET_BYTES, parse_json, validate
 
 
 async def current_app(request: Request) -> App:
@@ -27,7 +28,8 @@ async def incoming(request: Request) -> web.Request:
 async def json_body(request: Request) -> Any:
     """The body as JSON, whatever its media type says. An empty one means `{}`."""
     body = (await incoming(request)).body
-    return parse_json(body if body.strip() else b"{}")
+    is_set = request.path_params.get("name") == PROPOSE_CHANGES
+    return parse_json(body if body.strip() else b"{}", SET_BYTES if is_set else BODY_BYTES)
 
 
 CurrentApp = Annotated[App, Depends(current_app)]

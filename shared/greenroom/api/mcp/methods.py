@@ -83,7 +83,9 @@ def _discover(call: Call) -> Json:
 
 
 def _instructions(call: Call) -> str:
-    return instructions(call.app.catalogue.packs(call.caller.workspace.packs))
+    workspace = call.caller.workspace
+    packs = call.app.catalogue.packs(workspace.packs)
+    return instructions(packs, connected=bool(workspace.connections))
 
 
 def _list_tools(call: Call) -> Json | bytes:

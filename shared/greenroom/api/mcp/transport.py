@@ -18,8 +18,9 @@ from greenroom.api.web import Event, Request
 from greenroom.app import App
 from greenroom.base import telemetry
 from greenroom.base.errors import Refusal
+from greenroom.gate.model.plans import PROPOSE_CHANGES
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.values.arguments import parse_json
+from greenroom.gate.values.arguments import BODY_BYTES, SET_BYTES, parse_json
 
 PATHS = ("/mcp", "/api/mcp")
 BATCH_LENGTH = 20
@@ -101,7 +102,7 @@ def _read(request: Request) -> Any:
         message = "Send the header `Content-Type: application/json`."
         raise ProtocolError(Code.INVALID_REQUEST, message, status=415)
     try:
-        sent = parse_json(request.body)
+        sent = _parsed(request.body)
     except Refusal as refusal:
         if refusal.code == "too_large":
             raise
@@ -109,6 +110,18 @@ def _read(request: Request) -> Any:
     if isinstance(sent, list) and (problem := _batch_problem(request, sent)):
         raise ProtocolError(Code.INVALID_REQUEST, problem)
     return sent
+
+
+def _parsed(body: bytes) -> Any:
+    """Only a change set may be larger than the usual limit."""
+    if len(body) > BODY_BYTES and PROPOSE_CHANGES.encode() in body:
+        match sent := parse_json(body, SET_BYTES):
+            case {"params": {"name": name}} if name == PROPOSE_CHANGES:
+                return sent
+            case {"params": {"name": "call_write_tool", "arguments": {"name": name}}}:
+                if name == PROPOSE_CHANGES:
+                    return sent
+    return parse_json(body)
 
 
 def _batch_problem(request: Request, batch: list[Any]) -> str | None:

@@ -53,7 +53,7 @@ def document(catalogue: Catalogue) -> Json:
         "info": {
             "title": "Greenroom",
             "version": VERSION,
-            "description": instructions(catalogue.packs(catalogue.names)),
+            "description": instructions(catalogue.packs(catalogue.names), connected=True),
         },
         "security": [{"bearer": []}],
         "paths": paths,

@@ -28,7 +28,9 @@ def call_tool(
 @router.get("/v1/tools")
 def list_tools(app: CurrentApp, principal: ToolPrincipal, cursor: str | None = None) -> Offer:
     tools, following = page(app.gate.offered(principal), cursor)
-    guidance = instructions(app.catalogue.packs(principal.workspace.packs))
+    workspace = principal.workspace
+    packs = app.catalogue.packs(workspace.packs)
+    guidance = instructions(packs, connected=bool(workspace.connections))
     return Offer(
         instructions=guidance,
         tools=[entry(tool) | {"consequential": tool.consequential} for tool in tools],

@@ -29,6 +29,7 @@ from greenroom.gate.values.masks import Secrets
 LEFT_BEHIND = {
     *("oauth", "provider-groups", "slack"),
     *("tokens", "revocation", "evidence", "meter", "receipt", "lease", "executed-writes"),
+    "held-writes",
     *("workspace-people", "moderators", "webhook"),
     # An export has each of these inside its proposal.
     "payload",

@@ -20,9 +20,11 @@ from greenroom.gate.jobs.work import JobRun
 from greenroom.gate.model.jobs import StoredJob
 from greenroom.gate.model.plans import Move, Plan
 from greenroom.gate.model.proposal import Failure
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.storage.head import Head
 from greenroom.gate.storage.principal import Address, Principal
 from greenroom.gate.storage.workspace import Workspace
+from greenroom.gate.values.sizes import OPEN_PROPOSAL_BYTES
 
 # Left on an item, these would hand it to the worker, which would publish old events again and
 # run jobs on half a workspace.
@@ -111,7 +113,12 @@ def _puts(items: Iterable[Item], id: str) -> Iterator[Put]:
             item = {name: value for name, value in item.items() if name not in _TRIGGERS}
         if key == Workspace.key().key:
             item |= Workspace.from_item(item).model_copy(update={"id": id}).to_item()
-        yield Put(key, item)
+        if key.pk == StoredProposal.partition and len(item["data"].encode()) > OPEN_PROPOSAL_BYTES:
+            # An export has a change set as one item, and a table needs it in pieces.
+            pieces = StoredProposal.from_item(item)._items().items()
+            yield from (Put(ref.key, piece) for ref, piece in pieces if piece)
+        else:
+            yield Put(key, item)
 
 
 def _expire_pending(gate: Gate, owner: Principal) -> int:

@@ -1,30 +1,32 @@
 """A connected write's plan: its preview, and the job that will send it."""
 
-from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple
+from functools import partial
 
 from greenroom.base.aws.items import Item
 from greenroom.base.errors import Refusal
-from greenroom.connections.binding import Binding
+from greenroom.connections.binding import Binding, BoundTool
 from greenroom.connections.calls import queue
 from greenroom.connections.jobs import Send
-from greenroom.connections.previews import card, quirks, surroundings
-from greenroom.connections.previews.prediction import Prediction, predict, state_of
-from greenroom.connections.previews.reading import (
-    Read,
-    Reading,
-    Unhelpful,
-    Unreadable,
-    read_for,
-    reading_of,
+from greenroom.connections.previews import card, quirks, stacking
+from greenroom.connections.previews.present import (
+    Present,
+    card_of,
+    changed_since,
+    check_steady,
+    present,
+    read_or_none,
+    unreadable_card,
 )
+from greenroom.connections.previews.reading import Unreadable
 from greenroom.connections.previews.summaries import summary
-from greenroom.connections.previews.values import MISSING, differences, label, same
+from greenroom.connections.previews.values import same
 from greenroom.gate.context import Context
 from greenroom.gate.model.plans import Effects, Plan, Snapshot
-from greenroom.gate.model.proposal import Preview, Proposal
+from greenroom.gate.model.proposal import APPROVALS, Preview, Proposal
 from greenroom.gate.model.stored import StoredProposal
+from greenroom.gate.proposals import groups
 from greenroom.gate.proposals.replans import changed_arguments
 from greenroom.gate.storage.records import Record
 from greenroom.gate.tools.interfaces import State
@@ -35,7 +37,7 @@ from greenroom.upstream.messages import Json, Validate
 DUPLICATE_WINDOW = timedelta(hours=1)
 # What a proposal has for its arguments and its preview, leaving room for the result.
 _PROPOSAL_BYTES = 300_000
-_CHANGED = "What the system holds has changed since this was proposed."
+CHANGED = "What the system holds has changed since this was proposed."
 
 
 class Executed(Record):
@@ -49,34 +51,50 @@ class Executed(Record):
     proposal_id: str
     at: datetime
 
+    @classmethod
+    def of(cls, state: Context, tool: str, arguments: Json) -> "Executed":
+        return cls(call=digest([tool, arguments]), proposal_id=str(state.proposal_id), at=state.now)
+
     def attributes(self) -> Item:
         return {"ttl": int((self.at + DUPLICATE_WINDOW).timestamp())}
 
 
-class _Present(NamedTuple):
-    read: Read
-    reading: Reading
-    prediction: Prediction
-
-
 def plan(tool: Binding, state: Context, arguments: Json) -> Plan:
+    check_may_plan(tool, state)
+    proposal = state.proposal
+    earlier = earlier_preview(proposal, arguments)
+    snapshot = earlier and earlier.snapshot
+    # Reuse the first reading: the reviewer approves that one, and the send checks it still holds.
+    if earlier and snapshot and snapshot.holds and groups.still_stand(state, snapshot):
+        return _plan(tool, state, arguments, dict(earlier.proposal_data), snapshot)
+    if proposal:
+        beneath = _open(state, groups.beneath(state, proposal.payload.card.snapshot))
+        return _plan(tool, state, arguments, *preview(tool, state, arguments, earlier, beneath))
+    alone = _plan(tool, state, arguments, *preview(tool, state, arguments, None))
+    return replace(alone, if_held=partial(_on_top, tool, state, arguments, alone.snapshot))
+
+
+def check_may_plan(tool: Binding, state: Context) -> None:
     if tool.entry.state != "pinned":
         why = f"{tool.entry.name} is {tool.entry.state} upstream. An admin must look at that first."
         raise Refusal("failed", why)
     if state.caller.role == "agent" and state.workspace.freeze:
         raise Refusal("denied", "Nothing is read for a write while the workspace is frozen.")
-    earlier = _earlier(state.proposal, arguments)
-    # Reuse the first reading: the reviewer approves that one, and the send checks it still holds.
-    if earlier and earlier.snapshot and earlier.snapshot.holds:
-        data, snapshot = dict(earlier.proposal_data), earlier.snapshot
-    else:
-        data, snapshot = preview(tool, state, arguments, earlier)
+
+
+def _on_top(tool: Binding, state: Context, arguments: Json, alone: Snapshot | None) -> Plan | None:
+    """A write that waits will come after its token's earlier ones, unlike one that runs now."""
+    thing, token_id = alone and alone.thing, state.caller.token_id
+    if not (beneath := groups.open_on(state, token_id, thing) if thing and token_id else []):
+        return None
+    return _plan(tool, state, arguments, *preview(tool, state, arguments, None, beneath))
+
+
+def _plan(tool: Binding, state: Context, arguments: Json, data: Json, snapshot: Snapshot) -> Plan:
     data.pop("possible_duplicate_of", None)
-    twin = state.get(Executed.key(call=digest([tool.entry.name, arguments])))
-    if twin and state.now < twin.at + DUPLICATE_WINDOW:
-        data["possible_duplicate_of"] = twin.proposal_id
+    data |= twin_of(state, tool, arguments)
     send = Send(
-        job_id=queue.job_id(state, tool.connection.name),
+        job_id=queue.job_id(state, tool.connection.name, in_order=state.caller.role == "person"),
         connection_id=tool.connection.id,
         tool=tool.entry.name,
         pinned=tool.entry.version,
@@ -88,24 +106,75 @@ def plan(tool: Binding, state: Context, arguments: Json) -> Plan:
         preview=data,
         snapshot=snapshot,
         basis=[send.connection_id, send.pinned],
-        # The warning itself can quote the system, and the agent may be told why it waits.
-        held_because=card.UNREAD if snapshot.kind == "unread" else data.get("warning"),
+        held_because=why_held(data),
         finish=send,
     )
 
 
+def why_held(data: Json) -> str | None:
+    # The warning itself can quote the system, and the agent may be told why it waits.
+    return card.UNREAD if data.get("preview_kind") == "unread" else data.get("warning")
+
+
+def twin_of(state: Context, tool: Binding, arguments: Json) -> Json:
+    twin = state.get(Executed.key(call=digest([tool.entry.name, arguments])))
+    is_recent = twin and state.now < twin.at + DUPLICATE_WINDOW
+    return {"possible_duplicate_of": twin.proposal_id} if twin and is_recent else {}
+
+
 def recheck(tool: Binding, state: Context, proposal: StoredProposal) -> Json | None:
     """What to add to the card if the state has changed. None if it has not, or cannot be read."""
-    snapshot = proposal.payload.card.snapshot
-    basis = snapshot.basis if snapshot and snapshot.holds else None
+    snapshot, arguments = proposal.payload.card.snapshot, proposal.payload.approved_arguments
+    if not (snapshot and snapshot.basis and snapshot.holds and groups.still_stand(state, snapshot)):
+        return None
+    beneath = groups.beneath(state, snapshot)
+    if any(each.status in APPROVALS for each in beneath):
+        return None  # Nothing tells whether the read would show that one yet. The send checks.
     try:
-        now = _present(tool, state, proposal.payload.approved_arguments) if basis else None
+        if (now := present(tool, state, arguments)) is None:
+            return None
     except Unreadable:
         return None
-    if now is None or now.prediction.basis == basis:
+    if beneath:
+        reading = stacking.without_side_effects(now.reading, done(beneath))
+        now = _after(state, _open(state, beneath), tool, arguments, now._replace(reading=reading))[
+            0
+        ]
+    if now.prediction.basis == snapshot.basis:
         return None
-    since = _changed_since(tool, state, proposal.payload.approved_arguments, proposal.shown, now)
+    since = changed_since(tool, state, arguments, proposal.payload.card.proposal_data, now)
     return card.within_size(tool, since, 0)
+
+
+def done(proposals: list[StoredProposal]) -> list[stacking.Done]:
+    executed = (each.payload for each in proposals if each.status == "executed")
+    return [(each.card.proposal_data, each.observed) for each in executed]
+
+
+def _open(state: Context, proposals: list[StoredProposal]) -> list[StoredProposal]:
+    return [each for each in proposals if groups.is_open(each, state.now)]
+
+
+def _after(
+    state: Context, beneath: list[StoredProposal], tool: Binding, arguments: Json, now: Present
+) -> tuple[Present, list[StoredProposal]]:
+    """The write on top of these proposals, and those of them whose effect on its thing is known."""
+    reading, used = now.reading, []
+    for proposal in beneath:
+        other, sent = binding_of(state, proposal.step.tool), proposal.payload.approved_arguments
+        read = other and read_or_none(other, sent)
+        if other and read and stacking.thing_of(other, read) == stacking.thing_of(tool, now.read):
+            first = now._replace(read=read).on(other, sent, reading)
+            if first.is_exact:
+                reading = stacking.applied(other, sent, reading, first.prediction)
+                used.append(proposal)
+    return now.on(tool, arguments, reading), used
+
+
+def binding_of(state: Context, name: str) -> Binding | None:
+    """The connected write of this name, if there is one."""
+    tool = state.tool(name)
+    return tool.binding if isinstance(tool, BoundTool) and tool.writes else None
 
 
 def follow(state: State, proposal: Proposal) -> Effects | None:
@@ -119,7 +188,7 @@ def follow(state: State, proposal: Proposal) -> Effects | None:
     return Effects(delete=[last.ref]) if last and last.proposal_id == proposal.id else None
 
 
-def _earlier(proposal: StoredProposal | None, arguments: Json) -> Preview | None:
+def earlier_preview(proposal: StoredProposal | None, arguments: Json) -> Preview | None:
     """The preview that the proposal already has for these arguments."""
     if proposal and same(arguments, proposal.payload.approved_arguments):
         return proposal.shown
@@ -127,49 +196,55 @@ def _earlier(proposal: StoredProposal | None, arguments: Json) -> Preview | None
 
 
 def preview(
-    tool: Binding, state: Context, arguments: Json, earlier: Preview | None
+    tool: Binding,
+    state: Context,
+    arguments: Json,
+    earlier: Preview | None,
+    beneath: list[StoredProposal] | None = None,
 ) -> tuple[Json, Snapshot]:
     checked = tool.ask(state, Validate(tool=tool.definition, arguments=arguments))
     if checked.outcome != "delivered":
         raise tool.refusal(state, checked)
-    proposal, basis, shown = state.proposal, None, quirks.readable(tool.entry, arguments)
+    proposal, snapshot = state.proposal, Snapshot(kind="none")
     edited = proposal if proposal and not earlier and _was_read(tool, proposal, arguments) else None
     try:
-        now = _present(tool, state, arguments)
-        if now and tool.inferred:
-            _check_steady(tool, state, arguments, now)
+        if now := present(tool, state, arguments):
+            check_steady(tool, state, arguments, now)
     except Unreadable as error:
         if edited:
             # Without a reading, the edited write would be sent with no check at all.
             why = f"An edit is checked against the current state, which cannot be read. {error}"
             raise Refusal("upstream_error", f"Nothing ran. {why}", proposal_id=edited.id) from None
-        if isinstance(error, Unhelpful):
-            data = card.without_preview(shown) | {"notes": [str(error)]}
-        else:
-            data = card.unread(tool, shown, _read_or_none(tool, arguments), error)
+        data = unreadable_card(tool, arguments, error)
     else:
         # An edit is read afresh, which must not hide a change to what the reviewer was shown.
         if edited and recheck(tool, state, edited) is not None:
-            raise Refusal("conflict", f"Nothing ran. {_CHANGED}", proposal_id=edited.id)
-        data = card.previewed(tool, shown, *now) if now else card.without_preview(shown)
-        basis = now.prediction.basis if now else None
-        if earlier and _still_true(earlier, data, basis):
-            return dict(earlier.proposal_data), Snapshot(kind=data["preview_kind"], basis=basis)
+            raise Refusal("conflict", f"Nothing ran. {CHANGED}", proposal_id=edited.id)
+        if now and beneath:
+            alone, (now, beneath) = now, _after(state, beneath, tool, arguments, now)
+            snapshot.on_top_of = {each.id: groups.version(each) for each in beneath} or None
+            snapshot.needs_them = now.prediction.basis != alone.prediction.basis or None
+        data = card_of(tool, arguments, now)
+        if now:
+            snapshot.basis = now.prediction.basis
+            snapshot.thing = stacking.thing_of(tool, now.read) if now.is_exact else None
+        if earlier and _still_true(earlier, data, snapshot.basis):
+            snapshot.kind = data["preview_kind"]
+            return dict(earlier.proposal_data), snapshot
         if now and earlier and earlier.snapshot and earlier.snapshot.outdated:
-            data |= _changed_since(tool, state, arguments, earlier, now)
+            data |= changed_since(tool, state, arguments, earlier.proposal_data, now)
+    if snapshot.on_top_of:
+        data["on_top_of"] = [*snapshot.on_top_of][-1]
+    snapshot.kind = data["preview_kind"]
+    room = _PROPOSAL_BYTES - _bytes_taken(proposal, arguments)
+    return finished(tool, arguments, data, room), snapshot
+
+
+def finished(tool: Binding, arguments: Json, data: Json, room: int = _PROPOSAL_BYTES) -> Json:
+    """A card with what its tool's settings add to it, cut to `room` bytes."""
     if notes := quirks.notes(tool.entry, arguments):
-        data["notes"] = [*data.get("notes", ()), *notes]
-    data |= {"creates": tool.creates} if tool.creates else {}
-    data = card.within_size(tool, data, _PROPOSAL_BYTES - _bytes_taken(proposal, arguments))
-    return data, Snapshot(kind=data["preview_kind"], basis=basis)
-
-
-def _check_steady(tool: Binding, state: Context, arguments: Json, now: _Present) -> None:
-    """Give up on a list that changes at every read, since it would make every write stale."""
-    if now.reading.digest or surroundings.entries(tool, now.reading.value):
-        again = _present(tool, state, arguments, turn=2)
-        if again and again.prediction.basis != now.prediction.basis:
-            raise Unhelpful(tool, "gives another answer each time")
+        data = data | {"notes": [*data.get("notes", ()), *notes]}
+    return card.within_size(tool, data | ({"creates": tool.creates} if tool.creates else {}), room)
 
 
 def _still_true(earlier: Preview, data: Json, basis: str | None) -> bool:
@@ -184,51 +259,10 @@ def _still_true(earlier: Preview, data: Json, basis: str | None) -> bool:
     return unchanged and sorted(map(canonical, rows)) == sorted(map(canonical, shown))
 
 
-def _present(tool: Binding, state: Context, arguments: Json, turn: int = 1) -> _Present | None:
-    if (read := read_for(tool, arguments)) is None:
-        return None
-    reading = reading_of(tool, arguments, read, tool.ask(state, read.call, turn=turn))
-    return _Present(read, reading, predict(tool, arguments, read, reading))
-
-
-def _changed_since(
-    tool: Binding, state: Context, arguments: Json, earlier: Preview, now: _Present
-) -> Json:
-    """How the state differs from the one on an earlier card, and whether it ever holds still."""
-    shown = earlier.proposal_data
-    if "before" not in shown or shown.get("warning") or now.reading.digest:
-        return {}  # One of the two is too large to compare.
-
-    def record(reply: Any) -> Any:
-        return state_of(tool, reply, now.prediction.record_path)
-
-    was = MISSING if shown.get("absent") else record(shown["before"])
-    changes = list(differences(was, record(now.reading.value)))
-    found: Json = {"changed_since": card.change_rows(tool, changes, now.read, now.prediction)}
-    last = {tuple(row["path"]): row["after"] for row in shown.get("changed_since", ())}
-    restless = [each.path for each in changes if same(last.get(each.path, MISSING), each.before)]
-    with suppress(Unreadable):
-        again = _present(tool, state, arguments, turn=2)
-        if again and again.prediction.basis != now.prediction.basis:
-            moved = differences(record(now.reading.value), record(again.reading.value))
-            restless += [each.path for each in moved]
-    written = [each.path for each in now.prediction.changes or () if each.kind != "removed"]
-    names = sorted({label(path) for path in restless if path and path not in written})
-    advice = card.ignore_advice(tool, state.caller.workspace.id, names) if names else None
-    return found | {"advice": advice or shown.get("advice")}
-
-
-def _read_or_none(tool: Binding, arguments: Json) -> Read | None:
-    try:
-        return read_for(tool, arguments)
-    except Unreadable:
-        return None
-
-
 def _was_read(tool: Binding, proposal: StoredProposal, edited: Json) -> bool:
     """Whether an edit acts on the same thing whose state the reviewer was shown."""
     shown, now = (
-        _read_or_none(tool, each) for each in (proposal.payload.approved_arguments, edited)
+        read_or_none(tool, each) for each in (proposal.payload.approved_arguments, edited)
     )
     snapshot = proposal.payload.card.snapshot
     if not (shown and now and snapshot and snapshot.basis):

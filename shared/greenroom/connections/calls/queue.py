@@ -13,8 +13,8 @@ _NEXT_WAIT, _LONG_WAIT = timedelta(seconds=2), timedelta(minutes=1)
 PAGE = 20
 
 
-def job_id(state: Context, connection: str) -> str:
-    line = _IN_ORDER if state.caller.role == "person" else _ANY_ORDER
+def job_id(state: Context, connection: str, *, in_order: bool) -> str:
+    line = _IN_ORDER if in_order else _ANY_ORDER
     return f"{prefix(connection)}{line}.{state.serial:012d}"
 
 

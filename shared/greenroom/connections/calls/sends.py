@@ -6,12 +6,11 @@ from http import HTTPStatus
 from greenroom.base.aws.table import Conflict
 from greenroom.connections import failure_signs, health
 from greenroom.connections.binding import Binding, problem, words
-from greenroom.connections.calls import queue
-from greenroom.connections.calls.tools import PinnedTool
+from greenroom.connections.calls import last_check, plans, queue
 from greenroom.connections.jobs import Send
 from greenroom.connections.previews import observations
-from greenroom.connections.previews.prediction import predict
-from greenroom.connections.previews.reading import Read, Unreadable, read_for, reading_of
+from greenroom.connections.previews.present import read_or_none
+from greenroom.connections.previews.reading import Read
 from greenroom.connections.records import Connection
 from greenroom.connections.revisions import current
 from greenroom.connections.runner import relay
@@ -27,6 +26,7 @@ from greenroom.gate.model.steps import Observation
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record
+from greenroom.gate.values.references import references_in
 from greenroom.upstream.messages import DIRECT_SECONDS, Call, Reply
 from greenroom.upstream.runner.protocol import Claim, Report, Task
 
@@ -34,7 +34,6 @@ from greenroom.upstream.runner.protocol import Claim, Report, Task
 _REPORTING = timedelta(seconds=40)
 # The worker lives for a minute, which must hold the preview, the call and the last commit.
 _WORKER_SECONDS = 54
-_STALE = "Not sent. What the system holds has changed since this was approved."
 _ACCEPTED = "The system accepted this (HTTP 202), and has not yet confirmed that it is done."
 
 
@@ -121,6 +120,11 @@ def _with_arguments(state: Context, stored: StoredJob) -> Send:
         if not (proposal and proposal.status in APPROVALS and proposal.step.job_id == stored.id):
             raise Conflict
         job.arguments = proposal.payload.approved_arguments
+        if proposal.step.at:
+            job.arguments = proposal.set_steps()[proposal.step.at - 1].arguments
+            for _, it in references_in(job.arguments):
+                why = f"Not sent. The result of step {it.step} has no value at {it.path}."
+                raise Failed(Failure.NOT_DELIVERED, why)
     return job
 
 
@@ -139,11 +143,10 @@ def _holder(message: Claim | Report) -> str:
 
 
 def _tool(state: Context, job: Send) -> Binding:
-    tool = state.tool(job.tool)
-    if isinstance(tool, PinnedTool) and tool.writes:
-        connection, entry = tool.binding.connection, tool.binding.entry
+    if tool := plans.binding_of(state, job.tool):
+        connection, entry = tool.connection, tool.entry
         if (connection.id, entry.version, entry.state) == (job.connection_id, job.pinned, "pinned"):
-            return tool.binding
+            return tool
     raise Failed("stale", f"Not sent. {job.tool} was changed or removed since this was approved.")
 
 
@@ -152,10 +155,8 @@ def _preview(tool: Binding, job: Send) -> Call | None:
 
 
 def _read(tool: Binding, job: Send) -> Read | None:
-    try:
-        return read_for(tool, job.arguments) if job.basis else None
-    except Unreadable:
-        return None  # The preview's rule has changed, so the claim will fail as stale.
+    """None too if the preview's rule has changed, and then the claim fails as stale."""
+    return read_or_none(tool, job.arguments) if job.basis or job.is_step else None
 
 
 def _takes_if_match(tool: Binding) -> bool:
@@ -180,19 +181,7 @@ def _call(state: Context, tool: Binding, job: Send, stored: StoredJob) -> Call:
 def _claim(work: JobRun, job: Send, seen: Reply | None, holder: str | None = None) -> None:
     def check(state: Context) -> None:
         tool = _tool(state, job)
-        if job.basis is None:
-            return
-        if seen is None or (read := _read(tool, job)) is None:
-            raise Failed("stale", f"Not sent. The preview of {job.tool} has changed.")
-        try:
-            reading = reading_of(tool, job.arguments, read, seen)
-        except Unreadable as error:
-            if read.call.dry_run and seen.outcome == "upstream_error":
-                raise Failed("stale", f"Not sent. Its dry run fails now. {error}") from None
-            why = f"Connection {job.connection}: its present state could not be read. {error}"
-            raise NotDelivered(why, seen.retry_after) from None
-        if predict(tool, job.arguments, read, reading).basis != job.basis:
-            raise Failed("stale", _STALE)
+        last_check.check(state, tool, job, _read(tool, job), seen)
 
     timeout = _tool(work.state(), job).entry.timeout or DIRECT_SECONDS
     work.claim(check, within=timedelta(seconds=timeout) + _REPORTING, holder=holder)
@@ -222,6 +211,12 @@ def _record(
 
         def plan(state: Context) -> Plan:
             save = _with_observation(state, job, observed) if observed else []
+            if job.is_step:
+                save.append(
+                    plans.Executed.of(
+                        state, job.tool, _with_arguments(state, work.stored).arguments
+                    )
+                )
             return Plan(result=result, save=save, reschedule=queue.wake(state, job.connection))
 
         work.finish(plan, note=note)

@@ -6,10 +6,10 @@ from typing import Any
 
 from pydantic import ConfigDict
 
-from greenroom.connections.binding import READ_SECONDS, Binding
+from greenroom.connections.binding import READ_SECONDS, Binding, BoundTool
 from greenroom.connections.calls import plans
 from greenroom.connections.names import deleted_noun
-from greenroom.gate.context import ConnectedTool, Context
+from greenroom.gate.context import Context
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.tools.declarations import Pack
@@ -35,9 +35,7 @@ class ConnectionPack(Pack):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class PinnedTool(ConnectedTool):
-    binding: Binding
-
+class PinnedTool(BoundTool):
     @property
     def name(self) -> str:
         return self.binding.entry.name
@@ -65,7 +63,8 @@ class PinnedTool(ConnectedTool):
     def present_state(self, state: Context, proposal: StoredProposal) -> Json | None:
         from greenroom.connections.previews import observations  # An agent's call needs none.
 
-        return observations.present_state(self.binding, state, proposal)
+        arguments, card = proposal.payload.approved_arguments, proposal.payload.card
+        return observations.present_state(self.binding, state, arguments, card)
 
     @property
     def annotations(self) -> dict[str, bool]:

@@ -8,8 +8,8 @@ from greenroom.connections.previews.prediction import Prediction, predict, unign
 from greenroom.connections.previews.reading import Read, Reading, Unreadable, read_for, reading_of
 from greenroom.connections.previews.values import MISSING, FieldChange, at, differences, same
 from greenroom.gate.context import Context
-from greenroom.gate.model.steps import Observation
-from greenroom.gate.model.stored import StoredProposal
+from greenroom.gate.model.plans import StepCard
+from greenroom.gate.model.steps import Card, Observation
 from greenroom.gate.storage.records import Record
 from greenroom.upstream.messages import READ_ONLY, Json, Reply
 from greenroom.upstream.outlines import outline_of
@@ -50,9 +50,10 @@ def observe(tool: Binding, arguments: Json, before: Reply, after: Reply) -> Obse
     return Observation(changes=kept, as_predicted=_came_true(tool, prediction, was, now))
 
 
-def present_state(tool: Binding, state: Context, proposal: StoredProposal) -> Json | None:
+def present_state(
+    tool: Binding, state: Context, arguments: Json, shown: Card | StepCard
+) -> Json | None:
     """For a write whose outcome is unknown: what is there now, and which side that matches."""
-    arguments, shown = proposal.payload.approved_arguments, proposal.payload.card
     # A dry run tells what a second call would do, and not what is there.
     if not (shown.snapshot and shown.snapshot.basis) or tool.entry.dry_run_with:
         return None

@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
 from uuid import uuid4
@@ -16,7 +17,7 @@ from greenroom.gate.storage.records import claim_partition
 from greenroom.upstream.messages import Call, Discover, Reply, Unsent
 from greenroom.upstream.runner.protocol import IDLE_SECONDS, Report, Task
 
-__all__ = ["PREFIX", "answer", "ask", "offline_since", "take"]
+__all__ = ["PREFIX", "answer", "ask", "ask_all", "offline_since", "take"]
 
 # Tells a read's id from a write's.
 PREFIX = "read-"
@@ -31,32 +32,45 @@ claim_partition("runner-replies#{connection}", __name__)
 
 
 def ask(state: Context, connection: Connection, request: Call | Discover) -> Reply:
+    return ask_all(state, connection, [request])[0]
+
+
+def ask_all(
+    state: Context, connection: Connection, requests: Sequence[Call | Discover]
+) -> list[Reply]:
     if offline := offline_since(state, connection):
-        return Unsent("unavailable", offline).reply
+        return [Unsent("unavailable", offline).reply] * len(requests)
     clock, table, started = state.clock, state.table, state.clock.now()
     # With a second for the runner's own timeout to arrive, and one to answer the caller.
-    wait = timedelta(seconds=min(request.timeout + IDLE_SECONDS + 1, clock.remaining() - 1))
-    task = Task(id=f"{PREFIX}{uuid4().hex}", request=request)
-    if len(packed := zlib.compress(task.model_dump_json().encode(), 1)) > PART_BYTES:
-        return Unsent("invalid_arguments", "The arguments are too large for a read.").reply
-    asked, first = _read(connection, task.id), _part(connection, task.id, 0)
+    longest = max(each.timeout for each in requests)
+    wait = timedelta(seconds=min(longest + IDLE_SECONDS + 1, clock.remaining() - 1))
     until = int((started + min(wait, _TAKEN_WITHIN)).timestamp()) + 1
-    table.write(Put(asked, {"task": packed, "until": until, **_expiring(state)}))
-    while (waited := clock.now() - started) < wait:
-        clock.sleep(min(0.02 + waited.total_seconds() / 10, 0.25))
-        if item := table.get(first):
-            return _collect(state, connection, task.id, item)
-        if waited > _TAKEN_WITHIN and table.get(asked) and _remove(state, asked):
-            presume_gone(state, connection)
-            return Unsent(
-                "unavailable", "No runner took the call, so none seems to be online."
-            ).reply
-    if not _remove(state, asked):
-        # The runner may yet answer, and its answer may hold a secret.
-        job = Erasure(partition=first.pk, due=started + 2 * _KEPT).stored(state)
-        table.write(Put(job.ref.key, job.to_item()))
+    tasks = [Task(id=f"{PREFIX}{uuid4().hex}", request=each) for each in requests]
+    replies: dict[str, Reply] = {}
+    for task in tasks:
+        if len(packed := zlib.compress(task.model_dump_json().encode(), 1)) > PART_BYTES:
+            too_large = Unsent("invalid_arguments", "The arguments are too large for a read.")
+            replies[task.id] = too_large.reply
+        else:
+            item = {"task": packed, "until": until, **_expiring(state)}
+            table.write(Put(_read(connection, task.id), item))
     problem = f"Its runner did not answer within {wait.total_seconds():.0f} s."
-    return Unsent("unavailable", problem).reply
+    awaited = {_part(connection, it.id, 0): it.id for it in tasks if it.id not in replies}
+    while awaited and (waited := clock.now() - started) < wait:
+        clock.sleep(min(0.02 + waited.total_seconds() / 10, 0.25))
+        for key, item in table.get_many(list(awaited)).items():
+            id = awaited.pop(key)
+            replies[id] = _collect(state, connection, id, item)
+        oldest = next((_read(connection, id) for id in awaited.values()), None)
+        if oldest and waited > _TAKEN_WITHIN and not replies and table.get(oldest):
+            presume_gone(state, connection)
+            problem = "No runner took the call, so none seems to be online."
+            break
+    if taken := [key for key, id in awaited.items() if not _remove(state, _read(connection, id))]:
+        # The runner may yet answer, and its answer may hold a secret.
+        job = Erasure(partition=taken[0].pk, due=started + 2 * _KEPT).stored(state)
+        table.write(Put(job.ref.key, job.to_item()))
+    return [replies.get(task.id) or Unsent("unavailable", problem).reply for task in tasks]
 
 
 def take(state: Context, connection: Connection) -> list[Task]:

@@ -35,6 +35,8 @@ Transition = Literal[
     "edited",
     "rejected",
     "expired",
+    # One step of a change set, whose proposal goes on.
+    "step_executed",
     "executed",
     "failed",
     "dismissed",

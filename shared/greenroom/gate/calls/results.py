@@ -1,9 +1,11 @@
 """A write tool's answer: one flat object with the tool's own fields and the gate's."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from greenroom.base.errors import Refusal
-from greenroom.gate.model.proposal import APPROVALS, Proposal, Status
+from greenroom.gate.model.change_sets import listed
+from greenroom.gate.model.proposal import APPROVALS, Proposal, ProposalStep, Status
 from greenroom.gate.policy.rules import Effect, Verdict
 from greenroom.gate.tools.declarations import Tool
 from greenroom.gate.values.arguments import Model
@@ -46,11 +48,16 @@ def direct(result: Any, *, replayed: bool = False) -> Result:
     return {**(plain(result) or {}), **gate}
 
 
-def previewed(tool: Tool, proposal_data: dict[str, Any], verdict: Verdict | None) -> Result:
+def previewed(
+    tool: Tool,
+    proposal_data: dict[str, Any],
+    verdict: Verdict | None,
+    steps: Sequence[ProposalStep] = (),
+) -> Result:
     effect = verdict.effect if verdict else None
     gate = {"dry_run": True, "proposal_data": proposal_data, "policy_effect": effect}
     gate |= {"held_because": verdict.held_because} if verdict and verdict.held_because else {}
-    return direct(_previews(tool, proposal_data)) | gate
+    return direct(_steps(steps, cards=True) if steps else _previews(tool, proposal_data)) | gate
 
 
 def reported(tool: Tool, proposal: Proposal, *, replayed: bool = False) -> Result:
@@ -59,13 +66,19 @@ def reported(tool: Tool, proposal: Proposal, *, replayed: bool = False) -> Resul
         why = proposal.error.error if proposal.error else proposal.reason or "No reason was given."
         what = {"rejected": f"was rejected by {proposal.decided_by}"}.get(proposal.status)
         message = f"This call's proposal {what or proposal.status}: {why}"
-        details = {"reason": why} | ({"code": proposal.error.code} if proposal.error else {})
-        if "reopen" in proposal.ways_forward:
+        details: Result = {"reason": why} | (
+            {"code": proposal.error.code} if proposal.error else {}
+        )
+        if proposal.is_set and proposal.error:
+            details |= _steps(proposal.steps, cards=False) | {"next_step": _after_stop(proposal)}
+        elif "reopen" in proposal.ways_forward:
             details["next_step"] = _STALE
-            message = f"{message} {_STALE}"
+        message = f"{message} {details.get('next_step', '')}".strip()
         raise Refusal(proposal.status, message, details=details, proposal_id=proposal.id)
     pending = proposal.status == "pending"
     own = _previews(tool, proposal.proposal_data) if pending else proposal.result
+    if proposal.is_set:
+        own = _steps(proposal.steps, cards=pending)
     result = direct(own, replayed=replayed) | {
         "proposal_id": proposal.id,
         "proposal_status": proposal.status,
@@ -80,6 +93,22 @@ def _previews(tool: Tool, proposal_data: dict[str, Any]) -> Result:
     return {name: proposal_data[name] for name in tool.previews if name in proposal_data}
 
 
+def _steps(steps: Sequence[ProposalStep], *, cards: bool) -> Result:
+    """Without the arguments, which the agent has, and with cards only while they are news."""
+    left_out = ("arguments", *(() if cards else ("proposal_data", "observed")))
+    kept = [{k: v for k, v in plain(it).items() if k not in left_out} for it in steps]
+    return {"steps": [{k: v for k, v in it.items() if v is not None} for it in kept]}
+
+
+def _after_stop(proposal: Proposal) -> str:
+    done = [each.number for each in proposal.steps if each.status == "executed"]
+    happened = f"{listed(done).capitalize()} happened." if done else "No step is known to be done."
+    return (
+        f"{happened} A person can continue it or undo it, so check with get_proposal later, and "
+        "do not propose the same steps again."
+    )
+
+
 def _next_step(proposal: Proposal) -> str | None:
     follow = f"call get_proposal with proposal_id {proposal.id}"
     if proposal.status == "pending":
@@ -89,8 +118,11 @@ def _next_step(proposal: Proposal) -> str | None:
         who = f"{needed} people" if needed > 1 else "a person"
         return (
             f"{again}Nothing has changed yet because {who} must approve this; {follow} and "
-            f"wait_seconds {WAIT_SECONDS} for the verdict, and do not repeat the call. If it is "
-            "still pending after three tries, stop and say that it awaits review."
+            f"wait_seconds {WAIT_SECONDS} for the verdict, and do not repeat the call. A review "
+            "can take hours. If it is still pending after a few tries, tell the user that it "
+            "awaits review, with its proposal_id, and go on with other work. It stays open until "
+            f"{proposal.expires_at:%Y-%m-%d %H:%M} UTC. To pick it up later, even in another "
+            "session, call get_proposal with that id, or find it with list_inbox."
         )
     if proposal.unconfirmed:
         return f"{proposal.unconfirmed} Do not repeat it, and check before you rely on it."

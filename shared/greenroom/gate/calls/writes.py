@@ -10,15 +10,17 @@ from greenroom.gate.authorize import allows
 from greenroom.gate.calls import results
 from greenroom.gate.calls.confirmation import Confirmation
 from greenroom.gate.calls.results import Result
+from greenroom.gate.calls.set_verdicts import Judged, together
 from greenroom.gate.context import Context, Store
 from greenroom.gate.jobs.runs import await_job, run_inline
 from greenroom.gate.limits import budget_use, daily_limits
-from greenroom.gate.model.plans import Plan, Repeat
+from greenroom.gate.model.change_sets import steps_of
+from greenroom.gate.model.plans import PROPOSE_CHANGES, Plan, Repeat
 from greenroom.gate.model.proposal import POLICY, Proposal, Ruling
 from greenroom.gate.model.steps import Card, Payload, Step
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.policy.rules import Facts, Verdict
-from greenroom.gate.proposals import bookkeeping, quorum, rulings, visibility
+from greenroom.gate.proposals import bookkeeping, groups, quorum, rulings, visibility
 from greenroom.gate.proposals.autonomy import Evidence, draw
 from greenroom.gate.proposals.idempotency import (
     COOLING_OFF,
@@ -60,11 +62,13 @@ class WriteCall:
         self.store, self.caller, self.tool, self.arguments = store, caller, tool, arguments
         self.dry_run, self.justification = options.dry_run, options.justification or None
         self.proposer = caller.token_id or f"person:{caller.actor}"
-        self.gated = caller.role == "agent" and tool.agent_type is not None
+        self.sent = as_sent(arguments)
+        self.agent_type, self.is_set = tool.agent_type_for(self.sent), tool.name == PROPOSE_CHANGES
+        # Only a proposal can hold a change set's steps, so even a person's own is one.
+        self.gated = self.is_set or (caller.role == "agent" and self.agent_type is not None)
         self.id = store.new_id()
         self.draw = 1 if self.dry_run else draw(self.id)
         self.basis: str | None = None
-        self.sent = as_sent(arguments)
         self.call = digest([tool.name, self.sent])
         who, key = caller.token_id or caller.actor, options.idempotency_key
         self.keyed = key is not None
@@ -120,13 +124,24 @@ class WriteCall:
         self._spend_if_allowed(tx, plan)
         if self.confirmation and not self.dry_run:
             self.confirmation.check()
-        verdict = self._judge(state, plan)
+        judged = self._judge(state, plan)
+        if judged.verdict.effect == "review" and plan.if_held and (other := plan.if_held()):
+            again = self._judge(state, plan := other)
+            judged = judged if again.verdict.effect == "auto_approve" else again
         if self.dry_run:
-            if visibility.is_private(state, str(self.tool.agent_type)):
-                seen = visibility.of_dry_run(state, self._facts(plan), verdict)
-                return results.previewed(self.tool, *seen)
-            return results.previewed(self.tool, plan.proposal_data, verdict)
-        return self._propose(tx, plan, verdict) if self.gated else self._act(tx, plan)
+            return self._preview(state, plan, judged.verdict)
+        return self._propose(tx, plan, judged) if self.gated else self._act(tx, plan)
+
+    def _preview(self, state: Context, plan: Plan, verdict: Verdict) -> Result:
+        data, steps = plan.proposal_data, [it.seen() for it in steps_of(self.sent, plan.steps)]
+        if not visibility.is_private(state, str(self.agent_type)):
+            return results.previewed(self.tool, data, verdict, steps)
+        if self.is_set:
+            data, steps = visibility.of_set(state, data, steps)
+        else:
+            data = visibility.of_preview(state, data, self.sent)
+        tells = data.get("withheld") and visibility.verdict_tells(state, self._writes(state, plan))
+        return results.previewed(self.tool, data, None if tells else verdict, steps)
 
     def _preload(self, state: Context) -> list[Ref[Record]]:
         refs = [*self.tool.pack.preload, *self.tool.preload(self.arguments)]
@@ -143,7 +158,7 @@ class WriteCall:
         if policy:
             refs += rulings.likely_budgets(policy, facts, state.now)
         if not policy or policy.decide(facts).effect != "auto_approve":
-            refs.append(Tally.blank(state, state.now.date(), str(self.tool.agent_type)).ref)
+            refs.append(Tally.blank(state, state.now.date(), str(self.agent_type)).ref)
         return refs + daily_limits.preload(state)
 
     def _replay(self, state: Context) -> Result | None:
@@ -173,7 +188,8 @@ class WriteCall:
         result = self._recall(tx.state, repeat)
         if self.dry_run:
             plan = Plan(preview=result.get("proposal_data") or plain(repeat.result) or {})
-            preview = results.previewed(self.tool, plan.proposal_data, self._judge(tx.state, plan))
+            verdict = self._judge(tx.state, plan).verdict
+            preview = results.previewed(self.tool, plan.proposal_data, verdict)
             return result | preview | {"replayed": True}
         # A copy of a proposal's result would go out of date, and outlive its erasure.
         kept = None if repeat.proposal_id else plain(repeat.result)
@@ -228,38 +244,45 @@ class WriteCall:
             workspace = tx.state.workspace
             self.store.cache[self._policy_key] = workspace.policy
             _check_size(tx.state, plan)
-            if workspace.freeze or workspace.policy.denies_outright(self._facts(plan)):
+            writes = self._writes(tx.state, plan).values()
+            if workspace.freeze or any(map(workspace.policy.denies_outright, writes)):
                 return
-            if not rulings.denying_rule(tx.state, self._facts(plan)) or tx.state.question:
-                daily_limits.check_cap(tx.unit)
+            if not rulings.denying_rule(tx.state, *writes) or tx.state.question:
+                daily_limits.check_cap(tx.unit, len(writes))
         self.model_call.settle(tx.state)
 
     def _facts(self, plan: Plan) -> Facts:
         return Facts(self.tool, self.proposer, self.caller.name, self.sent, plan.proposal_data)
 
-    def _judge(self, state: Context, plan: Plan) -> Verdict:
+    def _writes(self, state: Context, plan: Plan) -> rulings.Writes:
+        return rulings.writes_in(state, self._facts(plan), plan.steps)
+
+    def _judge(self, state: Context, plan: Plan) -> Judged:
         if not self.gated:
-            return Verdict("auto_approve")
-        verdict = rulings.judge(state, self._facts(plan), self.draw)
+            return Judged(Verdict("auto_approve"), {})
+        writes = self._writes(state, plan)
+        verdicts = {number: rulings.judge(state, it, self.draw) for number, it in writes.items()}
+        if self.caller.role == "agent" and not self.dry_run:
+            for each in verdicts.values():
+                rulings.check_justified(each, self.justification)
+        judged = together(state, verdicts) if self.is_set else Judged.alone(verdicts[1])
+        verdict = judged.verdict
+        if self.caller.role != "agent" and verdict.effect != "deny":
+            return Judged(Verdict("review", verdict.rule), {})
         if plan.held_because and verdict.effect == "auto_approve":
-            verdict = Verdict("review", verdict.rule, held_because=plan.held_because)
-        if self.caller.role != "agent":
-            return verdict if verdict.effect == "deny" else Verdict("review", verdict.rule)
-        if not self.dry_run:
-            rulings.check_justified(verdict, self.justification)
-        return verdict
+            return Judged(Verdict("review", verdict.rule, held_because=plan.held_because), {})
+        return judged
 
     def _propose(
-        self, tx: Transaction, plan: Plan, verdict: Verdict
+        self, tx: Transaction, plan: Plan, judged: Judged
     ) -> Result | Unfinished | Refusal:
-        if verdict.effect == "deny":
-            return self._deny(tx, plan, verdict)
+        if (verdict := judged.verdict).effect == "deny":
+            return self._deny(tx, plan, judged)
         proposal, unfinished = self._draft(tx.state, plan, verdict), None
-        daily_limits.count(tx.unit, "proposals")
+        daily_limits.count(tx.unit, "proposals", len(self._writes(tx.state, plan)))
         tx.propose(proposal)
         if verdict.effect == "auto_approve":
-            if verdict.charge:
-                budget_use.take(tx.unit, proposal, verdict.charge)
+            budget_use.take(tx.unit, proposal, judged.charges)
             tx.advance(proposal, "auto_approved", actor=POLICY)
             unfinished = execute(tx, proposal, plan, POLICY)
             if proposal.status != "executed":
@@ -269,6 +292,8 @@ class WriteCall:
                 self.caller.sponsor if self.caller.token_id else self.caller.actor
             )
             quorum.refresh(tx.state, proposal)
+            if plan.snapshot and self.caller.token_id:
+                groups.join(tx.state, proposal, plan.snapshot)
             proposal.step.bases, proposal.payload.answer = [basis_of(plan)], self.model_call.answer
             until = proposal.expires_at + COOLING_OFF
             tx.save(
@@ -279,17 +304,19 @@ class WriteCall:
         self._committed = results.reported(self.tool, self._seen(tx.state, proposal))
         return unfinished or self._committed
 
-    def _deny(self, tx: Transaction, plan: Plan, verdict: Verdict) -> Refusal:
-        freeze = tx.state.workspace.freeze
+    def _deny(self, tx: Transaction, plan: Plan, judged: Judged) -> Refusal:
+        freeze, verdict = tx.state.workspace.freeze, judged.verdict
+        where = f"Step {judged.denied}: " if judged.denied else ""
+        refusal = Refusal("denied", where + verdict.refusal(freeze).message)
         if not daily_limits.has_room(tx.unit, "denials"):
-            return verdict.refusal(freeze)
+            return refusal
         daily_limits.count(tx.unit, "denials")
         proposal = self._draft(tx.state, plan, verdict)
         tx.propose(proposal)
-        tx.advance(proposal, "rejected", verdict.why_denied(freeze), actor=POLICY)
+        tx.advance(proposal, "rejected", where + verdict.why_denied(freeze), actor=POLICY)
         tx.file(proposal)
         self._keep(tx, proposal_id=self.id)
-        return verdict.refusal(freeze, self.id)
+        return Refusal("denied", refusal.message, proposal_id=self.id)
 
     def _draft(self, state: Context, plan: Plan, verdict: Verdict) -> StoredProposal:
         rule = verdict.rule
@@ -297,14 +324,17 @@ class WriteCall:
         payload = Payload(
             arguments=self.sent,
             card=Card(
-                summary=plan.summary, proposal_data=plan.proposal_data, snapshot=plan.snapshot
+                summary=plan.summary,
+                proposal_data=plan.proposal_data,
+                snapshot=plan.snapshot,
+                steps=list(plan.steps),
             ),
             held_because=verdict.held_because,
             justification=self.justification,
         )
         return StoredProposal(
             id=self.id,
-            agent_type=str(self.tool.agent_type),
+            agent_type=str(self.agent_type),
             token_id=self.proposer,
             token_name=self.caller.name,
             steps=[Step(tool=self.tool.name, payload=payload)],

@@ -70,7 +70,9 @@ def sweep(work: JobRun, job: Sweep) -> None:
     page = [
         *state.query(StoredProposal.within(), after=job.after, until=until, limit=_READ_AT_ONCE)
     ]
-    wanted = [each for each in page if job.tool in (None, each.step.tool) and not each.is_erased]
+    wanted = [
+        each for each in page if not each.is_erased and (not job.tool or _uses(each, job.tool))
+    ]
     notes = seals.notes_before(state, oldest_kept, 3 * AT_ONCE) if oldest_kept else []
     done = wanted[:AT_ONCE] if len(wanted) > AT_ONCE else page
     more = len(wanted) > AT_ONCE or len(page) == _READ_AT_ONCE or bool(notes)
@@ -91,10 +93,12 @@ def without_secrets(proposal: StoredProposal, secrets: Secrets) -> StoredProposa
     """Its salt and digests go too, since a guess at a secret could be checked against them."""
     erased = secrets.erased(proposal).model_copy(deep=True)
     payload, review = erased.payload, erased.review
-    payload.salt, review.printed = payload.salt and "", None
-    for card in (payload.card, payload.original, payload.approved):
-        if card and card.snapshot:
+    payload.salt, review.printed, review.offered = payload.salt and "", None, None
+    for card in filter(None, (payload.card, payload.original, payload.approved)):
+        if card.snapshot:
             card.snapshot = Snapshot(kind=card.snapshot.kind, outdated=True)
+        for step in card.steps:
+            step.snapshot = Snapshot(kind=step.snapshot.kind, outdated=True)
     for signature in review.signatures or ():
         signature.digest = ""
     return erased
@@ -110,6 +114,10 @@ def reasons_without_secrets(kept: SealedReasons, secrets: Secrets) -> SealedReas
         at: each for at, each in kept.reasons.items() if secrets.masked(each.text) == each.text
     }
     return kept.model_copy(update={"reasons": clean})
+
+
+def _uses(proposal: StoredProposal, tool: str) -> bool:
+    return tool in (proposal.step.tool, *(each.tool for each in proposal.payload.card.steps))
 
 
 def _erasable(state: Context, proposal_id: str) -> StoredProposal:

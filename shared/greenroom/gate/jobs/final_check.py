@@ -9,6 +9,7 @@ from greenroom.gate.model.jobs import Lock, StoredJob
 from greenroom.gate.model.plans import Effects, Plan
 from greenroom.gate.model.proposal import REVOKED, Failure
 from greenroom.gate.model.stored import StoredProposal
+from greenroom.gate.policy.rules import Facts
 from greenroom.gate.proposals import rulings
 from greenroom.gate.proposals.idempotency import basis_of
 from greenroom.gate.proposals.replans import Revocation
@@ -69,12 +70,17 @@ def check_allowed(state: Context, job: StoredJob) -> None:
         return
     if proposal.step.error and proposal.step.error.code == Failure.CANCELLED:
         raise Failed(Failure.CANCELLED, "Not sent. The proposal that it was part of was cancelled.")
+    if stopping := proposal.step.stopping:
+        raise Failed(stopping.code, stopping.error)
     if holds_erased(job.payload):
         raise Failed(Failure.NOT_DELIVERED, "Not sent. A secret that it needs has been erased.")
     if state.get(Revocation.key(token_id=proposal.token_id)):
         raise Failed("denied", f"Not sent. {REVOKED}")
-    tool = state.tool(proposal.step.tool)
-    if tool and (rule := rulings.denying_rule(state, rulings.as_approved(proposal, tool))):
+    check_rules(state, *rulings.as_approved(state, proposal).values())
+
+
+def check_rules(state: Context, *writes: Facts) -> None:
+    if rule := rulings.denying_rule(state, *writes):
         raise Failed("denied", f"Not sent. The policy rule {rule} now denies this.")
 
 

@@ -12,7 +12,7 @@ from greenroom.gate.jobs.final_check import Failed, Frozen, Later, NotDelivered,
 from greenroom.gate.jobs.work import JobRun, Overtaken
 from greenroom.gate.model.jobs import StoredJob
 from greenroom.gate.model.plans import Job, RetryPolicy
-from greenroom.gate.model.proposal import Failure
+from greenroom.gate.model.proposal import APPROVALS, Failure
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record, Ref
@@ -39,7 +39,9 @@ def await_job(store: Store, caller: Principal, stored: StoredJob) -> None:
             clock.sleep(pause := min(pause * 1.2, 0.5))
             state = store.view(caller, refs)
             proposal = state.get(StoredProposal.key(id=stored.proposal_id))
-            if state.get(stored.ref) is None or (proposal and proposal.step.delay):
+            # A change set goes from one job to the next.
+            goes_on = proposal and proposal.is_set and proposal.status in APPROVALS
+            if not (goes_on or state.get(stored.ref)) or (proposal and proposal.step.delay):
                 return
 
 

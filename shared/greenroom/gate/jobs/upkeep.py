@@ -2,12 +2,22 @@
 
 from itertools import islice
 
+from greenroom.base.aws.table import Conflict
 from greenroom.gate.audit import checkpoints
 from greenroom.gate.context import Context
+from greenroom.gate.jobs.final_check import Failed, Parked
 from greenroom.gate.jobs.work import JobRun
-from greenroom.gate.model.jobs import Checkpoint, Escalation, Expiry, Follow, Resume, StoredJob
+from greenroom.gate.model.jobs import (
+    Checkpoint,
+    Escalation,
+    Expiry,
+    Follow,
+    Resume,
+    StoredJob,
+    Turn,
+)
 from greenroom.gate.model.plans import Effects, Move
-from greenroom.gate.model.proposal import OVERDUE
+from greenroom.gate.model.proposal import APPROVALS, OVERDUE, Failure
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import lists
 from greenroom.gate.proposals.transaction import Transaction
@@ -44,6 +54,26 @@ def escalate(work: JobRun, job: Escalation) -> None:
             tx.record(proposal, "escalated", reason=f"Escalated to {to}.")
             proposal.review.escalated = proposal.decisions[-1].place
             tx.file(proposal)
+
+    work.commit(steps)
+
+
+@pack.job(Turn)
+def take_turn(work: JobRun, job: Turn) -> None:
+    def steps(tx: Transaction) -> None:
+        proposal = tx.state.get(StoredProposal.key(id=work.stored.proposal_id))
+        if not (proposal and proposal.step.job_id == work.stored.id and proposal.step.after):
+            raise Conflict  # The job became readable before its approval did.
+        first = lists.find(tx.state, proposal.step.after)
+        if first.status == "pending" or first.status in APPROVALS:
+            raise Parked(f"It waits for {first.id}, which was approved together with it.")
+        # A retry goes ahead of a failure that the person could already see.
+        known = proposal.was_retried and first.ending.place < proposal.approval.place
+        if first.status != "executed" and not known:
+            how = "is in doubt" if first.in_doubt else f"is {first.status}"
+            raise Failed(Failure.STOPPED, f"Not sent. It was to follow {first.id}, which {how}.")
+        proposal.step.job_id, proposal.step.delay = job.then.id, None
+        tx.save(proposal, job.then.model_copy(update={"due": tx.state.now}))
 
     work.commit(steps)
 

@@ -1,6 +1,6 @@
 """What each budget has used. It changes in the commit that approves, so it is exact."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from itertools import islice
 
@@ -36,16 +36,33 @@ def used(state: Context, charge: Charge) -> Decimal:
     return allowances.used(state, _blank(charge), charge.amount, charge.limit)
 
 
-def take(unit: UnitOfWork[Context], proposal: StoredProposal, charge: Charge) -> None:
-    allowances.take(unit, _blank(charge), charge.amount, charge.limit)
-    proposal.step.spent = Spent(window=charge.window, total=charge.total, amount=charge.amount)
+def take(unit: UnitOfWork[Context], proposal: StoredProposal, charges: dict[int, Charge]) -> None:
+    """`charges` are by the number of the step."""
+    for charge in summed(charges.values()):
+        allowances.take(unit, _blank(charge), charge.amount, charge.limit)
+    proposal.step.spent = [
+        Spent(window=it.window, total=it.total, amount=it.amount, step=number)
+        for number, it in charges.items()
+    ]
+
+
+def summed(charges: Iterable[Charge]) -> list[Charge]:
+    """One charge for each total."""
+    sums: dict[Ref[Spending], Charge] = {}
+    for charge in charges:
+        earlier = sums[ref(charge)].amount if ref(charge) in sums else 0
+        sums[ref(charge)] = charge._replace(amount=earlier + charge.amount)
+    return list(sums.values())
 
 
 def give_back(state: Context, proposal: StoredProposal) -> None:
-    if proposal.step.spent and (spending := state.get(ref(proposal.step.spent))):
-        spending.used -= proposal.step.spent.amount
-        state.stage([spending])
-    proposal.step.spent = None
+    """Return what was taken for the steps that have not happened."""
+    done = {each.number for each in proposal.payload.outcomes}
+    for spent in proposal.step.spent:
+        if spent.step not in done and (spending := state.get(ref(spent))):
+            spending.used -= spent.amount
+            state.stage([spending])
+    proposal.step.spent = []
 
 
 def budget_use(state: Context) -> Iterator[BudgetUse]:

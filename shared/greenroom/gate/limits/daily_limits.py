@@ -16,29 +16,30 @@ Counted = Literal["proposals", "denials"]
 
 # Past this many in a UTC day, a denied call is still denied, but leaves no proposal.
 DAILY_DENIALS = 1000
-_ONE = Decimal(1)
 
 
-def has_room(unit: UnitOfWork[Context], what: Counted) -> bool:
+def has_room(unit: UnitOfWork[Context], what: Counted, number: int = 1) -> bool:
     state, limit = unit.state, _limit(unit.state, what)
     if unit.head.has_lanes:
-        return allowances.used(state, _blank(state, what), _ONE, limit) < limit
-    return bool(getattr(unit.head, what) < limit)
+        return allowances.used(state, _blank(state, what), Decimal(number), limit) + number <= limit
+    return bool(getattr(unit.head, what) + number <= limit)
 
 
-def count(unit: UnitOfWork[Context], what: Counted) -> None:
+def count(unit: UnitOfWork[Context], what: Counted, number: int = 1) -> None:
     if unit.head.has_lanes:
-        allowances.take(unit, _blank(unit.state, what), _ONE, _limit(unit.state, what))
-    setattr(unit.head, what, getattr(unit.head, what) + 1)
+        allowances.take(unit, _blank(unit.state, what), Decimal(number), _limit(unit.state, what))
+    setattr(unit.head, what, getattr(unit.head, what) + number)
 
 
-def check_cap(unit: UnitOfWork[Context]) -> None:
-    if not has_room(unit, "proposals"):
+def check_cap(unit: UnitOfWork[Context], writes: int = 1) -> None:
+    """Each step of a change set counts as a proposal."""
+    if not has_room(unit, "proposals", writes):
+        used = "has used" if writes == 1 else f"has no room for {writes} more steps in"
         now, cap = unit.state.now, unit.state.workspace.daily_cap
         midnight = datetime.combine(now.date() + timedelta(days=1), time(), UTC)
         raise Refusal(
             "daily_cap",
-            f"This workspace has used its {cap} proposals for today. Reads still work; writes "
+            f"This workspace {used} its {cap} proposals for today. Reads still work; writes "
             "resume at midnight UTC, or when an admin raises daily_cap.",
             retry_after=int((midnight - now).total_seconds()) + 1,
         )

@@ -170,6 +170,20 @@ class Escalation(Job):
     proposal_id: str
 
 
+class Turn(Job):
+    """Holds a proposal's own job back until the proposal that it must follow is executed."""
+
+    kind = "turn"
+    external = True
+    marks_start = False
+
+    then: StoredJob
+
+    @staticmethod
+    def id_for(proposal_id: str) -> str:
+        return f"turn.{proposal_id}"
+
+
 class Follow(Job):
     """Runs a tool's `follow` for a verdict that was given on a machine without its pack."""
 

@@ -1,6 +1,6 @@
 """What a write tool returns. It describes a change; only the gate makes one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, ClassVar, Literal
@@ -10,6 +10,9 @@ from greenroom.gate.audit.events import Event
 from greenroom.gate.storage.records import Record, Ref
 from greenroom.gate.values.arguments import Model
 from greenroom.gate.values.canonical import plain
+
+# The tool of every change set.
+PROPOSE_CHANGES = "propose_changes"
 
 
 class RetryPolicy:
@@ -63,11 +66,29 @@ class Snapshot(Model):
     basis: str | None = None
     # Set when the state has changed since, or an earlier release read it.
     outdated: bool = False
+    # If it is exact, a digest that is the same for every write to the same thing.
+    thing: str | None = None
+    # The token's earlier proposals that it was previewed on top of, oldest first, each with the
+    # digest of its arguments; and whether it would be stale without them.
+    on_top_of: dict[str, str] | None = None
+    needs_them: bool | None = None
 
     @property
     def holds(self) -> bool:
         """Whether planning the write again may use this reading, and need not make another."""
         return self.kind != "unread" and not self.outdated
+
+
+class StepCard(Model):
+    """What a reviewer reads of one step of a change set."""
+
+    tool: str
+    summary: str
+    proposal_data: dict[str, Any]
+    snapshot: Snapshot
+    # The connection and the version of the tool that it was planned with.
+    pinned: tuple[str, str]
+    dropped_because: str | None = None
 
 
 @dataclass(frozen=True)
@@ -126,6 +147,10 @@ class Plan(Effects):
     finished: bool = True
     # For a connected write, whose `preview` has its changes too.
     snapshot: Snapshot | None = None
+    # For a change set.
+    steps: Sequence[StepCard] = ()
+    # Gives the plan to use instead, if any, should this one have to wait for a person.
+    if_held: "Callable[[], Plan | None] | None" = None
 
     @property
     def proposal_data(self) -> dict[str, Any]:

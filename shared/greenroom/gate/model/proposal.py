@@ -8,7 +8,7 @@ from pydantic import Field
 from greenroom.base.clock import millis
 from greenroom.gate.audit.log import Row
 from greenroom.gate.audit.seals import ERASED
-from greenroom.gate.model.plans import Snapshot
+from greenroom.gate.model.plans import PROPOSE_CHANGES, Snapshot, StepCard
 from greenroom.gate.policy.routing import Routing
 from greenroom.gate.values.arguments import Model
 from greenroom.gate.values.canonical import digest
@@ -17,6 +17,7 @@ Decision = Literal["approved", "edited", "auto_approved", "rejected"]
 Status = Literal["pending", Decision, "executed", "failed", "expired"]
 # The lists of proposals: one for each status, and three more.
 Shelf = Literal[Status, "all", "attention", "unfinished"]
+StepStatus = Literal["waiting", "executed", "failed", "dropped"]
 Way = Literal["cancel", "retry", "reopen", "resolve", "dismiss"]
 
 APPROVALS = ("approved", "edited", "auto_approved")
@@ -51,6 +52,8 @@ class Failure(Model):
     NOT_DELIVERED: ClassVar[str] = "not_delivered"
     CANCELLED: ClassVar[str] = "cancelled"
     STALE: ClassVar[str] = "stale"
+    # It was approved to follow another proposal, which did not happen.
+    STOPPED: ClassVar[str] = "stopped"
 
     code: str
     error: str
@@ -77,6 +80,7 @@ class Preview(Model):
     # The digest of the unmasked, salted preview. Set on callers' copies, which cannot compute it.
     true_digest: str | None = Field(None, exclude=True)
     snapshot: Snapshot | None = Field(None, exclude=True)
+    steps: list[StepCard] = Field(default_factory=list, exclude=True)
 
     @property
     def changes(self) -> list[dict[str, Any]]:
@@ -92,12 +96,15 @@ class Preview(Model):
         """What an approval is bound to. If a tool lists no changes, that is its summary."""
         read: Any = self.changes or self.summary
         if self.snapshot and "preview_kind" in self.proposal_data:
-            # Hash the basis in place of the state and of a failure's wording, either of which can
-            # differ at every read.
-            card = self.proposal_data | {"before": self.snapshot.basis, "warning": None}
-            read = [self.summary, card]
+            read = _bound(self.summary, self.proposal_data, self.snapshot)
+            read += [_bound(it.summary, it.proposal_data, it.snapshot) for it in self.steps]
         read = [read, self.revision] if self.revision else read
         return self.true_digest or digest([read, self.salt] if self.salt else read)[:32]
+
+
+def _bound(summary: str, card: dict[str, Any], snapshot: Snapshot) -> list[Any]:
+    """The basis stands for the state and for a failure's wording, which can differ at any read."""
+    return [summary, card | {"before": snapshot.basis, "warning": None}]
 
 
 class Delay(Model):
@@ -118,6 +125,24 @@ class Comment(Model):
     text: str
 
 
+class ProposalStep(Model):
+    """One connected write. The only step of a single write leaves the details to its proposal."""
+
+    number: int
+    tool: str
+    status: StepStatus
+    undoable: bool = False
+    undo_reason: str | None = None
+    arguments: dict[str, Any] | None = None
+    summary: str | None = None
+    proposal_data: dict[str, Any] | None = None
+    dropped_because: str | None = None
+    result: dict[str, Any] | None = None
+    observed: list[dict[str, Any]] | None = None
+    as_predicted: bool | None = None
+    error: Failure | None = None
+
+
 class History(Model):
     """Who asked and when, and each transition since. None of it is ever erased but the reasons."""
 
@@ -132,6 +157,8 @@ class History(Model):
     decisions: list[Row] = Field(default_factory=list)
     # A warning on one that was open in a restored table, since it may have run after the backup.
     possibly_done: str | None = Field(None, exclude_if=lambda warning: warning is None)
+    # Shared by a token's connected writes that came close together and waited for a person.
+    group: str | None = Field(None, exclude_if=lambda group: group is None)
 
     @property
     def ended_at(self) -> datetime | None:
@@ -144,6 +171,21 @@ class History(Model):
         again = [row for row in self.decisions if row.transition == "reopened"]
         return again[-1] if again else self.decisions[0]
 
+    @property
+    def approval(self) -> Row:
+        """The audit row that last approved it: a verdict or a retry."""
+        return [row for row in self.decisions if row.transition in APPROVALS][-1]
+
+    @property
+    def ending(self) -> Row:
+        return [row for row in self.decisions if row.transition in ENDINGS][-1]
+
+    @property
+    def was_retried(self) -> bool:
+        """Whether it has been approved more than once since it was last pending."""
+        since = self.decisions[self.decisions.index(self.opening) :]
+        return sum(row.transition in APPROVALS for row in since) > 1
+
     def attempts(self) -> int:
         return sum(row.transition in APPROVALS for row in self.decisions)
 
@@ -154,6 +196,8 @@ class Proposal(History):
     # While it is pending, this describes what was last shown. Afterwards, what was approved.
     summary: str
     proposal_data: dict[str, Any]
+    # Empty for a pack's tool.
+    steps: list[ProposalStep] = Field(default_factory=list, exclude_if=lambda steps: not steps)
     # The preview of the agent's own version, if a reviewer changed it.
     original: Preview | None = None
     held_because: str | None = None
@@ -181,6 +225,10 @@ class Proposal(History):
     attempt: int
     true_digest: str | None = Field(None, exclude=True)
     snapshot: Snapshot | None = Field(None, exclude=True)
+
+    @property
+    def is_set(self) -> bool:
+        return self.tool == PROPOSE_CHANGES
 
     @property
     def reviewed(self) -> bool:

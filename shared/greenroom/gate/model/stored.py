@@ -6,9 +6,12 @@ from typing import Self
 
 from pydantic import Field
 
-from greenroom.base.aws.items import Item
+from greenroom.base import exact_json
+from greenroom.base.aws.items import FORMAT, Item
 from greenroom.base.errors import Refusal
 from greenroom.gate.audit.seals import ERASED
+from greenroom.gate.model.change_sets import SetStep, steps_of, undo_of
+from greenroom.gate.model.plans import PROPOSE_CHANGES
 from greenroom.gate.model.proposal import (
     APPROVALS,
     FIXED_REASONS,
@@ -21,9 +24,10 @@ from greenroom.gate.model.proposal import (
     History,
     Preview,
     Proposal,
+    ProposalStep,
     Way,
 )
-from greenroom.gate.model.steps import Card, LargePayload, Payload, Step
+from greenroom.gate.model.steps import Card, Payload, PayloadPiece, Step
 from greenroom.gate.model.transitions import Stage
 from greenroom.gate.policy.routing import Routing
 from greenroom.gate.storage.principal import Principal
@@ -36,6 +40,8 @@ from greenroom.gate.values.masks import Secrets, holds_erased
 ROUTINE, _ROUTINE_SHELVES = "routine", ("all", "auto_approved", "executed")
 # Past this, a second item costs less than rewriting the payload with every change.
 _INLINE_BYTES = 16_000
+# An item holds 400 KB, and a transaction 4 MB.
+_PIECE_BYTES, _MOST_PIECES = 390_000, 12
 
 
 def shelves_of(name: str) -> list[str]:
@@ -58,6 +64,8 @@ class Review(Model):
     comments: list[Comment] = Field(default_factory=list, exclude_if=lambda each: not each)
     # The digest of the preview that the command line last showed, if an edit could replace it.
     printed: str | None = None
+    # The digest of an edited change set's preview that was last given in place of running it.
+    offered: str | None = None
     # The place in the log at which it was escalated, for as long as it is pending.
     escalated: int | None = None
     decision: Decision | None = None
@@ -91,6 +99,9 @@ class StoredProposal(History, Record):
     attention: int | None = None
     # Whether a rule approved it and it ran, all in the commit that proposed it.
     routine: bool | None = None
+    # The proposals of its group that came before it, and those that were approved to follow it.
+    earlier: list[str] | None = None
+    followers: list[str] | None = None
 
     @property
     def step(self) -> Step:
@@ -102,12 +113,29 @@ class StoredProposal(History, Record):
         return self.step.payload
 
     @property
+    def is_set(self) -> bool:
+        return self.step.tool == PROPOSE_CHANGES
+
+    def set_steps(self) -> list[SetStep]:
+        """A change set's steps, as they were last shown or approved."""
+        payload = self.payload
+        return steps_of(payload.approved_arguments, payload.card.steps, payload.outcomes)
+
+    @property
+    def tools(self) -> list[str]:
+        """The tools that it would call, each named once."""
+        kept = (each.tool for each in self.payload.card.steps if not each.dropped_because)
+        return list(dict.fromkeys(kept)) or [self.step.tool]
+
+    @property
     def stage(self) -> Stage:
         code = self.step.error and self.step.error.code
         if code == Failure.UNKNOWN:
             return "in doubt"
         if code == Failure.STALE and self.payload.card.snapshot:
             return "stale"
+        if code and self.is_set:
+            return "stopped set"
         ran_at_once = self.status == "executed" and not self.step.job_id
         return "executed with no job" if ran_at_once else self.status
 
@@ -122,7 +150,8 @@ class StoredProposal(History, Record):
     @property
     def idempotency_key(self) -> str:
         """Each retry gets a new key, since a server would answer the old one with its old error."""
-        return f"{self.id}-{self.attempts()}" if self.attempts() > 1 else self.id
+        key = f"{self.id}.{self.step.at}" if self.step.at else self.id
+        return f"{key}-{self.attempts()}" if self.attempts() > 1 else key
 
     @property
     def revision(self) -> str | None:
@@ -162,6 +191,7 @@ class StoredProposal(History, Record):
         parts = (self, review, self.step, self.payload, self.payload.card)
         fields = {name: value for part in parts for name, value in vars(part).items()} | {
             "original": self.original,
+            "steps": self._steps_seen(),
             "observed": observed and observed.changes,
             "as_predicted": observed and observed.as_predicted,
             "approvals": review.approvals(),
@@ -170,6 +200,10 @@ class StoredProposal(History, Record):
             "attempt": self.attempts(),
             "true_digest": self.shown.digest,
         }
+        if self.is_set:
+            # Its steps have their arguments and their cards, which may be a megabyte.
+            fields["arguments"] = {"title": self.payload.card.summary}
+            fields["original"] = self.original and self.original.model_copy(update={"steps": []})
         if now and self.overdue(now):
             fields |= {"status": "expired", "reason": OVERDUE, "decided_at": self.expires_at}
         return Proposal(**{name: fields[name] for name in Proposal.model_fields})
@@ -179,7 +213,7 @@ class StoredProposal(History, Record):
         erased = self.model_copy(deep=True)
         review, step = erased.review, erased.step
         step.payload, step.delay, step.secret_paths = Payload.erased(), None, None
-        review.comments, review.reason, review.printed = [], None, None
+        review.comments, review.reason, review.printed, review.offered = [], None, None, None
         erased.possibly_done = None
         for row in erased.decisions:
             if row.reason and row.reason not in FIXED_REASONS:
@@ -224,20 +258,43 @@ class StoredProposal(History, Record):
         return {"zip": True}
 
     def _items(self) -> dict[Ref[Record], Item | None]:
-        whole, apart = self.to_item(), LargePayload.key(proposal_id=self.id)
+        whole = self.to_item()
+        if len(whole["data"]) <= _INLINE_BYTES and not self.step.apart:
+            return {self.ref: whole}
+        gone: dict[Ref[Record], Item | None] = dict.fromkeys(self._piece_keys(_MOST_PIECES))
         if len(whole["data"]) <= _INLINE_BYTES:
-            inline = self._with_step(apart=None).to_item() if self.step.apart else whole
-            return {self.ref: inline, apart: None}
-        large = LargePayload(proposal_id=self.id, payload=self.payload).to_item()
-        rest = self._with_step(payload=Payload.erased(), apart=_version(large))
-        return {self.ref: rest.to_item(), apart: large}
+            return gone | {self.ref: self._with_step(apart=None).to_item()}
+        pieces = _in_pieces(self.payload)
+        rest = self._with_step(payload=Payload.erased(), apart=[*map(_version, pieces)])
+        return gone | {self.ref: rest.to_item()} | dict(zip(gone, pieces, strict=False))
 
-    def _part(self) -> Ref[Record] | None:
-        return LargePayload.key(proposal_id=self.id) if self.step.apart else None
+    def _parts(self) -> list[Ref[Record]]:
+        return self._piece_keys(len(self.step.apart)) if self.step.apart else []
 
-    def _join(self, part: Item) -> bool:
-        self.step.payload = LargePayload.from_item(part).payload
-        return _version(part) == self.step.apart
+    def _join(self, parts: list[Item]) -> bool:
+        if [*map(_version, parts)] != self.step.apart:
+            return False
+        text = "".join(each["data"] for each in parts)
+        self.step.payload = (
+            Payload.model_validate(exact_json.loads(text))
+            if parts[0].get("exact")
+            else Payload.model_validate_json(text)
+        )
+        return True
+
+    def _piece_keys(self, count: int) -> list[Ref[Record]]:
+        return [PayloadPiece.key(proposal_id=self.id, number=each) for each in range(count)]
+
+    def _steps_seen(self) -> list[ProposalStep]:
+        call, card = self.step, self.payload.card
+        # A step that was cancelled, or that waits for an earlier proposal, was never tried.
+        untried = (Failure.CANCELLED, Failure.STOPPED)
+        error = call.error if call.error and call.error.code not in untried else None
+        if self.is_set or not card.snapshot:
+            return [it.seen(error if it.number == call.at else None) for it in self.set_steps()]
+        status = "executed" if self.status == "executed" else "failed" if error else "waiting"
+        only = {"number": 1, "tool": call.tool, "status": status, **undo_of(card.proposal_data)}
+        return [ProposalStep.model_construct(**only)]
 
     def _with_step(self, **changes: object) -> Self:
         return self.model_copy(update={"steps": [self.step.model_copy(update=changes)]})
@@ -249,10 +306,25 @@ class StoredProposal(History, Record):
             return []
         if self.in_doubt:
             return ["resolve"]
-        again: Way = "reopen" if self.stage == "stale" else "retry"
-        lost = self.is_erased or holds_erased(self.payload.approved_arguments)
-        ways: list[Way] = [] if lost else [again]
+        ways: list[Way] = ["reopen" if self.stage == "stale" else "retry"]
+        if self.stage == "stopped set":
+            ways.append("reopen")  # That is how its failed step can be edited or dropped.
+        if self.is_erased or holds_erased(self.payload.approved_arguments):
+            ways = []
         return [*ways, "dismiss"] if self.attention else ways
+
+
+def _in_pieces(payload: Payload) -> list[Item]:
+    text, exact = exact_json.model_text(payload, by_alias=False, exclude_none=True)
+    rest, pieces = text.encode(), []
+    while rest:
+        # A character that the cut goes through belongs to the next piece.
+        piece = rest[:_PIECE_BYTES].decode(errors="ignore")
+        pieces.append(
+            {"v": FORMAT, "data": piece, "zip": True, **({"exact": True} if exact else {})}
+        )
+        rest = rest[len(piece.encode()) :]
+    return pieces
 
 
 def _version(item: Item) -> str:

@@ -5,7 +5,7 @@ from typing import Literal
 from greenroom.gate.model.proposal import Status
 
 # A status, or a special case of one that allows different transitions.
-Stage = Literal[Status, "in doubt", "stale", "executed with no job"]
+Stage = Literal[Status, "in doubt", "stale", "stopped set", "executed with no job"]
 
 TRANSITIONS: dict[Stage, tuple[Status, ...]] = {
     "pending": ("approved", "edited", "auto_approved", "rejected", "expired"),
@@ -15,6 +15,8 @@ TRANSITIONS: dict[Stage, tuple[Status, ...]] = {
     "failed": ("approved",),
     "in doubt": ("executed", "failed", "approved"),
     "stale": ("pending",),
+    # A change set that failed for any other reason.
+    "stopped set": ("approved", "pending"),
     # A pack may take back what it recorded, such as "this was sent by hand".
     "executed with no job": ("approved",),
     "executed": (),

@@ -1,6 +1,8 @@
 """Who may decide a proposal, how many must approve it, and who joins them after a delay."""
 
+from collections.abc import Sequence
 from datetime import datetime
+from itertools import chain
 from typing import Annotated, Self
 
 from pydantic import Field, StringConstraints
@@ -19,8 +21,8 @@ class Escalate(Input):
     to: Reviewers
 
 
-class Routing(Model):
-    """What the policy asks of one proposal's reviewers."""
+class Requirement(Model):
+    """What a rule asks of a write's reviewers."""
 
     # None means anyone who can review.
     reviewers: list[str] | None = None
@@ -46,3 +48,39 @@ class Routing(Model):
                 "excluded": self.excluded or newer.excluded,
             }
         )
+
+
+class StepRequirement(Requirement):
+    """What some steps of a change set ask, and how many of the approvals so far count for it."""
+
+    steps: list[int]
+    given: int = 0
+
+
+class Routing(Requirement):
+    """What the policy asks of one proposal's reviewers."""
+
+    # A change set must meet each of these. The other fields then only sum them up.
+    each: list[StepRequirement] = Field(default_factory=list, exclude_if=lambda each: not each)
+
+    @classmethod
+    def of_all(cls, each: list[StepRequirement], signed: int) -> Self:
+        """`approvals` is what it takes if nobody is in two of the groups that are named."""
+        missing: dict[tuple[str, ...], int] = {}
+        for it in each:
+            names = tuple(it.reviewers or ())
+            missing[names] = max(missing.get(names, 0), it.approvals - it.given)
+        anyone = missing.pop((), None)
+        times = [it.escalates_at for it in each if it.escalates_at]
+        return cls(
+            reviewers=[*dict.fromkeys(chain(*missing))] if anyone is None else None,
+            approvals=signed + max(anyone or 0, sum(missing.values())),
+            escalates_at=min(times, default=None),
+            escalates_to=[*dict.fromkeys(chain(*(it.escalates_to or () for it in each)))] or None,
+            excluded=each[0].excluded if all(it.excluded for it in each) else None,
+            each=each,
+        )
+
+    @property
+    def requirements(self) -> Sequence[Requirement]:
+        return self.each or [self]

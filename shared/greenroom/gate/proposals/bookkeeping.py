@@ -1,10 +1,11 @@
 """What follows from a proposal's status: its lists, timers and evidence."""
 
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from greenroom.gate.audit import log as audit
 from greenroom.gate.context import Context
-from greenroom.gate.model.jobs import Checkpoint, Erasure, Escalation, Expiry, StoredJob
+from greenroom.gate.model.jobs import Checkpoint, Erasure, Escalation, Expiry, StoredJob, Turn
 from greenroom.gate.model.proposal import POLICY, SECRETS_KEPT
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import autonomy
@@ -12,12 +13,14 @@ from greenroom.gate.proposals.autonomy import Evidence
 from greenroom.gate.proposals.idempotency import IdempotencyRecord
 from greenroom.gate.storage.head import LANDING
 from greenroom.gate.storage.unit_of_work import UnitOfWork
+from greenroom.gate.tools.catalogue import MissingPack
 from greenroom.gate.tools.declarations import Tool
 from greenroom.gate.values.masks import Secrets
 
 # Only a proposal that expires this soon gets a timer. The five-minute sweep expires the others.
 _TIMED_EXPIRY = timedelta(hours=1)
 _CHECKPOINT_SECONDS = 300
+_MOST_TOOLS = 15
 
 
 def move_listings(state: Context, before: StoredProposal | None, proposal: StoredProposal) -> None:
@@ -47,6 +50,13 @@ def time_expiry(state: Context, proposal: StoredProposal, *, new: bool) -> None:
         state.stage(delete=[StoredJob.key(id=job_id)])
 
 
+def wake_followers(state: Context, proposal: StoredProposal) -> None:
+    for job in state.get_many(StoredJob.key(id=Turn.id_for(it)) for it in proposal.followers or ()):
+        # The job must change, or a worker that has just decided to wait would not notice.
+        woken = {"held": None, "due": state.now, "tries": job.tries + 1}
+        state.stage([job.model_copy(update=woken)])
+
+
 def time_erasure(state: Context, proposal: StoredProposal) -> bool:
     """Schedule the erasure of an ended proposal's secrets, and return whether it has any."""
     if not (proposal.payload.salt is not None and proposal.ended_at and proposal.secrets()):
@@ -66,17 +76,31 @@ def keep_receipt(state: Context, receipt: IdempotencyRecord, secrets: Secrets) -
         state.stage([Erasure(partition=receipt.ref.key.pk, due=due).stored(state)])
 
 
-def update_evidence(
-    state: Context, log: audit.Writer, proposal: StoredProposal, tool: Tool | None
+def update_evidence(state: Context, log: audit.Writer, proposal: StoredProposal) -> None:
+    """A verdict on a change set counts once for each of its tools, as far as a commit has room."""
+    tools: dict[str, Tool | None] = dict.fromkeys(proposal.tools)
+    with suppress(MissingPack):
+        tools = {name: state.tool(name) for name in tools}
+
+    def has_no_stake(name: str) -> bool:
+        rules = state.workspace.policy.rules_for(tool) if (tool := tools[name]) else []
+        return not any(rule.earned for rule in rules)
+
+    names = sorted(tools, key=has_no_stake)[:_MOST_TOOLS]
+    state.load(Evidence.key(token_id=proposal.token_id, tool=name) for name in names)
+    for name in names:
+        _update_evidence(state, log, proposal, name, tools[name])
+
+
+def _update_evidence(
+    state: Context, log: audit.Writer, proposal: StoredProposal, name: str, tool: Tool | None
 ) -> None:
     """Add a verdict to the token's evidence, and log any autonomy that it gains or loses.
 
     `tool` is None if its pack is not installed. Only a rejection is possible then, and that can
     only take autonomy away.
     """
-    blank = Evidence(
-        token_id=proposal.token_id, token_name=proposal.token_name, tool=proposal.step.tool
-    )
+    blank = Evidence(token_id=proposal.token_id, token_name=proposal.token_name, tool=name)
     before = state.peek(blank.ref) or blank
     evidence, spot_check = before.model_copy(), proposal.policy.spot_check
     by_policy = proposal.review.decided_by == POLICY

@@ -53,6 +53,10 @@ def present(state: Context, proposal: StoredProposal, now: datetime | None = Non
     return visibility.of_proposal(state, quorum.present(state, proposal, now))
 
 
+def is_destructive(state: Context, proposal: StoredProposal) -> bool:
+    return any(tool and tool.destructive for tool in map(state.tool, proposal.tools))
+
+
 def _may_see(state: Context, proposal: StoredProposal) -> bool:
     if not state.caller.has(proposal.agent_type):
         return False

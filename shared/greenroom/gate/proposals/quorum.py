@@ -3,14 +3,15 @@
 from datetime import datetime
 
 from greenroom.base.errors import Refusal
-from greenroom.gate.authorize import Routed, allows, authorize, refusal
+from greenroom.gate.authorize import Routed, refusal
 from greenroom.gate.context import Context
 from greenroom.gate.model.proposal import Proposal
 from greenroom.gate.model.stored import Signature, StoredProposal
-from greenroom.gate.policy.routing import Routing
+from greenroom.gate.policy.routing import Requirement, Routing, StepRequirement
 from greenroom.gate.proposals import rulings, secret_masks
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.tools.catalogue import MissingPack
+from greenroom.gate.values.canonical import canonical
 
 
 def refresh(state: Context, proposal: StoredProposal, since: datetime | None = None) -> None:
@@ -18,24 +19,29 @@ def refresh(state: Context, proposal: StoredProposal, since: datetime | None = N
 
     A delay before escalation runs from `since`, by default the time of proposing.
     """
-    policy = state.workspace.policy
+    review = proposal.review
     try:
-        tool = state.tool(proposal.step.tool) if policy.routes else None
+        writes = rulings.as_approved(state, proposal) if state.workspace.policy.routes else {}
     except MissingPack:
-        tool = None  # The stored routing stands. Nothing can be approved without the pack.
-    if tool:
-        routing = proposal.review.routing or Routing()
-        rules = policy.routing_rules(rulings.as_approved(proposal, tool))
+        writes = {}  # The stored routing stands. Nothing can be approved without the pack.
+    asked = {
+        number: [
+            rule.routing(since or proposal.opening.at, review.sponsor)
+            for rule in state.workspace.policy.routing_rules(facts)
+        ]
+        for number, facts in writes.items()
+    }
+    routing = review.routing or Routing()
+    if proposal.is_set:
+        routing = Routing(each=_of_steps(proposal, routing.each, asked))
+    else:
         # Several rules apply if one's condition raised an error. The last one applied names the
         # reviewers, so end with the rule that needs most approvals, or the earliest of those.
-        strictest_first = sorted(rules, key=lambda each: each.approvals or 1, reverse=True)
-        for rule in reversed(strictest_first):
-            routing = routing.tightened(
-                rule.routing(since or proposal.opening.at, proposal.review.sponsor)
-            )
-        proposal.review.routing = None if routing == Routing() else routing
-    counted = [each for each in proposal.review.signatures or () if _counts(state, proposal, each)]
-    proposal.review.signatures = counted or None
+        strictest_first = sorted(asked.get(1, ()), key=lambda each: each.approvals, reverse=True)
+        for each in reversed(strictest_first):
+            routing = routing.tightened(each)
+    review.routing = None if routing == Routing() else routing
+    _count(state, proposal)
 
 
 def present(state: Context, proposal: StoredProposal, now: datetime | None = None) -> Proposal:
@@ -47,14 +53,13 @@ def present(state: Context, proposal: StoredProposal, now: datetime | None = Non
 
 
 def check_decider(state: Context, proposal: StoredProposal, *, approving: bool) -> None:
-    routed = _routed(state, proposal.review.routing, approving=approving)
-    authorize(state.caller, "proposals.decide", routed)
+    if barred := _barred(state, state.caller, proposal.review.routing, approving=approving):
+        raise barred
 
 
 def why_not(state: Context, proposal: Proposal, *, approving: bool) -> Refusal | None:
     """Why the caller cannot approve this as it stands, or cannot reject it."""
-    routed = _routed(state, proposal.routing, approving=approving)
-    if barred := refusal(state.caller, "proposals.decide", routed):
+    if barred := _barred(state, state.caller, proposal.routing, approving=approving):
         return barred
     signed = any(each.by == state.caller.actor for each in proposal.approvals)
     if approving and signed and proposal.status == "pending":
@@ -81,23 +86,72 @@ def sign(state: Context, proposal: StoredProposal, *, edited: bool) -> bool:
         raise barred
     by, seat = state.caller.actor, _find_person(state, state.caller.actor)[1]
     mine = Signature(by=by, at=state.now, seat=seat, digest=proposal.shown.digest)
-    if not _counts(state, proposal, mine):
-        raise Refusal("forbidden", "Your role here has just changed, so nothing was approved.")
     proposal.review.signatures = [*(proposal.review.signatures or ()), mine]
+    _count(state, proposal)
+    if mine not in (proposal.review.signatures or ()):
+        raise Refusal("forbidden", "Your role here has just changed, so nothing was approved.")
     return len(proposal.review.signatures) >= proposal.review.routing.approvals
 
 
-def _routed(state: Context, routing: Routing | None, *, approving: bool) -> Routed:
-    routing = routing or Routing()
-    return Routed(routing.deciders(state.now), routing.excluded, approving)
+def _of_steps(
+    proposal: StoredProposal, earlier: list[StepRequirement], asked: dict[int, list[Routing]]
+) -> list[StepRequirement]:
+    """What the steps still to be sent ask. As for one write, that never becomes less."""
+    found: dict[str, StepRequirement] = {}
+    for number in (each.number for each in proposal.set_steps() if each.is_waiting):
+        old = [_bare(each) for each in earlier if number in each.steps]
+        new = [_bare(each) for each in asked.get(number, ()) if each != Routing()]
+        # Every rule that may match applies, if a value that one reads is not known yet.
+        if len(old) == len(new) == 1:
+            new = [old[0].tightened(new[0])]
+        elif not {*map(_who, new)} - {*map(_who, old)}:
+            new = old
+        else:
+            new += [each for each in old if _who(each) not in map(_who, new)]
+        for each in new:
+            found.setdefault(canonical(each), StepRequirement(**dict(each), steps=[]))
+            found[canonical(each)].steps.append(number)
+    return list(found.values())
 
 
-def _counts(state: Context, proposal: StoredProposal, signature: Signature) -> bool:
-    approver, seat = _find_person(state, signature.by)
-    if approver is None or seat != signature.seat or signature.digest != proposal.shown.digest:
-        return False
-    routed = _routed(state, proposal.review.routing, approving=True)
-    return allows(approver, "proposals.decide", routed)
+def _bare(requirement: Requirement) -> Requirement:
+    return Requirement(**{name: getattr(requirement, name) for name in Requirement.model_fields})
+
+
+def _who(requirement: Requirement) -> str:
+    return canonical(requirement.model_copy(update={"escalates_at": None}))
+
+
+def _count(state: Context, proposal: StoredProposal) -> None:
+    """Keep the signatures that still count, and see which of a set's requirements they meet."""
+    review, approvers = proposal.review, {}
+    shown = review.signatures and proposal.shown.digest
+    for each in review.signatures or ():
+        person, seat = _find_person(state, each.by)
+        is_current = person and (seat, shown) == (each.seat, each.digest)
+        if person and is_current and not _barred(state, person, review.routing, approving=True):
+            approvers[each.by] = each, person
+    review.signatures = [signature for signature, _ in approvers.values()] or None
+    if review.routing and (requirements := review.routing.each):
+        for it in requirements:
+            it.given = sum(not _refusal(state, who, it, True) for _, who in approvers.values())
+        review.routing = Routing.of_all(requirements, len(approvers))
+
+
+def _barred(
+    state: Context, person: Principal, routing: Routing | None, *, approving: bool
+) -> Refusal | None:
+    """Whoever may decide any step of a change set has a say in it."""
+    requirements = (routing or Routing()).requirements
+    refusals = [_refusal(state, person, each, approving) for each in requirements]
+    return refusals[0] if all(refusals) else None
+
+
+def _refusal(
+    state: Context, person: Principal, requirement: Requirement, approving: bool
+) -> Refusal | None:
+    routed = Routed(requirement.deciders(state.now), requirement.excluded, approving)
+    return refusal(person, "proposals.decide", routed)
 
 
 def _find_person(state: Context, name: str) -> tuple[Principal | None, str | None]:

@@ -9,6 +9,7 @@ from greenroom.gate.model.proposal import OVERDUE, REVOKED, Edit, Preview
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.policy.rules import Facts
 from greenroom.gate.proposals.idempotency import attempt, basis_of
+from greenroom.gate.proposals.rulings import Writes, writes_in
 from greenroom.gate.storage.records import Record
 from greenroom.gate.tools.declarations import Tool
 from greenroom.gate.values.arguments import Input, as_sent, validate
@@ -38,11 +39,15 @@ class Replan(NamedTuple):
     def preview(self) -> Preview:
         summary, data = self.plan.summary, self.plan.proposal_data
         bound = {"revision": self.revision, "salt": self.salt, "snapshot": self.plan.snapshot}
-        return Preview.model_validate({"summary": summary, "proposal_data": data} | bound)
+        shown = {"summary": summary, "proposal_data": data, "steps": self.plan.steps}
+        return Preview.model_validate(shown | bound)
 
     def facts(self, proposal: StoredProposal) -> Facts:
         token = proposal.token_id, proposal.token_name
         return Facts(self.tool, *token, self.arguments, self.plan.proposal_data)
+
+    def writes(self, state: Context, proposal: StoredProposal) -> Writes:
+        return writes_in(state, self.facts(proposal), self.plan.steps, proposal.payload.outcomes)
 
     def edits(self, asked: dict[str, Any]) -> dict[str, Edit]:
         chosen = {
@@ -167,6 +172,8 @@ def changed_arguments(asked: dict[str, Any], sent: dict[str, Any]) -> dict[str, 
 
 def editable(state: Context, proposal: StoredProposal, *plans: Replan) -> list[str]:
     """What a reviewer may change. The rules for the original and the edited call both apply."""
+    if proposal.is_set:
+        return plans[0].tool.editable  # Each step's own rule is asked when that step is edited.
     found = [state.workspace.policy.editable(each.facts(proposal)) for each in plans]
     limits = [each for each in found if each is not None]
     return [name for name in plans[0].tool.editable if all(name in each for each in limits)]

@@ -1,6 +1,6 @@
 """Asking the policy about a call, with the freeze, the evidence and the budgets."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import partial
 
@@ -8,15 +8,20 @@ from greenroom.base.errors import Refusal
 from greenroom.gate.context import Context
 from greenroom.gate.limits import budget_use
 from greenroom.gate.limits.allowances import Spending
+from greenroom.gate.model.change_sets import steps_of
+from greenroom.gate.model.plans import PROPOSE_CHANGES, StepCard
 from greenroom.gate.model.proposal import History
+from greenroom.gate.model.steps import Outcome
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.policy.budgets import Charge
 from greenroom.gate.policy.rules import Facts, Policy, Verdict
 from greenroom.gate.proposals.autonomy import Evidence
 from greenroom.gate.storage.records import Ref
-from greenroom.gate.tools.declarations import Tool
 
 _CUT = "Its preview is too large to keep whole, so the rules that read it cannot judge it."
+
+# What the policy judges of one proposal, by the number of each step.
+Writes = dict[int, Facts]
 
 
 def judge(state: Context, facts: Facts, draw: float) -> Verdict:
@@ -42,22 +47,45 @@ def likely_budgets(policy: Policy, facts: Facts, now: datetime) -> Iterator[Ref[
             yield budget_use.ref(charge)
 
 
-def as_approved(proposal: StoredProposal, tool: Tool) -> Facts:
-    call = proposal.payload.approved_arguments, proposal.payload.card.proposal_data
-    return Facts(tool, proposal.token_id, proposal.token_name, *call)
+def writes_in(
+    state: Context, call: Facts, cards: Sequence[StepCard], outcomes: Sequence[Outcome] = ()
+) -> Writes:
+    """The call itself or, if it is a change set, each of its steps that is still to be sent."""
+    if call.tool.name != PROPOSE_CHANGES:
+        return {1: call}
+    return {
+        step.number: call._replace(
+            tool=tool,
+            arguments=step.arguments,
+            proposal_data=step.card.proposal_data,
+            unknown=step.unknown,
+        )
+        for step in steps_of(call.arguments, cards, outcomes)
+        if step.is_waiting and (tool := state.tool(step.card.tool))
+    }
 
 
-def denying_rule(state: Context, facts: Facts) -> str | None:
-    verdict = state.workspace.policy.decide(facts)
-    return verdict.rule.name if verdict.rule and verdict.effect == "deny" else None
+def as_approved(state: Context, proposal: StoredProposal) -> Writes:
+    """Empty if its tool is gone."""
+    if (tool := state.tool(proposal.step.tool)) is None:
+        return {}
+    payload = proposal.payload
+    call = payload.approved_arguments, payload.card.proposal_data
+    facts = Facts(tool, proposal.token_id, proposal.token_name, *call)
+    return writes_in(state, facts, payload.card.steps, payload.outcomes)
 
 
-def check_allowed(state: Context, proposal: History, facts: Facts) -> None:
+def denying_rule(state: Context, *writes: Facts) -> str | None:
+    verdicts = map(state.workspace.policy.decide, writes)
+    return next((it.rule.name for it in verdicts if it.rule and it.effect == "deny"), None)
+
+
+def check_allowed(state: Context, proposal: History, writes: Writes) -> None:
     """Refuse a person's approval or retry of what the freeze or a deny rule now stops."""
     stays = f"The proposal is still {proposal.status}."
     if freeze := state.workspace.freeze:
         raise Refusal("denied", f"{freeze} ({stays})", proposal_id=proposal.id)
-    if rule := denying_rule(state, facts):
+    if rule := denying_rule(state, *writes.values()):
         message = f"The policy rule {rule} denies this. {stays}"
         raise Refusal("denied", message, proposal_id=proposal.id)
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from greenroom.base.errors import Busy, Refusal
 from greenroom.gate.context import Context, Store
+from greenroom.gate.model.change_sets import EDIT
 from greenroom.gate.model.proposal import ID_LENGTH
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.storage.principal import Principal
@@ -20,8 +21,9 @@ def note_paths(state: Context, proposal: StoredProposal) -> None:
     """Copy the paths of the tool's secret fields to the proposal, which may outlive the tool."""
     step = proposal.step
     with suppress(MissingPack):
-        if (tool := state.tool(step.tool)) and tool.secret_paths:
-            step.secret_paths = sorted({*(step.secret_paths or ()), *tool.secret_paths})
+        tools = map(state.tool, {step.tool, *(each.tool for each in step.payload.card.steps)})
+        if paths := {path for tool in tools if tool for path in tool.secret_paths}:
+            step.secret_paths = sorted({*(step.secret_paths or ()), *paths})
 
 
 def secrets_of(state: Context, proposal: StoredProposal) -> Secrets:
@@ -36,6 +38,10 @@ def unmasked_edits(
     if not edits:
         return edits
     secrets, was = secrets_of(state, proposal), proposal.payload.approved_arguments
+    if proposal.is_set:
+        # Dropping no step, where none was dropped, is no edit.
+        edits = {name: each for name, each in edits.items() if each or was.get(name)}
+        was = was | {EDIT: {str(each.number): each.written for each in proposal.set_steps()}}
     return {name: secrets.restored(name, each, was.get(name)) for name, each in edits.items()}
 
 

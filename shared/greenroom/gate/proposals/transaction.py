@@ -8,11 +8,21 @@ from greenroom.base.errors import Refusal
 from greenroom.gate.audit import log as audit
 from greenroom.gate.audit import seals
 from greenroom.gate.audit.log import Row, Transition
-from greenroom.gate.context import Context, Store
+from greenroom.gate.context import ChangeSetTool, Context, Store
 from greenroom.gate.limits import budget_use
-from greenroom.gate.model.jobs import FailedJob, Follow, StoredJob, job_of
+from greenroom.gate.model.change_sets import outcome_of
+from greenroom.gate.model.jobs import FailedJob, Follow, StoredJob, Turn, job_of
 from greenroom.gate.model.plans import Effects, Job, Move, Plan
-from greenroom.gate.model.proposal import APPROVALS, FIXED_REASONS, OVERDUE, POLICY, Failure, Status
+from greenroom.gate.model.proposal import (
+    APPROVALS,
+    ENDINGS,
+    FIXED_REASONS,
+    OVERDUE,
+    POLICY,
+    Delay,
+    Failure,
+    Status,
+)
 from greenroom.gate.model.stored import Review, StoredProposal
 from greenroom.gate.model.transitions import TRANSITIONS
 from greenroom.gate.proposals import bookkeeping, failure_hooks, metrics, secret_masks
@@ -24,7 +34,13 @@ from greenroom.gate.storage.storage import Refs
 from greenroom.gate.storage.unit_of_work import UnitOfWork
 from greenroom.gate.tools.catalogue import MissingPack
 from greenroom.gate.values.masks import Secrets
-from greenroom.gate.values.sizes import ITEM_BYTES, OPEN_PROPOSAL_BYTES, fitted, shortened
+from greenroom.gate.values.sizes import (
+    ITEM_BYTES,
+    OPEN_PROPOSAL_BYTES,
+    OPEN_SET_BYTES,
+    fitted,
+    shortened,
+)
 
 T = TypeVar("T")
 
@@ -116,9 +132,11 @@ class Transaction:
             proposal.review = Review(
                 sponsor=review.sponsor, routing=review.routing, comments=review.comments
             )
-            step.job_id = step.undone = step.payload.result = None
+            step.job_id = step.undone = step.payload.result = step.after = step.checked_at = None
+        if to != "failed":
+            step.at = None
         proposal.status = to
-        step.error = step.delay = step.payload.approved = None
+        step.error = step.delay = step.stopping = step.payload.approved = None
         proposal.attention = proposal.routine = None
         edits = step.payload.edits if to == "edited" else None
         transition: Transition = "reopened" if to == "pending" else to
@@ -177,6 +195,8 @@ class Transaction:
         bookkeeping.time_erasure(state, proposal)
         if before and (before.status, before.step.error) == (proposal.status, proposal.step.error):
             return
+        if proposal.status in ENDINGS:
+            bookkeeping.wake_followers(state, proposal)
         try:
             tool, missing = state.tool(proposal.step.tool), False
         except MissingPack:
@@ -192,7 +212,7 @@ class Transaction:
             metrics.count(self.unit, proposal, new=before is None)
             bookkeeping.time_expiry(state, proposal, new=before is None)
             if tool or missing:
-                bookkeeping.update_evidence(state, self.audit, proposal, tool)
+                bookkeeping.update_evidence(state, self.audit, proposal)
         if tool and tool.follow:
             self.apply(tool.follow(state, proposal.unmasked()))
 
@@ -210,13 +230,54 @@ class Transaction:
         if move.to == "failed":
             self._stop(proposal, Failure(code=move.code, error=shortened(move.reason or "")))
             return
+        if move.to == "executed" and proposal.is_set and self._goes_on(proposal, move):
+            return
         self.advance(proposal, move.to, move.reason)
-        if move.result is not None:
+        if move.result is not None and not proposal.is_set:
             self.set_result(proposal, move.result)
         if move.finish:
             proposal.step.job_id = self.schedule(move.finish, proposal_id=proposal.id).id
             proposal.step.undone = False
         self.file(proposal)
+
+    def send_next_step(self, proposal: StoredProposal) -> None:
+        step = next(each for each in proposal.set_steps() if each.is_waiting)
+        proposal.step.at = step.number
+        self._hand_to(proposal, self._set_tool(proposal).send(self.state, proposal, step))
+
+    def _goes_on(self, proposal: StoredProposal, move: Move) -> bool:
+        """Record that a change set's step has happened. False if that was its last."""
+        call, payload, steps = proposal.step, proposal.payload, proposal.set_steps()
+        if not (proposal.in_doubt or proposal.status in APPROVALS):
+            raise proposal.already_decided()
+        if not (waiting := [each for each in steps if each.is_waiting]):
+            return False  # It has been erased.
+        done, *rest = waiting
+        outcome = outcome_of(done.number, move.result, steps)
+        outcome.observed, payload.observed = payload.observed, None
+        payload.outcomes.append(outcome)
+        about = {"proposal_id": proposal.id, "agent_type": proposal.agent_type}
+        said = f"Step {done.number} of {len(steps)}."
+        self.log(done.card.tool, "step_executed", reason=said, **about)
+        if rest and proposal.in_doubt:
+            # Time has passed, so the rest is checked again first.
+            self.advance(proposal, "approved", move.reason)
+            self._hand_to(proposal, self._set_tool(proposal).check())
+        elif rest and call.stopping:
+            self._fail(proposal, call.stopping)
+        elif rest:
+            self.send_next_step(proposal)
+        return bool(rest)
+
+    def _hand_to(self, proposal: StoredProposal, job: Job) -> None:
+        proposal.step.job_id = self.schedule(job, proposal_id=proposal.id).id
+        proposal.step.delay = None
+        self.file(proposal)
+
+    def _set_tool(self, proposal: StoredProposal) -> ChangeSetTool:
+        tool = self.state.tool(proposal.step.tool)
+        assert isinstance(tool, ChangeSetTool)
+        return tool
 
     def _stop(self, proposal: StoredProposal, failure: Failure) -> None:
         """Fail a proposal at a person's or a pack's request, and end its job too."""
@@ -230,9 +291,14 @@ class Transaction:
                 proposal, failure = self._find(proposal.id), undo.failure
                 proposal.step.undone = bool(proposal.step.undone) or undo.effects.changes_data
         elif proposal.status in APPROVALS and (job := job_of(self.state, proposal)):
-            if job.may_be_acting:
+            if not job.may_be_acting:
+                self.fail_job(job, failure)
+            elif sum(each.is_waiting for each in proposal.set_steps()) > 1:
+                why = f"Step {proposal.step.at} is being sent. It stops after that."
+                proposal.step.stopping, proposal.step.delay = failure, Delay(reason=why)
+                self.file(proposal)
+            else:
                 raise Refusal("conflict", _CLAIMED, proposal_id=proposal.id)
-            self.fail_job(job, failure)
             return
         self._fail(proposal, failure)
 
@@ -276,8 +342,12 @@ class Transaction:
 
 def check_room(proposal: StoredProposal) -> None:
     """Refuse a proposal so large that its item would have no room for a verdict or an outcome."""
-    if (size := len(proposal.to_item()["data"].encode())) > OPEN_PROPOSAL_BYTES:
-        sizes = f"{size // 1000} KB, and one can hold {OPEN_PROPOSAL_BYTES // 1000} KB"
+    most = OPEN_SET_BYTES if proposal.is_set else OPEN_PROPOSAL_BYTES
+    # Once a step has happened, the next must be free to follow.
+    if proposal.status in APPROVALS and proposal.payload.outcomes:
+        return
+    if (size := len(proposal.to_item()["data"].encode())) > most:
+        sizes = f"{size // 1000} KB, and one can hold {most // 1000} KB"
         raise Refusal("too_large", f"With its preview and history, the proposal would be {sizes}.")
 
 
@@ -319,8 +389,13 @@ def execute(tx: Transaction, proposal: StoredProposal, plan: Plan, actor: str) -
     proposal.step.undone = not plan.changes_data
     if not plan.finish:
         return None
-    job = tx.schedule(plan.finish, proposal_id=proposal.id, basis=basis_of(plan))
+    finish, links = plan.finish, {"proposal_id": proposal.id, "basis": basis_of(plan)}
+    if first := proposal.step.after and tx.state.get(StoredProposal.key(id=proposal.step.after)):
+        first.followers = sorted({*(first.followers or ()), proposal.id})
+        tx.save(first)
+        id = finish.job_id or f"{proposal.id}.{proposal.attempts()}"
+        then = StoredJob.of(finish, id, tx.state.now, **links)
+        finish = Turn(job_id=Turn.id_for(proposal.id), then=then)
+    job = tx.schedule(finish, **links)
     proposal.step.job_id = job.id
-    return (
-        Unfinished(job, plan.finish.inline) if plan.finish.inline or plan.finish.awaited else None
-    )
+    return Unfinished(job, finish.inline) if finish.inline or finish.awaited else None

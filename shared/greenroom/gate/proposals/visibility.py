@@ -5,9 +5,9 @@ from typing import Any
 from greenroom.gate import reads
 from greenroom.gate.authorize import allows
 from greenroom.gate.context import Context
-from greenroom.gate.model.proposal import Proposal
+from greenroom.gate.model.proposal import Proposal, ProposalStep
 from greenroom.gate.model.stored import StoredProposal
-from greenroom.gate.policy.rules import Facts, Verdict
+from greenroom.gate.proposals.rulings import Writes
 from greenroom.gate.values.canonical import digest
 
 WITHHELD = "This token may not make the read that previews this write, so the reviewer sees more."
@@ -30,13 +30,16 @@ def is_own_business(state: Context, proposal: Proposal | StoredProposal) -> bool
 def of_proposal(state: Context, proposal: Proposal) -> Proposal:
     if not is_own_business(state, proposal):
         return proposal
-    data = of_preview(state, proposal.proposal_data, proposal.approved_arguments)
-    original = proposal.original and proposal.original.model_copy(
-        update={
-            "proposal_data": of_preview(state, proposal.original.proposal_data, proposal.arguments)
-        }
-    )
-    seen: dict[str, Any] = {"proposal_data": data, "original": original}
+    original, steps = proposal.original, proposal.steps
+    if proposal.is_set:
+        data, steps = of_set(state, proposal.proposal_data, steps)
+        first = {}  # A net change does not say which reads it was made from.
+    else:
+        data = of_preview(state, proposal.proposal_data, proposal.approved_arguments)
+        first = of_preview(state, original.proposal_data, proposal.arguments) if original else {}
+        steps = [_without_read(each) if data.get("withheld") else each for each in steps]
+    original = original and original.model_copy(update={"proposal_data": first})
+    seen: dict[str, Any] = {"proposal_data": data, "original": original, "steps": steps}
     if data.get("withheld"):
         # A budget's explanation can quote a number from the withheld read.
         seen["held_because"] = proposal.held_because and _HELD
@@ -44,18 +47,35 @@ def of_proposal(state: Context, proposal: Proposal) -> Proposal:
     return proposal.model_copy(update=seen)
 
 
-def of_dry_run(
-    state: Context, facts: Facts, verdict: Verdict
-) -> tuple[dict[str, Any], Verdict | None]:
-    """Hide the verdict too if it depends on a withheld read.
+def of_set(
+    state: Context, data: dict[str, Any], steps: list[ProposalStep]
+) -> tuple[dict[str, Any], list[ProposalStep]]:
+    """The net change is made of all the steps' reads, so it is withheld if any of them is."""
+    seen = []
+    for step in steps:
+        card = of_preview(state, step.proposal_data or {}, step.arguments or {})
+        if card.get("withheld"):
+            step, data = _without_read(step), {"changes": [], "withheld": True, "notes": [WITHHELD]}
+        seen.append(step.model_copy(update={"proposal_data": card}))
+    return data, seen
 
-    Dry runs are free and unlogged, so an agent could otherwise work the read out from verdicts.
+
+def verdict_tells(state: Context, writes: Writes) -> bool:
+    """Whether a dry run's verdict depends on its reads.
+
+    Dry runs are free and unlogged, so an agent could work a withheld read out from verdicts.
     """
-    data = of_preview(state, facts.proposal_data, facts.arguments)
-    rules = state.workspace.policy.covering(facts.tool, facts.token_id, facts.token_name)
+    covering = state.workspace.policy.covering
+    rules = (
+        rule for it in writes.values() for rule in covering(it.tool, it.token_id, it.token_name)
+    )
     # Whether an approving rule is held back also depends on the read.
-    tells = any(rule.effect == "auto_approve" or rule.reads_preview for rule in rules)
-    return data, None if tells and data.get("withheld") else verdict
+    return any(rule.effect == "auto_approve" or rule.reads_preview for rule in rules)
+
+
+def _without_read(step: ProposalStep) -> ProposalStep:
+    unknown = dict.fromkeys(("observed", "as_predicted", "undo_reason"))
+    return step.model_copy(update={**unknown, "undoable": False})
 
 
 def of_preview(state: Context, data: dict[str, Any], arguments: dict[str, Any]) -> dict[str, Any]:

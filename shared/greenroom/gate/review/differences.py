@@ -3,9 +3,12 @@
 from typing import Any
 
 from greenroom.base.errors import Refusal
-from greenroom.gate.model.proposal import History, Preview
+from greenroom.gate.model.change_sets import NOT_YET_READ, steps_of
+from greenroom.gate.model.plans import StepCard
+from greenroom.gate.model.proposal import Preview
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.values.arguments import Model
-from greenroom.gate.values.canonical import canonical
+from greenroom.gate.values.canonical import canonical, plain
 from greenroom.gate.values.sizes import shortened
 
 _LINES_SHOWN = 5
@@ -31,22 +34,36 @@ class Difference(Model):
         return " ".join(said) or "Its order or its arguments have changed."
 
 
-def changed_since_shown(proposal: History, old: Preview | None, new: Preview) -> Refusal:
-    """`old` is None if the reviewer read a preview that was never stored."""
+def changed_since_shown(
+    proposal: StoredProposal, old: Preview | None, new: Preview, arguments: dict[str, Any]
+) -> Refusal:
+    """`old` is None if the reviewer read one that was never stored. `arguments` are `new`'s."""
     difference = Difference.between(old or Preview(summary="", proposal_data={}), new)
     message = (
         f"Nothing ran, because this would now do something else. {difference} Check the new "
         "preview, and go ahead again if it is right."
     )
     details = {"digest": new.digest, **new.model_dump(), **dict(difference)}
+    if steps := steps_of(arguments, new.steps, proposal.payload.outcomes):
+        details["steps"] = [plain(each.seen()) for each in steps]
     return Refusal("conflict", message, details=details, proposal_id=proposal.id)
 
 
 def _lines(preview: Preview) -> list[dict[str, Any]]:
+    if preview.steps:
+        steps = enumerate(preview.steps, 1)
+        return [*preview.changes, *(line for n, step in steps for line in _of_step(n, step))]
     if preview.snapshot:
         return [*preview.changes, *_facts(preview.proposal_data)]
     summary = [{"label": "Summary", "before": None, "after": preview.summary}]
     return preview.changes or (summary if preview.summary else [])
+
+
+def _of_step(number: int, step: StepCard) -> list[dict[str, Any]]:
+    card = step.proposal_data
+    said = "Dropped" if step.dropped_because else f"{step.summary}. {card.get(NOT_YET_READ, '')}"
+    facts = [{"label": "", "value": said.strip()}, *([] if step.dropped_because else _facts(card))]
+    return [it | {"label": f"Step {number} {it['label'].lower()}".strip()} for it in facts]
 
 
 def _facts(card: dict[str, Any]) -> list[dict[str, Any]]:

@@ -7,9 +7,9 @@ from typing import Any
 
 from greenroom.base.errors import Busy, Refusal
 from greenroom.gate.context import ConnectedTool, Context, Store
-from greenroom.gate.model.proposal import Failure, Proposal
+from greenroom.gate.model.proposal import Proposal
 from greenroom.gate.model.stored import StoredProposal
-from greenroom.gate.proposals import lists, quorum, replans, rulings, secret_masks
+from greenroom.gate.proposals import groups, lists, quorum, replans, rulings, secret_masks
 from greenroom.gate.proposals.replans import Replan, Revocation
 from greenroom.gate.proposals.transaction import Transaction, transact
 from greenroom.gate.review import verdicts
@@ -21,7 +21,6 @@ from greenroom.gate.values.canonical import plain
 # How long a list may spend on planning what it shows, and again on expiring what cannot run.
 LIST_TIME = timedelta(seconds=1)
 _ACTOR = "timer"
-_STALE = "It is stale. What the system holds has changed since this was proposed."
 
 
 class OpenProposal(Proposal):
@@ -37,6 +36,8 @@ class OpenProposal(Proposal):
     destructive: bool = False
     # Why it cannot be approved at the moment, though it is still pending.
     blocked: str | None = None
+    # Set if an earlier proposal of its group has not happened.
+    group_warning: str | None = None
     # Why the person who is looking cannot approve it, or cannot reject it.
     cannot_approve: str | None = None
     cannot_reject: str | None = None
@@ -73,9 +74,7 @@ def look(
         if isinstance(found, str):
             verdicts.expire(tx, proposal, found, _ACTOR)
             return _opened(state, proposal)
-        tool = found[0].tool
-        if isinstance(tool, ConnectedTool) and (since := tool.recheck(state, proposal)) is not None:
-            _go_stale(tx, proposal, since)
+        if verdicts.expire_if_stale(tx, proposal, found[0].tool, _ACTOR):
             return _opened(state, proposal)
         stored, current = proposal.shown, found[1]
         proposal.show(current.preview)
@@ -91,7 +90,8 @@ def look(
             proposal,
             difference=Difference.between(stored, proposal.shown) if changed else None,
             editable=replans.editable(state, proposal, *found),
-            destructive=current.tool.destructive,
+            destructive=lists.is_destructive(state, proposal),
+            group_warning=groups.warning(state, proposal),
             blocked=_blocked(state, proposal, current),
         )
 
@@ -109,13 +109,13 @@ def preview_edit(
             return verdicts.expire(tx, proposal, found, _ACTOR)
         edits = secret_masks.unmasked_edits(tx.state, proposal, sent)
         chosen = verdicts.with_edits(tx.state, proposal, *found, edits, model_call)
-        rulings.check_allowed(tx.state, proposal, chosen.facts(proposal))
+        rulings.check_allowed(tx.state, proposal, chosen.writes(tx.state, proposal))
         secrets = secret_masks.secrets_of(tx.state, proposal)
         proposal.show(chosen.preview)
         proposal.payload.edits = chosen.edits(proposal.payload.arguments)
-        needs = quorum.present(tx.state, proposal).model_dump(
-            include={"approvals_needed", "routing"}
-        )
+        seen = quorum.present(tx.state, proposal)
+        needs = seen.model_dump(include={"approvals_needed", "routing"})
+        needs |= {"steps": seen.steps} if proposal.is_set else {}
         _, preview = secrets.masked([chosen.arguments, chosen.preview])
         return {**plain(preview), **plain(needs), "digest": chosen.preview.digest}
 
@@ -154,20 +154,11 @@ def _present_state(state: Context, proposal: StoredProposal) -> dict[str, Any] |
     return tool.present_state(state, proposal) if isinstance(tool, ConnectedTool) else None
 
 
-def _go_stale(tx: Transaction, proposal: StoredProposal, since: dict[str, Any]) -> None:
-    """Expire it and flag it for attention, since someone else may have to review it again."""
-    tx.advance(proposal, "expired", _STALE, actor=_ACTOR)
-    proposal.step.error = Failure(code=Failure.STALE, error=_STALE)
-    proposal.attention = proposal.decisions[-1].place
-    proposal.payload.card.proposal_data = proposal.payload.card.proposal_data | since
-    tx.file(proposal)
-
-
 def _seems_dead(state: Context, proposal: StoredProposal, *, plan: bool) -> bool:
     snapshot = proposal.payload.card.snapshot
     try:
         # A list does not wait for another system.
-        if not plan or (snapshot and not snapshot.holds):
+        if not plan or (snapshot and (snapshot.on_top_of or not snapshot.holds)):
             return replans.why_dead(state, proposal) is not None
         return isinstance(replans.versions(state, proposal), str)
     except Exception:  # One broken tool must not take the list down. Opening it shows the fault.
@@ -177,8 +168,8 @@ def _seems_dead(state: Context, proposal: StoredProposal, *, plan: bool) -> bool
 def _blocked(state: Context, proposal: StoredProposal, proposed: Replan) -> str | None:
     if freeze := state.workspace.freeze:
         return str(freeze)
-    rule = rulings.denying_rule(state, proposed.facts(proposal))
-    return rule and f"The policy rule {rule} denies this."
+    rule = rulings.denying_rule(state, *proposed.writes(state, proposal).values())
+    return f"The policy rule {rule} denies this." if rule else groups.why_blocked(state, proposal)
 
 
 def _opened(state: Context, proposal: StoredProposal, **facts: Any) -> OpenProposal:

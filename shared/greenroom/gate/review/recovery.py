@@ -9,7 +9,7 @@ from greenroom.base.errors import Refusal
 from greenroom.gate.context import Context, Store
 from greenroom.gate.model.jobs import FailedJob, StoredJob
 from greenroom.gate.model.plans import Move, Repeat
-from greenroom.gate.model.proposal import APPROVALS, Failure, History, Proposal, Way
+from greenroom.gate.model.proposal import Failure, History, Proposal, Way
 from greenroom.gate.model.steps import Card
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import lists, quorum, replans, rulings
@@ -26,7 +26,7 @@ Action = Callable[[Transaction, StoredProposal, str], Outcome | None]
 _ONLY: dict[Way, str] = {
     "cancel": "Only an approved proposal that has not finished can be cancelled",
     "retry": "Only a proposal that certainly did not happen can be retried",
-    "reopen": "Only a connected write that went stale can be reviewed again",
+    "reopen": "Only a stale connected write, or a change set that stopped, can be reviewed again",
     "resolve": "Only a proposal whose outcome is unknown can be resolved",
     "dismiss": "Only a failure that needs attention, and whose outcome is known, can be dismissed",
 }
@@ -55,7 +55,7 @@ def resolve(
     def step(tx: Transaction, proposal: StoredProposal, said: str) -> None:
         # An answer that names no attempt is unambiguous only while there has been one.
         if (1 if attempt is None else attempt) != (latest := proposal.attempts()):
-            last = [row for row in proposal.decisions if row.transition in APPROVALS][-1]
+            last = proposal.approval
             named = "names no attempt" if attempt is None else f"is about attempt {attempt}"
             message = (
                 f"Your answer {named}, and the one in doubt is attempt {latest}, which "
@@ -168,7 +168,7 @@ def _plan_again(
         raise _cannot(
             "retried", proposal, "It is not known to be undone, so its records may still stand."
         )
-    rulings.check_allowed(state, proposal, again.facts(proposal))
+    rulings.check_allowed(state, proposal, again.writes(state, proposal))
     old, payload = proposal.shown, proposal.payload
     approved = payload.approved or payload.card
     proposal.show(again.preview)
@@ -177,7 +177,7 @@ def _plan_again(
     if (shown or old.digest) != again.preview.digest:
         payload.approved = approved
         tx.file(proposal)
-        return changed_since_shown(proposal, old, again.preview)
+        return changed_since_shown(proposal, old, again.preview, again.arguments)
     tx.advance(proposal, "approved", f"Retried{' with a new preview' if changed else ''}.{said}")
     unfinished = execute(tx, proposal, again.plan, state.caller.actor)
     tx.file(proposal)
@@ -201,6 +201,9 @@ def _check_may_approve_alone(state: Context, proposal: StoredProposal) -> None:
     quorum.refresh(state, again)
     if (routing := again.review.routing) and routing.approvals > 1:
         why = f"Its preview has changed, and a new one needs {routing.approvals} approvals."
+        if proposal.is_set:
+            message = f"This cannot be retried. {why} Have it reviewed again."
+            raise Refusal("conflict", message, proposal_id=proposal.id)
         raise _cannot("retried", proposal, why)
     quorum.check_decider(state, again, approving=True)
 
@@ -209,8 +212,8 @@ def _run_job_again(
     tx: Transaction, proposal: StoredProposal, job: StoredJob | None, said: str
 ) -> None:
     """Retry only the job. The plan's records are still in place, and must not change twice."""
-    if tool := tx.state.tool(proposal.step.tool):
-        rulings.check_allowed(tx.state, proposal, rulings.as_approved(proposal, tool))
+    if writes := rulings.as_approved(tx.state, proposal):
+        rulings.check_allowed(tx.state, proposal, writes)
     if job is None and proposal.step.job_id:
         raise _cannot("retried", proposal, "What it was to send has been erased.")
     if job:

@@ -6,19 +6,22 @@ from typing import Any
 from pydantic import Field
 
 from greenroom.base.errors import Refusal
-from greenroom.gate.context import Context, Store
+from greenroom.gate.context import ConnectedTool, Context, Store
 from greenroom.gate.jobs.runs import run_inline
+from greenroom.gate.model.change_sets import listed
 from greenroom.gate.model.plans import Repeat
-from greenroom.gate.model.proposal import OVERDUE, Preview, Proposal
+from greenroom.gate.model.proposal import OVERDUE, Failure, Preview, Proposal
 from greenroom.gate.model.steps import Card
 from greenroom.gate.model.stored import StoredProposal
-from greenroom.gate.proposals import lists, quorum, replans, rulings, secret_masks
+from greenroom.gate.proposals import groups, lists, quorum, replans, rulings, secret_masks
 from greenroom.gate.proposals.idempotency import basis_of
 from greenroom.gate.proposals.model_calls import ModelCall
 from greenroom.gate.proposals.replans import Replan
 from greenroom.gate.proposals.transaction import Transaction, Unfinished, execute, transact
+from greenroom.gate.review import step_edits
 from greenroom.gate.review.differences import changed_since_shown
 from greenroom.gate.storage.principal import Principal
+from greenroom.gate.tools.declarations import Tool
 from greenroom.gate.values.arguments import Input, as_sent, validate
 from greenroom.gate.values.canonical import digest
 
@@ -28,6 +31,7 @@ _UNREAD = (
     "Nothing ran. The current state still cannot be read, so this could overwrite someone's work "
     "unseen. Try again later, or send it without checking (--unchecked)."
 )
+_STALE = "It is stale. What the system holds has changed since this was proposed."
 _UNCHECKED = "Approved to be sent without checking: the current state could not be read."
 
 
@@ -59,6 +63,7 @@ def approve(
     shown: str | None,
     *,
     unchecked: bool,
+    after: str | None,
 ) -> Proposal:
     """`shown` is the digest of the preview that the reviewer read; by default, the stored one."""
 
@@ -71,14 +76,20 @@ def approve(
         edits = secret_masks.unmasked_edits(state, proposal, sent)
         quorum.refresh(state, proposal)
         quorum.check_decider(state, proposal, approving=True)
+        if after and (stale := _check_now(tx, proposal, current, after)):
+            return stale
         edited = replans.differs(proposal, proposed.tool, edits)
         chosen = with_edits(state, proposal, proposed, current, edits, model_call)
-        rulings.check_allowed(state, proposal, chosen.facts(proposal))
+        rulings.check_allowed(state, proposal, chosen.writes(state, proposal))
         if not _was_shown(proposal, current, chosen, shown):
             return _show_again(tx, proposal, current, chosen, shown)
         if shown is None and _edited_since_printed(proposal, edits):
             return _show_edit(tx, proposal)
+        if shown is None and edited and proposal.is_set and (new := _offer(tx, proposal, chosen)):
+            return new
         _adopt(proposal, proposed, chosen)
+        if not after and (why := groups.why_blocked(state, proposal)):
+            raise Refusal("conflict", f"Nothing ran. {why}", proposal_id=proposal.id)
         if proposal.shown.is_unread and not unchecked:
             raise Refusal("conflict", _UNREAD, proposal_id=proposal.id, details={"unread": True})
         if edited:
@@ -86,6 +97,9 @@ def approve(
             payload.overrides = (payload.overrides or {}) | edits
             payload.edit_answer = model_call.answer if asked_anew else payload.answer
         if quorum.sign(state, proposal, edited=edited):
+            first = groups.needed_first(state, proposal)
+            proposal.step.after = after or (first.id if first else None)
+            proposal.step.checked_at = state.now if after else None
             return _run(tx, proposal, chosen)
         return _wait_for_others(tx, proposal, edited=edited)
 
@@ -126,6 +140,48 @@ def expire(tx: Transaction, proposal: StoredProposal, reason: str, actor: str = 
     return Refusal("expired", message, proposal_id=proposal.id)
 
 
+def expire_if_stale(
+    tx: Transaction, proposal: StoredProposal, tool: Tool, actor: str = ""
+) -> Refusal | None:
+    """Read the system again. A stale write needs attention, as someone may review it again."""
+    since = tool.recheck(tx.state, proposal) if isinstance(tool, ConnectedTool) else None
+    if since is None:
+        return None
+    steps = since.get("stale_steps")
+    why = f"{_STALE} That affects {listed(steps)}." if steps else _STALE
+    tx.advance(proposal, "expired", why, actor=actor)
+    proposal.step.error = Failure(code=Failure.STALE, error=why)
+    proposal.attention = proposal.decisions[-1].place
+    proposal.payload.card.proposal_data = proposal.payload.card.proposal_data | since
+    tx.file(proposal)
+    return Refusal("expired", f"The proposal did not run. {why}", proposal_id=proposal.id)
+
+
+def _check_now(
+    tx: Transaction, proposal: StoredProposal, current: Replan, after: str
+) -> Refusal | None:
+    """A write that is to follow another is checked now, before that one can change what it read."""
+    first = lists.find(tx.state, after)
+    connected = first.payload.card.snapshot and proposal.payload.card.snapshot
+    if not (
+        connected
+        and first.token_id == proposal.token_id
+        and first.place("all") < proposal.place("all")
+    ):
+        message = "after: name an earlier connected write of the same token."
+        raise Refusal("invalid_input", message, proposal_id=proposal.id)
+    return expire_if_stale(tx, proposal, current.tool)
+
+
+def _offer(tx: Transaction, proposal: StoredProposal, chosen: Replan) -> Refusal | None:
+    """A change to one step changes the others, so the new preview is shown before it can run."""
+    if proposal.review.offered == chosen.preview.digest:
+        return None
+    proposal.review.offered = chosen.preview.digest
+    tx.file(proposal)
+    return changed_since_shown(proposal, proposal.shown, chosen.preview, chosen.arguments)
+
+
 def edit_model_call(proposal_id: str, edits: dict[str, Any]) -> ModelCall:
     """The model's answer is kept, so that an edit runs with the answer that its preview showed."""
     return ModelCall(digest([proposal_id, edits]), keep=True)
@@ -153,6 +209,8 @@ def with_edits(
     if isinstance(chosen, Repeat):
         raise Refusal("conflict", "With that edit, the call repeats something already done.")
     _check_editable(state, proposal, proposed, chosen)
+    if proposal.is_set:
+        step_edits.check(state, proposal, proposed, current, chosen)
     if asks_anew:
         model_call.settle(state)
     # This edit builds on any earlier one, so its digest must depend on that one too.
@@ -190,7 +248,8 @@ def _show_again(
     tx: Transaction, proposal: StoredProposal, proposed: Replan, chosen: Replan, shown: str | None
 ) -> Refusal:
     old: Preview | None = proposal.shown if shown in (None, proposal.shown.digest) else None
-    refusal = changed_since_shown(proposal, old, (chosen if shown else proposed).preview)
+    new = chosen if shown else proposed
+    refusal = changed_since_shown(proposal, old, new.preview, new.arguments)
     if proposal.shown.digest != proposed.preview.digest:
         proposal.show(proposed.preview)
         proposal.review.printed = proposal.review.printed and proposal.shown.digest
@@ -209,7 +268,7 @@ def _show_edit(tx: Transaction, proposal: StoredProposal) -> Refusal:
     old = original if original and original.digest == proposal.review.printed else None
     proposal.review.printed = proposal.shown.digest
     tx.file(proposal)
-    return changed_since_shown(proposal, old, proposal.shown)
+    return changed_since_shown(proposal, old, proposal.shown, proposal.payload.approved_arguments)
 
 
 def _adopt(proposal: StoredProposal, proposed: Replan, chosen: Replan) -> None:

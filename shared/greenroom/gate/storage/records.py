@@ -109,15 +109,15 @@ class Record(Model):
             return cls.model_validate(exact_json.loads(item["data"]), by_alias=False, by_name=True)
         return cls.model_validate_json(item["data"], by_alias=False, by_name=True)
 
-    # A record of the gate's can override these three methods to store a large part separately.
+    # A record of the gate's can override these three methods to store large parts separately.
 
     def _items(self) -> "dict[Ref[Record], Item | None]":
         """What to store. None is a part that must no longer be there."""
         return {self.ref: self.to_item()}
 
-    def _part(self) -> "Ref[Record] | None":
-        return None
+    def _parts(self) -> "list[Ref[Record]]":
+        return []
 
-    def _join(self, part: Item) -> bool:
-        """Add the separate part, and return whether the same commit wrote both."""
+    def _join(self, parts: list[Item]) -> bool:
+        """Add the separate parts, and return whether they are the ones that it was stored with."""
         raise NotImplementedError

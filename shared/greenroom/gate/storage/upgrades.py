@@ -30,7 +30,9 @@ def _proposal_to_3(flat: Data) -> Data:
         "original": card(flat.pop("original", None)),
         "approved": card(flat.pop("approved_preview", None)),
     }
-    step = take("tool bases job_id undone error delay spent") | {"payload": payload}
+    spent = flat.pop("spent", None)
+    step = take("tool bases job_id undone error delay")
+    step |= {"payload": payload, "spent": [spent] if spent else []}
     review = take("sponsor routing signatures comments printed escalated")
     review |= take("decision decided_by decided_at reason")
     return flat | {"review": review, "steps": [step]}

@@ -197,13 +197,15 @@ class View:
                 self.need(Reach.ALL_LANES if ref.kind is Workspace else Reach.LANE_0)
 
     def _completed(self, record: Record) -> bool:
-        """Join a record to its separately stored part. False if that is missing or mismatched."""
-        if (ref := record._part()) is None:
+        """Join a record to its separately stored parts. False if one is missing or mismatched."""
+        if not (refs := record._parts()):
             return True
-        part = self.staged.get(ref.key) or self.seen.pop(ref.key, None) or self.table.get(ref.key)
-        fits = part is not None and record._join(part)
-        if fits and self._writing and ref.key not in self.staged:
-            self.seen[ref.key] = part
+        self.load(refs)
+        parts = [part for ref in refs if (part := self.staged.get(ref.key, self.seen.get(ref.key)))]
+        fits = record._join(parts)
+        if not (fits and self._writing):
+            for ref in refs:
+                self.seen.pop(ref.key, None)
         return fits
 
     def _differs(self, ref: Ref[Record], item: Item | None) -> bool:

@@ -145,6 +145,10 @@ class Tool:
         """Whether it cannot be called for now, though its proposals stand."""
         return False
 
+    def agent_type_for(self, arguments: dict[str, Any]) -> str | None:
+        """The agent type under which this call's proposal is listed."""
+        return self.agent_type
+
     def corrected(self, fields: dict[str, Any]) -> dict[str, Any]:
         """An agent's arguments, without its client's usual mistakes."""
         return tidy(fields, self.input_schema)

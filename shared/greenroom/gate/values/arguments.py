@@ -16,6 +16,8 @@ from greenroom.gate.values.schemas import CLEARABLE, Schema, admits_null, input_
 from greenroom.gate.values.wording import for_people
 
 BODY_BYTES = 256 * 1024
+# A change set holds many calls.
+SET_BYTES = 1024 * 1024
 BODY_DEPTH = 32
 _PROBLEMS_SHOWN = 5
 

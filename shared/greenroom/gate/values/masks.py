@@ -26,7 +26,7 @@ _OWN_FIELDS = {
     *("status", "decision", "decided_by", "by", "actor", "via", "code", "transition", "hash"),
     *("routing", "approvals", "signatures", "ways_forward", "editable", "job_id", "spent"),
     *("digest", "true_digest", "printed", "bases", "salt", "secret_paths"),
-    *("snapshot", "apart"),
+    *("snapshot", "apart", "pinned", "offered", "group", "earlier", "followers", "number"),
 }
 # In `{"name": "API_KEY", "value": "…"}`, one field names the other.
 _NAMING = ("name", "key", "label")
@@ -175,8 +175,10 @@ class Secrets:
         replaced = isinstance(after := line.get("after"), str) and after in self._masks
         if replaced or self._draws_secret(line) or line.get(CUTS_SECRET) is True:
             place = place._replace(declared=True)
+        # In a change set's net change, a thing has lines of its own.
+        others = {key: _Place((key,), has_lines=key == "changes") for key in line}
         return {
-            key: self._walk(each, place if key in _LINE_VALUES else _Place((key,)))
+            key: self._walk(each, place if key in _LINE_VALUES else others[key])
             for key, each in line.items()
         }
 
@@ -193,7 +195,7 @@ class Secrets:
         declared = place.declared or any(_ends_with(keys, path) for path in self._paths)
         inherited = None if key in _LABELS else place.name
         name = key if len(key) <= 200 and is_secret_name(key) else inherited
-        if key in _PREVIEWS and not place.keys:
+        if key in _PREVIEWS and place.keys in ((), ("steps",)):
             return _Place((), declared, name, has_lines=True)
         return _Place(keys, declared, name, place.has_lines and key != "before")
 

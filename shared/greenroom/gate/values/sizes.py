@@ -11,6 +11,8 @@ from greenroom.gate.values.secrets import spans_in
 ITEM_BYTES = 350_000
 # The most that a proposal may hold before it has ended, which leaves room to record any ending.
 OPEN_PROPOSAL_BYTES = 380_000
+# A change set is stored in several items, and a transaction holds 4 MB. The rest is for results.
+OPEN_SET_BYTES = 2_600_000
 MESSAGE_LENGTH = 1000
 # Levels that a value gains on its way into a result.
 _WRAPPING = 10

@@ -1,0 +1,1 @@
+"""Change sets: several connected writes that are proposed, reviewed and sent as one."""
