@@ -58,6 +58,16 @@ class Inference(Model):
     entry: str | None = None
 
 
+class Reversal(Model):
+    """The write that reverses another if neither an admin nor a profile has named one."""
+
+    # The upstream's name for it, and JMESPath to its arguments, as `undo` and `undo_with` are.
+    tool: str
+    arguments: str
+    # Whether it reverses every call, one that found no such thing, or one that deleted the thing.
+    when: Literal["always", "absent", "deleted"]
+
+
 class Settings(Model):
     """What an admin or a profile says of one tool. None is "not said", and empty is "none"."""
 
@@ -89,6 +99,8 @@ class Settings(Model):
     # The upstream's name for the write that reverses it, and JMESPath to that write's arguments.
     undo: str | None = None
     undo_with: str | None = None
+    # Why it cannot be undone, where it would otherwise seem that it can.
+    irreversible: str | None = None
     # Paths of fields that are secret, beside those that its schema or their names give away.
     secrets: list[str] | None = None
     # The summary's wording. Each `{…}` in it is JMESPath over the arguments: "Close {body.title}".
@@ -97,6 +109,8 @@ class Settings(Model):
 
 # These describe one read's answer, so they are wrong for any other.
 _OF_THE_READ = {"preview", "dry_run_with", "absent_when", "ignore", "decode", "unrelated", "note"}
+# These are set aside when an admin names a reverse of their own.
+_OF_THE_UNDO = {"undo_with", "irreversible"}
 
 
 class Entry(Settings):
@@ -123,6 +137,7 @@ class Entry(Settings):
     profile: Settings | None = None
     misfit: str | None = None
     inferred: Inference | None = None
+    reversal: Reversal | None = None
 
     def in_force(self) -> Self:
         """With its profile's settings wherever an admin has set none. Inference fills the rest."""
@@ -132,6 +147,8 @@ class Entry(Settings):
         own, theirs = (each.preview and each.preview.tool for each in (self, profile))
         if self.no_preview or (own and own != theirs) or (self.dry_run_with and theirs):
             said = {key: it for key, it in said.items() if key not in _OF_THE_READ}
+        if self.undo:
+            said = {key: it for key, it in said.items() if key not in _OF_THE_UNDO}
         secrets = sorted({*(self.secrets or ()), *(profile.secrets or ())})
         return self.model_copy(update=said | {"secrets": secrets or None})
 

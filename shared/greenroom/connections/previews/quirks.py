@@ -20,6 +20,12 @@ def readable(settings: Settings, value: Any) -> Any:
     return value
 
 
+def encoded(settings: Settings, arguments: Json) -> Json:
+    """Readable arguments, as they must be sent."""
+    sent: Json = _converted(arguments, [path_of(it) for it in settings.decode or ()], _encoded, ())
+    return sent
+
+
 def with_resets(settings: Settings, fields: Any) -> Any:
     """The fields that a write sets, and those that it resets by leaving them out."""
     if not (settings.resets and isinstance(fields, dict)):
@@ -68,6 +74,12 @@ def _decoded(value: Any) -> Any:
         return base64.b64decode(value.replace("\n", ""), validate=True).decode()
     except ValueError:
         return {"not_text": value}
+
+
+def _encoded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return value.get("not_text", value)
+    return base64.b64encode(value.encode()).decode() if isinstance(value, str) else value
 
 
 def _in_order(value: Any) -> Any:

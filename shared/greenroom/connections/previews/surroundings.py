@@ -17,7 +17,7 @@ from greenroom.upstream.words import spelt_words, words_of
 
 # A longer list tells a reviewer nothing, and some entry of it is always changing.
 LIST_BYTES = 100_000
-_LAST_CHANGE = re.compile(r"(date|last)?_?(updated|modified)_?(at|on)?", re.IGNORECASE)
+LAST_CHANGE = re.compile(r"(date|last)?_?(updated|modified)_?(at|on)?", re.IGNORECASE)
 _REFUSALS = (HTTPStatus.FORBIDDEN, HTTPStatus.METHOD_NOT_ALLOWED, HTTPStatus.NOT_IMPLEMENTED)
 
 
@@ -81,6 +81,6 @@ def tallies(tool: Binding, parent: Any) -> list[Path]:
 
     def is_tally(name: str, value: Any) -> bool:
         counts = re.search(rf"(^| ){thing}(e?s|(e?s)? count(er)?)$", " ".join(spelt_words(name)))
-        return type(value) is int if counts else bool(_LAST_CHANGE.fullmatch(name))
+        return type(value) is int if counts else bool(LAST_CHANGE.fullmatch(name))
 
     return [(name,) for name, value in parent.items() if is_tally(name, value)]

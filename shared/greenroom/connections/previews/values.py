@@ -56,6 +56,17 @@ def at(value: Any, path: Iterable[str]) -> Any:
     return value
 
 
+def replaced(value: Any, path: Path, new: Any) -> Any:
+    """A copy with `new` at this path. `MISSING` removes the field."""
+    if not path:
+        return new
+    inner = replaced(at(value, path[:1]), path[1:], new)
+    if isinstance(value, list) and at(value, path[:1]) is not MISSING:
+        return [inner if str(place) == path[0] else each for place, each in enumerate(value)]
+    fields = (value if isinstance(value, dict) else {}) | {path[0]: inner}
+    return {name: each for name, each in fields.items() if each is not MISSING}
+
+
 def leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
     """A list is a leaf, and so is an empty object."""
     if isinstance(value, dict) and value:

@@ -109,5 +109,6 @@ class Keys(Input):
     fails_when: Expression | None = None
     undo: Text | None = None
     undo_with: Annotated[Expression, _over("arguments", "before", "result")] | None = None
+    irreversible: Text | None = None
     secrets: SecretPaths | None = None
     summary: Annotated[Text, AfterValidator(_summary)] | None = None

@@ -6,8 +6,6 @@ tools:
     with: "{path: path}"
     after: content
     summary: Write {path}
-    undo: write_file
-    undo_with: "{path: arguments.path, content: before}"
   edit_file:
     dry_run_with: {dryRun: true}
     # It rewrites the whole file, and its diff compares two texts that it has already tidied.

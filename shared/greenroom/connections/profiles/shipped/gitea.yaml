@@ -11,13 +11,26 @@ tools:
       before.encoding == 'base64' && !(arguments.body.new_branch) && !(arguments.body.from_path)
   repoCreateFile:
     summary: Create {filepath} in {owner}/{repo} on {body.new_branch || body.branch || 'its default branch'}
+    undo: repoDeleteFile
+    undo_with: >-
+      !(arguments.body.new_branch) &&
+      merge(arguments, {body: {branch: arguments.body.branch, sha: result.body.content.sha}})
   repoUpdateFile:
     preview: repoGetContents
     with: "{owner: owner, repo: repo, filepath: filepath, ref: body.branch}"
     after: "{content: body.content}"
     summary: Change {filepath} in {owner}/{repo} on {body.new_branch || body.branch || 'its default branch'}
+    undo: repoUpdateFile
+    undo_with: >-
+      before.encoding == 'base64' && !(arguments.body.new_branch) && !(arguments.body.from_path) &&
+      merge(arguments, {body: {branch: arguments.body.branch, sha: result.body.content.sha,
+      content: before.content}})
   repoDeleteFile:
     summary: Delete {filepath} in {owner}/{repo} on {body.new_branch || body.branch || 'its default branch'}
+    undo: repoCreateFile
+    undo_with: >-
+      before.encoding == 'base64' && !(arguments.body.new_branch) &&
+      merge(arguments, {body: {branch: arguments.body.branch, content: before.content}})
   repoChangeFiles:
     decode: [content]
   repoCreateWikiPage, repoEditWikiPage, repoDeleteWikiPage:
@@ -37,9 +50,6 @@ tools:
     preview: getRepoVariable
     after: "{data: body.value, description: body.description}"
     summary: Set the variable {variablename} of {owner}/{repo}
-    undo: updateRepoVariable
-    undo_with: >-
-      merge(arguments, {body: {value: before.data, description: before.description}})
   updateOrgVariable:
     preview: getOrgVariable
     after: "{data: body.value, description: body.description}"
@@ -78,6 +88,7 @@ tools:
   userUpdateOAuth2Application:
     resets: {confidential_client: false, skip_secondary_authorization: false}
     note: This also replaces the application's client secret.
+    irreversible: It replaces the client secret, and the old one cannot be set again.
 
   # These have no GET at their own path.
   adminEditUser, adminDeleteUser, adminRenameUser:
@@ -88,6 +99,61 @@ tools:
     unrelated: [index]
   issueDeleteCommentDeprecated:
     preview: issueGetComment
+
+  # The reverses that the paths do not give away.
+  deleteRepoVariable:
+    undo: createRepoVariable
+    undo_with: "merge(arguments, {body: {value: before.data, description: before.description}})"
+  deleteOrgVariable:
+    undo: createOrgVariable
+    undo_with: "merge(arguments, {body: {value: before.data, description: before.description}})"
+  deleteUserVariable:
+    undo: createUserVariable
+    undo_with: "merge(arguments, {body: {value: before.data, description: before.description}})"
+  issueCreateIssue:
+    undo: issueDelete
+    undo_with: "{owner: arguments.owner, repo: arguments.repo, index: result.body.number}"
+  issueAddLabel:
+    undo: issueReplaceLabels
+    undo_with: "merge(arguments, {body: {labels: before.labels[].id}})"
+  issueReplaceLabels, issueClearLabels:
+    undo: issueReplaceLabels
+    undo_with: "type(before) == 'array' && merge(arguments, {body: {labels: before[].id}})"
+  issueRemoveLabel:
+    undo: issueAddLabel
+    undo_with: >-
+      before.id && {owner: arguments.owner, repo: arguments.repo, index: arguments.index,
+      body: {labels: [before.id]}}
+  issueLockIssue:
+    undo: issueUnlockIssue
+    undo_with: >-
+      !(before.is_locked) && {owner: arguments.owner, repo: arguments.repo, index: arguments.index}
+  issuePostIssueReaction:
+    undo: issueDeleteIssueReaction
+  issuePostCommentReaction:
+    undo: issueDeleteCommentReaction
+  repoAddTopic:
+    undo: repoDeleteTopic
+    undo_with: "!before && arguments"
+  repoDeleteTopic:
+    undo: repoAddTopic
+    undo_with: "before && arguments"
+  repoCreateBranch:
+    undo: repoDeleteBranch
+    undo_with: "{owner: arguments.owner, repo: arguments.repo, branch: result.body.name}"
+  repoCreateTag:
+    undo: repoDeleteTag
+    undo_with: "{owner: arguments.owner, repo: arguments.repo, tag: result.body.name}"
+  repoCreateBranchProtection:
+    undo: repoDeleteBranchProtection
+    undo_with: "{owner: arguments.owner, repo: arguments.repo, name: result.body.rule_name}"
+  orgCreateTeam:
+    undo: orgDeleteTeam
+    undo_with: "{id: result.body.id}"
+  orgDeleteTeam:
+    unordered: [units]
+  repoCreateRelease:
+    irreversible: Deleting the release would leave the tag that it may create.
 
   update*Secret:
     secret: [body.data]
