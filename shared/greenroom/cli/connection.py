@@ -218,8 +218,9 @@ def tool(
     ] = None,
     note: Annotated[str | None, _option("A sentence for each of its cards.")] = None,
     summary: Annotated[str | None, _option("Its wording, as in 'Close {body.title}'.")] = None,
-    undo: Annotated[str | None, _option("The write that reverses it. Not used yet.")] = None,
+    undo: Annotated[str | None, _option("The write that reverses it.")] = None,
     undo_with: Annotated[str | None, _option("JMESPath to that write's arguments.")] = None,
+    irreversible: Annotated[str | None, _option("Why it cannot be undone, in a sentence.")] = None,
     reset: Annotated[
         bool, typer.Option("--reset", help="Forget your settings, apart from access and timeout.")
     ] = False,
@@ -235,7 +236,7 @@ def tool(
     given |= {"exact_when": exact_when, "summary": summary, "undo": undo, "undo_with": undo_with}
     lists = {"ignore": ignore, "decode": decode, "unordered": unordered, "unrelated": unrelated}
     lists["secrets"] = secret
-    given |= {"no_secrets": no_secrets, "reset": reset}
+    given |= {"no_secrets": no_secrets, "reset": reset, "irreversible": irreversible}
     wanted = validate(tool_settings.ToolChange, given | lists)
     entry, warnings = find_tool(load(app.gate.view(owner), name), tool), []
     if wanted.access == "read" != entry.access:

@@ -71,7 +71,7 @@ def with_arguments(state: Context, tools: list[dict[str, Any]]) -> list[dict[str
 
 
 def tool(entry: Entry) -> dict[str, Any]:
-    private = {"pinned", "found", "accepted_as", "hidden_as", "profile", "inferred"}
+    private = {"pinned", "found", "accepted_as", "hidden_as", "profile", "inferred", "reversal"}
     return entry.in_force().model_dump(exclude=private)
 
 

@@ -27,7 +27,7 @@ def with_old_values(write: Write, state: Any) -> Json:
     A field that it sent unchanged, as a PUT must, gets its value in `state`. So someone's later
     change to that field stays.
     """
-    assert write.read and write.predicted is not None
+    assert write.predicted is not None
     _check_name_stays(write)
     arguments = _unconditional(write, quirks.readable(write.tool.entry, write.arguments))
     if intent_of(write.tool, arguments).action == "patches":

@@ -45,6 +45,12 @@ tools:
   repoMergePullRequest:
     summary: Merge pull request {index} of {owner}/{repo}
 
+  # These are shown beside the repository, which Gitea measures in the background after a push.
+  repoCreateBranch*, repoCreateTag*, repoCreateRelease, repoCreatePullRequest:
+    ignore: [size, language]
+  issueCreateIssue, issueCreateLabel, issueCreateMilestone:
+    ignore: [size, language]
+
   # A variable is written as `value`, and read as `data`.
   updateRepoVariable:
     preview: getRepoVariable

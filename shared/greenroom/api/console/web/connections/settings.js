@@ -52,6 +52,7 @@ const GROUPS = {
     if_match: yesOrNo("Send If-Match", "If not set, only where its description declares that."),
     undo: text("Tool that reverses it"),
     undo_with: text("That tool's arguments", "JMESPath from arguments, before and result."),
+    irreversible: text("Why it cannot be undone", "If this is set, no card offers to undo it."),
   },
 };
 
