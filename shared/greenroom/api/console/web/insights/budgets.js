@@ -3,9 +3,11 @@
 import { html } from "../core/html.js";
 import { number, tokenTag } from "../core/words.js";
 import { bar, card, table, twoLines } from "../parts/blocks.js";
-import { budgetText } from "../policy/reading.js";
 
 const NEARLY = 0.9;
+
+const budgetText = ({ max, sum, per, by }) =>
+  `Up to ${number(max)} ${sum ? `of ${sum}` : "calls"} each ${per}${by ? `, for each ${by}` : ""}`;
 
 const COLUMNS = {
   Rule: (each) => twoLines(each.rule, budgetText(each)),

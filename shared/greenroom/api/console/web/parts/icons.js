@@ -10,6 +10,8 @@ const PATHS = {
   close: "M6 6l12 12M18 6L6 18",
   plus: "M12 5v14M5 12h14",
   arrow: "M5 12h14M13 6l6 6-6 6",
+  up: "M12 19V5M6 11l6-6 6 6",
+  down: "M12 5v14M6 13l6 6 6-6",
   moon: "M20 14.5A8.5 8.5 0 1 1 9.5 4 7 7 0 0 0 20 14.5z",
   leave: "M10 4H5v16h5M10 12h10M16 8l4 4-4 4",
   pencil: "M4 20l1-4.5L16.5 4 20 7.5 8.5 19z",

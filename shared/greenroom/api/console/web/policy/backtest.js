@@ -2,7 +2,12 @@
 
 import { html } from "../core/html.js";
 import { count, moment, number } from "../core/words.js";
+import { useAnswer } from "../parts/answer.js";
 import { badge, card, empty, stat, table, twoLines } from "../parts/blocks.js";
+
+export const USUAL_DAYS = "30";
+// A backtest reads every proposal of its period, so it waits longer than a reading does.
+const PAUSE_MS = 700;
 
 const RULES = {
   Rule: (each) => each.rule ?? "No rule matched",
@@ -11,6 +16,32 @@ const RULES = {
     `${number(held)}${over_budget ? ` (${number(over_budget)} over budget)` : ""}`,
   Denied: (each) => number(each.denied),
 };
+
+/** Backtests an outline's draft, unless there is none or it could not be saved. */
+export function useBacktest(workspace, outline, days = USUAL_DAYS) {
+  const draft = outline && !outline.problem ? { source: outline.source, days: days || null } : null;
+  return useAnswer(workspace, "policy/backtest", draft, PAUSE_MS);
+}
+
+/** A backtest of the usual period, in one sentence. */
+export function verdictOn({
+  proposals,
+  complete,
+  reviews_saved,
+  reviews_added,
+  now_denied,
+  missed,
+}) {
+  if (!proposals) return null;
+  const effects = [
+    `saved ${count(reviews_saved, "review")}`,
+    `added ${number(reviews_added)}`,
+    now_denied > 0 && `denied ${count(now_denied, "approved call")}`,
+    `let ${count(missed, "mistake")} through`,
+  ].filter(Boolean);
+  const period = `${complete ? "" : "part of "}the last ${USUAL_DAYS} days`;
+  return `Over ${period}, the draft would have ${new Intl.ListFormat("en").format(effects)}.`;
+}
 
 export function backtest(workspace, report) {
   if (!report.proposals)
@@ -42,12 +73,14 @@ export function backtest(workspace, report) {
             Time ran out before the end. Choose a shorter period, or run greenroom policy test.
           </p>`
         }
+        ${report.not_replayed?.map((each) => html`<p class="notice warn">${each}</p>`)}
         <div class="stats">
           ${stat(
             "Reviews saved",
             html`${number(report.reviews_saved)} <small>of ${number(report.reviews)}</small>`,
           )}
           ${stat("Reviews added", report.reviews_added)}
+          ${stat("Approved then, denied now", report.now_denied)}
           ${stat("Mistakes let through", report.missed)}
         </div>
       </div>
