@@ -279,7 +279,7 @@ GUARDED = """rules:
     [
         ("deny", ["new", "never", "friends", "shipping", "routine"]),
         ("review", ["never", "new", "friends", "shipping", "routine"]),
-        ("auto_approve", ["never", "friends", "shipping", "new", "new, the rest", "routine"]),
+        ("auto_approve", ["never", "friends", "shipping", "new", "ask about the rest", "routine"]),
     ],
 )
 def test_a_new_rule_decides_its_calls_and_outranks_no_stricter_one(desk, effect, order):

@@ -111,3 +111,19 @@ def test_a_tool_that_was_typed_and_not_chosen_does_not_make_a_rule_for_every_too
 
     expect(owner.page.locator(".rule-list li")).to_have_count(2)
     owner.sees("Deny calls of give_credit.")
+
+
+def test_a_rule_is_made_from_a_card_with_its_tool_and_values(space, visit):
+    shop, owner = space("shop", policy="strict"), visit()
+    credit(shop, 300)
+    owner.go(shop, "review")
+
+    owner.page.get_by_role("link", name="Make a rule from this").click()
+    owner.click("Add a condition")
+    owner.field("Argument 1").select_option("cents")
+    owner.sees("Approve calls of give_credit at once if cents is at most 300.")
+    owner.submit("Add to draft")
+    owner.click("Save policy")
+    owner.sees("Version 2 in force")
+
+    assert [credit(shop, cents)["status"] for cents in (299, 301)] == ["executed", "pending"]

@@ -104,7 +104,7 @@ class Draft:
         approving = self.approved_anyway(index) if ask_otherwise else {}
         # Each goes just above the rule that would approve, so it outranks no stricter one.
         for place, tools in sorted(approving.items(), reverse=True):
-            rest = {"name": self._free_name(f"{rule.name[:50]}, the rest"), "effect": "review"}
+            rest = {"name": self._free_name("ask about the rest"), "effect": "review"}
             same = {key: each for key, each in _given(rule).items() if key in scope}
             self.source.insert(
                 place, rest | same | ({"tools": tools} if len(tools) < covered else {})

@@ -7,6 +7,7 @@ import { useSettled } from "../core/settling.js";
 import { number } from "../core/words.js";
 import { empty, loading } from "../parts/blocks.js";
 import { useSettledInView } from "../parts/dialog.js";
+import { AllowMore } from "../review/allow-more.js";
 import { BulkStatus, useBulk } from "../review/bulk.js";
 import { useDrafted } from "../review/drafts.js";
 import { reviewOf } from "../review/extensions.js";
@@ -122,6 +123,7 @@ export function Review(props) {
       return html`<${DraftNotice} proposal=${proposal} drafts=${verdicts.drafts} />
         <${Undoable} card=${proposal.proposal_data} />
         <${VerdictButtons} offered=${many || keysSettled ? offered : {}} keys=${!many} edits=${!isSet(proposal)} />
+        <${AllowMore} ...${{ proposal, verdicts, queue, bulk }} ready=${(many || keysSettled) && offered.a} />
         ${HINTS}`;
     return html`<p role="alert">It is no longer waiting. ${decidedBy(proposal)}</p>
       ${waysForward(opened, proposal)}

@@ -6,6 +6,7 @@ import { badge } from "../parts/blocks.js";
 import { beforeAndAfter, editedFields, readable } from "../parts/readable.js";
 import { Comments, Justification } from "./comments.js";
 import { reviewOf } from "./extensions.js";
+import { MakeRule, Permitted, RecentlyRead } from "./policy-notes.js";
 import { useSecrets } from "./privacy.js";
 import { Approvals } from "./quorum.js";
 import { Related } from "./related.js";
@@ -63,11 +64,14 @@ export function Proposal({ workspace, proposal: masked, choosing, stepButtons, o
     ${secrets}
     <${Approvals} workspace=${workspace} proposal=${proposal} />
     <${Related} workspace=${workspace} proposal=${proposal} />
+    <${Permitted} workspace=${workspace} proposal=${proposal} />
+    <${RecentlyRead} proposal=${proposal} />
     ${
       isSet(proposal)
         ? html`<${ManyWrites} proposal=${proposal} stepButtons=${stepButtons} />`
         : html`<${OneWrite} workspace=${workspace} proposal=${proposal} choosing=${choosing} />`
     }
+    <${MakeRule} workspace=${workspace} proposal=${proposal} />
     <${Comments} workspace=${workspace} proposal=${proposal} opened=${opened} />
     <${Timeline} proposal=${proposal} />`;
 }

@@ -124,7 +124,7 @@ class Verdicts extends Store {
       title: "Approve this?",
       action: "Yes, approve",
       plan: proposal,
-      run: (digest) => this.#follow(proposal, send(digest)),
+      run: (digest) => this.follow(proposal, send(digest)),
     };
     if (isUnread(proposal))
       return confirmPlan({ ...approval, ...this.#unchecked(proposal, draft) });
@@ -135,7 +135,7 @@ class Verdicts extends Store {
   /** For the dialog of a plan that could not be read. If it can be by now, that is shown first. */
   #unchecked(proposal, edits) {
     const run = (digest) =>
-      this.#follow(
+      this.follow(
         proposal,
         approve(this.workspace, proposal.id, digest, edits, { unchecked: true }),
       ).then(closeDialogs);
@@ -149,7 +149,7 @@ class Verdicts extends Store {
       title: "Reject this proposal",
       about: html`<p class="muted">${proposal.summary}</p>`,
       submit: (reason) =>
-        this.#follow(
+        this.follow(
           proposal,
           this.workspace.request("POST", `proposals/${proposal.id}/reject`, { reason }),
         ),
@@ -198,7 +198,7 @@ class Verdicts extends Store {
       plan,
       edits: Object.entries(form.changes()).flatMap(lines),
       run: (digest) =>
-        this.#follow(proposal, approve(this.workspace, proposal.id, digest, edits)).then(
+        this.follow(proposal, approve(this.workspace, proposal.id, digest, edits)).then(
           closeDialogs,
         ),
       ...(isUnread(plan) && this.#unchecked(proposal, edits)),
@@ -206,7 +206,8 @@ class Verdicts extends Store {
     return STAY_OPEN;
   }
 
-  async #follow({ id }, verdict) {
+  /** Waits for a verdict's request, and shows how it ended. */
+  async follow({ id }, verdict) {
     try {
       const decided = await verdict;
       this.drafts.discard(id);
