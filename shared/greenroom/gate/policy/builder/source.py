@@ -83,7 +83,7 @@ class Source:
 
     def _divide(self, text: str) -> bool:
         """Find each rule's lines, if each begins a line with a dash."""
-        found = ((k, v) for k, v in yaml.compose(text, yaml.SafeLoader).value if k.value == "rules")
+        found = ((k, v) for k, v in _members(text) if k.value == "rules")
         key, listed = next(found, (None, None))
         if key is None or listed is None or listed.flow_style:
             return False
@@ -121,7 +121,7 @@ class Source:
 
     def _rewritten(self, item: _Item, rule: dict[str, Any], changes: dict[str, Any]) -> Lines:
         text = "\n".join(item.lines)
-        [node] = yaml.compose(text, yaml.SafeLoader).value
+        [node] = _members(text)
         if node.flow_style:
             return [*(self._indent + each for each in _comments(text)), *self._written(rule)]
         inner, dash = " " * node.value[0][0].start_mark.column, len(self._indent)
@@ -145,6 +145,12 @@ class Source:
         first = next(n for n, line in enumerate(new) if line.strip()[:1] not in ("", "#"))
         new[first] = f"{self._indent}-{new[first][dash + 1 :]}"
         return new
+
+
+def _members(text: str) -> list[Any]:
+    """The nodes in the outermost list or mapping, each of which knows where it lies."""
+    root: Any = yaml.compose(text, yaml.SafeLoader)
+    return list(root.value)
 
 
 def _line(text: str, mark: Any) -> int:
