@@ -2,18 +2,20 @@
 
 from typing import Any
 
-from fastapi import Response
+from fastapi import Request, Response
 
 from greenroom.api.dependencies import (
     CurrentApp,
     Incoming,
     JsonBody,
     ToolPrincipal,
+    compressed,
     json_router,
     tool_response,
 )
 from greenroom.api.guidance import entry, instructions, page
 from greenroom.api.rest.replies import Health, Offer
+from greenroom.base.exact_json import dumps
 
 router = json_router("/api")
 
@@ -26,16 +28,19 @@ def call_tool(
 
 
 @router.get("/v1/tools")
-def list_tools(app: CurrentApp, principal: ToolPrincipal, cursor: str | None = None) -> Offer:
+def list_tools(
+    app: CurrentApp, principal: ToolPrincipal, request: Request, cursor: str | None = None
+) -> Response:
     tools, following = page(app.gate.offered(principal), cursor)
     workspace = principal.workspace
     packs = app.catalogue.packs(workspace.packs)
     guidance = instructions(packs, connected=bool(workspace.connections))
-    return Offer(
+    offer = Offer(
         instructions=guidance,
         tools=[entry(tool) | {"consequential": tool.consequential} for tool in tools],
         next_cursor=following,
     )
+    return compressed(request, dumps(offer, by_alias=True), "application/json")
 
 
 @router.get("/v1/openapi.json")
