@@ -25,12 +25,24 @@ def test_single_sign_on_is_set_shown_and_cleared(greenroom, server, monkeypatch)
     server.answer = lambda _: (200, {}, json.dumps({"issuer": server.url, **endpoints}).encode())
     monkeypatch.setattr("sys.stdin", io.StringIO("hush\r\n"))
     pasted = f"{server.url}/.well-known/openid-configuration"
-    greenroom("sso", "set", "--issuer", pasted, "--client-id", "abc", "--groups-claim", "teams")
+    greenroom(
+        "sso",
+        "set",
+        "--issuer",
+        pasted,
+        "--client-id",
+        "abc",
+        "--groups-claim",
+        "teams",
+        "--domain",
+        "@Example.com, b.example",
+    )
 
     assert greenroom.json("sso", "show") == {
         "issuer": server.url,
         "client_id": "abc",
         "groups_claim": "teams",
+        "domains": ["b.example", "example.com"],
         "redirect_uri": "http://127.0.0.1:3000/auth/sso/callback",
     }
     assert "has not signed in" in greenroom.fails("sso", "forget", "ana@example.com")

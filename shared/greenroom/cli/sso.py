@@ -29,11 +29,20 @@ def set_provider(
     groups_claim: Annotated[
         str, typer.Option(metavar="NAME", help="The claim that lists a person's groups.")
     ] = "groups",
+    domain: Annotated[
+        list[str] | None,
+        typer.Option(help="Count its addresses as verified, as for a directory. Repeatable."),
+    ] = None,
 ) -> None:
     """Turn single sign-on on. The client secret comes from a prompt or standard input."""
     sso, secret = connect().sso, read_secret("Client secret")
     settings = sso.set(
-        OWNER, issuer=issuer, client_id=client_id, client_secret=secret, groups_claim=groups_claim
+        OWNER,
+        issuer=issuer,
+        client_id=client_id,
+        client_secret=secret,
+        groups_claim=groups_claim,
+        domains=split(*domain or []),
     )
     report(
         dict(settings, redirect_uri=sso.redirect_uri),

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from joserfc.jwk import ECKey, OctKey
 
+from greenroom.access.sso import mappings
 from greenroom.app import App
 from greenroom.base.errors import Refusal
 from tests.access.oauth.application import parameters
@@ -70,6 +71,51 @@ def test_each_providers_way_of_vouching_is_understood(provider, ana):
     assert provider.sign_in(email_verified=None).workspaces() == ["ops"]
     provider.user_info["sub"] = "someone else"
     assert "someone other" in refusal(provider.sign_in(email_verified=None))
+
+
+def test_entra_may_answer_with_a_digit(provider, ana):
+    assert provider.sign_in(email_verified=None, xms_edov="1").workspaces() == ["ops"]
+    assert "verified" in refusal(provider.sign_in(email_verified=None, xms_edov="0"))
+
+
+def test_the_owner_names_domains_whose_addresses_need_no_verifying(world, ops, provider, ana):
+    assert "--domain" in refusal(provider.sign_in(email_verified=False))
+    world.app.sso.set(ops, issuer=provider.issuer, domains=["Example.com"], **CLIENT)
+    assert 'domains from [] to ["example.com"]' in world.audit(ops)[-1].reason
+    assert provider.sign_in("Ana@EXAMPLE.com", email_verified=False).workspaces() == ["ops"]
+
+    for other in ("ana@sub.example.com", "ana@notexample.com"):
+        world.app.members.add(ops, other, "admin")
+        assert "verified" in refusal(
+            provider.sign_in(other, sub="ana@example.com", email_verified=False)
+        )
+    provider.user_info["email"] = "ana@example.com"
+    assert "verified" in refusal(provider.sign_in(email_verified=None, xms_edov=False))
+    with pytest.raises(Refusal, match="no wildcard"):
+        world.app.sso.set(ops, issuer=provider.issuer, domains=["*.example.com"], **CLIENT)
+
+
+def test_google_vouches_only_for_addresses_that_it_hosts(world, ops, provider, ana, monkeypatch):
+    monkeypatch.setattr("greenroom.access.sso.provider.GOOGLE", provider.issuer)
+    world.app.sso.set(ops, issuer=provider.issuer, domains=["example.com"], **CLIENT)
+    world.app.members.add(ops, "made.up@gmail.com", "viewer")
+
+    assert "Google does not host" in refusal(provider.sign_in())
+    assert provider.sign_in(hd="example.com").workspaces() == ["ops"]
+    assert provider.sign_in("made.up@gmail.com").workspaces() == ["ops"]
+
+
+@pytest.mark.parametrize("overage", [{"_claim_names": {"groups": "src1"}}, {"hasgroups": True}])
+def test_too_many_groups_neither_remove_a_person_nor_let_them_in(world, ops, provider, overage):
+    assert "too many groups" in refusal(provider.sign_in(**overage))
+    mappings.add(world.gate, ops, "Staff", "admin")
+    provider.sign_in(groups=["Staff"])
+    before = world.app.members.list(ops)
+
+    assert "too many groups" in refusal(provider.sign_in(**overage))
+    assert world.app.members.list(ops) == before != []
+    world.app.members.add(ops, "ana@example.com", "admin")
+    assert provider.sign_in(**overage).workspaces() == ["ops"]
 
 
 def test_the_secret_goes_in_the_form_only_if_the_provider_takes_no_header(provider, ana):

@@ -27,6 +27,9 @@ REPLY_BYTES = 512 * 1024
 CLOCK_SKEW_SECONDS = 60
 # No HMAC: its key would be the client secret, which is not the provider's alone.
 ALGORITHMS = [f"{family}{bits}" for family in ("RS", "PS", "ES") for bits in (256, 384, 512)]
+GOOGLE = "https://accounts.google.com"
+# Cognito can send its answer as text, and Entra ID as a digit.
+_YES = (True, "true", "1")
 
 Claims = dict[str, Any]
 
@@ -56,7 +59,8 @@ class Account:
 
     subject: str
     email: str
-    groups: list[str]
+    # None if they are in too many for the provider to list.
+    groups: list[str] | None
 
 
 @dataclass(frozen=True)
@@ -64,14 +68,14 @@ class Provider:
     metadata: Metadata
     client_id: str
     groups_claim: str
+    # Those whose addresses count as verified, whatever `email_verified` says.
+    domains: list[str]
     redirect_uri: str
     # Whether the provider may be on this machine.
     loopback: bool
 
     @classmethod
-    def discover(
-        cls, issuer: str, client_id: str, groups_claim: str, redirect_uri: str, loopback: bool
-    ) -> Self:
+    def discover(cls, issuer: str, loopback: bool, **fields: Any) -> Self:
         issuer = issuer.removesuffix(DISCOVERY).rstrip("/")
         try:
             metadata = Metadata.model_validate(_fetch(f"{issuer}{DISCOVERY}", loopback))
@@ -79,7 +83,7 @@ class Provider:
             raise _failed("does not describe itself as an OpenID Connect provider") from None
         if metadata.issuer.rstrip("/") != issuer:
             raise _failed(f"calls itself {metadata.issuer[:200]}, not {issuer}")
-        return cls(metadata, client_id, groups_claim, redirect_uri, loopback)
+        return cls(metadata, loopback=loopback, **fields)
 
     def authorization_url(self, attempt: Attempt) -> str:
         # Okta sends groups only under this scope, and Cognito refuses a scope that it lacks.
@@ -100,14 +104,44 @@ class Provider:
     def account(self, code: str, attempt: Attempt, secret: str, now: datetime) -> Account:
         tokens = self._exchange(code, attempt, secret)
         claims = self._verified(str(tokens.get("id_token")), attempt, now)
-        email, more = _vouched_email(claims), {}
+        email, more = self._vouched_email(claims), {}
         # Some providers, Okta among them, keep the ID token short and give the rest on request.
         if not email or ("groups" in self.metadata.scopes_supported and not self._groups(claims)):
             more = self._user_info(str(tokens.get("access_token")), claims["sub"])
-        if not (email := email or _vouched_email(more)):
-            message = "The identity provider does not say that your email address is verified."
-            raise Refusal("forbidden", f"{message} Verify it there, or ask whoever runs it.")
-        return Account(claims["sub"], email, self._groups(claims) or self._groups(more))
+        # Entra ID's verdict is only in the ID token, and holds for its user info too.
+        verdict = {"xms_edov": claims["xms_edov"]} if "xms_edov" in claims else {}
+        if not (email := email or self._vouched_email(more | verdict)):
+            raise Refusal("forbidden", self._why_unvouched())
+        groups = self._groups(claims) or self._groups(more)
+        # This is what Entra ID sends in place of more than 200 groups.
+        left_out = self.groups_claim in claims.get("_claim_names", ()) or claims.get("hasgroups")
+        return Account(claims["sub"], email, None if left_out and not groups else groups)
+
+    def _vouched_email(self, claims: Claims) -> str | None:
+        email = str(claims.get("email") or "")
+        domain = email.rpartition("@")[2].lower()
+        verified = claims.get("email_verified") in _YES
+        if self.metadata.issuer == GOOGLE:
+            # A private Google account keeps a work address, as verified, after its holder has left.
+            vouched = verified and (domain == "gmail.com" or bool(claims.get("hd")))
+        elif "xms_edov" in claims:
+            # Entra ID's own claim. If it is false, another tenant's admin may have typed this in.
+            vouched = claims["xms_edov"] in _YES
+        else:
+            vouched = verified or domain in self.domains
+        return email if vouched else None
+
+    def _why_unvouched(self) -> str:
+        if self.metadata.issuer == GOOGLE:
+            return (
+                "Google does not host this account's email address, so it is not verified. "
+                "Sign in with a Google Workspace or Gmail account."
+            )
+        return (
+            "The identity provider does not say that your email address is verified. Verify it "
+            "there. If it comes from your company's directory, ask Greenroom's owner to name its "
+            "domain with greenroom sso set --domain."
+        )
 
     def _exchange(self, code: str, attempt: Attempt, secret: str) -> Claims:
         basic = "client_secret_basic" in self.metadata.token_endpoint_auth_methods_supported
@@ -157,12 +191,6 @@ class Provider:
     def _groups(self, claims: Claims) -> list[str]:
         groups = claims.get(self.groups_claim) or []
         return [str(each) for each in groups] if isinstance(groups, list) else [str(groups)]
-
-
-def _vouched_email(claims: Claims) -> str | None:
-    # Entra ID has a claim of its own for this, and Cognito can send its answer as text.
-    verified = claims.get("email_verified", claims.get("xms_edov"))
-    return claims.get("email") if verified is True or verified == "true" else None
 
 
 def _fetch(

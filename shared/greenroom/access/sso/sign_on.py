@@ -1,10 +1,11 @@
 """The stack's identity provider, and turning the account that it vouches for into a session."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from greenroom.access.people import People
 from greenroom.access.sso import mappings
@@ -18,6 +19,7 @@ from greenroom.gate.storage.people import Person, email_address
 from greenroom.gate.storage.principal import OUTSIDE, Principal
 from greenroom.gate.storage.records import Record
 from greenroom.gate.values.arguments import Input, validate
+from greenroom.gate.values.settings import from_to
 
 if TYPE_CHECKING:
     from greenroom.access.sso.provider import Attempt, Provider
@@ -27,11 +29,19 @@ START, CALLBACK = "/auth/sso", "/auth/sso/callback"
 SECRET = "sso/client-secret"
 
 
+def _domain(text: str) -> str:
+    domain = text.strip().removeprefix("@").lower()
+    if not re.fullmatch(r"([a-z0-9-]{1,63}\.){1,10}[a-z0-9-]{1,63}", domain):
+        raise ValueError("must be a whole domain, such as example.com, with no wildcard")
+    return domain
+
+
 class ProviderRequest(Input):
     issuer: str = Field(min_length=1, max_length=500)
     client_id: str = Field(min_length=1, max_length=200)
     client_secret: str = Field(min_length=1, max_length=1000)
     groups_claim: str | None = Field(None, max_length=200)
+    domains: list[Annotated[str, AfterValidator(_domain)]] = Field([], max_length=50)
 
 
 class Settings(Record):
@@ -41,6 +51,8 @@ class Settings(Record):
     issuer: str
     client_id: str
     groups_claim: str
+    # The owner's word that only the provider's admins can give an account an address in these.
+    domains: list[str] = Field(default_factory=list)
 
 
 class Identity(Record):
@@ -72,12 +84,19 @@ class SingleSignOn:
         """Takes the fields of `ProviderRequest`. The provider must answer."""
         authorize(owner, "stack.manage")
         wanted = validate(ProviderRequest, fields)
-        claim = wanted.groups_claim or "groups"
-        settings = Settings(issuer=wanted.issuer, client_id=wanted.client_id, groups_claim=claim)
+        settings = Settings(
+            issuer=wanted.issuer,
+            client_id=wanted.client_id,
+            groups_claim=wanted.groups_claim or "groups",
+            domains=sorted(set(wanted.domains)),
+        )
         settings.issuer = self._provider(settings).metadata.issuer
         Parameters(self.gate.aws).put(SECRET, wanted.client_secret, secret=True)
+        before = self.settings()
         self.gate.write_apart(OUTSIDE, lambda _: Plan(save=[settings]))
-        self._log(owner, "sso.set", f"Turned single sign-on on, through {settings.issuer}.")
+        done = "Stored a client secret" if before else "Turned single sign-on on"
+        changed = from_to(dict(before or {}), dict(settings))
+        self._log(owner, "sso.set", f"{done}, and set {changed}." if changed else f"{done}.")
         return settings
 
     def clear(self, owner: Principal) -> None:
@@ -121,9 +140,13 @@ class SingleSignOn:
 
         # Checked now but stored last, so that someone who is turned away leaves nothing behind.
         tie(self.gate.view(OUTSIDE))
-        for workspace in self.people.workspaces.addresses():
-            actor = replace(Principal.timer(workspace), name="sso")
-            mappings.apply(self.gate, actor, address, account.groups)
+        workspaces = self.people.workspaces.addresses()
+        actors = [replace(Principal.timer(each), name="sso") for each in workspaces]
+        if account.groups is None:
+            self._check_needs_no_groups(actors, address)
+        else:
+            for actor in actors:
+                mappings.apply(self.gate, actor, address, account.groups)
         cookie = self.people.start_session(address, SESSION_LIFE)
         self.gate.write_apart(OUTSIDE, tie)
         return cookie
@@ -143,6 +166,18 @@ class SingleSignOn:
         if member and member.provider_groups is not None and not fresh:
             message = "Your role comes from the identity provider, and has to be confirmed."
             raise Refusal("forbidden", f"{message} Sign in to the console, then try again.")
+
+    def _check_needs_no_groups(self, actors: list[Principal], address: str) -> None:
+        """Unknown groups neither remove a person nor confirm a role that a mapping gave them."""
+        found = (self.gate.view(actor).get(Person.key(address=address)) for actor in actors)
+        seats = [person for person in found if person]
+        if not seats or any(person.provider_groups is not None for person in seats):
+            raise Refusal(
+                "forbidden",
+                "You are in too many groups for the identity provider to list them, so your role "
+                "cannot be confirmed. Nothing was changed. Ask whoever runs the provider to send "
+                "only the groups assigned to Greenroom, or an admin here to add you by address.",
+            )
 
     def _provider(self, settings: Settings) -> "Provider":
         # These bring in the libraries, which only signing in needs.

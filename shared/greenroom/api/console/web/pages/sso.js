@@ -13,6 +13,11 @@ const PROVIDER = {
   client_id: { title: "Client id", maxLength: 200 },
   client_secret: { format: "password", title: "Client secret" },
   groups_claim: { title: "Groups claim", description: "For Cognito, cognito:groups." },
+  domains: {
+    title: "Verified domains",
+    description:
+      "Addresses in these count as verified. Name one only if people cannot change their own address at the provider. Separate them with commas.",
+  },
 };
 const MAPPING = {
   provider_group: {
@@ -39,8 +44,11 @@ function provider(workspace, { settings, redirect_uri, may_change }) {
       title: "Set the identity provider",
       action: "Save",
       schema: { properties: PROVIDER, required: ["issuer", "client_id", "client_secret"] },
-      initial: settings ?? { groups_claim: "groups" },
-      submit: (form) => change("PUT", form.values()),
+      initial: { groups_claim: "groups", ...settings, domains: settings?.domains.join(", ") },
+      submit(form) {
+        const { domains, ...rest } = form.values();
+        return change("PUT", { ...rest, domains: domains?.match(/[^\s,;]+/g) ?? [] });
+      },
     });
   const clear = () =>
     confirmDanger({
