@@ -9,14 +9,16 @@ from greenroom.base.errors import Busy
 from greenroom.cli.operations.imports import import_workspace
 from greenroom.gate.model import stored
 from greenroom.gate.model.plans import Plan
-from greenroom.gate.model.steps import LargePayload
+from greenroom.gate.model.steps import PayloadPiece
 from greenroom.gate.model.stored import StoredProposal
 
 FIRST, SECOND, SECRET = "first draft " * 2000, "second draft " * 2000, "correct-horse-battery"
 
 
 def part(desk, id, owner=None):
-    return desk.gate.view(owner or desk.owner).table.get(LargePayload.key(proposal_id=id).key)
+    return desk.gate.view(owner or desk.owner).table.get(
+        PayloadPiece.key(proposal_id=id, number=0).key
+    )
 
 
 def read(desk, id):

@@ -122,14 +122,14 @@ class Api(System):
 
 class McpServer(System):
     @contextmanager
-    def serving(self, *command, file=None):
+    def serving(self, *command, file=None, name="it"):
         """Each scene gets a new folder, unless the server keeps everything in `file`."""
         self.file, gateway = file, Client(self.world.app)
 
         def answer(method, path, body, headers):
             return gateway.request(method, path, body=body, headers=headers)
 
-        token = self.cli("connection", "add", "it", "--runner")["token"]
+        token = self.cli("connection", "add", name, "--runner")["token"]
         with (
             served(answer) as url,
             subprocess.Popen(
