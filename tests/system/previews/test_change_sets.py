@@ -97,7 +97,7 @@ def test_dropping_one_edit_shows_the_changed_commit_first(desk, repository):
         desk.world.gate.approve(owner, id, {"drop": [3]})
 
     shown = first.value.details
-    assert "after steps 1, 2 and 4 to 11" in shown["steps"][-1]["proposal_data"]["not_yet_read"]
+    assert "It runs without step 3." in shown["steps"][-1]["proposal_data"]["not_yet_read"]
     assert not any(NAMES[2] in row["thing"] for row in shown["proposal_data"]["changes"])
     assert (desk.proposal(id).status, git("status --short")(repository)) == ("pending", "")
 

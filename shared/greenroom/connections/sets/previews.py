@@ -38,6 +38,8 @@ class Previewed:
     beneath: list["Previewed"] = field(default_factory=list)
     # The earlier steps whose effect on what it reads is not known.
     follows: list[int] = field(default_factory=list)
+    # The earlier steps that will not run at all.
+    left_out: list[int] = field(default_factory=list)
 
     @property
     def basis(self) -> str | None:
@@ -57,6 +59,8 @@ class Previewed:
         if self.follows:
             first = listed(self.follows)
             data[NOT_YET_READ] = f"It runs after {first}, so what it acts on cannot be read yet."
+            if self.left_out:
+                data[NOT_YET_READ] += f" It runs without {listed(self.left_out)}."
         return data
 
 
@@ -78,6 +82,7 @@ def previewed(
         else:
             targets = {each.step for each in step.references} if step.tool.reader else ()
             found.append(Previewed(step, follows=sorted(targets)))
+        found[-1].left_out = [it.step.number for it in found[:-1] if it.step.dropped_because]
     return found
 
 
