@@ -96,6 +96,7 @@ def plan_removal(state: Context, who: Callable[[Context], Person | None]) -> Pla
         summary=" ".join(step.summary for step in steps),
         save=[record for step in steps for record in step.save],
         delete=[ref for step in steps for ref in step.delete],
+        writes=[write for step in steps for write in step.writes],
     )
 
 
@@ -115,6 +116,5 @@ def _ending(state: Context, secret: Secret, person: Person) -> Plan:
     assert kept
     theirs = kept.earlier_secrets(person.address, state.now)
     kept.hashes = {each: end for each, end in (kept.hashes or {}).items() if each not in theirs}
-    # Saving the grant starts its meter afresh, so the token keeps the time of its last use.
-    token.last_used_at = Grant.last_use(state.seen[grant.key]) or token.last_used_at
-    return Plan(summary=f"Ended the overlap of {token.name} ({token.id}).", save=[token, kept])
+    summary = f"Ended the overlap of {token.name} ({token.id})."
+    return Plan(summary=summary, writes=[kept.rewrite(state)])

@@ -82,7 +82,7 @@ def plan_rotation(state: Context, token_id: str, minutes: int, text: str) -> Pla
     grant.hashes[hash_of(text)] = None
     token.last_four, token.rotated_at, token.shown_to = text[-4:], state.now, state.caller.name
     summary = f"Rotated {token.name} ({token_id}), with an overlap of {minutes} minutes."
-    return _saving(token, grant, summary)
+    return _saving(state, token, grant, summary)
 
 
 def update(tokens: Tokens, admin: Principal, token_id: str, **fields: Any) -> Token:
@@ -113,7 +113,7 @@ def plan_update(state: Context, token_id: str, wanted: TokenUpdate) -> Plan:
         raise Refusal("conflict", message)
     words = "; ".join(_in_words(name, new) for name, new in changed.items())
     summary = f"Changed {before.name} ({token_id}): {words}."
-    return _saving(before.model_copy(update=changed), grant, summary)
+    return _saving(state, before.model_copy(update=changed), grant, summary)
 
 
 def _live(state: Context, token_id: str) -> tuple[Token, Grant]:
@@ -121,15 +121,14 @@ def _live(state: Context, token_id: str) -> tuple[Token, Grant]:
     token, grant = state.get(Token.key(id=token_id)), state.get(Grant.key(id=token_id))
     if token is None or grant is None:
         raise Refusal("conflict", f"The token {token_id} was revoked. Issue another.")
-    # Saving the grant starts its meter afresh, so the token keeps the time of its last use.
     token.last_used_at = Grant.last_use(state.seen[grant.ref.key]) or token.last_used_at
     grant.workspace.packs = state.workspace.packs
     return token, grant
 
 
-def _saving(token: Token, grant: Grant, summary: str) -> Plan:
+def _saving(state: Context, token: Token, grant: Grant, summary: str) -> Plan:
     grant.token = token
-    return Plan(result=token, summary=summary, save=[token, grant])
+    return Plan(result=token, summary=summary, save=[token], writes=[grant.rewrite(state)])
 
 
 def _check_rename(state: Context, token: Token) -> None:

@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import re
 import secrets
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -11,7 +12,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field
 
-from greenroom.access.meter import Exhausted, Meter
+from greenroom.access.meter import Counted, Exhausted, Meter
 from greenroom.base.aws.items import Item, Key, Update
 from greenroom.base.aws.parameters import Parameters
 from greenroom.base.aws.table import Table
@@ -21,6 +22,7 @@ from greenroom.gate.context import Context, Store
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.principal import Address, Principal
+from greenroom.gate.storage.recent_reads import RecentReads
 from greenroom.gate.storage.records import Record, claim_partition
 from greenroom.gate.values.arguments import Input, validate
 
@@ -33,6 +35,7 @@ _CALLS_END = timedelta(minutes=2)
 _BEARER = re.compile(
     r"\s*(?i:bearer)\s+(?P<text>(?P<label>grn_(?P<id>[0-9a-f]{16})_[0-9a-f]{8})[0-9a-f]{56})\s*"
 )
+_TOOL_NAME = re.compile(r"[\w.-]{1,64}", re.ASCII)
 
 claim_partition("meter", __name__)
 
@@ -116,7 +119,12 @@ class Grant(Record):
         ends = self.hashes or {}
         return {h for h, to in self.shown_to.items() if to == person and now < (ends.get(h) or now)}
 
-    def caller(self) -> Principal:
+    def rewrite(self, state: Context) -> Update:
+        """Saving it whole would lose its count and its recent reads, which lie beside its data."""
+        values = self.to_item() | {"before": (state.seen[self.ref.key] or {})["data"]}
+        return Update(self.ref.key, "SET #data = :data", condition="#data = :before", values=values)
+
+    def caller(self, reads: RecentReads | None = None) -> Principal:
         token, types = self.token, self.token.allowed_agent_types
         return Principal.of(
             self.workspace,
@@ -126,6 +134,7 @@ class Grant(Record):
             agent_types=tuple(types) if types else None,
             read_only=token.read_only,
             sponsor=token.sponsor,
+            reads=reads,
         )
 
 
@@ -134,6 +143,7 @@ class _Known(NamedTuple):
 
     hash: str
     meter: Meter
+    workspace: Address
 
 
 class Tokens:
@@ -145,26 +155,38 @@ class Tokens:
         self._ssm_hashes: dict[str, str | None] = {}
         self._page_meters: dict[str, Meter] = {}
 
-    def authenticate(self, authorization: str | None, cost: int = 1) -> Principal:
-        """Check the Authorization header, and spend `cost` of the token's minute."""
+    def authenticate(
+        self, authorization: str | None, cost: int = 1, calls: Iterable[str] = ()
+    ) -> Principal:
+        """Check the Authorization header, and spend `cost` of the token's minute.
+
+        `calls` are the tools that the request names. Any read among them is noted at no cost.
+        """
         if match := _BEARER.fullmatch(authorization or ""):
             label, hashed = match["label"], hash_of(match["text"])
             known = self._known.get(label) or self._look_up(label, match["id"], hashed)
             if known and hmac.compare_digest(known.hash, hashed):
-                grant = self._spend(known.meter, cost)
-                if grant and grant.accepts(hashed, self.gate.aws.clock.now()):
-                    return grant.caller()
+                counted = _spend(known.meter, cost, self._reads(known.workspace, calls))
+                grant = counted and Grant.from_item(counted.item)
+                if counted and grant and grant.accepts(hashed, self.gate.aws.clock.now()):
+                    known.meter.limit = grant.token.rate_limit
+                    self._known[label] = known._replace(workspace=grant.workspace)
+                    return grant.caller(counted.reads)
                 # So that a secret which has ended cannot go on using up the token's minute.
                 self._known.pop(label, None)
         message = "Send a valid token in the header `Authorization: Bearer <token>`."
         raise Refusal("unauthenticated", message)
 
-    def page_agent(self, workspace: Address, sponsor: str | None = None) -> Principal:
+    def page_agent(
+        self, workspace: Address, sponsor: str | None = None, calls: Iterable[str] = ()
+    ) -> Principal:
         """The agent in its sponsor's browser. It has no token, but is metered and gated as one."""
         table = Table(self.gate.aws, workspace.scope)
         meter = Meter(table, Key("meter", WEBMCP), RATE_LIMITS["agent"], must_exist=False)
-        self._page_meters.setdefault(workspace.scope, meter).spend(1)
-        return Principal.of(workspace, "agent", WEBMCP, token_id=WEBMCP, sponsor=sponsor)
+        meter = self._page_meters.setdefault(workspace.scope, meter)
+        counted = meter.spend(1, self._reads(workspace, calls))
+        details = {"token_id": WEBMCP, "sponsor": sponsor, "reads": counted and counted.reads}
+        return Principal.of(workspace, "agent", WEBMCP, **details)
 
     def issue(self, caller: Principal, **fields: Any) -> tuple[Token, str]:
         """Make a token from the fields of `TokenRequest`. Its text is returned only here."""
@@ -217,21 +239,17 @@ class Tokens:
         for token in self.list(caller):
             self.gate.write_apart(caller, partial(_plan_address, token_id=token.id))
 
-    def _spend(self, meter: Meter, cost: int) -> Grant | None:
-        """Count a request. The same update returns the grant, and with it any new rate limit."""
-        try:
-            item = meter.spend(cost)
-        except Exhausted as exhausted:
-            limit = Grant.from_item(exhausted.item).token.rate_limit
-            if limit <= meter.limit:
-                raise
-            meter.limit = limit
-            item = meter.spend(cost)
-        if item is None:
-            return None
-        grant = Grant.from_item(item)
-        meter.limit = grant.token.rate_limit
-        return grant
+    def _reads(self, workspace: Address, calls: Iterable[str]) -> set[str]:
+        """Those of these tools that may be reads, as far as can be told without reading."""
+
+        def may_be_read(name: str) -> bool:
+            if name.partition("_")[0] not in workspace.connections:
+                tool = self.gate.catalogue.find(workspace.packs, name)
+                return tool is not None and not tool.writes
+            tool = self.gate.connections().remembered(workspace, name)
+            return not tool.writes if tool else bool(_TOOL_NAME.fullmatch(name))
+
+        return set(filter(may_be_read, calls))
 
     def _look_up(self, label: str, token_id: str, hashed: str) -> _Known | None:
         # DynamoDB turns unknown ids away first, because SSM allows so few reads.
@@ -252,7 +270,19 @@ class Tokens:
             return None
         meter = Meter(self._table, key, grant.token.rate_limit, must_exist=True)
         meter.notice(item)
-        return self._known.setdefault(label, _Known(hashed, meter))
+        return self._known.setdefault(label, _Known(hashed, meter, grant.workspace))
+
+
+def _spend(meter: Meter, cost: int, reads: set[str]) -> Counted | None:
+    """Count a request. The same update returns the grant, and with it any new rate limit."""
+    try:
+        return meter.spend(cost, reads)
+    except Exhausted as exhausted:
+        limit = Grant.from_item(exhausted.item).token.rate_limit
+        if limit <= meter.limit:
+            raise
+        meter.limit = limit
+        return meter.spend(cost, reads)
 
 
 def checked(store: Store, caller: Principal, fields: dict[str, Any]) -> TokenRequest:
@@ -278,11 +308,8 @@ def checked(store: Store, caller: Principal, fields: dict[str, Any]) -> TokenReq
 def _plan_address(state: Context, token_id: str) -> Plan:
     if (grant := state.get(Grant.key(id=token_id))) is None:
         return Plan()
-    grant.workspace, item = state.caller.workspace, state.seen[grant.ref.key] or {}
-    # An update keeps the meter. The condition keeps it from undoing a rotation.
-    same, values = "#data = :before", grant.to_item() | {"before": item["data"]}
-    update = Update(grant.ref.key, "SET #data = :data", condition=same, values=values)
-    return Plan(writes=[update])
+    grant.workspace = state.caller.workspace
+    return Plan(writes=[grant.rewrite(state)])
 
 
 def plan_revocation(state: Context, found: Token, why: str = "") -> Plan:

@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, Self
 from urllib.parse import parse_qs, unquote
 
@@ -74,9 +74,9 @@ def endpoint(app: App, function: str, answer: Callable[[Request, Event], Event])
     return handle
 
 
-def authenticate(app: App, request: Request, cost: int = 1) -> Principal:
-    """The bearer token's caller, after spending `cost` of its minute."""
-    caller = app.tokens.authenticate(request.headers.get("authorization"), cost)
+def authenticate(app: App, request: Request, cost: int = 1, calls: Iterable[str] = ()) -> Principal:
+    """The bearer token's caller, after spending `cost` of its minute on calling these tools."""
+    caller = app.tokens.authenticate(request.headers.get("authorization"), cost, calls)
     workspace = caller.workspace.id
     telemetry.note(workspace=workspace, token_id=caller.token_id)
     if any(channel != workspace for channel in request.channels):

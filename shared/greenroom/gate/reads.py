@@ -11,7 +11,7 @@ from typing import Any
 from greenroom.base.aws.items import Item, Put
 from greenroom.base.errors import Refusal
 from greenroom.gate.context import Context, Store
-from greenroom.gate.policy.rules import Facts, Verdict
+from greenroom.gate.policy.rules import ANY_TOOL, READS_SHOWN, Facts, Verdict
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record
 from greenroom.gate.tools.catalogue import MissingPack
@@ -53,14 +53,40 @@ def read(store: Store, caller: Principal, tool: Tool, arguments: Input) -> Any:
                 record(state, read_id, tool, sent, denied=denied is not None)
             if denied:
                 raise denied
+            note(state, tool.name)
         return state.run(tool, arguments)
 
     return plain(store.read(caller, steps, [*tool.pack.preload, *tool.preload(arguments)]))
 
 
+def note(state: Context, tool: str) -> None:
+    """Count a read for `after_reading`, before its answer is given."""
+    if state.caller.reads and f"noted#{tool}" not in state.memo:
+        state.caller.reads.add(tool, state.now)
+        state.memo[f"noted#{tool}"] = True
+
+
+def recent(state: Context) -> dict[str, int]:
+    """How many seconds ago the caller read each tool, as far back as a card or a rule looks."""
+    windows = (timedelta(minutes=each.within_minutes) for each in state.workspace.policy.watched)
+    seconds = max([READS_SHOWN, *windows]).total_seconds()
+
+    def is_read(name: str) -> bool:
+        """A request's tools are noted before it is known whether they are real reads."""
+        tool = state.tool(name)
+        return tool is not None and not tool.writes
+
+    lately = {name: ago for name, ago in _ages(state).items() if ago <= seconds}
+    return {name: ago for name, ago in lately.items() if name == ANY_TOOL or is_read(name)}
+
+
+def _ages(state: Context) -> dict[str, int]:
+    return state.caller.reads.ages(state.now) if state.caller.reads else {}
+
+
 def denial(state: Context, tool: Tool, arguments: dict[str, Any]) -> Refusal | None:
     workspace, caller = state.workspace, state.caller
-    facts = Facts(tool, str(caller.token_id), caller.name, arguments, {})
+    facts = Facts(tool, str(caller.token_id), caller.name, arguments, {}, _ages(state))
     if workspace.freeze and workspace.freeze.reads:
         return Verdict("deny").refusal(workspace.freeze)
     # Only deny rules apply to reads. A rule whose condition raises denies too, as nobody can be

@@ -193,12 +193,10 @@ class _Validator(RequestValidator):
 
 
 def _admitting(state: Context, grant: Grant, access_token: str) -> Update:
-    """Use an update, because saving the whole grant would reset its rate limit's counter."""
     hashes = {**(grant.hashes or {}), hash_of(access_token): state.now + ACCESS_LIFE}
     live = [(each, until) for each, until in hashes.items() if until and state.now < until]
     grant.hashes = dict(live[-MOST_TOKENS:])
-    values = grant.to_item() | {"before": (state.seen[grant.ref.key] or {})["data"]}
-    return Update(grant.ref.key, "SET #data = :data", condition="#data = :before", values=values)
+    return grant.rewrite(state)
 
 
 def _matches(secret: str, stored: str | None) -> bool:

@@ -64,11 +64,13 @@ async def _token_principal(request: Request) -> Principal:
 
 
 async def _tool_principal(request: Request) -> Principal:
+    app = await current_app(request)
+    # A route names its tool in its path, or else is named after it.
+    calls = [request.path_params.get("name") or request.scope["route"].name]
     if COOKIE not in request.cookies or "authorization" in request.headers:
-        return await _token_principal(request)
-    app, session = await current_app(request), await current_session(request)
-    lender = app.people.enter(session, _channel(request), "tools.lend")
-    return app.tokens.page_agent(lender.workspace, sponsor=lender.name)
+        return web.authenticate(app, await incoming(request), calls=calls)
+    lender = app.people.enter(await current_session(request), _channel(request), "tools.lend")
+    return app.tokens.page_agent(lender.workspace, lender.name, calls)
 
 
 async def _public_principal(request: Request) -> Principal:

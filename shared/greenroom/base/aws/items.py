@@ -30,6 +30,8 @@ class Write:
     key: Key
     condition: str = field(default="", kw_only=True)
     values: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
+    # For attributes whose names an expression cannot spell: `#name` is then `names[name]`.
+    names: Mapping[str, str] = field(default_factory=dict, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -129,7 +131,7 @@ def request(scope: str, write: Write) -> dict[str, Any]:
     text = f"{body.get('UpdateExpression', '')} {write.condition}"
     values = {"v": FORMAT, **write.values}
     if names := re.findall(r"#(\w+)", text):
-        body["ExpressionAttributeNames"] = {f"#{name}": name for name in names}
+        body["ExpressionAttributeNames"] = {f"#{it}": write.names.get(it, it) for it in names}
     if used := re.findall(r":(\w+)", text):
         body["ExpressionAttributeValues"] = {f":{name}": encode(values[name]) for name in used}
     return body

@@ -1,10 +1,11 @@
 """Who is calling, and in which workspace."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
 from pydantic import Field
 
+from greenroom.gate.storage.recent_reads import RecentReads
 from greenroom.gate.storage.records import Record
 
 
@@ -53,13 +54,15 @@ class Principal:
     via: str | None
     # Whether a call may wait for a verdict. Not in a batch, as it would delay the others.
     may_wait: bool
+    # What an agent has read lately.
+    reads: RecentReads | None = field(compare=False)
 
     @classmethod
     def of(cls, workspace: Address, access: Access, name: str, **details: Any) -> Self:
         """In no group, with no token and narrowed by no scope, unless `details` say otherwise."""
         plain: dict[str, Any] = {
             "groups": (),
-            **dict.fromkeys(("token_id", "agent_types", "sponsor", "via")),
+            **dict.fromkeys(("token_id", "agent_types", "sponsor", "via", "reads")),
             "read_only": False,
             "may_wait": True,
         }
