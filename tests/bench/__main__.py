@@ -4,7 +4,18 @@ import sys
 from contextlib import redirect_stdout
 from io import StringIO
 
-from tests.bench import connections, costs, crowd, history, lanes, limits, load, previews, race
+from tests.bench import (
+    connections,
+    costs,
+    crowd,
+    history,
+    lanes,
+    limits,
+    load,
+    policies,
+    previews,
+    race,
+)
 from tests.bench.report import table
 
 PARTS = {
@@ -15,6 +26,7 @@ PARTS = {
     "crowd": crowd,
     "connections": connections,
     "previews": previews,
+    "policies": policies,
     "limits": limits,
     "load": load,
 }

@@ -6,6 +6,7 @@ import pytest
 
 from greenroom import Refusal
 from greenroom.cli.main import main
+from greenroom.gate.review.permits import Terms
 from tests.upstream.connected import document, json_body
 from tests.upstream.fakes import Api, serving
 
@@ -85,6 +86,24 @@ def test_an_unknown_tool_gets_three_names_and_an_empty_pattern_is_refused(ops, p
     )
 
 
+def test_a_held_call_says_which_rule_held_it_and_why_others_missed(ops, pay):
+    when = "arguments.order_id > `0` && arguments.body.cents < `500`"
+    ops.set_policy(
+        f"{{{SMALL}, when: '{when}'}}, "
+        "{name: unrelated, tools: [pay_other1], effect: auto_approve},"
+        "{name: rest, effect: review}"
+    )
+    assert refund(ops, 900)["held_because"] == (
+        "The rule rest holds it. The rule small did not approve it: its condition is not met by "
+        "arguments.body.cents."
+    )
+    assert (
+        "arguments.body.cents, which is missing"
+        in ops.call("pay_refund", order_id=1, body={})["held_because"]
+    )
+    assert "held_because" not in ops.call("pay_other2")
+
+
 @pytest.mark.parametrize(
     "when", ["starts_with(arguments.path, 'docs/')", "glob(lower(arguments.path), 'docs/*')"]
 )
@@ -112,6 +131,8 @@ def test_rules_match_by_pattern_preview_and_destructiveness(ops, orders):
     assert effects() == ["review", "deny", "review"]
     ops.set_policy("{name: a, preview: [exact], destructive: false, effect: auto_approve}")
     assert effects() == ["auto_approve", "review", "review"]
+    held = ops.call("shop_delete", id=1)["held_because"]
+    assert held == "No rule matches it. The rule a did not approve it: the tool is destructive."
 
 
 def test_a_deny_rule_covers_its_agent_types_reads_only_if_it_says_so(ops, orders):
@@ -174,3 +195,43 @@ def test_removing_tools_says_which_rules_name_them(ops, pay, greenroom):
     )
     assert "rules name its tools: a, b." in greenroom("connection", "remove", "ops", "pay")
     assert ops.cli("workspace", "set", "packs=outreach")["rules_naming"] == ["c"]
+
+
+def refunds(ops, *cents):
+    steps = [
+        {"tool": "pay_refund", "arguments": {"order_id": 1, "body": {"cents": n}}} for n in cents
+    ]
+    return ops.call("propose_changes", title="Refunds", steps=steps)
+
+
+def test_a_change_set_runs_under_a_permit_only_if_all_its_steps_fit_the_count(ops, pay):
+    terms = Terms(calls=3, at_most={"body.cents": 500})
+    ops.gate.approve(ops.owner, refund(ops, 1)["proposal_id"], permit=terms)
+    unknown = {"$step": 1, "path": "body.total"}
+    for cents in ((2, 3, 4, 5), (2, 900), (2, unknown)):
+        held = refunds(ops, *cents)
+        assert held["proposal_status"] == "pending"
+    assert "single call" in ops.gate.look(ops.owner, held["proposal_id"]).cannot_permit
+    assert refunds(ops, 2, 3)["proposal_status"] != "pending"
+    assert [each["used"] for each in ops.cli("permit", "list")] == [2]
+
+
+def test_the_backtest_replays_a_change_sets_steps(ops, pay, tmp_path):
+    for cents in ((1, 2), (3, 900), (4, 5), (6,)):
+        ops.world.clock.advance(seconds=1)
+        ops.gate.reject(ops.owner, refunds(ops, *cents)["proposal_id"], "No.")
+    rule = f"{SMALL}, when: 'arguments.body.cents < `500`', budget: {{max: 3, per: day}}"
+    (draft := tmp_path / "draft.yaml").write_text(f"rules: [{{{rule}}}]")
+    report = ops.cli("policy", "test", draft)
+    counts = [(each["approved"], each["held"], each["over_budget"]) for each in report["rules"]]
+    assert (counts, report["missed"]) == ([(2, 1, 1), (0, 1, 0)], 2)
+
+
+def test_a_preview_counts_as_its_read_for_later_calls_and_not_its_own(ops, orders):
+    ops.set_policy(
+        "{name: wary, after_reading: {tools: [shop_get]}, effect: review},"
+        "{name: open, effect: auto_approve}"
+    )
+    first, second = (ops.call("shop_update", id=1, body={"city": city}) for city in "AB")
+    assert first["proposal_data"]["before"]["city"] == "Oslo"
+    assert (first["proposal_status"] == "pending", second["proposal_status"]) == (False, "pending")

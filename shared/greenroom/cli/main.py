@@ -18,6 +18,7 @@ from greenroom.cli import (
     inbox,
     login,
     maintenance,
+    permit,
     person,
     policy,
     project,
@@ -54,6 +55,7 @@ commands.add_typer(connection.commands, name="connection")
 commands.add_typer(token.commands, name="token")
 commands.add_typer(inbox.commands, name="inbox")
 commands.add_typer(policy.commands, name="policy")
+commands.add_typer(permit.commands, name="permit")
 commands.add_typer(audit.commands, name="audit")
 commands.add_typer(webhook.commands, name="webhook")
 commands.add_typer(slack.commands, name="slack")

@@ -114,7 +114,7 @@ def backtest(
     """Replay past proposals under a draft policy, changing nothing."""
     app, owner = as_owner(workspace)
     draft = app.workspaces.read_policy(policy_source(policy), owner)
-    replay = Replay(draft, app.gate.view(owner).tools())
+    replay = Replay.of(app.gate.view(owner), draft)
     # There may be any number of misses, so each is printed as it is found.
     misses, totals = replay.misses(history(app.gate.view(owner), days)), replay.totals
     if options.json:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from greenroom.gate.calls.confirmation import Confirmation
     from greenroom.gate.model.plans import Plan
     from greenroom.gate.model.proposal import Proposal
+    from greenroom.gate.review.permits import Terms
     from greenroom.gate.review.previews import OpenProposal
 
 T = TypeVar("T")
@@ -136,19 +137,27 @@ class Gate(Store):
         *,
         unchecked: bool = False,
         after: str | None = None,
+        permit: Terms | None = None,
     ) -> Proposal:
         """Approve a proposal, if it would still do what was shown. The last approval runs it.
 
         `edits` holds the arguments or choices to change, and `digest` is that of the preview read.
         `unchecked` agrees to send a write whose present state cannot be read. With `after`, it
-        is sent only once that earlier proposal has been executed.
+        is sent only once that earlier proposal has been executed. `permit` allows more like it.
         """
         from greenroom.gate.review import verdicts
 
         authorize(caller, "proposals.decide")
         with self.aws.clock.deadline():
             return verdicts.approve(
-                self, caller, proposal_id, _fields(edits), digest, unchecked=unchecked, after=after
+                self,
+                caller,
+                proposal_id,
+                _fields(edits),
+                digest,
+                unchecked=unchecked,
+                after=after,
+                permit=permit,
             )
 
     def reject(self, caller: Principal, proposal_id: str, reason: str) -> Proposal:

@@ -68,6 +68,8 @@ def note(state: Context, tool: str) -> None:
 
 def recent(state: Context) -> dict[str, int]:
     """How many seconds ago the caller read each tool, as far back as a card or a rule looks."""
+    if not (ages := _ages(state)):
+        return {}
     windows = (timedelta(minutes=each.within_minutes) for each in state.workspace.policy.watched)
     seconds = max([READS_SHOWN, *windows]).total_seconds()
 
@@ -76,7 +78,7 @@ def recent(state: Context) -> dict[str, int]:
         tool = state.tool(name)
         return tool is not None and not tool.writes
 
-    lately = {name: ago for name, ago in _ages(state).items() if ago <= seconds}
+    lately = {name: ago for name, ago in ages.items() if ago <= seconds}
     return {name: ago for name, ago in lately.items() if name == ANY_TOOL or is_read(name)}
 
 

@@ -1,10 +1,11 @@
-"""The policy, its history and budgets, and the stop switch."""
+"""The policy, its history, permits and budgets, and the stop switch."""
 
 from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field
 
 from greenroom.access import freeze as freezing
+from greenroom.api.console.proposals import Reader, Reviewer
 from greenroom.api.dependencies import (
     Admin,
     CurrentApp,
@@ -15,8 +16,11 @@ from greenroom.api.dependencies import (
 )
 from greenroom.gate import reads
 from greenroom.gate.limits.budget_use import BudgetUse, budget_use
+from greenroom.gate.model.proposal import Proposal
 from greenroom.gate.policy.rules import PRESETS, preset
 from greenroom.gate.reports.backtest import Backtest, backtest
+from greenroom.gate.review import permits
+from greenroom.gate.review.permits import PermitPreview, ShownPermit, Terms
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.workspace import Freeze
 from greenroom.gate.values.arguments import Input
@@ -96,6 +100,35 @@ def check_policy(app: CurrentApp, principal: Admin, draft: FromBody[Draft]) -> A
 def backtest_policy(app: CurrentApp, principal: Admin, draft: FromBody[Draft]) -> Backtest:
     policy = app.workspaces.read_policy(draft.source, principal)
     return backtest(app.gate.view(principal), policy, draft.days)
+
+
+@router.post("/proposals/{id}/permit/preview")
+def preview_permit(
+    app: CurrentApp, principal: Reviewer, id: str, terms: FromBody[Terms]
+) -> PermitPreview:
+    return permits.preview(app.gate.view(principal), id, terms)
+
+
+@router.post("/proposals/{id}/permit")
+def approve_and_permit(
+    app: CurrentApp,
+    principal: Reviewer,
+    id: str,
+    terms: FromBody[Terms],
+    digest: str | None = None,
+    unchecked: bool = False,
+) -> Proposal:
+    return app.gate.approve(principal, id, None, digest, unchecked=unchecked, permit=terms)
+
+
+@router.get("/permits")
+def live_permits(app: CurrentApp, principal: Reader) -> list[ShownPermit]:
+    return list(permits.live(app.gate.view(principal)))
+
+
+@router.delete("/permits/{id}")
+def revoke_permit(app: CurrentApp, principal: Reviewer, id: str) -> None:
+    permits.revoke(app.gate, principal, id)
 
 
 @router.get("/budgets")

@@ -1,5 +1,6 @@
 """Streamable HTTP: who may post, how a body becomes messages, and which status answers them."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -83,12 +84,21 @@ def _post(app: App, request: Request) -> Event:
     if isinstance(sent, list):
         return _batch(app, request, sent)
     try:
-        caller, limit = web.authenticate(app, request), None
+        caller, limit = web.authenticate(app, request, calls=_tools_called([sent])), None
     except Refusal as refusal:
         if refusal.code != "rate_limited" or not _wants_tool_errors(request):
             raise
         caller, limit = web.authenticate(app, request, cost=0), refusal
     return web.reply(*_answer(app, request, caller, sent, limit=limit))
+
+
+def _tools_called(messages: list[Any]) -> Iterator[str]:
+    for message in messages:
+        match message:
+            case {"params": {"name": "call_read_tool", "arguments": {"name": str(name)}}}:
+                yield name
+            case {"method": "tools/call", "params": {"name": str(name)}}:
+                yield name
 
 
 def _wants_tool_errors(request: Request) -> bool:
@@ -135,7 +145,8 @@ def _batch_problem(request: Request, batch: list[Any]) -> str | None:
 
 
 def _batch(app: App, request: Request, batch: list[Any]) -> Event:
-    caller = replace(web.authenticate(app, request, cost=len(batch)), may_wait=False)
+    caller = web.authenticate(app, request, len(batch), _tools_called(batch))
+    caller = replace(caller, may_wait=False)
     answers: list[bytes] = []
     for sent in batch:
         room = sum(map(len, answers)) < BATCH_BYTES and app.clock.remaining() > 0

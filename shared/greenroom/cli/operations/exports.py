@@ -30,7 +30,7 @@ LEFT_BEHIND = {
     *("oauth", "provider-groups", "slack"),
     *("tokens", "revocation", "evidence", "meter", "receipt", "lease", "executed-writes"),
     "held-writes",
-    *("workspace-people", "moderators", "webhook"),
+    *("workspace-people", "moderators", "webhook", "permits"),
     # An export has each of these inside its proposal.
     "payload",
 }

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from greenroom.gate.context import Context
 from greenroom.gate.limits import budget_use
 from greenroom.gate.policy.budgets import Charge
-from greenroom.gate.policy.rules import Verdict
+from greenroom.gate.policy.rules import PermitUse, Verdict
 
 
 class Judged(NamedTuple):
@@ -14,6 +14,8 @@ class Judged(NamedTuple):
     charges: dict[int, Charge]
     # The step of a change set that is denied.
     denied: int | None = None
+    # The permits that an automatic approval uses, one for each step that needs one.
+    permits: tuple[PermitUse, ...] = ()
 
     @classmethod
     def alone(cls, verdict: Verdict) -> "Judged":

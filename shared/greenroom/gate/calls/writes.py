@@ -6,6 +6,7 @@ from typing import Any
 
 from greenroom.base.aws.table import TRANSACTION_ITEMS, Conflict
 from greenroom.base.errors import Busy, Refusal
+from greenroom.gate import reads
 from greenroom.gate.authorize import allows
 from greenroom.gate.calls import results
 from greenroom.gate.calls.confirmation import Confirmation
@@ -13,12 +14,13 @@ from greenroom.gate.calls.results import Result
 from greenroom.gate.calls.set_verdicts import Judged, together
 from greenroom.gate.context import Context, Store
 from greenroom.gate.jobs.runs import await_job, run_inline
-from greenroom.gate.limits import budget_use, daily_limits
+from greenroom.gate.limits import budget_use, daily_limits, permits
+from greenroom.gate.limits.permits import Permits
 from greenroom.gate.model.change_sets import steps_of
 from greenroom.gate.model.plans import PROPOSE_CHANGES, Plan, Repeat
-from greenroom.gate.model.proposal import POLICY, Proposal, Ruling
+from greenroom.gate.model.proposal import POLICY, PermitRef, Proposal, Ruling
 from greenroom.gate.model.steps import Card, Payload, Step
-from greenroom.gate.model.stored import StoredProposal
+from greenroom.gate.model.stored import EarlierRead, StoredProposal
 from greenroom.gate.policy.rules import Facts, Verdict
 from greenroom.gate.proposals import bookkeeping, groups, quorum, rulings, visibility
 from greenroom.gate.proposals.autonomy import Evidence, draw
@@ -77,6 +79,8 @@ class WriteCall:
         self._policy_key = f"policy#{caller.workspace.scope}"
         self._committed: Result = {}
         self._tried = False
+        # Taken once, so that this call's own preview never counts as an earlier read.
+        self._reads: dict[str, int] | None = None
         self.lane = lane_for(str(tool.lane(arguments))) if self.gated and tool.lane else 0
         lease = digest([self.call_id, key])
         self.model_call = ModelCall(None if self.dry_run else lease)
@@ -109,6 +113,8 @@ class WriteCall:
             raise
 
     def _decide(self, tx: Transaction) -> Result | Unfinished | Refusal:
+        if self._reads is None:
+            self._reads = reads.recent(tx.state)
         plan = self._plan(state := tx.state)
         if isinstance(plan, Repeat):
             return self._repeat(tx, plan)
@@ -159,6 +165,7 @@ class WriteCall:
             refs += rulings.likely_budgets(policy, facts, state.now)
         if not policy or policy.decide(facts).effect != "auto_approve":
             refs.append(Tally.blank(state, state.now.date(), str(self.agent_type)).ref)
+            refs.append(Permits.key(token_id=self.proposer, tool=self.tool.name))
         return refs + daily_limits.preload(state)
 
     def _replay(self, state: Context) -> Result | None:
@@ -252,7 +259,8 @@ class WriteCall:
         self.model_call.settle(tx.state)
 
     def _facts(self, plan: Plan) -> Facts:
-        return Facts(self.tool, self.proposer, self.caller.name, self.sent, plan.proposal_data)
+        token = self.proposer, self.caller.name
+        return Facts(self.tool, *token, self.sent, plan.proposal_data, self._reads)
 
     def _writes(self, state: Context, plan: Plan) -> rulings.Writes:
         return rulings.writes_in(state, self._facts(plan), plan.steps)
@@ -265,13 +273,15 @@ class WriteCall:
         if self.caller.role == "agent" and not self.dry_run:
             for each in verdicts.values():
                 rulings.check_justified(each, self.justification)
+        if self.caller.role == "agent" and not plan.held_because:
+            verdicts = permits.applied(state, writes, verdicts)
         judged = together(state, verdicts) if self.is_set else Judged.alone(verdicts[1])
         verdict = judged.verdict
         if self.caller.role != "agent" and verdict.effect != "deny":
             return Judged(Verdict("review", verdict.rule), {})
         if plan.held_because and verdict.effect == "auto_approve":
             return Judged(Verdict("review", verdict.rule, held_because=plan.held_because), {})
-        return judged
+        return judged._replace(permits=tuple(it.permit for it in verdicts.values() if it.permit))
 
     def _propose(
         self, tx: Transaction, plan: Plan, judged: Judged
@@ -283,7 +293,10 @@ class WriteCall:
         tx.propose(proposal)
         if verdict.effect == "auto_approve":
             budget_use.take(tx.unit, proposal, judged.charges)
-            tx.advance(proposal, "auto_approved", actor=POLICY)
+            allowed = permits.spend(tx.state, self.proposer, judged.permits)
+            if judged.permits:
+                proposal.policy.permit = PermitRef(id=judged.permits[0].id, by=judged.permits[0].by)
+            tx.advance(proposal, "auto_approved", allowed, actor=POLICY)
             unfinished = execute(tx, proposal, plan, POLICY)
             if proposal.status != "executed":
                 proposal.payload.answer = self.model_call.answer
@@ -343,6 +356,7 @@ class WriteCall:
                 rule=rule.name if rule else None,
                 spot_check=verdict.spot_check,
             ),
+            reads=[EarlierRead(tool=k, seconds_before=v) for k, v in (self._reads or {}).items()],
             created_at=state.now,
             expires_at=state.now + (timedelta(seconds=seconds) if seconds else self.tool.expiry),
         )

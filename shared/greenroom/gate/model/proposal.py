@@ -59,12 +59,19 @@ class Failure(Model):
     error: str
 
 
+class PermitRef(Model):
+    id: str
+    by: str
+
+
 class Ruling(Model):
     """The policy version that judged a proposal, and the rule that matched, if any."""
 
     version: int
     rule: str | None = None
     spot_check: bool = False
+    # The permit that approved it, although that rule would have held it.
+    permit: PermitRef | None = Field(None, exclude_if=lambda permit: permit is None)
 
 
 class Preview(Model):
@@ -201,6 +208,8 @@ class Proposal(History):
     # The preview of the agent's own version, if a reviewer changed it.
     original: Preview | None = None
     held_because: str | None = None
+    # The tools that its token read in the half hour before, the latest first.
+    recently_read: list[str] = Field(default_factory=list)
     # Why the agent says that it wants this. Nothing has checked it.
     justification: str | None = None
     routing: Routing | None = None

@@ -30,6 +30,7 @@ from greenroom.gate.model.proposal import (
 from greenroom.gate.model.steps import Card, Payload, PayloadPiece, Step
 from greenroom.gate.model.transitions import Stage
 from greenroom.gate.policy.routing import Routing
+from greenroom.gate.policy.rules import READS_SHOWN
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record, Ref
 from greenroom.gate.values.arguments import Model
@@ -85,6 +86,11 @@ class Review(Model):
         return []
 
 
+class EarlierRead(Model):
+    tool: str
+    seconds_before: int
+
+
 class StoredProposal(History, Record):
     """Ids sort by the time they were made."""
 
@@ -102,6 +108,12 @@ class StoredProposal(History, Record):
     # The proposals of its group that came before it, and those that were approved to follow it.
     earlier: list[str] | None = None
     followers: list[str] | None = None
+    # What its token had read, as far back as a card or a rule looked. None if not recorded.
+    reads: list[EarlierRead] | None = None
+
+    @property
+    def read_ages(self) -> dict[str, int]:
+        return {each.tool: each.seconds_before for each in self.reads or ()}
 
     @property
     def step(self) -> Step:
@@ -198,6 +210,9 @@ class StoredProposal(History, Record):
             "approvals_needed": 0 if review.decided_by == POLICY else needed,
             "ways_forward": self._ways_forward(),
             "attempt": self.attempts(),
+            "recently_read": [
+                tool for tool, ago in self.read_ages.items() if ago <= READS_SHOWN.total_seconds()
+            ],
             "true_digest": self.shown.digest,
         }
         if self.is_set:

@@ -240,6 +240,15 @@ class Rule(Input):
             return True
         return expressions.is_true((evaluation or Evaluation()).result(self.when, facts.call))
 
+    def may_hold(self, facts: Facts) -> bool:
+        return _apply(self, facts, "", 1) is not None
+
+
+class PermitUse(NamedTuple):
+    id: str
+    by: str
+    tool: str
+
 
 class Verdict(NamedTuple):
     effect: Effect
@@ -252,8 +261,8 @@ class Verdict(NamedTuple):
     over_budget: bool = False
     # Whether it waits because a rule could not judge it safely, which no permit overrides.
     unjudged: bool = False
-    # The id of the permit that approves it, and who gave that.
-    permit: tuple[str, str] | None = None
+    # The permit that approves a call which its rule would hold.
+    permit: PermitUse | None = None
 
     def why_denied(self, freeze: object) -> str:
         return f"The policy rule {self.rule.name} denies this call." if self.rule else str(freeze)

@@ -44,7 +44,7 @@ class Replan(NamedTuple):
 
     def facts(self, proposal: StoredProposal) -> Facts:
         token = proposal.token_id, proposal.token_name
-        return Facts(self.tool, *token, self.arguments, self.plan.proposal_data)
+        return Facts(self.tool, *token, self.arguments, self.plan.proposal_data, proposal.read_ages)
 
     def writes(self, state: Context, proposal: StoredProposal) -> Writes:
         return writes_in(state, self.facts(proposal), self.plan.steps, proposal.payload.outcomes)

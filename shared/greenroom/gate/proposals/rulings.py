@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import partial
+from typing import Protocol
 
 from greenroom.base.errors import Refusal
 from greenroom.gate.context import Context
@@ -13,15 +14,19 @@ from greenroom.gate.model.plans import PROPOSE_CHANGES, StepCard
 from greenroom.gate.model.proposal import History
 from greenroom.gate.model.steps import Outcome
 from greenroom.gate.model.stored import StoredProposal
+from greenroom.gate.policy import reasons
 from greenroom.gate.policy.budgets import Charge
 from greenroom.gate.policy.rules import Facts, Policy, Verdict
 from greenroom.gate.proposals.autonomy import Evidence
 from greenroom.gate.storage.records import Ref
-
-_CUT = "Its preview is too large to keep whole, so the rules that read it cannot judge it."
+from greenroom.gate.tools.declarations import Tool
 
 # What the policy judges of one proposal, by the number of each step.
 Writes = dict[int, Facts]
+
+
+class HasTools(Protocol):
+    def tool(self, name: str) -> Tool | None: ...
 
 
 def judge(state: Context, facts: Facts, draw: float) -> Verdict:
@@ -32,11 +37,8 @@ def judge(state: Context, facts: Facts, draw: float) -> Verdict:
     verdict = state.workspace.policy.decide(facts, evidence.verdicts if evidence else "", draw)
     if verdict.rule and verdict.rule.earned:
         state.get(key)  # Unlike `peek`, this makes the commit check that the evidence is unchanged.
-    if verdict.effect == "auto_approve" and "not_shown" in facts.proposal_data:
-        rules = state.workspace.policy.covering(facts.tool, facts.token_id, facts.token_name)
-        if any(rule.reads_preview for rule in rules):
-            return Verdict("review", verdict.rule, held_because=_CUT)
-    return verdict.within_budget(facts, state.now, partial(budget_use.used, state))
+    verdict = verdict.within_budget(facts, state.now, partial(budget_use.used, state))
+    return reasons.explained(state.workspace.policy, facts, verdict)
 
 
 def likely_budgets(policy: Policy, facts: Facts, now: datetime) -> Iterator[Ref[Spending]]:
@@ -48,7 +50,7 @@ def likely_budgets(policy: Policy, facts: Facts, now: datetime) -> Iterator[Ref[
 
 
 def writes_in(
-    state: Context, call: Facts, cards: Sequence[StepCard], outcomes: Sequence[Outcome] = ()
+    state: HasTools, call: Facts, cards: Sequence[StepCard], outcomes: Sequence[Outcome] = ()
 ) -> Writes:
     """The call itself or, if it is a change set, each of its steps that is still to be sent."""
     if call.tool.name != PROPOSE_CHANGES:
@@ -71,7 +73,7 @@ def as_approved(state: Context, proposal: StoredProposal) -> Writes:
         return {}
     payload = proposal.payload
     call = payload.approved_arguments, payload.card.proposal_data
-    facts = Facts(tool, proposal.token_id, proposal.token_name, *call)
+    facts = Facts(tool, proposal.token_id, proposal.token_name, *call, proposal.read_ages)
     return writes_in(state, facts, payload.card.steps, payload.outcomes)
 
 

@@ -5,8 +5,10 @@ from typing import Any
 from greenroom.gate import reads
 from greenroom.gate.authorize import allows
 from greenroom.gate.context import Context
+from greenroom.gate.limits.permits import Permits
 from greenroom.gate.model.proposal import Proposal, ProposalStep
 from greenroom.gate.model.stored import StoredProposal
+from greenroom.gate.policy.rules import is_named
 from greenroom.gate.proposals.rulings import Writes
 from greenroom.gate.values.canonical import digest
 
@@ -69,8 +71,10 @@ def verdict_tells(state: Context, writes: Writes) -> bool:
     rules = (
         rule for it in writes.values() for rule in covering(it.tool, it.token_id, it.token_name)
     )
-    # Whether an approving rule is held back also depends on the read.
-    return any(rule.effect == "auto_approve" or rule.reads_preview for rule in rules)
+    # Whether an approving rule or a permit is held back also depends on the read.
+    permits = (Permits.key(token_id=it.token_id, tool=it.tool.name) for it in writes.values())
+    may_approve = (rule.effect == "auto_approve" or rule.reads_preview for rule in rules)
+    return any(may_approve) or any(map(state.peek, permits))
 
 
 def _without_read(step: ProposalStep) -> ProposalStep:
@@ -99,6 +103,8 @@ def _reads(state: Context, read: dict[str, Any]) -> bool:
         return False
     if reads.denial(state, tool, read["arguments"]):
         return False
+    if any(is_named(tool.name, each.tools) for each in state.workspace.policy.watched):
+        reads.note(state, tool.name)
     # The memo outlives a lost race, so that planning the call again records no second read.
     key = f"read#{digest(read)}"
     if state.workspace.audit_reads and key not in state.memo:

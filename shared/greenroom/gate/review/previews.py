@@ -12,7 +12,7 @@ from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import groups, lists, quorum, replans, rulings, secret_masks
 from greenroom.gate.proposals.replans import Replan, Revocation
 from greenroom.gate.proposals.transaction import Transaction, transact
-from greenroom.gate.review import verdicts
+from greenroom.gate.review import permits, verdicts
 from greenroom.gate.review.differences import Difference
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.tools.catalogue import MissingPack
@@ -41,6 +41,8 @@ class OpenProposal(Proposal):
     # Why the person who is looking cannot approve it, or cannot reject it.
     cannot_approve: str | None = None
     cannot_reject: str | None = None
+    # Why they cannot allow more calls like it with their approval.
+    cannot_permit: str | None = None
     # How many secrets it holds.
     secrets: int = 0
 
@@ -91,6 +93,7 @@ def look(
             difference=Difference.between(stored, proposal.shown) if changed else None,
             editable=replans.editable(state, proposal, *found),
             destructive=lists.is_destructive(state, proposal),
+            cannot_permit=permits.why_not(state, proposal),
             group_warning=groups.warning(state, proposal),
             blocked=_blocked(state, proposal, current),
         )
@@ -181,4 +184,6 @@ def _opened(state: Context, proposal: StoredProposal, **facts: Any) -> OpenPropo
     for name, approving in (("cannot_approve", True), ("cannot_reject", False)):
         barred = quorum.why_not(state, seen, approving=approving)
         fields[name] = barred.message if barred else None
+    unready = None if "cannot_permit" in facts else "It cannot be approved now."
+    fields["cannot_permit"] = fields["cannot_approve"] or facts.get("cannot_permit") or unready
     return OpenProposal(**fields, digest=proposal.shown.digest)

@@ -18,8 +18,9 @@ from greenroom.gate.proposals.idempotency import basis_of
 from greenroom.gate.proposals.model_calls import ModelCall
 from greenroom.gate.proposals.replans import Replan
 from greenroom.gate.proposals.transaction import Transaction, Unfinished, execute, transact
-from greenroom.gate.review import step_edits
+from greenroom.gate.review import permits, step_edits
 from greenroom.gate.review.differences import changed_since_shown
+from greenroom.gate.review.permits import Terms
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.tools.declarations import Tool
 from greenroom.gate.values.arguments import Input, as_sent, validate
@@ -64,6 +65,7 @@ def approve(
     *,
     unchecked: bool,
     after: str | None,
+    permit: Terms | None,
 ) -> Proposal:
     """`shown` is the digest of the preview that the reviewer read; by default, the stored one."""
 
@@ -96,7 +98,10 @@ def approve(
             payload, asked_anew = proposal.payload, chosen.arguments != proposed.arguments
             payload.overrides = (payload.overrides or {}) | edits
             payload.edit_answer = model_call.answer if asked_anew else payload.answer
-        if quorum.sign(state, proposal, edited=edited):
+        is_enough = quorum.sign(state, proposal, edited=edited)
+        if permit:
+            permits.give(tx, proposal, permit)
+        if is_enough:
             first = groups.needed_first(state, proposal)
             proposal.step.after = after or (first.id if first else None)
             proposal.step.checked_at = state.now if after else None
