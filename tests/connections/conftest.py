@@ -93,7 +93,7 @@ class Ops:
         return self.world.app.workspaces.owner("ops")
 
     def call(self, tool, /, **arguments):
-        agent = self.world.app.tokens.authenticate(f"Bearer {self.token}")
+        agent = self.world.app.tokens.authenticate(f"Bearer {self.token}", calls=[tool])
         return self.world.call(agent, tool, **arguments)
 
     def set_policy(self, rules):

@@ -89,13 +89,14 @@ def test_a_rotation_outlives_new_packs_and_revoking_ends_both(world, ops, warm, 
 
 def test_an_update_holds_from_the_next_request(world, ops, warm, issued, refused):
     id, text = issued
+    world.clock.advance(minutes=1)
 
     update(world.app.tokens, ops, id, name="clerk", read_only=True, rate_limit=2, expires_in_days=1)
     assert (warm(text).name, warm(text).read_only) == ("clerk", True)
     refused("rate_limited", warm, text)
 
     update(world.app.tokens, ops, id, rate_limit=50)
-    assert warm(text, 50).read_only
+    assert warm(text, 48).read_only
     world.clock.advance(days=1)
     refused("unauthenticated", warm, text)
 

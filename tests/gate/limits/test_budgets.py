@@ -11,7 +11,9 @@ from greenroom.gate.reports.backtest import backtest
 from tests.packs.board.show import refused
 
 REFUNDS, READS = re.findall(
-    r"```yml\n(.*?)```", Path("docs/reviewers/policies.md").read_text(), re.DOTALL
+    r"```yml\n(.*?)```",
+    Path("docs/reviewers/policies.md").read_text().partition("## Budgets")[2],
+    re.DOTALL,
 )[:2]
 
 

@@ -22,7 +22,8 @@ class Meter:
     def __call__(self, tool, **arguments):
         self.world.calls.clear()
         self.written, self.read = [], 0
-        self.world.call(self.world.app.tokens.authenticate(self.header), tool, **arguments)
+        caller = self.world.app.tokens.authenticate(self.header, calls=[tool])
+        self.world.call(caller, tool, **arguments)
         return len(self.world.calls), self.read, len(self.written)
 
     def _write(self, params, **_):
