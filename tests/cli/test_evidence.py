@@ -45,7 +45,10 @@ def test_the_export_ends_at_the_checkpoint_and_verify_fails_on_a_gap(
     greenroom, owner, stack, capsys
 ):
     rows = [json.loads(line) for line in greenroom("audit", "export", "show").splitlines()]
-    assert rows == greenroom.json("audit", "export", "show")
+    assert rows[1:] == greenroom.json("audit", "export", "show", "--since", rows[0]["seq"])
+    events = greenroom.json("audit", "export", "show", "--since", "1h", "--format", "ocsf")
+    assert [each["unmapped"]["row"] for each in events] == rows
+    assert "not a time" in greenroom.fails("audit", "export", "show", "--since", "")
     checkpoint = f"{len(rows)}:{rows[-1]['hash']}"
     assert checkpoint in greenroom("audit", "verify", "show", "--checkpoint", checkpoint)
     stack.gate.view(owner).table.write(Delete(Entry.key(seq=2).key))

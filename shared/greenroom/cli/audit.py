@@ -1,17 +1,21 @@
 """`greenroom audit`."""
 
 import json
-from typing import Annotated
+import re
+from datetime import datetime
+from typing import Annotated, Literal
 
 import typer
 
 from greenroom.base.errors import Refusal
+from greenroom.cli import times
 from greenroom.cli.options import options
 from greenroom.cli.output import print_array, report, table
 from greenroom.cli.session import WorkspaceId, as_owner
 from greenroom.gate import reads
 from greenroom.gate.audit import log as audit
-from greenroom.gate.audit import verification
+from greenroom.gate.audit import ocsf, verification
+from greenroom.gate.audit.export import exported, followed
 from greenroom.gate.values.canonical import plain
 
 commands = typer.Typer(help="Read, check and export the audit log.", no_args_is_help=True)
@@ -61,12 +65,36 @@ def verify(
 
 
 @commands.command()
-def export(workspace: WorkspaceId) -> None:
-    """Print the whole log, oldest first: a JSON object on each line, or with --json an array."""
+def export(
+    workspace: WorkspaceId,
+    since: Annotated[
+        str | None,
+        typer.Option(
+            metavar="TIME-or-CURSOR",
+            help=f"From a time ({times.EXAMPLES}), or past a row: its position, or else its seq.",
+        ),
+    ] = None,
+    follow: Annotated[bool, typer.Option("--follow", help="Keep printing new rows.")] = False,
+    format: Annotated[
+        Literal["rows", "ocsf"], typer.Option(help="Rows as they were hashed, or OCSF events.")
+    ] = "rows",
+) -> None:
+    """Print the log, oldest first: a JSON object on each line, or with --json an array."""
+    if follow and options.json:
+        raise typer.BadParameter(
+            "Its array would never end. Leave --json out.", param_hint="--follow"
+        )
     app, owner = as_owner(workspace)
-    rows = map(plain, audit.exported(app.gate.view(owner)))
+    rows = (followed if follow else exported)(app.gate, owner, _start(since, app.clock.now()))
+    shown = (ocsf.event(row, workspace) if format == "ocsf" else plain(row) for row in rows)
     if options.json:
-        print_array(rows)
+        print_array(shown)
         return
-    for row in rows:
-        print(json.dumps(row))
+    for each in shown:
+        print(json.dumps(each), flush=follow)
+
+
+def _start(since: str | None, now: datetime) -> int | datetime:
+    if since is None:
+        return 0
+    return int(since) if re.fullmatch(r"\s*[0-9]{1,18}\s*", since) else times.moment(since, now)

@@ -64,8 +64,13 @@ class Row(Model):
     agent_type: str | None = None
     transition: Transition
     actor: str
-    # How a person acted, if not in the console. Absent otherwise, so older rows keep their hashes.
+    # How a person acted, if not in the console, or what made a send. This and the next three are
+    # absent unless they are set, so older rows keep their hashes.
     via: str | None = Field(None, exclude_if=_absent)
+    # The token that the row is about, who answered for it then, and the connection concerned.
+    token_id: str | None = Field(None, exclude_if=_absent)
+    sponsor: str | None = Field(None, exclude_if=_absent)
+    connection: str | None = Field(None, exclude_if=_absent)
     reason: str | None = None
     latency_ms: int | None = None
     # A salted hash of the arguments or edits. The text and the salt are kept where they can be
@@ -150,7 +155,7 @@ class Writer:
         head, state = self._unit.head, self._unit.state
         fields.setdefault("actor", state.caller.actor)
         if fields["actor"] == state.caller.actor:
-            fields["via"] = state.caller.via
+            fields.setdefault("via", state.caller.via)
         if head.has_lanes:
             head.last_position = self.next_place()
             fields |= {"lane": head.lane, "position": head.last_position}
@@ -175,12 +180,6 @@ def rows(state: View, after: int = 0, *, page: int | None = None) -> Iterator[Ro
     start = Entry.key(seq=max(0, after - ROWS_A_COMMIT)).key.sk
     entries = _merged(state, after=start, page=page)
     return (row for entry in entries for row in entry.rows if row.place > after)
-
-
-def exported(state: View) -> Iterator[Row]:
-    """Each lane's rows up to its head. Later ones are left out, as they could have gaps."""
-    last = {head.lane: head.rows for head in state.heads()[1:]}
-    return (row for row in rows(state) if row.seq <= last.get(row.lane, row.seq))
 
 
 def latest(state: View, limit: int, before: int | None = None) -> list[Row]:

@@ -98,13 +98,17 @@ class Storage(Container, Generic[V]):
             return state.head.rows
         if tick_at(settled) > millis(state.now - lag):
             return settled
+        return self.settle(state.caller)
+
+    def settle(self, caller: Principal) -> int:
+        """Commit nothing in every lane, so that all later commits come after the place returned."""
 
         def settle(unit: UnitOfWork[V]) -> int:
             unit.state.need_every_head()
             unit.state.stage([unit.head])
             return unit.state.serial
 
-        return self.write(state.caller, settle)
+        return self.write(caller, settle)
 
     def _retry(
         self, open_state: Callable[[], V], use: Callable[[V], T], pause: float = _PAUSE

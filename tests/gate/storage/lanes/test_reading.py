@@ -15,6 +15,7 @@ from greenroom.cli.operations.deletion import delete_workspace
 from greenroom.cli.operations.exports import export_workspace
 from greenroom.cli.operations.imports import import_workspace
 from greenroom.gate.audit import log, verification
+from greenroom.gate.audit.export import exported
 from greenroom.gate.audit.log import LaneEntry
 from greenroom.gate.audit.verification import verify
 from greenroom.gate.storage.head import Head, position
@@ -101,7 +102,7 @@ def test_the_manuals_script_checks_an_export_taken_while_agents_write(busy):
     [script] = re.findall(
         r"```python\n(.*?)```", Path("docs/reviewers/audit.md").read_text(), re.DOTALL
     )
-    checkpoint, rows = busy.verify().checkpoint, log.exported(busy.state())
+    checkpoint, rows = busy.verify().checkpoint, exported(busy.gate, busy.owner)
     busy.pay(B)
     export = "".join(f"{json.dumps(plain(row))}\n" for row in rows)
 
