@@ -50,6 +50,12 @@ def test_single_sign_on_is_set_shown_and_cleared(greenroom, server, monkeypatch)
     assert greenroom.json("sso", "show") is None
 
 
+def test_client_documents_are_turned_off_and_on(greenroom):
+    greenroom("token", "oauth", "--no-client-documents")
+    assert greenroom.json("token", "oauth") == {"client_documents": False}
+    assert "metadata document" in greenroom("token", "oauth", "--client-documents")
+
+
 def test_groups_are_mapped_listed_and_unmapped(greenroom, server):
     greenroom("person", "map", "ops", "Finance team", "--role", "reviewer", "--group", "finance")
     assert greenroom.json("person", "mappings", "ops") == [

@@ -6,9 +6,11 @@ import typer
 
 from greenroom.access import token_changes
 from greenroom.access.clients import client_configurations
+from greenroom.access.oauth import metadata
 from greenroom.cli.output import report, table
-from greenroom.cli.session import WorkspaceId, as_owner
+from greenroom.cli.session import WorkspaceId, as_owner, connect
 from greenroom.cli.workspace import TAKES_MORE, split
+from greenroom.gate.storage.principal import NO_WORKSPACE, Principal
 
 commands = typer.Typer(
     help="Issue, list, change, rotate and revoke agents' tokens.", no_args_is_help=True
@@ -143,3 +145,20 @@ def revoke(workspace: WorkspaceId, id: TokenId) -> None:
     app, owner = as_owner(workspace)
     token = app.tokens.revoke(owner, id)
     report(token, f"Revoked {token.name} ({token.id}).")
+
+
+@commands.command()
+def oauth(
+    client_documents: Annotated[
+        bool | None,
+        typer.Option(help="Turn them off if a client's host refuses to serve its document to AWS."),
+    ] = None,
+) -> None:
+    """Show or change how OAuth clients are asked to identify themselves, in every workspace."""
+    gate = connect().gate
+    if client_documents is not None:
+        wanted = metadata.Settings(client_documents=client_documents)
+        metadata.change(gate, Principal.owner(NO_WORKSPACE), wanted)
+    now = metadata.settings(gate)
+    ways = "publish a metadata document, or to register" if now.client_documents else "register"
+    report(now, f"Clients are asked to {ways}.")

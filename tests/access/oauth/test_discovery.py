@@ -7,6 +7,7 @@ import socket
 import pytest
 import trustme
 
+from greenroom.access.oauth import metadata
 from greenroom.base.net import addresses
 from tests.access.oauth.application import CALLBACK, URL, Application
 from tests.harness.http import Client
@@ -135,6 +136,28 @@ def test_a_client_can_be_known_by_a_document_at_its_address(world, owner, publis
     tokens = application.connect(owner)
     publisher.answer = lambda _: None
     assert application.works(application.refresh(tokens).json)
+
+
+def test_a_document_is_fetched_once_for_a_consent(world, owner, publisher, monkeypatch):
+    application = Application(world, client_id=publisher.id)
+    publish(publisher, monkeypatch, status=403)
+    assert "--no-client-documents" in application.authorize().text
+
+    publish(publisher, monkeypatch)
+    replies = application.authorize(), application.shown_to(owner), application.allowed_by(owner)
+    assert ([each.status for each in replies], len(publisher.posts)) == ([302, 200, 200], 2)
+    publish(publisher, monkeypatch, redirect_uris=["https://assistant.example/moved"])
+    world.clock.advance(minutes=15)
+    assert application.authorize().status == 400
+
+
+def test_the_owner_can_have_clients_register_instead(world, ops, stranger):
+    metadata.change(world.gate, ops, metadata.Settings(client_documents=False))
+    told = stranger.get("/.well-known/oauth-authorization-server").json
+    assert (told["client_id_metadata_document_supported"], "registration_endpoint" in told) == (
+        False,
+        True,
+    )
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from threading import Thread
 from unittest.mock import patch
 
 import pytest
+from botocore.stub import Stubber
 
 from greenroom.base.aws.account import Account
 from greenroom.cli.local.folder import DataFolder
@@ -115,6 +116,31 @@ def test_a_worker_that_cannot_schedule_fails_though_short_timers_work(stack):
 def test_a_model_that_only_falls_back_fails(stack):
     stack.app.config = replace(stack.app.config, model="some-model")
     assert stack.troubles()["model"][0] == "failed"
+
+
+@pytest.mark.parametrize(
+    ("agreement", "status", "said"),
+    [
+        ("AVAILABLE", "ok", "is enabled"),
+        ("PENDING", "warning", "pending"),
+        ("NOT_AVAILABLE", "failed", "aws-marketplace:Subscribe"),
+    ],
+)
+def test_bedrocks_refusal_is_explained(stack, agreement, status, said):
+    stack.app.config = replace(stack.app.config, model="us.anthropic.made-up")
+    reply = {
+        "modelId": "anthropic.made-up",
+        "agreementAvailability": {"status": agreement},
+        "authorizationStatus": "AUTHORIZED",
+        "entitlementAvailability": "AVAILABLE",
+        "regionAvailability": "AVAILABLE",
+    }
+    with Stubber(stack.app.aws.client("bedrock")) as bedrock:
+        bedrock.add_response(
+            "get_foundation_model_availability", reply, {"modelId": reply["modelId"]}
+        )
+        found = next(it for it in examine(stack.app, deployed=True) if it.check == "model access")
+    assert (found.status, said in found.detail) == (status, True)
 
 
 def test_an_api_that_is_down_fails_the_command(emulator_environment, tmp_path, capsys):

@@ -58,10 +58,11 @@ class Cloud:
         physical = found["StackResourceDetail"]["PhysicalResourceId"]
         return self.client("lambda").get_function_configuration(FunctionName=physical)
 
-    def cli(self, *words, administrator=False):
+    def cli(self, *words, administrator=False, stdin=""):
         """Run a command that must succeed, with no more than the guide's IAM policy allows."""
         with (
             patch.dict(os.environ, {} if administrator else self.operator),
+            patch("sys.stdin", io.StringIO(stdin)),
             redirect_stdout(io.StringIO()) as printed,
         ):
             status = main([*map(str, words), "--stack", STACK, "--json"])

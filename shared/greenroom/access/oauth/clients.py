@@ -1,11 +1,13 @@
 """Who a client says it is: in a document at its own address, or in its registration.
 
-Neither is stored, so strangers cannot fill the table. A registered client's id is its metadata,
-encoded. That needs no signature, since anyone may register any name and any redirect.
+Neither is stored, so strangers cannot fill the table: a document is only kept in memory for a
+while. A registered client's id is its metadata, encoded. That needs no signature, since anyone may
+register any name and any redirect.
 """
 
 import base64
 import re
+from datetime import datetime, timedelta
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
@@ -15,11 +17,15 @@ from greenroom.access.oauth.metadata import GRANT_TYPES
 from greenroom.base.errors import Refusal
 from greenroom.base.net import http
 from greenroom.base.net.addresses import is_loopback
+from greenroom.gate.storage.view import Container
 from greenroom.gate.values.arguments import Model
 
 ID_LENGTH = 2000
 DOCUMENT_BYTES = 64 * 1024
 NAME_LENGTH = 64
+# Long enough to sign in and consent, and short enough for a withdrawn redirect to stop working.
+DOCUMENT_LIFE = timedelta(minutes=15)
+MOST_DOCUMENTS = 100
 
 _REGISTERED = "client_"
 # A browser would run or show these itself, instead of handing them to an application.
@@ -92,9 +98,33 @@ def register(body: bytes) -> dict[str, Any]:
     }
 
 
-def find(client_id: str) -> Client:
-    if publisher(client_id):
-        return _fetch(client_id)
+def find(container: Container, client_id: str) -> Client:
+    return _published(container, client_id) if publisher(client_id) else _registered(client_id)
+
+
+def are_same(one_id: str, other_id: str) -> bool:
+    """A desktop client registers again with whichever port is free, and so gets another id."""
+
+    def identity(client_id: str) -> object:
+        if not client_id.startswith(_REGISTERED):
+            return client_id
+        client = _registered(client_id)
+        return client.client_name, {*map(_without_loopback_port, client.redirect_uris)}
+
+    return identity(one_id) == identity(other_id)
+
+
+def _published(container: Container, url: str) -> Client:
+    kept: dict[str, tuple[datetime, Client]] = container.cache.setdefault("client-documents", {})
+    now, found = container.aws.clock.now(), kept.get(url)
+    if found is None or now >= found[0]:
+        kept[url] = found = now + DOCUMENT_LIFE, _fetch(url)
+        for oldest in [*kept][:-MOST_DOCUMENTS]:
+            kept.pop(oldest, None)
+    return found[1]
+
+
+def _registered(client_id: str) -> Client:
     try:
         encoded = _Registration(client_id=client_id).client_id.removeprefix(_REGISTERED)
         return Client.model_validate_json(base64.urlsafe_b64decode(f"{encoded}=="))
@@ -111,16 +141,20 @@ def publisher(client_id: str) -> str | None:
 
 def _fetch(url: str) -> Client:
     subject = "The client's metadata document"
+    way_out = (
+        "Some hosts refuse requests from data centres. If this goes on, the owner can run "
+        "greenroom token oauth --no-client-documents. Then remove the client and add it again."
+    )
     try:
         accept = {"Accept": "application/json"}
         reply = http.request("GET", url, headers=accept, subject=subject, most=DOCUMENT_BYTES + 1)
         if reply.status != 200:
-            raise Refusal("invalid_input", f"{subject} answered {reply.status}.")
+            raise Refusal("invalid_input", f"{subject} answered {reply.status}. {way_out}")
         if len(reply.received) > DOCUMENT_BYTES:
             raise Refusal("invalid_input", f"{subject} is over {DOCUMENT_BYTES // 1024} KB.")
         document = Document.model_validate_json(reply.received)
     except ConnectionError:
-        raise Refusal("invalid_input", f"{subject} could not be reached. Try again.") from None
+        raise Refusal("invalid_input", f"{subject} could not be reached. {way_out}") from None
     except ValidationError as invalid:
         raise Refusal("invalid_input", f"{subject} is not valid. {BadMetadata(invalid)}") from None
     if document.client_id != url:

@@ -18,6 +18,7 @@ from greenroom.access.oauth.metadata import is_our_resource
 from greenroom.access.tokens import RATE_LIMITS, Grant, Token, Tokens, checked, hash_of
 from greenroom.base.errors import Refusal
 from greenroom.gate.context import Context
+from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.principal import Principal
 
@@ -85,17 +86,18 @@ def plan_grant(state: Context, token: Token, credentials: Credentials) -> Plan:
     return Plan(summary=summary, save=[token, grant, credentials])
 
 
-def check(issuer: str, query: str) -> Authorization:
+def check(gate: Gate, query: str) -> Authorization:
     """A refusal's details hold `redirect`, if the client can be told of it.
 
     The browser is never sent there unasked: anyone can register, so that would be an open redirect.
     """
+    issuer = gate.aws.config.url
     if len(query) > QUERY_LENGTH:
         raise Refusal("too_large", f"The request is longer than {QUERY_LENGTH} characters.")
     sent = [pair for pair in parse_qsl(query) if pair[0] in _PARAMETERS]
     if any(len(value) > clients.ID_LENGTH for _, value in sent):
         raise Refusal("too_large", f"A parameter is longer than {clients.ID_LENGTH} characters.")
-    request, validator = Request(f"?{urlencode(sent)}"), _Validator()
+    request, validator = Request(f"?{urlencode(sent)}"), _Validator(gate)
 
     def our_rules(request: Request) -> dict[str, Any]:
         if request.code_challenge_method != "S256":
@@ -151,8 +153,11 @@ def _answer(issuer: str, redirect_uri: str, state: str | None, **parameters: str
 class _Validator(RequestValidator):
     client: clients.Client
 
+    def __init__(self, gate: Gate) -> None:
+        self._gate = gate
+
     def validate_client_id(self, client_id: str, *_: Any, **__: Any) -> bool:
-        self.client = clients.find(client_id)
+        self.client = clients.find(self._gate, client_id)
         return True
 
     def validate_redirect_uri(self, client_id: str, redirect_uri: str, *_: Any, **__: Any) -> bool:

@@ -2,9 +2,32 @@
 
 from typing import Any
 
+from greenroom.gate.authorize import authorize
+from greenroom.gate.gate import Gate
+from greenroom.gate.model.plans import Plan
+from greenroom.gate.storage.principal import OUTSIDE, Principal
+from greenroom.gate.storage.records import Record
+
 # A token opens the whole API, so each of these names the same resource.
 RESOURCE_PATHS = ("", "/mcp", "/api/mcp")
 GRANT_TYPES = ["authorization_code", "refresh_token"]
+
+
+class Settings(Record):
+    partition = "oauth-server"
+    shared = True
+
+    # Whether clients are invited to name themselves by a document. If not, they register.
+    client_documents: bool = True
+
+
+def settings(gate: Gate) -> Settings:
+    return gate.view(OUTSIDE).get(Settings.key()) or Settings()
+
+
+def change(gate: Gate, owner: Principal, wanted: Settings) -> None:
+    authorize(owner, "stack.manage")
+    gate.write_apart(OUTSIDE, lambda _: Plan(save=[wanted]))
 
 
 def protected_resource(url: str, path: str) -> dict[str, Any]:
@@ -16,7 +39,8 @@ def protected_resource(url: str, path: str) -> dict[str, Any]:
     }
 
 
-def authorization_server(url: str) -> dict[str, Any]:
+def authorization_server(gate: Gate) -> dict[str, Any]:
+    url = gate.aws.config.url
     return {
         "issuer": url,
         "authorization_endpoint": f"{url}/oauth/authorize",
@@ -29,7 +53,7 @@ def authorization_server(url: str) -> dict[str, Any]:
         "code_challenge_methods_supported": ["S256"],
         "token_endpoint_auth_methods_supported": ["none"],
         "revocation_endpoint_auth_methods_supported": ["none"],
-        "client_id_metadata_document_supported": True,
+        "client_id_metadata_document_supported": settings(gate).client_documents,
         "authorization_response_iss_parameter_supported": True,
     }
 

@@ -36,7 +36,7 @@ def authorize(app: CurrentApp, request: Incoming) -> Response:
     from greenroom.access.oauth import consent
 
     try:
-        consent.check(app.config.url, request.query)
+        consent.check(app.gate, request.query)
     except Refusal as refusal:
         back = (refusal.details or {}).get("redirect")
         link = (f"Return to {consent.host_of(back)}", back) if back else ("Open Greenroom", "/")
@@ -53,7 +53,7 @@ def question(app: CurrentApp, session: CurrentSession, request: str = "") -> dic
     principals = app.people.principals(session)
     if not (principals or allows(session.principal, "stack.manage")):
         raise Refusal("unauthenticated", "You no longer have access to any workspace here.")
-    authorization = consent.check(app.config.url, request)
+    authorization = consent.check(app.gate, request)
     workspaces = [
         workspace.model_dump(include={"id", "name"})
         | {"agent_types": app.catalogue.agent_types_of(principal.workspace)}
@@ -75,6 +75,6 @@ def question(app: CurrentApp, session: CurrentSession, request: str = "") -> dic
 def allow(app: CurrentApp, principal: Admin, allowed: FromBody[Allowed]) -> dict[str, str]:
     from greenroom.access.oauth import consent
 
-    authorization = consent.check(app.config.url, allowed.request)
+    authorization = consent.check(app.gate, allowed.request)
     scope = allowed.model_dump(exclude={"request"})
     return {"redirect": authorization.allow(app.tokens, principal, **scope)}

@@ -26,7 +26,7 @@ def protected_resource(app: CurrentApp, path: str) -> Response:
 
 @router.get("/.well-known/oauth-authorization-server")
 def authorization_server(app: CurrentApp) -> Response:
-    return _reply(200, metadata.authorization_server(app.config.url))
+    return _reply(200, metadata.authorization_server(app.gate))
 
 
 @router.post("/oauth/register")

@@ -44,6 +44,12 @@ class Account:
         limits = self.aws.call("lambda", "get_account_settings")["AccountLimit"]
         return int(limits["UnreservedConcurrentExecutions"])
 
+    def model_availability(self, model: str) -> dict[str, Any]:
+        """Whether the account may use a model. Unlike a call, this subscribes to nothing."""
+        # An inference profile's id is its model's, after a region such as `us.`.
+        named = re.sub(r"^(us|us-gov|eu|apac|jp|au|ca|global)\.", "", model.rpartition("/")[2])
+        return self.aws.call("bedrock", "get_foundation_model_availability", modelId=named)
+
     def dead_letters(self) -> int:
         def attribute(url: str, name: str) -> str:
             request = {"QueueUrl": url, "AttributeNames": [name]}

@@ -29,6 +29,8 @@ T = TypeVar("T")
 
 # Below this, a few dozen waiting agents can leave no function for anyone else.
 ROOMY_CONCURRENCY = 100
+# A model's agreement, authorization and entitlement.
+_ENABLED = ("AVAILABLE", "AUTHORIZED", "AVAILABLE")
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,8 @@ def examine(app: App, *, deployed: bool) -> Iterator[Finding]:
     yield from (_finding(check, stack) for check in (table, dead_letters, leftovers))
     if deployed:
         yield _finding(concurrency, stack)
+    if deployed and app.config.model:
+        yield _finding(model_access, stack)
     yield from connections(app)
     if reached.status == "failed":
         return
@@ -128,6 +132,29 @@ def concurrency(stack: Stack) -> str:
         cure = 'In Service Quotas, raise Lambda\'s "Concurrent executions", which is free.'
         raise Concern(f"{detail} Each agent that waits for a verdict holds one. {cure}")
     return detail
+
+
+def model_access(stack: Stack) -> str:
+    """A model that is not enabled can answer for 15 minutes, so an answer proves too little."""
+    model = stack.app.config.model
+    try:
+        found = Account(stack.app.aws).model_availability(model)
+    except AwsError as error:
+        cure = "Check BedrockModel, and allow bedrock:GetFoundationModelAvailability."
+        raise Concern(f"Access to {model} cannot be read ({error.code}). {cure}") from None
+    agreement = found["agreementAvailability"]["status"]
+    if found["regionAvailability"] != "AVAILABLE":
+        raise Concern(f"{model} is not offered in this region. If calls fail, change BedrockModel.")
+    if agreement == "PENDING":
+        raise Concern(f"The subscription to {model} is pending. Look again in a few minutes.")
+    if (agreement, found["authorizationStatus"], found["entitlementAvailability"]) != _ENABLED:
+        raise Fault(
+            f"{model} is not enabled in this account, so Bedrock refuses it, at the latest 15 "
+            "minutes after the first call. Someone with aws-marketplace:Subscribe must open it in "
+            "Bedrock's playground, send the use case form if it asks, and send one message. Or "
+            "deploy with an empty BedrockModel."
+        )
+    return f"{model} is enabled in this account."
 
 
 def connections(app: App) -> Iterator[Finding]:

@@ -26,7 +26,7 @@ def model(checkup: Checkup) -> str:
     if not (model := checkup.app.config.model):
         return "None is set, so tools use their labelled fallbacks."
     if _suggest(checkup, "Win a match in 5 minutes")["parserStatus"] != "ai":
-        cure = "Check the account's access to it in Bedrock, and the mcp function's log."
+        cure = "If the model access check does not say why, the mcp function's log does."
         raise Fault(f"{model} gave no usable answer, so the fallback was used. {cure}")
     return f"{model} parsed a challenge."
 
