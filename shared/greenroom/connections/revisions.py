@@ -9,6 +9,7 @@ from greenroom.base.errors import Refusal
 from greenroom.connections.inference import inferred
 from greenroom.connections.names import NAME
 from greenroom.connections.records import Connection, Entry, definitions_of
+from greenroom.connections.reversals import with_reversals
 from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
@@ -54,7 +55,8 @@ def revised(state: Context, connection: Connection) -> tuple[Connection, Workspa
 
 def infer_previews(state: Context, connection: Connection) -> None:
     """One tool's change can give another a better read, or take its read away."""
-    connection.tools = inferred(connection.tools, definitions_of(state, connection.tools))
+    definitions = definitions_of(state, connection.tools)
+    connection.tools = with_reversals(inferred(connection.tools, definitions), definitions)
 
 
 def change(

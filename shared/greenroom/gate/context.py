@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import chain
 from random import Random
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
@@ -153,6 +154,14 @@ class ChangeSetTool(ConnectedTool):
         raise NotImplementedError
 
     def send(self, state: Context, proposal: "StoredProposal", step: "SetStep") -> Job:
+        raise NotImplementedError
+
+    def undo(self, store: "Store", caller: Principal, proposal_id: str) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def undo_token(
+        self, store: "Store", caller: Principal, token_id: str, since: datetime, *, dry_run: bool
+    ) -> dict[str, Any]:
         raise NotImplementedError
 
 

@@ -154,6 +154,10 @@ class Definition(Message):
     nearby: tuple[Nearby, ...] = Field(default=(), exclude_if=lambda reads: not reads)
     # For a POST to a collection, what one of its things is called.
     adds_to: str | None = Field(default=None, exclude_if=lambda noun: not noun)
+    # For such a POST, the plain fields of its answer. One inside a wrapper is named as `data.id`.
+    answers_with: tuple[str, ...] = Field(default=(), exclude_if=lambda names: not names)
+    # Whether a write's description has a 201, which is how a system says that it made something.
+    declares_201: bool = Field(default=False, exclude_if=lambda declared: not declared)
     # Whether an MCP tool's annotation says that it destroys something.
     destructive: bool = Field(default=False, exclude_if=lambda said: not said)
     # The upstream's name for each argument that agents know by another. `whole_schema` has those.

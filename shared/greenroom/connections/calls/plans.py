@@ -22,6 +22,7 @@ from greenroom.connections.previews.present import (
 from greenroom.connections.previews.reading import Unreadable
 from greenroom.connections.previews.summaries import summary
 from greenroom.connections.previews.values import same
+from greenroom.connections.undo.reverses import claim
 from greenroom.gate.context import Context
 from greenroom.gate.model.plans import Effects, Plan, Snapshot
 from greenroom.gate.model.proposal import APPROVALS, Preview, Proposal
@@ -244,7 +245,9 @@ def finished(tool: Binding, arguments: Json, data: Json, room: int = _PROPOSAL_B
     """A card with what its tool's settings add to it, cut to `room` bytes."""
     if notes := quirks.notes(tool.entry, arguments):
         data = data | {"notes": [*data.get("notes", ()), *notes]}
-    return card.within_size(tool, data | ({"creates": tool.creates} if tool.creates else {}), room)
+    data = card.within_size(tool, data | ({"creates": tool.creates} if tool.creates else {}), room)
+    # After the cut, since an undo has only what the card has kept.
+    return data | claim(tool, arguments, data)
 
 
 def _still_true(earlier: Preview, data: Json, basis: str | None) -> bool:

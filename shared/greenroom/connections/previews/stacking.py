@@ -7,7 +7,7 @@ from typing import Any
 from greenroom.connections.binding import Binding
 from greenroom.connections.previews.prediction import Prediction, intent_of
 from greenroom.connections.previews.reading import Read, Reading
-from greenroom.connections.previews.values import MISSING, Path, at, same
+from greenroom.connections.previews.values import MISSING, at, replaced, same
 from greenroom.gate.model.steps import Observation
 from greenroom.gate.values.canonical import digest
 from greenroom.upstream.messages import Json
@@ -27,7 +27,7 @@ def applied(tool: Binding, arguments: Json, reading: Reading, prediction: Predic
         return _holding(reading, MISSING)
     value = reading.value
     for change in prediction.changes or ():
-        value = _put(value, (*prediction.record_path, *change.path), change.after)
+        value = replaced(value, (*prediction.record_path, *change.path), change.after)
     return _holding(reading, value)
 
 
@@ -45,7 +45,7 @@ def without_side_effects(reading: Reading, earlier: Iterable[Done]) -> Reading:
             predicted = any(row["path"][: len(each)] == each for each in drawn)
             left = MISSING if row["kind"] == "removed" else row["after"]
             if not predicted and value is not MISSING and same(at(value, path), left):
-                value = _put(value, path, MISSING if row["kind"] == "added" else row["before"])
+                value = replaced(value, path, MISSING if row["kind"] == "added" else row["before"])
     return reading if value is reading.value else _holding(reading, value)
 
 
@@ -53,14 +53,3 @@ def _holding(reading: Reading, value: Any) -> Reading:
     """The rest of an HTTP reply stays. The rest of an MCP result would repeat the old value."""
     is_http = "status" in reading.result and value is not MISSING
     return replace(reading, value=value, result=reading.result | {"body": value} if is_http else {})
-
-
-def _put(value: Any, path: Path, new: Any) -> Any:
-    """A copy with `new` at this path. MISSING removes what is there."""
-    if not path:
-        return new
-    inner = _put(at(value, path[:1]), path[1:], new)
-    if isinstance(value, list) and at(value, path[:1]) is not MISSING:
-        return [*value[: int(path[0])], inner, *value[int(path[0]) + 1 :]]
-    fields = (value if isinstance(value, dict) else {}) | {path[0]: inner}
-    return {name: each for name, each in fields.items() if each is not MISSING}

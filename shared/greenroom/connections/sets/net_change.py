@@ -4,6 +4,7 @@ from greenroom.connections.previews import card, stacking
 from greenroom.connections.previews.summaries import describe
 from greenroom.connections.previews.values import MISSING, at, differences
 from greenroom.connections.sets.previews import Previewed
+from greenroom.gate.model.change_sets import listed
 from greenroom.gate.model.plans import StepCard
 from greenroom.gate.values.masks import Secrets
 from greenroom.upstream.messages import Json
@@ -25,6 +26,18 @@ def net_change(kept: list[Previewed], cards: list[StepCard]) -> Json:
         "preview_kind": kind,
         "things": things,
         "changes": [row | {"thing": it["label"]} for it in things for row in it["changes"]],
+        **_undoable([each.step.number for each in kept], cards),
+    }
+
+
+def _undoable(numbers: list[int], cards: list[StepCard]) -> Json:
+    lasting = [each for each in numbers if not cards[each - 1].proposal_data.get("undoable")]
+    if not lasting:
+        return {"undoable": True, "undo_reason": "Each of its steps can be undone."}
+    why = f"Only a part of it can be undone, and not {listed(lasting)}."
+    return {
+        "undoable": False,
+        "undo_reason": "None of its steps can be undone." if lasting == numbers else why,
     }
 
 

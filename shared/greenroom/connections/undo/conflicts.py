@@ -4,7 +4,7 @@ Each thing is read once, and then followed backwards through the writes. Where a
 write left it, and no later one of these writes explains that, someone else has changed it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -32,7 +32,7 @@ from greenroom.connections.undo.reverses import arguments_of, way_back
 from greenroom.connections.undo.writes import Irreversible, Write, applied, effect_of, read_of
 from greenroom.gate.context import Context
 from greenroom.gate.values.canonical import digest
-from greenroom.upstream.messages import Json
+from greenroom.upstream.messages import Call, Json
 
 _UNCHECKED = "Whether anyone has changed this since cannot be checked."
 
@@ -92,7 +92,7 @@ class Rewind:
                 found := self._of_new_thing(write, Reverse(tool, arguments), read)
             ):
                 return found
-            if not (write.read and write.was_read):
+            if not (write.read and (write.was_read or write.observed)):
                 return Reverse(tool, arguments, note=_UNCHECKED)
             thing = self._thing(write.tool, write.arguments, write.read)
             if way.expression is None and thing.expected is not MISSING:
@@ -129,6 +129,20 @@ class Rewind:
             for write, is_reversed in self._passed.pop(key, ()):
                 _step_back(self._things[key], write, is_reversed)
         return self._things[key]
+
+
+def reads_needed(
+    write: Write, binding_of: Callable[[Entry], Binding]
+) -> Iterator[tuple[Binding, Call]]:
+    """What `Rewind` will read for this write, so that many can be read side by side."""
+    with suppress(Irreversible):
+        way = way_back(write)
+        tool = binding_of(way.entry)
+        arguments = arguments_of(write, way, tool, None) if way.expression else None
+        if arguments and (read := _read_of_new_thing(write, tool, arguments)):
+            yield tool, read.call
+        elif write.read:
+            yield write.tool, write.read.call
 
 
 def _key(tool: Binding, read: Read) -> str:
@@ -171,9 +185,13 @@ def _backwards(change: FieldChange) -> FieldChange:
 
 
 def _conflict(write: Write, thing: _Thing, reverse: Reverse) -> str | None:
-    before, now = write.before, thing.unwritten
     if write.predicted is None and not write.is_seen_whole:
         raise _Unknown("What it changed was not read back whole.")
+    if not write.was_read:
+        # It followed other steps, so only what was read back is known of the state.
+        moved = [it.path for it in write.seen if not same(at(thing.unwritten, it.path), it.after)]
+        return _changed_since(write.tool, moved, write.record_path)
+    before, now = write.before, thing.unwritten
     if write.predicted is not None and intent_of(write.tool, write.arguments).action == "deletes":
         if same(thing.expected, before):
             raise Irreversible("It is already as it was before.")

@@ -61,7 +61,7 @@ def arguments_of(write: Write, way: Way, reverse: Binding, state: Any) -> Json:
     if UNCONFIRMED in result:
         raise Irreversible("The system accepted it, and has not confirmed that it is done.")
     definition = write.tool.definition
-    if definition.adds_to and result.get("status") == HTTPStatus.OK:
+    if definition.adds_to and definition.declares_201 and result.get("status") == HTTPStatus.OK:
         raise Irreversible("The system answered that this was there already.")
     if way.expression is None:
         arguments = updates.with_old_values(write, state)

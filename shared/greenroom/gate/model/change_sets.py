@@ -15,6 +15,8 @@ from greenroom.gate.values.sizes import TRUNCATED, fitted
 MOST_STEPS = 50
 # The arguments in which a reviewer's changes are kept: steps' numbers, and arguments by number.
 DROP, EDIT = "drop", "edit"
+# The argument in which an undo keeps its conflicts, what it leaves, and its earlier parts.
+UNDO = "undo"
 # The key of a step's card which says that earlier steps must run before it can be read.
 NOT_YET_READ = "not_yet_read"
 # What all the steps' results may take together, and again what later steps may take from them.

@@ -88,12 +88,20 @@ def update_evidence(state: Context, log: audit.Writer, proposal: StoredProposal)
 
     names = sorted(tools, key=has_no_stake)[:_MOST_TOOLS]
     state.load(Evidence.key(token_id=proposal.token_id, tool=name) for name in names)
+    decision = None
+    if proposal.review.decided_by != POLICY:
+        decision = autonomy.counts_as(proposal.unmasked(), proposal.policy.spot_check)
     for name in names:
-        _update_evidence(state, log, proposal, name, tools[name])
+        add_evidence(state, log, proposal, name, tools[name], decision)
 
 
-def _update_evidence(
-    state: Context, log: audit.Writer, proposal: StoredProposal, name: str, tool: Tool | None
+def add_evidence(
+    state: Context,
+    log: audit.Writer,
+    proposal: StoredProposal,
+    name: str,
+    tool: Tool | None,
+    decision: str | None,
 ) -> None:
     """Add a verdict to the token's evidence, and log any autonomy that it gains or loses.
 
@@ -103,8 +111,7 @@ def _update_evidence(
     blank = Evidence(token_id=proposal.token_id, token_name=proposal.token_name, tool=name)
     before = state.peek(blank.ref) or blank
     evidence, spot_check = before.model_copy(), proposal.policy.spot_check
-    by_policy = proposal.review.decided_by == POLICY
-    if not by_policy and (decision := autonomy.counts_as(proposal.unmasked(), spot_check)):
+    if decision:
         state.stage([evidence.add(proposal.id, decision, spot_check)])
     policy, verdicts = state.workspace.policy, evidence.verdicts
     if tool:

@@ -27,6 +27,7 @@ _OWN_FIELDS = {
     *("routing", "approvals", "signatures", "ways_forward", "editable", "job_id", "spent"),
     *("digest", "true_digest", "printed", "bases", "salt", "secret_paths"),
     *("snapshot", "apart", "pinned", "offered", "group", "earlier", "followers", "number"),
+    *("reverses", "undos", "undoes", "undone_by"),
 }
 # In `{"name": "API_KEY", "value": "…"}`, one field names the other.
 _NAMING = ("name", "key", "label")

@@ -39,6 +39,18 @@ def entries_of(reply: Any, name: str) -> list[Any] | None:
     return max((lists[key] for key in found), key=len, default=None)
 
 
+def plain_fields(reply: Any, noun: str) -> tuple[str, ...]:
+    """The plain fields of a thing in a reply's outline, where it may be wrapped in another."""
+    if not isinstance(reply, dict):
+        return ()
+    wrappers = [name for name in reply if {*words_of(name)} <= {*_ENTRIES, *noun.split()}]
+    wrappers = [name for name in wrappers if isinstance(reply[name], dict)]
+    if len(wrappers) == 1 and not any(name.lower() in _IDS for name in reply):
+        [name] = wrappers
+        return tuple(f"{name}.{field}" for field, it in reply[name].items() if isinstance(it, str))
+    return tuple(name for name, each in reply.items() if isinstance(each, str) and "." not in name)
+
+
 class Routes:
     def __init__(self, paths: Iterable[str]) -> None:
         routes = set(map(route_of, paths))
