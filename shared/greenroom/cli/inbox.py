@@ -1,11 +1,16 @@
 """`greenroom inbox`."""
 
 import sys
-from typing import Annotated
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any
 
 import typer
+from rich.table import Table
 
+from greenroom.app import App
 from greenroom.base.errors import Refusal
+from greenroom.cli import approvals
 from greenroom.cli.options import options
 from greenroom.cli.output import as_json, fields, report, table
 from greenroom.cli.previews import cut, preview, sections
@@ -15,14 +20,17 @@ from greenroom.gate.context import Context
 from greenroom.gate.model.proposal import APPROVALS, Proposal
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import lists, secret_masks
-from greenroom.gate.review import card_text
+from greenroom.gate.review import card_text, set_text
+from greenroom.gate.storage.principal import Principal
 
 commands = typer.Typer(help="Review agents' proposals.", no_args_is_help=True)
 
+_DRAWN_APART = {"summary", "proposal_data", "steps", "decisions", "difference", "group_warning"}
 _AFTERWARDS = ("observed", "as_predicted", "present")
 _ROUTINE_FACTS = ("agent_type", "token_id", "created_at", "decided_at", "decision", "editable")
 
 ProposalId = Annotated[str, typer.Argument(metavar="ID", help="The proposal's id.")]
+ProposalIds = Annotated[list[str], typer.Argument(metavar="ID...", help="The proposals' ids.")]
 Note = Annotated[str | None, typer.Option(metavar="TEXT", help="For the audit log.")]
 Digest = Annotated[
     str | None, typer.Option(help="Run only the preview with this digest, as `show` printed it.")
@@ -47,13 +55,18 @@ def list_proposals(
         expired = app.gate.expire_dead(owner, [each["id"] for each in found])
         found = [each for each in found if each["id"] not in expired]
     columns = ("id", "status", "token_name", "summary")
-    rows = [
-        each | {"status": f"{each['status']}, possibly done"}
-        if each.get("possibly_done") and each["status"] != "executed"
-        else each
-        for each in found
-    ]
-    report(found, table(rows, *columns, empty="No such proposals."))
+    report(found, table(map(_row, found), *columns, empty="No such proposals."))
+
+
+def _row(proposal: dict[str, Any]) -> dict[str, Any]:
+    status, summary = proposal["status"], proposal["summary"]
+    if proposal.get("possibly_done") and status != "executed":
+        status += ", possibly done"
+    if proposal.get("undone_by"):
+        status += ", undone"
+    if proposal["tool"] == "propose_changes":
+        summary += f" ({set_text.tally(step['status'] for step in proposal['steps'])})"
+    return proposal | {"status": status, "summary": summary}
 
 
 @commands.command()
@@ -68,13 +81,14 @@ def show(
     """Show a proposal: what it asks, what it would change now, and its history."""
     app, owner = as_owner(workspace)
     proposal = (app.gate.reveal if reveal else app.gate.look)(owner, id, keep=True)
-    facts = proposal.model_dump(exclude={"summary", "proposal_data", "decisions", "difference"})
+    facts = proposal.model_dump(exclude=_DRAWN_APART)
+    steps = set_text.steps_of(proposal)
     afterwards = card_text.afterwards({name: facts.pop(name) for name in _AFTERWARDS})
     if proposal.result and not full:
         facts["result"] = cut(as_json(proposal.result, indent=None), 1, 300)
     masked = proposal.secrets and not reveal
     facts["secrets"] = f"{proposal.secrets} masked. To see them, add --reveal." if masked else None
-    if "sent" in proposal.proposal_data and proposal.snapshot:
+    if steps or ("sent" in proposal.proposal_data and proposal.snapshot):
         # The card has what will be sent, and the rest would push it off the screen.
         for name in ("arguments", "original", "edits", *_ROUTINE_FACTS) if not full else ():
             del facts[name]
@@ -88,11 +102,15 @@ def show(
     facts["attempt"] = proposal.attempt if proposal.in_doubt else None
     facts["agent's justification"] = facts.pop("justification")
     facts["routing"] = proposal.routing and proposal.routing.model_dump(exclude_none=True)
-    changed = [f"This has changed since it was last shown. {proposal.difference}\n"]
+    notices = [
+        proposal.group_warning,
+        proposal.difference and f"This has changed since it was last shown. {proposal.difference}",
+        proposal.decision not in (None, "rejected") and set_text.progress(steps),
+    ]
     report(
         proposal,
-        *(changed if proposal.difference else []),
-        *preview(proposal.summary, proposal.proposal_data, full=full),
+        *(f"{each}\n" for each in notices if each),
+        *preview(proposal.summary, proposal.proposal_data, steps, full=full),
         *sections(afterwards, full=full),
         "",
         fields({name: value for name, value in facts.items() if value != []}),
@@ -104,9 +122,18 @@ def show(
 @commands.command()
 def approve(
     workspace: WorkspaceId,
-    id: ProposalId,
+    ids: ProposalIds,
     edit: Annotated[
         str | None, typer.Option(metavar="JSON", help="The arguments or choices to change.")
+    ] = None,
+    step: Annotated[
+        int | None, typer.Option(metavar="N", help="The step of a change set that --edit changes.")
+    ] = None,
+    drop: Annotated[
+        list[int] | None, typer.Option(metavar="N", help="Leave this step out. Repeat for more.")
+    ] = None,
+    put_back: Annotated[
+        list[int] | None, typer.Option(metavar="N", help="Run this step, which was left out.")
     ] = None,
     digest: Digest = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would run.")] = False,
@@ -114,30 +141,49 @@ def approve(
     unchecked: Annotated[
         bool, typer.Option("--unchecked", help="Send it although its state cannot be read.")
     ] = False,
+    keep_going: Annotated[
+        bool, typer.Option("--keep-going", help="Of several, send the rest even if one fails.")
+    ] = False,
     person: AsPerson = None,
 ) -> None:
-    """Approve a proposal, which runs it if it would still do what was shown."""
+    """Approve proposals. Each runs if it would still do what was shown.
+
+    An agent's writes to connections are sent oldest first, and stop at the first that fails.
+    """
     app, reviewer = as_person(workspace, person)
     authorize(reviewer, "proposals.decide")
-    state = app.gate.view(reviewer)
-    earlier = _earlier_edit(state, lists.find(state, id))
-    asks = (edit or earlier) and not (yes or digest or options.json) and sys.stdin.isatty()
-    if dry_run or asks:
-        plan = app.gate.preview_edit(reviewer, id, edit)
-        digest = plan["digest"]
-        report(
-            plan, *earlier, *preview(plan["summary"], plan["proposal_data"]), f"Digest: {digest}"
+    state, by_step = app.gate.view(reviewer), bool(drop or put_back or step is not None)
+    if len(set(ids)) > 1:
+        if edit or by_step or digest or dry_run or unchecked:
+            raise Refusal("invalid_input", "Several ids take only --keep-going and --as.")
+        found = _find(state, ids)
+        order = dict(approvals.in_order(found, related=not keep_going))
+        return _each(
+            app, reviewer, order, lambda id: app.gate.approve(reviewer, id, after=order[id])
         )
+    stored = lists.find(state, id := ids[0])
+    edits: Any = edit
+    if by_step:
+        edits = approvals.step_edits(
+            stored.as_of(state.now), drop or (), put_back or (), step, edit
+        )
+    earlier = _earlier_edit(state, stored)
+    asks = (edits or earlier) and not (yes or digest or options.json) and sys.stdin.isatty()
+    if dry_run or asks:
+        plan = app.gate.preview_edit(reviewer, id, edits)
+        digest = plan["digest"]
+        report(plan, *earlier, *_planned(plan))
         if dry_run:
-            return
+            return None
         if not typer.confirm("Approve this?"):
             raise Refusal("conflict", "Nothing ran, and the proposal is still pending.")
-    proposal = app.gate.approve(reviewer, id, edit, digest, unchecked=unchecked)
-    edits = {name: edit.after for name, edit in (proposal.edits or {}).items()}
+    with _showing_new_steps():
+        proposal = app.gate.approve(reviewer, id, edits, digest, unchecked=unchecked)
+    made = {name: each.after for name, each in (proposal.edits or {}).items()}
     # An edit can route a proposal away from its editor, whose approval then does not count.
     verdict = "Approved" if proposal.approvals else "Sent to other reviewers"
-    edited = f" with the edit {as_json(edits, indent=None)}" if edits else ""
-    _outcome(f"{verdict}{edited}", proposal)
+    edited = f" with the edit {as_json(made, indent=None)}" if made else ""
+    return _outcome(f"{verdict}{edited}", proposal)
 
 
 @commands.command()
@@ -178,14 +224,24 @@ def cancel(
 @commands.command()
 def retry(
     workspace: WorkspaceId,
-    id: ProposalId,
+    ids: ProposalIds,
     note: Note = None,
     digest: Digest = None,
     person: AsPerson = None,
 ) -> None:
-    """Plan, check and run again a proposal that certainly did not happen."""
+    """Plan, check and run again what certainly did not happen.
+
+    A change set continues from the step that failed. Several proposals go oldest first.
+    """
     app, reviewer = as_person(workspace, person)
-    _outcome("Retried", app.gate.retry(reviewer, id, note, digest))
+    if len(set(ids)) == 1:
+        with _showing_new_steps():
+            return _outcome("Retried", app.gate.retry(reviewer, ids[0], note, digest))
+    if digest:
+        raise Refusal("invalid_input", "--digest names the preview of one proposal.")
+    authorize(reviewer, "proposals.decide")
+    ids = [each.id for each in _find(app.gate.view(reviewer), ids)]
+    return _each(app, reviewer, ids, lambda id: app.gate.retry(reviewer, id, note))
 
 
 @commands.command()
@@ -197,7 +253,7 @@ def reopen(
     proposal = app.gate.reopen(reviewer, id, note)
     report(
         proposal,
-        *preview(proposal.summary, proposal.proposal_data),
+        *preview(proposal.summary, proposal.proposal_data, set_text.steps_of(proposal)),
         "\nIt is pending again, and needs its approvals anew.",
     )
 
@@ -226,11 +282,15 @@ def resolve(
 
 @commands.command()
 def dismiss(
-    workspace: WorkspaceId, id: ProposalId, note: Note = None, person: AsPerson = None
+    workspace: WorkspaceId, ids: ProposalIds, note: Note = None, person: AsPerson = None
 ) -> None:
-    """Leave a failed proposal as it is, so that it no longer needs attention."""
+    """Leave failed proposals as they are, so that they no longer need attention."""
     app, reviewer = as_person(workspace, person)
-    _outcome("Dismissed", app.gate.dismiss(reviewer, id, note))
+    if len(set(ids)) == 1:
+        return _outcome("Dismissed", app.gate.dismiss(reviewer, ids[0], note))
+    authorize(reviewer, "proposals.decide")
+    ids = [each.id for each in _find(app.gate.view(reviewer), ids)]
+    return _each(app, reviewer, ids, lambda id: app.gate.dismiss(reviewer, id, note))
 
 
 @commands.command()
@@ -258,15 +318,64 @@ def _earlier_edit(state: Context, proposal: StoredProposal) -> list[str]:
     return [f"{editors[-1]} has edited this: {as_json(edit, indent=None)}\n"]
 
 
+def _planned(plan: dict[str, Any]) -> list[str | Table]:
+    shown = preview(plan["summary"], plan["proposal_data"], plan.get("steps", ()))
+    return [*shown, f"Digest: {plan['digest']}"]
+
+
+@contextmanager
+def _showing_new_steps() -> Iterator[None]:
+    """Asking again accepts a set's new preview, which is too long for an error's one line."""
+    try:
+        yield
+    except Refusal as refusal:
+        plan = refusal.details
+        if options.json or not (
+            isinstance(plan, dict) and "things" in plan.get("proposal_data", ())
+        ):
+            raise
+        report(plan, *_planned(plan))
+        message = "Nothing ran. If the new preview above is right, run the same command again."
+        raise Refusal("conflict", message) from None
+
+
+def _find(state: Context, ids: Iterable[str]) -> list[Proposal]:
+    """Oldest first. A mistyped id refuses them all, before any is acted on."""
+    return approvals.oldest_first(lists.find(state, id).as_of(state.now) for id in set(ids))
+
+
+def _each(app: App, person: Principal, ids: Collection[str], act: Callable[[str], object]) -> None:
+    """Act on several proposals, and then say how each stands."""
+    refused: dict[str, str] = {}
+    for id in ids:
+        try:
+            act(id)
+        except Refusal as refusal:
+            refused[id] = refusal.message
+    found = _find(app.gate.view(person), ids)
+    rows = [
+        {"id": it.id, "summary": it.summary, "outcome": refused.get(it.id) or _standing(it)}
+        for it in found
+    ]
+    report({"proposals": found, "refused": refused}, table(rows, "id", "summary", "outcome"))
+    if refused:
+        raise Refusal("conflict", f"{len(refused)} of {len(found)} did not go through.")
+
+
 def _outcome(verdict: str, proposal: Proposal) -> None:
-    outcome = proposal.error.error if proposal.error else f"It is now {proposal.status}."
-    outcome = proposal.unconfirmed or outcome
-    if proposal.status in APPROVALS:
-        outcome = "It is approved, and has not finished yet."
+    report(proposal, f"{verdict}: {proposal.summary}", _standing(proposal))
+
+
+def _standing(proposal: Proposal) -> str:
     if proposal.status == "pending":
         named = proposal.routing and proposal.routing.reviewers
         count = f"{len(proposal.approvals)} of {proposal.approvals_needed} approvals"
-        outcome = (
-            f"Nothing has run. It has {count}{' from ' + ' or '.join(named) if named else ''}."
-        )
-    report(proposal, f"{verdict}: {proposal.summary}", outcome)
+        return f"Nothing has run. It has {count}{' from ' + ' or '.join(named) if named else ''}."
+    if proposal.status in APPROVALS:
+        why = f" {proposal.delay.reason}" if proposal.delay else ""
+        return f"It is approved, and has not finished yet.{why}"
+    if not proposal.error:
+        return proposal.unconfirmed or f"It is now {proposal.status}."
+    return " ".join(
+        filter(None, [proposal.error.error, set_text.progress(set_text.steps_of(proposal))])
+    )

@@ -1,15 +1,16 @@
 """A proposal's preview in the terminal: a table of fields, and a line diff for each text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import unified_diff
-from itertools import islice
+from itertools import groupby, islice
+from operator import attrgetter
 from textwrap import indent
 from typing import Any
 
 from rich.table import Table
 
 from greenroom.cli.output import fields, table
-from greenroom.gate.review import card_text
+from greenroom.gate.review import card_text, set_text
 
 # What fits a screen. A change has first call on it, and the state around it the last.
 _STATES = ("Present state", "What it is added to")
@@ -17,7 +18,16 @@ _LINES, _WIDTH = dict.fromkeys(_STATES, 10), dict.fromkeys(_STATES, 200)
 _USUAL_LINES, _USUAL_WIDTH = 24, 1000
 
 
-def preview(summary: str, proposal_data: dict[str, Any], *, full: bool = True) -> list[str | Table]:
+def preview(
+    summary: str,
+    proposal_data: dict[str, Any],
+    steps: Sequence[dict[str, Any]] = (),
+    *,
+    full: bool = True,
+) -> list[str | Table]:
+    if "things" in proposal_data:
+        parts = set_text.sections(proposal_data, steps, full=full)
+        return [summary, *sections(parts, full=full)]
     if proposal_data.get("preview_kind") in card_text.KINDS and "sent" in proposal_data:
         return [summary, *sections(card_text.sections(proposal_data), full=full)]
     rest = dict(proposal_data)
@@ -27,9 +37,9 @@ def preview(summary: str, proposal_data: dict[str, Any], *, full: bool = True) -
 
 
 def sections(parts: Iterable[card_text.Section], *, full: bool) -> Iterator[str]:
-    for title, text in parts:
+    for title, alike in groupby(parts, attrgetter("title")):
         most, width = _LINES.get(title, _USUAL_LINES), _WIDTH.get(title, _USUAL_WIDTH)
-        shown = text if full else cut(text, most, width)
+        shown = "\n".join(it.text if full else cut(it.text, most, width) for it in alike)
         yield f"\n{title}\n{indent(shown, '  ')}".rstrip("\n")
 
 

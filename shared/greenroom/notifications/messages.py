@@ -13,6 +13,7 @@ from greenroom.base.net.addresses import WEBHOOK
 from greenroom.base.net.http import request
 from greenroom.gate.context import Context
 from greenroom.gate.model.proposal import Proposal
+from greenroom.gate.review import set_text
 from greenroom.gate.values.canonical import plain
 from greenroom.notifications.webhooks import Format, Secret, secret_name
 
@@ -22,6 +23,7 @@ Topic = Literal["pending", "escalated", "needs_attention", "ended"]
 LINES, LINE_LENGTH = 8, 180
 
 _FIELDS = {"id", "tool", "agent_type", "token_name", "summary", "created_at", "expires_at"}
+_STEP_FIELDS = {"number", "tool", "status"}
 _OUTCOME = {"status", "decision", "decided_by", "reason", "error"}
 # The verb for one proposal, and for several.
 _VERBS: dict[Topic, tuple[str, str]] = {
@@ -66,7 +68,9 @@ class Message:
         names = _FIELDS if self.topic == "pending" else _FIELDS | _OUTCOME
         names = _FIELDS | {"routing"} if self.topic == "escalated" else names
         proposals = [
-            each.model_dump(mode="json", include=names) | {"review_url": self._link(each)}
+            each.model_dump(mode="json", include=names)
+            | _set_fields(each)
+            | {"review_url": self._link(each)}
             for each in self.proposals
         ]
         data = {"workspace": self.workspace, "review_url": self._link(), "proposals": proposals}
@@ -106,11 +110,21 @@ def deliver(state: Context, message_id: str, body_in: Callable[[Format], Any]) -
     return None if 200 <= status < 300 else f"The webhook answered {status}."
 
 
+def _set_fields(proposal: Proposal) -> dict[str, Any]:
+    if not proposal.is_set:
+        return {}
+    steps = [step.model_dump(include=_STEP_FIELDS) for step in proposal.steps]
+    return {"steps": steps, "undoes": proposal.undoes or []}
+
+
 def _line(proposal: Proposal, topic: Topic) -> str:
-    status = "" if proposal.status == "pending" else f"({proposal.status}) "
+    facts: list[str] = [] if proposal.status == "pending" else [proposal.status]
+    if proposal.is_set:
+        facts.append(set_text.tally(step.status for step in proposal.steps))
     if proposal.status == "pending" and (routing := proposal.routing):
         whose = routing.escalates_to if topic == "escalated" else routing.reviewers
-        status = f"(for {', '.join(whose)}) " if whose else ""
+        facts += [f"for {', '.join(whose)}"] if whose else []
+    status = f"({', '.join(facts)}) " if facts else ""
     return f"{status}{proposal.token_name}: {proposal.summary}"
 
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from threading import Thread
 from typing import Annotated, Literal
@@ -15,6 +16,7 @@ from greenroom.app import App
 from greenroom.cli.local.data_file import NotUnderstood, move
 from greenroom.cli.local.demo import Demo
 from greenroom.cli.local.loopback import address, listen
+from greenroom.client import ChangeSet
 from greenroom.connections.admin.setup import NewConnection, Setup
 
 Shipping = Literal["standard", "express"]
@@ -48,6 +50,7 @@ class Shop(BaseModel, extra="forbid"):
         Order(id=1001, customer="Ada Sample", item="Kettle", cents=4900, address="1 Test Road"),
         Order(id=1002, customer="Bo Example", item="Desk lamp", cents=2500, address="2 Demo Lane"),
         Order(id=1003, customer="Cy Madeup", item="Rucksack", cents=8900, address="3 Mock Street"),
+        Order(id=1004, customer="Ada Sample", item="Teapot", cents=3200, address="1 Test Road"),
     ]
 
 
@@ -146,7 +149,13 @@ def create_demo_shop(app: App, api_url: str) -> Demo:
     shop = NewConnection(name="shop", openapi=f"{api_url}/openapi.json")
     Setup(app.gate, app.tokens, app.upstream).add(owner, shop)
     _, token = app.tokens.issue(app.workspaces.owner("demo-shop"), name="support agent")
-    change = {"address": "12 Example Avenue", "shipping": "express"}
-    agent = app.tokens.authenticate(f"Bearer {token}")
-    app.gate.call(agent, "shop_update_order", {"order_id": 1001, "body": change})
-    return Demo(owner, "the demo shop", invitation="A change to the demo shop's API is waiting")
+    changes = ChangeSet(
+        "Send Ada's orders to her new address",
+        justification="Ada has moved, and her kettle is a week late.",
+    )
+    moved = {"address": "12 Example Avenue"}
+    changes.add("shop_update_order", {"order_id": 1001, "body": moved})
+    changes.add("shop_update_order", {"order_id": 1004, "body": moved})
+    changes.add("shop_update_order", {"order_id": 1001, "body": {"shipping": "express"}})
+    app.gate.call(app.tokens.authenticate(f"Bearer {token}"), "propose_changes", asdict(changes))
+    return Demo(owner, "the demo shop", invitation="A change set for the demo shop is waiting")

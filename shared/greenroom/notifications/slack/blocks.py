@@ -7,13 +7,15 @@ or markup, and only inside a quote or a code block, so that they cannot pass for
 import json
 import re
 from datetime import datetime
+from itertools import groupby
+from operator import attrgetter
 from typing import Any, TypedDict
 
 from pydantic import Field
 
 from greenroom.base import exact_json
 from greenroom.gate.model.proposal import Proposal
-from greenroom.gate.review import card_text
+from greenroom.gate.review import card_text, set_text
 from greenroom.gate.values.arguments import Model
 
 Block = dict[str, Any]
@@ -49,7 +51,8 @@ class Subject(Model):
 
 def message(console: str, workspace: str, proposal: Proposal, now: datetime) -> Message:
     preview = _Preview(proposal)
-    heading = f"A proposal in {workspace}: {_standing(proposal)}"
+    kind = "An undo" if proposal.undoes else "A change set" if proposal.is_set else "A proposal"
+    heading = f"{kind} in {workspace}: {_standing(proposal)}"
     blocks = [_lines(_line(_text(heading, bold=True))), *preview.blocks]
     if proposal.possibly_done and proposal.status != "executed":
         blocks.append(_lines(_line(_text(proposal.possibly_done, bold=True))))
@@ -111,14 +114,12 @@ class _Preview:
         self.cut, self._room = False, PREVIEW_BYTES
         details = dict(proposal.proposal_data)
         changes = details.pop("changes", [])
-        asker = _line(_text(proposal.token_name, code=True), _text(f" asks for {proposal.tool}:"))
+        wanted = "these changes" if proposal.is_set else proposal.tool
+        asker = _line(_text(proposal.token_name, code=True), _text(f" asks for {wanted}:"))
         self.blocks = [_lines(asker, self._quoted("quote", proposal.summary))]
         sent = proposal.arguments
-        if proposal.snapshot and "preview_kind" in details:
-            for heading, text in card_text.sections(proposal.proposal_data):
-                parts = self._labelled(heading, text) if text else [_line(_text(heading))]
-                self.blocks.append(_lines(*parts))
-            self.cut |= "not_shown" in details
+        if proposal.is_set or (proposal.snapshot and "preview_kind" in details):
+            self._card(proposal)
             changes, details, sent = [], {}, {}
         self.cut |= len(changes) > MOST_CHANGES
         for change in changes[:MOST_CHANGES]:
@@ -138,6 +139,17 @@ class _Preview:
             if value:
                 self.blocks.append(_lines(*self._labelled(label, value)))
 
+    def _card(self, proposal: Proposal) -> None:
+        card, steps = proposal.proposal_data, set_text.steps_of(proposal)
+        parts = set_text.sections(card, steps) if proposal.is_set else card_text.sections(card)
+        # Slack takes 50 blocks, so a set's things share one, and so do its steps.
+        for heading, alike in groupby(parts, attrgetter("title")):
+            text = "\n".join(each.text for each in alike)
+            lines = self._labelled(heading, text) if text else [_line(_text(heading))]
+            self.blocks.append(_lines(*lines))
+        cards = [card, *(step["proposal_data"] for step in steps)]
+        self.cut |= any("not_shown" in each for each in cards)
+
     def _labelled(self, label: str, value: Any) -> tuple[Block, Block]:
         literal = isinstance(value, str) and value.strip()
         text = value if literal else exact_json.formatted(value, ensure_ascii=False)
@@ -156,6 +168,8 @@ class _Preview:
 
 
 def _standing(proposal: Proposal) -> str:
+    if proposal.undone_by:
+        return "undone"
     if proposal.unconfirmed:
         return "accepted, not yet confirmed"
     words = {"pending": "waiting", "executed": "done", "edited": "approved"}
@@ -183,6 +197,8 @@ def _ending(proposal: Proposal) -> list[Block]:
     verdict = proposal.decision and f"{'Rejected' if rejected else 'Approved'} by {who}."
     why = proposal.error.error if proposal.error else proposal.unconfirmed or proposal.reason
     lines = [_line(_text(verdict))] if verdict else []
+    if proposal.is_set and proposal.status == "failed":
+        lines.append(_line(_text(set_text.progress(set_text.steps_of(proposal)))))
     if why:
         lines.append({"type": "rich_text_quote", "elements": [_text(why[:REASON_LENGTH])]})
     return [_lines(*lines)] if lines else []

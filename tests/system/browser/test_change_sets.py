@@ -1,0 +1,145 @@
+"""Change sets, writes that are approved together, and undo."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.harness.demo_shop import ORDERS, address_from, change_set, connected_shop, move, refund
+from tests.harness.running import eventually
+from tests.system.browser.test_write_cards import PHONE, open_on
+
+
+@pytest.fixture
+def team(space, app, tmp_path):
+    made = space()
+    with connected_shop(app, made.owner, tmp_path) as made.shop:
+        made.owner = app.workspaces.owner(made.id)
+        yield made
+
+
+def propose_set(team, *steps):
+    return team.propose("propose_changes", **change_set(*steps))
+
+
+def propose_each(team, *steps):
+    return [team.propose(tool, **arguments) for tool, arguments in steps]
+
+
+def ends(team, id, status="executed"):
+    eventually(lambda: team.proposal(id)["status"] == status)
+
+
+def things(console):
+    return console.page.locator("article .thing")
+
+
+def steps(console):
+    return console.page.locator("article .steps > li")
+
+
+def test_a_step_is_dropped_and_another_edited_with_each_new_preview_in_place(team, visit):
+    id = propose_set(team, move(1, "Halfway"), move(1), move(2), move(3, address_from(3)), move(4))
+    owner = open_on(visit, team, id)
+    expect(things(owner).first).to_contain_text('Before: "Old"After: "New"')
+    expect(steps(owner).nth(3)).to_contain_text("Uses body.address from step 3")
+    assert owner.serious_findings() == []
+
+    owner.click("Drop step 2")
+    expect(things(owner).first).to_contain_text('After: "Halfway"')
+    owner.click("Put back step 2")
+    expect(owner.button("Discard")).to_have_count(0)
+    owner.click("Drop step 3")
+    expect(steps(owner).nth(3)).to_contain_text("Dropped")
+    owner.click("Edit step 5")
+    owner.submit("Preview", Address="Mine")
+    expect(things(owner)).to_have_text([re.compile('"New"'), re.compile('"Mine"')])
+    assert team.proposal(id)["status"] == "pending"
+    owner.decide("a")
+
+    ends(team, id)
+    assert team.shop.addresses(1, 2, 3, 4) == ["New", "Old", "Old", "Mine"]
+
+
+def test_neither_a_hasty_key_nor_a_bulk_approval_runs_a_step_that_was_dropped(team, visit):
+    id = propose_set(team, move(1), move(2))
+    owner = open_on(visit, team, id)
+
+    with owner.holding("**/preview"):
+        owner.button("Drop step 2").click()
+        owner.press("a")
+    owner.sees("This is your version")
+    owner.field("Select all on this page").check()
+    owner.click("Approve 1")
+    owner.submit("Yes, approve")
+
+    ends(team, id)
+    assert team.shop.addresses(1, 2) == ["New", "Old"]
+
+
+def test_fifty_steps_fit_a_phone_and_a_double_tap_drops_one(team, visit):
+    owner = open_on(visit, team, propose_set(team, *map(move, ORDERS)), **PHONE)
+    expect(things(owner)).to_have_count(50)
+
+    owner.button("Drop step 40").dblclick()
+
+    owner.sees("49 steps, and 1 dropped")
+    expect(steps(owner).nth(39)).to_be_in_viewport()
+    expect(owner.button("Approve")).to_be_in_viewport()
+    assert owner.page.locator("article").evaluate("it => it.scrollWidth <= it.clientWidth")
+
+
+def test_a_failed_set_says_what_happened_and_goes_on_without_the_step_that_failed(team, visit):
+    id = propose_set(team, move(1), refund(2, cents=5000), move(3))
+    team.app.gate.approve(team.owner, id)
+    ends(team, id, "failed")
+    owner = visit()
+    owner.go(team, "attention")
+
+    happened = owner.page.get_by_label("What happened").locator("li")
+    expect(happened).to_have_text(["Happened step 1", "Failed step 2", "Not sent step 3"])
+    expect(owner.button("Continue")).to_be_visible()
+    owner.click("Review again")
+    owner.submit("Review again")
+    owner.click("Drop step 2")
+    expect(owner.button("Drop step 1")).to_have_count(0)
+    owner.decide("a")
+
+    ends(team, id)
+    assert [team.shop.order(each)["version"] for each in (1, 2, 3)] == [2, 1, 2]
+
+
+def test_a_group_is_approved_in_order_and_what_a_failure_stopped_is_continued(team, visit):
+    ids = propose_each(team, move(1, "Halfway"), move(1), refund(2, cents=5000))
+    other = team.agent("Another agent")
+    team.app.gate.call(other, *move(9))
+    ids += propose_each(team, move(3), move(4))
+    owner = open_on(visit, team, ids[1])
+    owner.sees("This is previewed on top of an earlier proposal")
+    expect(owner.page.locator(".queue li").last).to_contain_text("Another agent")
+
+    owner.field("5 sent together by Sample agent").check()
+    owner.click("Approve 5")
+    owner.submit("Yes, approve")
+    ends(team, ids[-1], "failed")
+    assert team.shop.addresses(1, 3, 4) == ["New", "Old", "Old"]
+    owner.go(team, "attention")
+    owner.click("Continue all")
+    owner.submit("Continue them")
+
+    ends(team, ids[-1])
+    assert team.shop.addresses(3, 4, 9) == ["New", "New", "Old"]
+
+
+def test_the_keep_going_box_sends_what_comes_after_a_failure(team, visit):
+    ids = propose_each(team, refund(1, cents=5000), move(2))
+    owner = visit(**PHONE)
+    owner.go(team, "review")
+
+    owner.field("Select all on this page").check()
+    owner.click("Approve 2")
+    owner.field("Keep going if one fails").check()
+    owner.submit("Yes, approve")
+
+    ends(team, ids[0], "failed")
+    ends(team, ids[1])
