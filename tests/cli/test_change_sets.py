@@ -151,3 +151,4 @@ def test_a_write_warns_that_an_earlier_one_of_its_group_was_rejected(desk):
     desk.inbox("reject", first, "--reason", "No")
 
     assert "rejected" in desk.inbox("show", second).partition("\n")[0]
+    assert f"{first}  rejected" in desk.inbox("approve", second)

@@ -29,7 +29,9 @@ class DemoShop:
 
 @contextmanager
 def connected_shop(app, owner, folder):
-    orders = [Order(id=id, customer="Ada", item="Kettle", cents=900, address="Old") for id in ORDERS]
+    orders = [
+        Order(id=id, customer="Ada", item="Kettle", cents=900, address="Old") for id in ORDERS
+    ]
     (file := folder / "shop.json").write_text(Shop(orders=orders).model_dump_json())
     with demo_api(file) as url, httpx.Client(base_url=url, trust_env=False) as http:
         wanted = NewConnection(name="shop", openapi=f"{url}/openapi.json")

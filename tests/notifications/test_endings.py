@@ -1,5 +1,7 @@
 from greenroom.notifications import webhooks
+from greenroom.notifications.messages import Message
 from tests.gate import notes
+from tests.harness.demo_shop import change_set, connected_shop, move, refund
 from tests.notifications import test_webhook
 
 hook, receiver = test_webhook.hook, test_webhook.receiver
@@ -35,3 +37,22 @@ def test_endings_are_announced_once_each_from_when_they_are_asked_for(hook, rece
     statuses = [each["status"] for each in body["data"]["proposals"]]
     assert (body["type"], statuses) == ("proposals.ended", ["rejected", "executed"])
     assert hook.ids(minutes=1) == []
+
+
+def test_a_change_set_is_announced_with_its_steps_and_how_far_it_got(hook, tmp_path):
+    hook.connect()
+    with connected_shop(hook.world.app, hook.owner, tmp_path):
+        agent = hook.world.agent(hook.world.app.workspaces.owner("desk"))
+        changes = change_set(move(1), refund(2, cents=5000), move(3))
+        id = hook.world.call(agent, "propose_changes", **changes)["proposal_id"]
+        [waiting] = hook.wait(seconds=2)
+        hook.world.gate.approve(hook.owner, id)
+        hook.world.run_jobs()
+    [failed] = hook.wait(minutes=1)
+
+    first = {"number": 1, "tool": "shop_update_order", "status": "waiting"}
+    assert waiting["data"]["proposals"][0]["steps"][0] == first
+    statuses = [step["status"] for step in failed["data"]["proposals"][0]["steps"]]
+    assert statuses == ["executed", "failed", "waiting"]
+    told = Message("", "desk", [hook.world.gate.look(hook.owner, id)]).body("discord")
+    assert "(failed, 1 of 3 steps done)" in told["content"]

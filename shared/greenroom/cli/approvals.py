@@ -47,7 +47,7 @@ def in_order(proposals: Iterable[Proposal], *, related: bool) -> Iterator[tuple[
     """
     chains: dict[str, list[str]] = {}
     for each in oldest_first(proposals):
-        key = each.token_id if related and each.is_connected else each.id
+        key = each.token_id if related and each.steps else each.id
         chains.setdefault(key, []).append(each.id)
     for ids in chains.values():
         yield from reversed(list(zip(ids, [None, *ids], strict=False)))

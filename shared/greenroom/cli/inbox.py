@@ -19,7 +19,7 @@ from greenroom.gate.authorize import authorize
 from greenroom.gate.context import Context
 from greenroom.gate.model.proposal import APPROVALS, Proposal
 from greenroom.gate.model.stored import StoredProposal
-from greenroom.gate.proposals import lists, secret_masks
+from greenroom.gate.proposals import groups, lists, secret_masks
 from greenroom.gate.review import card_text, set_text
 from greenroom.gate.storage.principal import Principal
 
@@ -137,7 +137,7 @@ def approve(
     ] = None,
     digest: Digest = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would run.")] = False,
-    yes: Annotated[bool, typer.Option("--yes", help="Approve an edit without asking.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask at a terminal.")] = False,
     unchecked: Annotated[
         bool, typer.Option("--unchecked", help="Send it although its state cannot be read.")
     ] = False,
@@ -153,10 +153,12 @@ def approve(
     app, reviewer = as_person(workspace, person)
     authorize(reviewer, "proposals.decide")
     state, by_step = app.gate.view(reviewer), bool(drop or put_back or step is not None)
-    if len(set(ids)) > 1:
-        if edit or by_step or digest or dry_run or unchecked:
-            raise Refusal("invalid_input", "Several ids take only --keep-going and --as.")
-        found = _find(state, ids)
+    if len(set(ids)) > 1 and (edit or by_step or digest or dry_run or unchecked):
+        raise Refusal("invalid_input", "Several ids take only --keep-going, --yes and --as.")
+    found, at_terminal = _find(state, ids), not (yes or options.json) and sys.stdin.isatty()
+    if not options.json:
+        _warn_of_left_out(state, ids, asks=at_terminal and not dry_run)
+    if len(found) > 1:
         order = dict(approvals.in_order(found, related=not keep_going))
         return _each(
             app, reviewer, order, lambda id: app.gate.approve(reviewer, id, after=order[id])
@@ -164,11 +166,9 @@ def approve(
     stored = lists.find(state, id := ids[0])
     edits: Any = edit
     if by_step:
-        edits = approvals.step_edits(
-            stored.as_of(state.now), drop or (), put_back or (), step, edit
-        )
+        edits = approvals.step_edits(found[0], drop or (), put_back or (), step, edit)
     earlier = _earlier_edit(state, stored)
-    asks = (edits or earlier) and not (yes or digest or options.json) and sys.stdin.isatty()
+    asks = (edits or earlier) and at_terminal and not digest
     if dry_run or asks:
         plan = app.gate.preview_edit(reviewer, id, edits)
         digest = plan["digest"]
@@ -316,6 +316,14 @@ def _earlier_edit(state: Context, proposal: StoredProposal) -> list[str]:
         return []
     edit = secret_masks.secrets_of(state, proposal).masked(proposal.payload.overrides)
     return [f"{editors[-1]} has edited this: {as_json(edit, indent=None)}\n"]
+
+
+def _warn_of_left_out(state: Context, ids: list[str], *, asks: bool) -> None:
+    if missing := [each.as_of(state.now) for each in groups.left_out(state, ids)]:
+        warning = "The agent proposed these just before, and this does not send them:"
+        report(missing, warning, table(missing, "id", "status", "summary"), "")
+        if asks and not typer.confirm("Go on without them?"):
+            raise Refusal("conflict", "Nothing was approved.")
 
 
 def _planned(plan: dict[str, Any]) -> list[str | Table]:

@@ -114,7 +114,7 @@ def _set_fields(proposal: Proposal) -> dict[str, Any]:
     if not proposal.is_set:
         return {}
     steps = [step.model_dump(include=_STEP_FIELDS) for step in proposal.steps]
-    return {"steps": steps, "undoes": proposal.undoes or []}
+    return {"steps": steps}
 
 
 def _line(proposal: Proposal, topic: Topic) -> str:

@@ -53,7 +53,7 @@ def test_an_agents_text_cannot_pass_for_a_step(team, shop):
 
 def test_a_click_on_a_message_from_before_a_drop_approves_nothing(team, shop):
     team.world.app.workspaces.set_policy(
-        team.owner, "rules: [{id: two, match: {}, effect: review, approvals: 2}]"
+        team.owner, "rules: [{name: two, effect: review, approvals: 2}]"
     )
     id, message = posted(team, move(1), move(2))
     old_click = team.slack.click(team.person("ada@example.com"), message, "Approve")
@@ -76,3 +76,17 @@ def test_a_failed_set_says_which_steps_happened(team, shop):
     approve(team, message)
 
     assert "Happened: step 1. Failed: step 2. Not sent: step 3." in message.words
+
+
+def test_a_click_counts_only_once_the_message_has_warned_of_an_earlier_rejection(team, shop):
+    first = team.propose(move(1)[0], **move(1)[1])
+    id, message = team.posted(tool=move(2)[0], **move(2)[1])
+    assert "may depend on them" in message.words
+    team.world.gate.reject(team.owner, first, "No")
+
+    approve(team, message)
+
+    assert team.proposal(id)["status"] == "pending"
+    assert "1 did not go through" in message.words
+    approve(team, message, "bo@example.com")
+    assert shop.addresses(1, 2) == ["Old", "New"]

@@ -143,3 +143,16 @@ def test_the_keep_going_box_sends_what_comes_after_a_failure(team, visit):
 
     ends(team, ids[0], "failed")
     ends(team, ids[1])
+
+
+def test_a_card_and_a_bulk_approval_warn_of_an_earlier_write_that_was_rejected(team, visit):
+    ids = propose_each(team, move(1), move(2), move(3))
+    team.app.gate.reject(team.owner, ids[0], "Not that one")
+    owner = open_on(visit, team, ids[1])
+    owner.sees("1 was rejected")
+
+    owner.field("2 sent together").check()
+    owner.click("Approve 2")
+
+    expect(owner.front).to_contain_text("They may depend on 1 earlier write")
+    expect(owner.front.locator("li")).to_have_text([re.compile("1 Rejected$")])

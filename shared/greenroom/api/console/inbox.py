@@ -9,6 +9,7 @@ from greenroom.access.tokens import WEBMCP, Token
 from greenroom.api.console.proposals import Reader
 from greenroom.api.dependencies import CurrentApp, FromBody, FromQuery, compressed, workspace_router
 from greenroom.base import exact_json
+from greenroom.gate.proposals import groups
 from greenroom.gate.reports.search import Found, Position, Search, changed_since, search
 from greenroom.gate.values.arguments import Input
 
@@ -45,6 +46,14 @@ def filters(app: CurrentApp, principal: Reader) -> dict[str, Any]:
 @router.get("/inbox/changes")
 def changes(app: CurrentApp, principal: Reader, since: FromQuery[Since]) -> Found:
     return changed_since(app.gate.view(principal), since.row)
+
+
+@router.post("/inbox/left-out")
+def left_out(app: CurrentApp, principal: Reader, ticked: FromBody[OnScreen]) -> list[Any]:
+    """Earlier proposals that these may depend on, and that approving these would not send."""
+    state = app.gate.view(principal)
+    found = groups.left_out(state, ticked.ids)
+    return [each.as_of(state.now).model_dump(include={"id", "summary", "status"}) for each in found]
 
 
 @router.post("/inbox/check")

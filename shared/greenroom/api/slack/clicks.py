@@ -4,7 +4,9 @@ from typing import Any, Literal
 
 from greenroom.app import App
 from greenroom.base.errors import Busy, Refusal
+from greenroom.gate.authorize import authorize
 from greenroom.gate.model.plans import Plan
+from greenroom.gate.proposals import groups
 from greenroom.gate.storage.principal import OUTSIDE, Address, Principal
 from greenroom.gate.values.arguments import Model
 from greenroom.notifications.slack import api, blocks, turns
@@ -54,11 +56,21 @@ def _decide(app: App, workspace: Address, email: str, click: Click) -> None:
     principal, subject = app.members.principal(workspace, email, via="Slack"), click.subject
     app.sso.check_groups_are_fresh(principal)
     if click.action == "approve":
+        _check_warned(app, principal, subject)
         app.gate.approve(principal, subject.proposal_id, None, subject.shown)
     elif click.action == "reject":
         app.gate.reject(principal, subject.proposal_id, click.reason)
     else:
         raise Refusal("failed", "Slack did not open the dialog in time. Click Reject again.")
+
+
+def _check_warned(app: App, principal: Principal, subject: Subject) -> None:
+    """The refusal redraws the message with the warning, and a click on that one counts."""
+    authorize(principal, "proposals.decide")
+    earlier = groups.left_out(app.gate.view(principal), [subject.proposal_id])
+    if blocks.lost(earlier) > subject.lost:
+        warning = blocks.group_warning(earlier)
+        raise Refusal("conflict", f"Nothing ran. {warning} Click again to approve it anyway.")
 
 
 def _vouched_email(user: dict[str, Any], connection: Installation) -> str:

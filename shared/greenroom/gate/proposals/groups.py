@@ -126,6 +126,14 @@ def warning(state: Context, proposal: StoredProposal) -> str | None:
     )
 
 
+def left_out(state: Context, ids: list[str]) -> list[StoredProposal]:
+    """For approving these together: earlier proposals of their groups that will not come first."""
+    waiting = [each for each in _find(state, ids) if each.status == "pending"]
+    earlier = {id for each in waiting for id in each.earlier or ()} - set(ids)
+    found = _find(state, sorted(earlier))
+    return [each for each in found if each.status not in (*APPROVALS, "executed")]
+
+
 def _find(state: Context, ids: list[str]) -> list[StoredProposal]:
     refs = [StoredProposal.key(id=each) for each in ids]
     state.load(refs)

@@ -65,6 +65,11 @@ class Headline(Model):
     # Its place in the order of proposing.
     seq: int
     tool: str
+    # Those that it would call, which for a change set are its steps'.
+    tools: list[str]
+    # How many writes to connections it would send. A pack's tool has none.
+    step_count: int
+    group: str | None
     agent_type: str
     token_id: str
     token_name: str
@@ -90,14 +95,18 @@ class Headline(Model):
 
     @classmethod
     def of(cls, state: Context, proposal: Proposal, *, destructive: bool) -> "Headline":
-        sent = " ".join(_values(proposal.arguments))[:SEARCHED_CHARACTERS]
-        named = proposal.summary, proposal.token_name, proposal.tool, proposal.id, sent
-        data = proposal.proposal_data
-        twin = data.get("possible_duplicate_of") and "The same call was sent within the hour."
-        warnings = proposal.possibly_done, twin, data.get("warning")
+        steps = [each for each in proposal.steps if each.status != "dropped"]
+        tools = list(dict.fromkeys(each.tool for each in steps)) or [proposal.tool]
+        given = _values([proposal.arguments, *(each.arguments for each in steps)])
+        sent = " ".join(given)[:SEARCHED_CHARACTERS]
+        named = proposal.summary, proposal.token_name, *tools, proposal.id, sent
+        cards = [proposal.proposal_data, *(each.proposal_data or {} for each in steps)]
+        warnings = [proposal.possibly_done, *(text for card in cards for text in _warnings(card))]
         return cls(
             **dict(proposal),
-            warning=" ".join(each for each in warnings if isinstance(each, str)) or None,
+            tools=tools,
+            step_count=len(steps),
+            warning=" ".join(dict.fromkeys(filter(None, warnings))) or None,
             unconfirmed=proposal.unconfirmed,
             withdrawn=proposal.decisions[-1].reason == WITHDRAWN,
             seq=proposal.opening.place,
@@ -135,7 +144,7 @@ class Search(Input):
         return (
             right_status.get(self.status, True)
             and self.token_id in (None, found.token_id)
-            and self.tool in (None, found.tool)
+            and self.tool in (None, found.tool, *found.tools)
             and (self.since is None or found.created_at >= self.since)
             and (self.until is None or found.created_at < self.until)
             and all(word in found.text for word in self.words.lower().split())
@@ -244,12 +253,21 @@ def _verdicts(state: Context, wanted: Search) -> Iterator[ListedVerdict]:
 def _headlines(state: Context, ids: Iterable[str]) -> list[Headline]:
     # Use a fresh view, so that the proposals are freed once their headlines are made.
     proposals = state.store.view(state.caller).get_many(StoredProposal.key(id=id) for id in ids)
-    tools = map(state.tool, {each.step.tool for each in proposals})
+    tools = map(state.tool, {name for each in proposals for name in each.tools})
     destructive = {tool.name for tool in tools if tool and tool.destructive}
     return [
-        Headline.of(state, quorum.present(state, each), destructive=each.step.tool in destructive)
+        Headline.of(
+            state, quorum.present(state, each), destructive=bool(destructive & {*each.tools})
+        )
         for each in proposals
     ]
+
+
+def _warnings(card: dict[str, Any]) -> Iterator[str]:
+    if card.get("possible_duplicate_of"):
+        yield "The same call was sent within the hour."
+    if isinstance(warning := card.get("warning"), str):
+        yield warning
 
 
 def _values(value: Any) -> Iterator[str]:

@@ -1,10 +1,10 @@
 """A change set as plain text: the net change to each thing, and then the steps."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 from textwrap import indent
 
-from greenroom.gate.model.proposal import Proposal
+from greenroom.gate.model.change_sets import listed
+from greenroom.gate.model.proposal import Failure, Proposal
 from greenroom.gate.review import card_text
 from greenroom.gate.review.card_text import Json, Section, one_line, visible
 
@@ -29,8 +29,6 @@ def sections(card: Json, steps: Sequence[Json], *, full: bool = False) -> Iterat
     """
     if notes := card_text.notes(card):
         yield Section("Take note", visible(notes))
-    if since := card_text.changes(card.get("changed_since", ())):
-        yield Section("Changed since it was last shown", visible(since))
     things = card.get("things", ())
     for thing in things:
         yield Section("Net change", visible(_thing(thing)))
@@ -44,9 +42,9 @@ def sections(card: Json, steps: Sequence[Json], *, full: bool = False) -> Iterat
 
 
 def progress(steps: Sequence[Json]) -> str:
-    """Exactly which steps happened, such as `Happened: steps 1-3. Failed: step 4.`"""
+    """Exactly which steps happened, such as `Happened: steps 1 to 3. Failed: step 4.`"""
     among = {name: [it["number"] for it in steps if _outcome(it) == name] for name in _OUTCOMES}
-    return " ".join(f"{_OUTCOMES[name]}: {_named(it)}." for name, it in among.items() if it)
+    return " ".join(f"{_OUTCOMES[name]}: {listed(it)}." for name, it in among.items() if it)
 
 
 def tally(statuses: Iterable[str]) -> str:
@@ -57,21 +55,15 @@ def tally(statuses: Iterable[str]) -> str:
 
 
 def _outcome(step: Json) -> str:
-    in_doubt = (step.get("error") or {}).get("code") == "delivery_unknown"
+    in_doubt = (step.get("error") or {}).get("code") == Failure.UNKNOWN
     return "unknown" if in_doubt else step["status"]
-
-
-def _named(numbers: Sequence[int]) -> str:
-    runs = ([n for _, n in run] for _, run in groupby(enumerate(numbers), lambda i: i[1] - i[0]))
-    spans = (f"{run[0]}-{run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs)
-    return f"step{'s' * (len(numbers) > 1)} {', '.join(spans)}"
 
 
 def _thing(thing: Json) -> str:
     rows = card_text.changes(thing["changes"])
     if thing["preview_kind"] != "exact":
         rows += "\nIt may make other changes too." if rows else "Not predicted. See the step."
-    title = f"{one_line(thing['label'])} ({_named(thing['steps'])})"
+    title = f"{one_line(thing['label'])} ({listed(thing['steps'])})"
     return f"{title}\n{indent(rows or 'Nothing changes in the end.', '  ')}"
 
 

@@ -6,6 +6,7 @@ or markup, and only inside a quote or a code block, so that they cannot pass for
 
 import json
 import re
+from collections.abc import Sequence
 from datetime import datetime
 from itertools import groupby
 from operator import attrgetter
@@ -14,7 +15,7 @@ from typing import Any, TypedDict
 from pydantic import Field
 
 from greenroom.base import exact_json
-from greenroom.gate.model.proposal import Proposal
+from greenroom.gate.model.proposal import History, Proposal
 from greenroom.gate.review import card_text, set_text
 from greenroom.gate.values.arguments import Model
 
@@ -45,20 +46,28 @@ class Subject(Model):
     proposal_id: str
     # The digest of the preview that the message showed.
     shown: str
+    # How many earlier proposals of its group the message said had not happened.
+    lost: int = 0
     # Set in the dialog, which unlike a click does not say where it came from.
     channel: str | None = None
 
 
-def message(console: str, workspace: str, proposal: Proposal, now: datetime) -> Message:
+def message(
+    console: str, workspace: str, proposal: Proposal, now: datetime, earlier: Sequence[History] = ()
+) -> Message:
+    """`earlier` are those of its group that came before it and have not been approved."""
     preview = _Preview(proposal)
-    kind = "An undo" if proposal.undoes else "A change set" if proposal.is_set else "A proposal"
+    kind = "A change set" if proposal.is_set else "A proposal"
     heading = f"{kind} in {workspace}: {_standing(proposal)}"
     blocks = [_lines(_line(_text(heading, bold=True))), *preview.blocks]
     if proposal.possibly_done and proposal.status != "executed":
         blocks.append(_lines(_line(_text(proposal.possibly_done, bold=True))))
+    if earlier:
+        blocks.append(_lines(_line(_text(group_warning(earlier), bold=True))))
     blocks += _progress(proposal, now) if proposal.status == "pending" else _ending(proposal)
     link = {"url": f"{console}/#/{workspace}/review/{proposal.id}"}
-    value = Subject(workspace=workspace, proposal_id=proposal.id, shown=proposal.shown.digest)
+    shown = proposal.shown.digest
+    value = Subject(workspace=workspace, proposal_id=proposal.id, shown=shown, lost=lost(earlier))
     buttons = {"open": ("Open", link)}
     if proposal.status == "pending":
         buttons = {
@@ -76,6 +85,17 @@ def message(console: str, workspace: str, proposal: Proposal, now: datetime) -> 
         for id, (label, more) in buttons.items()
     ]
     return Message(text=heading, blocks=[*blocks, {"type": "actions", "elements": elements}])
+
+
+def lost(earlier: Sequence[History]) -> int:
+    return sum(each.status != "pending" for each in earlier)
+
+
+def group_warning(earlier: Sequence[History]) -> str:
+    """A message is not redrawn when another proposal is decided, so this must stay true."""
+    said = "The agent proposed other writes just before this one, and it may depend on them."
+    ended = f" Of those, {lost(earlier)} did not go through: rejected, failed or expired."
+    return said + ended * bool(lost(earlier))
 
 
 def rejection_dialog(subject: Subject) -> Block:
@@ -168,8 +188,6 @@ class _Preview:
 
 
 def _standing(proposal: Proposal) -> str:
-    if proposal.undone_by:
-        return "undone"
     if proposal.unconfirmed:
         return "accepted, not yet confirmed"
     words = {"pending": "waiting", "executed": "done", "edited": "approved"}

@@ -13,7 +13,7 @@ from greenroom.gate.model.plans import Plan
 from greenroom.gate.model.proposal import History
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.policy.routing import Routing
-from greenroom.gate.proposals import quorum
+from greenroom.gate.proposals import groups, quorum
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.tools.declarations import Pack
 from greenroom.gate.values.canonical import digest
@@ -83,7 +83,8 @@ class _Posting:
         if stored is None:
             return
         proposal, workspace = quorum.present(state, stored), self._principal.workspace.id
-        message = blocks.message(self._store.aws.config.url, workspace, proposal, state.now)
+        before = groups.left_out(state, [stored.id])
+        message = blocks.message(self._store.aws.config.url, workspace, proposal, state.now, before)
         routing, earlier = proposal.routing or Routing(), [*self._messages.posted]
         wanted = self._channels(routing.deciders(state.now)) if proposal.status == "pending" else []
         for channel in dict.fromkeys([*earlier, *wanted]):
@@ -100,8 +101,8 @@ class _Posting:
                     self._messages.escalated.add(channel)
 
     def _channels(self, reviewers: list[str] | None) -> list[str]:
-        main, groups = self._connection.channel, self._connection.groups
-        return [groups.get(each, main) for each in reviewers or ()] or [main]
+        main, own = self._connection.channel, self._connection.groups
+        return [own.get(each, main) for each in reviewers or ()] or [main]
 
     def _try(
         self, channel: str, call: Callable[[WebClient, str, Message], None], message: Message

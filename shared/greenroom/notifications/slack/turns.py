@@ -40,7 +40,8 @@ def follow(store: Store, principal: Principal, entry: Entry) -> None:
     """Schedule whatever an audit entry changes. A write that no person sees costs no read."""
     steps: dict[str, list[str]] = {}
     for row in entry.rows:
-        if row.proposal_id:
+        # A running set's message says nothing of each step, and 50 updates would take a minute.
+        if row.proposal_id and row.transition != "step_executed":
             steps.setdefault(row.proposal_id, []).append(row.transition)
     new = [id for id, each in steps.items() if _OPENED & {*each} and not _DECIDED & {*each}]
     changed = [id for id, each in steps.items() if not _OPENED & {*each}]

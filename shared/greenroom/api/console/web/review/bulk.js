@@ -5,7 +5,7 @@ import { recall, remember } from "../core/saved.js";
 import { useSettled } from "../core/settling.js";
 import { Store, useStore } from "../core/store.js";
 import { count, moment, number } from "../core/words.js";
-import { bar } from "../parts/blocks.js";
+import { badge, bar } from "../parts/blocks.js";
 import { openDialog } from "../parts/dialog.js";
 import { iconButton } from "../parts/icons.js";
 import { approve, approveAsRead, newPlanIn } from "./approval.js";
@@ -25,6 +25,7 @@ const STOPPERS = [undefined, "unauthenticated", "rate_limited", "busy"];
 const SAVE_EVERY_MS = 1000;
 const LISTED_PER_REASON = 200;
 const UNFOLDED = 5;
+const IDS_PER_REQUEST = 100;
 
 const KEEP_GOING = html`<label class="check">
   <input type="checkbox" name="keepGoing" />
@@ -52,7 +53,7 @@ class Bulk extends Store {
    * Asks first. Each approval names the preview of the entry as it was ticked. `choicesOf(id)`
    * gives what goes with it, `each(proposal)` hears of every verdict, and `after()` of the end.
    */
-  ask(verdict, entries, { choicesOf, ...listeners }) {
+  async ask(verdict, entries, { choicesOf, ...listeners }) {
     const title = `${verdict === "approve" ? "Approve" : "Reject"} ${count(entries.length, "proposal")}`;
     const start = (send, order = entries) => {
       this.#run(verdict, order, send, listeners);
@@ -72,6 +73,8 @@ class Bulk extends Store {
         : approveAsRead(this.workspace, id, digest, choicesOf(id), { after });
     };
     const chained = inOrder(entries);
+    const missing = await this.#once(() => leftOut(this.workspace, entries));
+    if (!missing) return;
     const destructive = entries.filter((each) => each.destructive).length;
     return openDialog({
       title: `${title}?`,
@@ -81,6 +84,7 @@ class Bulk extends Store {
       body: () => html`
         ${breakdown(entries)}
         ${destructive > 0 && html`<p class="notice warn">${number(destructive)} of them can delete or overwrite things.</p>`}
+        ${missing.length > 0 && missingNotice(missing)}
         ${warnings(entries)}
         <p class="muted">They run oldest first. Any whose preview has changed is skipped, and listed for you.</p>
         ${chained.some((each) => each.after) && KEEP_GOING}`,
@@ -108,6 +112,13 @@ class Bulk extends Store {
         this.#run(way, entries, send, listeners);
       },
     });
+  }
+
+  /** A key that is pressed twice must not open two dialogs. */
+  async #once(work) {
+    if (this.asking) return null;
+    this.asking = true;
+    return work().finally(() => this.update({ asking: false }));
   }
 
   async #run(verdict, entries, send, { each, after }) {
@@ -172,11 +183,33 @@ class Bulk extends Store {
  * are sent oldest first, and none is sent until all have been checked.
  */
 function inOrder(entries) {
-  const chains = Map.groupBy(entries, (each) => (each.connected ? each.token_id : each.id));
+  const chains = Map.groupBy(entries, (each) => (each.step_count ? each.token_id : each.id));
   return [...chains.values()].flatMap((chain) =>
     chain.map((each, index) => ({ ...each, after: chain[index - 1]?.id })).reverse(),
   );
 }
+
+/** Earlier proposals of their groups that were rejected, failed, or are not being approved. */
+async function leftOut(workspace, entries) {
+  const ids = entries.filter((each) => each.group).map((each) => each.id);
+  const found = new Map();
+  for (let start = 0; start < ids.length; start += IDS_PER_REQUEST) {
+    const some = { ids: ids.slice(start, start + IDS_PER_REQUEST) };
+    for (const each of await workspace.request("POST", "inbox/left-out", some))
+      found.set(each.id, each);
+  }
+  for (const id of ids) found.delete(id);
+  return [...found.values()];
+}
+
+const missingNotice = (missing) => html`
+  <p class="notice warn">
+    They may depend on ${count(missing.length, "earlier write")} that this will not send.
+  </p>
+  <details open=${missing.length <= UNFOLDED}>
+    <summary>Which</summary>
+    <ul class="values">${missing.map(({ summary, status }) => html`<li>${summary} ${badge(status)}</li>`)}</ul>
+  </details>`;
 
 /** How many were approved, but come after one that was not. */
 function heldUp(entries, approved) {

@@ -31,7 +31,7 @@ export function matcher({ agent, tool, type, search = "" }, { since, until }) {
   const [first, last] = [since && Date.parse(since), until && Date.parse(until)];
   return (each) =>
     (!agent || each.token_id === agent) &&
-    (!tool || each.tool === tool) &&
+    (!tool || each.tool === tool || each.tools.includes(tool)) &&
     (!type || each.agent_type === type) &&
     (!first || Date.parse(each.created_at) >= first) &&
     (!last || Date.parse(each.created_at) < last) &&
@@ -47,11 +47,13 @@ export function facetsOf(proposals, known = { agents: {}, tools: [] }) {
     Object.entries(known.agents).map(([id, name]) => [id, { name, count: 0 }]),
   );
   const tools = new Map(known.tools.map((tool) => [tool, { name: label(tool), count: 0 }]));
-  for (const { token_id, token_name, tool } of proposals) {
+  for (const { token_id, token_name, tools: called } of proposals) {
     if (!agents.has(token_id)) agents.set(token_id, { name: token_name, count: 0 });
-    if (!tools.has(tool)) tools.set(tool, { name: label(tool), count: 0 });
     agents.get(token_id).count += 1;
-    tools.get(tool).count += 1;
+    for (const tool of called) {
+      if (!tools.has(tool)) tools.set(tool, { name: label(tool), count: 0 });
+      tools.get(tool).count += 1;
+    }
   }
   const namesakes = Map.groupBy(agents, ([, agent]) => agent.name);
   for (const [id, agent] of agents)

@@ -2,12 +2,16 @@
 
 import { html } from "../core/html.js";
 import { duration, number, person, until } from "../core/words.js";
+import { named } from "./set-card.js";
 
 export const tally = ({ approvals, approvals_needed }) =>
   `${approvals.length} of ${approvals_needed} approvals`;
 
 /** `2 approvals from finance` */
 export function needs({ approvals_needed, routing }) {
+  const forSteps = (each) =>
+    `${needs({ approvals_needed: each.approvals, routing: each })} for ${named(each.steps)}`;
+  if (routing?.each?.length > 1) return routing.each.map(forSteps).join(", and ");
   const from = routing?.reviewers ? ` from ${routing.reviewers.join(" or ")}` : "";
   return `${approvals_needed > 1 ? `${approvals_needed} approvals` : "an approval"}${from}`;
 }

@@ -23,6 +23,7 @@ const OUTCOMES = {
   dropped: ["dropped", "Dropped"],
 };
 const WARNINGS = ["warning", "advice", "not_shown"];
+const SINCE = "What the system holds has changed since this was last shown.";
 const TWIN = "The same call was sent within the hour.";
 
 /** An erased set has no card, and is drawn as any erased proposal is. */
@@ -57,7 +58,7 @@ export function Progress({ steps }) {
 
 /** `sent` says that it was approved. `stepButtons(step)` is given where steps can be changed. */
 export function SetCard({ plan, sent, stepButtons }) {
-  const { things, changed_since: since, cannot_undo: left = [] } = plan.proposal_data;
+  const { things, cannot_undo: left = [] } = plan.proposal_data;
   const byNumber = new Map(plan.steps.map((step) => [step.number, step]));
   const kept = keptSteps(plan);
   const dropped = plan.steps.length - kept.length;
@@ -69,7 +70,6 @@ export function SetCard({ plan, sent, stepButtons }) {
   const notUndone = ({ summary, reason }) => html`<li><b>${summary}</b> ${reason}</li>`;
   return html`
     ${warnings(plan)}
-    ${since?.length > 0 && html`<h3>Changed since it was last shown</h3>${changeList(since)}`}
     <h3>${whole ? "Net change" : "Net change, if every step happens"}</h3>
     <div class="things">${things.map(thing)}</div>
     ${
@@ -83,7 +83,11 @@ export function SetCard({ plan, sent, stepButtons }) {
 /** At the top, since the step that they are about may be many screens down. */
 function warnings(plan) {
   const found = keptSteps(plan).flatMap(({ number, proposal_data: card }) =>
-    [...WARNINGS.map((name) => card[name]), card.possible_duplicate_of && TWIN]
+    [
+      ...WARNINGS.map((name) => card[name]),
+      card.possible_duplicate_of && TWIN,
+      card.changed_since?.length && SINCE,
+    ]
       .filter((text) => text && text !== plan.proposal_data.warning)
       .map((text) => ({ number, text })),
   );
@@ -137,7 +141,7 @@ function Step({ step, sent, buttons }) {
   const { number, summary, status, error, changed, proposal_data: card } = step;
   const dropped = status === "dropped";
   const [toggled, setToggled] = useState(null);
-  const open = toggled ?? Boolean(changed || error || card.conflict);
+  const open = toggled ?? Boolean(changed || error || card.conflict || card.changed_since?.length);
   const uses = [...new Set(references(step.arguments))];
   const aside = (text) => text && html`<small>${text}</small>`;
   const notice = (tone, text) => text && html`<p class="notice ${tone}">${text}</p>`;
