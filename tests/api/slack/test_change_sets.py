@@ -52,12 +52,12 @@ def test_an_agents_text_cannot_pass_for_a_step(team, shop):
 
 
 def test_a_click_on_a_message_from_before_a_drop_approves_nothing(team, shop):
+    ada, _ = team.person("ada@example.com"), team.person("bo@example.com")
     team.world.app.workspaces.set_policy(
         team.owner, "rules: [{name: two, effect: review, approvals: 2}]"
     )
     id, message = posted(team, move(1), move(2))
-    old_click = team.slack.click(team.person("ada@example.com"), message, "Approve")
-    team.person("bo@example.com")
+    old_click = team.slack.click(ada, message, "Approve")
     bo = team.world.app.members.principal(team.owner.workspace, "bo@example.com", via="console")
     gate, edits = team.world.gate, {"drop": [2]}
     gate.approve(bo, id, edits, gate.preview_edit(bo, id, edits)["digest"])

@@ -155,4 +155,4 @@ def test_a_card_and_a_bulk_approval_warn_of_an_earlier_write_that_was_rejected(t
     owner.click("Approve 2")
 
     expect(owner.front).to_contain_text("They may depend on 1 earlier write")
-    expect(owner.front.locator("li")).to_have_text([re.compile("1 Rejected$")])
+    expect(owner.front.locator("li")).to_have_text(["Update order 1: address New Rejected"])
