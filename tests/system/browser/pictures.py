@@ -30,13 +30,11 @@ def take(console, name):
 
 def test_review(dev, app, visit):
     shop = Demo(dev, app, "demo-shop")
-    moved = {"address": "7 Sample Street", "shipping": "express"}
-    why = "The customer has moved, and needs the lamp by Friday."
+    [waiting] = shop.call("list_inbox")
     shop.propose("shop_refund_order", order_id=1003, body={"cents": 1500, "reason": "Torn strap"})
-    shown = shop.propose("shop_update_order", order_id=1002, body=moved, justification=why)
-    owner = visit(viewport=VIEWPORT)
-    owner.page.goto(f"{owner.url}/#/{shop.id}/review/{shown}")
-    owner.sees("3 proposals waiting")
+    owner = visit(viewport=VIEWPORT | {"height": 880})
+    owner.page.goto(f"{owner.url}/#/{shop.id}/review/{waiting['id']}")
+    owner.sees("2 proposals waiting")
     take(owner, "review.png")
 
 
