@@ -32,7 +32,7 @@ def test_review(dev, app, visit):
     shop = Demo(dev, app, "demo-shop")
     [waiting] = shop.call("list_inbox")
     shop.propose("shop_refund_order", order_id=1003, body={"cents": 1500, "reason": "Torn strap"})
-    owner = visit(viewport=VIEWPORT | {"height": 880})
+    owner = visit(viewport=VIEWPORT | {"height": 960})
     owner.page.goto(f"{owner.url}/#/{shop.id}/review/{waiting['id']}")
     owner.sees("2 proposals waiting")
     take(owner, "review.png")

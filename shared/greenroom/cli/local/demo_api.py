@@ -151,11 +151,10 @@ def create_demo_shop(app: App, api_url: str) -> Demo:
     _, token = app.tokens.issue(app.workspaces.owner("demo-shop"), name="support agent")
     changes = ChangeSet(
         "Send Ada's orders to her new address",
-        justification="Ada has moved, and her kettle is a week late.",
+        justification="Ada has moved, and both orders are a week late.",
     )
-    moved = {"address": "12 Example Avenue"}
-    changes.add("shop_update_order", {"order_id": 1001, "body": moved})
-    changes.add("shop_update_order", {"order_id": 1004, "body": moved})
-    changes.add("shop_update_order", {"order_id": 1001, "body": {"shipping": "express"}})
+    for change in {"address": "12 Example Avenue"}, {"shipping": "express"}:
+        for order_id in 1001, 1004:
+            changes.add("shop_update_order", {"order_id": order_id, "body": change})
     app.gate.call(app.tokens.authenticate(f"Bearer {token}"), "propose_changes", asdict(changes))
     return Demo(owner, "the demo shop", invitation="A change set for the demo shop is waiting")

@@ -136,6 +136,14 @@ function* references(value) {
   else for (const each of Object.values(value)) yield* references(each);
 }
 
+/** What a step sends that neither its summary nor the net change shows. It is never folded away. */
+function alsoSent({ summary, proposal_data: { changes, preview_kind, sent = [], read } }) {
+  if (preview_kind !== "exact" && !changes?.length) return [];
+  const namesTheThing = ({ label, value }) =>
+    read?.arguments?.[label] === value && summary.includes(value);
+  return sent.filter((row) => !namesTheThing(row));
+}
+
 /** `changed` marks a step whose preview is new, after a drop or an edit. */
 function Step({ step, sent, buttons }) {
   const { number, summary, status, error, changed, proposal_data: card } = step;
@@ -146,8 +154,7 @@ function Step({ step, sent, buttons }) {
   const aside = (text) => text && html`<small>${text}</small>`;
   const notice = (tone, text) => text && html`<p class="notice ${tone}">${text}</p>`;
   const [tone, outcome] = OUTCOMES[outcomeOf(step)];
-  // The net change has the rest of an exact step. Nothing that is sent may be folded away.
-  const alsoSent = !open && !dropped && (card.changes?.length > 0 || card.preview_kind === "exact");
+  const rest = open || dropped ? [] : alsoSent(step);
   return html`<li class=${classes(dropped && "dropped")}>
     <div class="row">
       <button type="button" class="fold" aria-expanded=${open} onClick=${() => setToggled(!open)}>
@@ -162,8 +169,8 @@ function Step({ step, sent, buttons }) {
     ${notice("bad", error?.error)}
     ${card.conflict ? notice("warn", card.conflict) : aside(step.dropped_because)}
     ${aside(uses.length > 0 && `Uses ${uses.join(", and ")}.`)}
-    ${aside(!dropped && step.undoable === false && `Cannot be undone. ${step.undo_reason ?? ""}`)}
-    ${alsoSent && card.sent?.length > 0 && valueList(card.sent)}
+    ${aside(!dropped && card.undoable === false && `Cannot be undone. ${card.undo_reason}`)}
+    ${rest.length > 0 && valueList(rest)}
     ${open && html`<${StepDetails} step=${step} sent=${sent} />`}
   </li>`;
 }
