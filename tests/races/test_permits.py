@@ -34,7 +34,7 @@ def test_a_revocation_has_seen_every_use(crowd):  # noqa: F811
     def act(number):
         if number:
             return crowd.by_agent(number, "pay_order", order=f"order {number}")["proposal_status"]
-        return crowd.http.delete(f"/api/console/workspaces/show/permits/{id}").status
+        return crowd.http.request("DELETE", f"/api/console/workspaces/show/permits/{id}").status
 
     revoked, *statuses = crowd.race(act)
 
