@@ -98,15 +98,17 @@ def approve(
             payload, asked_anew = proposal.payload, chosen.arguments != proposed.arguments
             payload.overrides = (payload.overrides or {}) | edits
             payload.edit_answer = model_call.answer if asked_anew else payload.answer
-        is_enough = quorum.sign(state, proposal, edited=edited)
-        if permit:
-            permits.give(tx, proposal, permit)
-        if is_enough:
+        if quorum.sign(state, proposal, edited=edited):
             first = groups.needed_first(state, proposal)
             proposal.step.after = after or (first.id if first else None)
             proposal.step.checked_at = state.now if after else None
-            return _run(tx, proposal, chosen)
-        return _wait_for_others(tx, proposal, edited=edited)
+            outcome = _run(tx, proposal, chosen)
+        else:
+            outcome = _wait_for_others(tx, proposal, edited=edited)
+        # Last, since the log places a commit by its first row, which must follow the proposal's.
+        if permit:
+            permits.give(tx, proposal, permit)
+        return outcome
 
     with edit_model_call(proposal_id, sent) as model_call:
         approved = decide(store, caller, proposal_id, steps)
