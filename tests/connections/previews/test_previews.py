@@ -445,7 +445,7 @@ def test_reviewing_again_keeps_the_edit_and_expires_in_its_own_time(ops, api):
 def test_a_write_that_is_not_stale_or_whose_connection_has_gone_is_not_reopened(ops, api):
     api({"n": 1})
     pending = ops.call("api_patch", id="7", body={"n": 2})
-    with refused("conflict", "Only a connected write that went stale"):
+    with refused("conflict", "Only a stale connected write"):
         ops.gate.reopen(ops.owner, pending["proposal_id"])
     ops.approve(pending)
     ops.cli("connection", "remove", "api", "--yes")
