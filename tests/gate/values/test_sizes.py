@@ -118,7 +118,7 @@ def test_a_deep_body_or_policy_is_refused_for_its_depth(owner):
     deep = "[" * 1000 + "]" * 1000
 
     assert "more than 32 levels" in owner.post(f"{SHOW}/tokens", body=deep.encode()).text
-    assert "nested too deeply" in owner.post(f"{SHOW}/policy/check", {"source": deep}).text
+    assert "nested too deeply" in owner.post(f"{SHOW}/policy/rules", {"source": deep}).text
 
 
 def test_rows_with_long_bios_are_imported_in_chunks_that_fit_a_request(owner):

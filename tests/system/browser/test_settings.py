@@ -120,7 +120,8 @@ def test_insights_shows_how_much_of_a_budget_is_used(space, visit):
 
 
 def test_taking_away_a_pack_with_proposals_asks_first_and_keeps_other_cards_text(space, visit):
-    both, owner = space("board", "shop", policy="strict"), visit()
+    policy = "rules: [{name: credits, tools: [give_credit], effect: review}]"
+    both, owner = space("board", "shop", policy=policy), visit()
     both.propose("give_credit", customer="Ada")
     owner.go(both, "limits")
     owner.field("Model calls a day").fill("12")
@@ -129,6 +130,7 @@ def test_taking_away_a_pack_with_proposals_asks_first_and_keeps_other_cards_text
 
     save.click()
     owner.sees("1 pending proposal would leave Review")
+    owner.sees("The policy names its tools, in “credits”.")
     owner.submit("Cancel")
     owner.sees("Nothing was saved")
     save.click()

@@ -87,15 +87,6 @@ def restore(app: CurrentApp, principal: Admin, wanted: FromBody[Restoration]) ->
     return {"version": saved.policy_version}
 
 
-@router.post("/policy/check")
-def check_policy(app: CurrentApp, principal: Admin, draft: FromBody[Draft]) -> Any:
-    from greenroom.access import policies
-
-    policy = app.workspaces.read_policy(draft.source, principal)
-    policies.check_staffed(app.gate.view(principal), policy)
-    return policy
-
-
 @router.post("/policy/backtest")
 def backtest_policy(app: CurrentApp, principal: Admin, draft: FromBody[Draft]) -> Backtest:
     policy = app.workspaces.read_policy(draft.source, principal)

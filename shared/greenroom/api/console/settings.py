@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from greenroom.access.workspaces import rules_naming_removed
 from greenroom.api.console.proposals import titled
 from greenroom.api.dependencies import Admin, CurrentApp, FromBody, workspace_router
 from greenroom.gate.values.arguments import Input
@@ -20,7 +21,15 @@ class Changes(Input):
 def settings(app: CurrentApp, principal: Admin) -> dict[str, Any]:
     workspace = app.workspaces.get(principal)
     packs = {name: next(app.catalogue.packs([name])) for name in workspace.packs}
+    without = {
+        name: workspace.model_copy(update={"packs": packs.keys() - {name}}) for name in packs
+    }
     return {
+        # For each pack, the rules that name its tools.
+        "rules_naming": {
+            name: rules_naming_removed(app.catalogue, workspace, rest)
+            for name, rest in without.items()
+        },
         "values": app.workspaces.settings(workspace),
         "forms": {name: titled(pack.settings) for name, pack in packs.items() if pack.settings},
     }

@@ -4,6 +4,7 @@ import { count, label } from "../core/words.js";
 import { confirmDanger } from "../parts/dialog.js";
 import { useRemote } from "../parts/remote.js";
 import { SettingsCard } from "../parts/settings-card.js";
+import { stillNamed } from "../policy/naming.js";
 
 const LIMITS = {
   daily_cap: {
@@ -32,13 +33,17 @@ const LIMITS = {
 };
 
 /** Resolves if the person agrees, and rejects if they do not. */
-function confirmRemoval(packs, { waiting }) {
-  const pending = packs.reduce((sum, pack) => sum + waiting.pending_by_pack[pack], 0);
+function confirmRemoval(packs, { waiting }, rulesNaming) {
+  const rules = [...new Set(packs.flatMap((pack) => rulesNaming[pack] ?? []))];
+  const pending = packs.reduce((sum, pack) => sum + (waiting.pending_by_pack[pack] ?? 0), 0);
+  const leaving = pending
+    ? `${count(pending, "pending proposal")} would leave Review, and could not be approved.`
+    : "";
   return new Promise((agreed, declined) => {
-    if (!pending) return agreed();
+    if (!pending && !rules.length) return agreed();
     confirmDanger({
       title: `Take away ${packs.map(label).join(" and ")}?`,
-      text: `${count(pending, "pending proposal")} would leave Review, and could not be approved. The pack's data is kept.`,
+      text: `${leaving} The pack's data is kept. ${stillNamed(rules)}`,
       action: "Take it away",
       submit: agreed,
       closed: () => declined(new Refusal({ error: "Nothing was saved." })),
@@ -54,10 +59,7 @@ export function Limits({ workspace, person, session }) {
   const save = (changes, shown) => workspace.send("PATCH", "settings", { changes, shown });
   async function saveIdentity(changes, shown) {
     const removed = workspace.packs.filter((pack) => changes.packs?.includes(pack) === false);
-    await confirmRemoval(
-      removed.filter((pack) => workspace.live.waiting.pending_by_pack[pack] > 0),
-      workspace.live,
-    );
+    await confirmRemoval(removed, workspace.live, settings.rules_naming);
     await save(changes, shown);
     await session.identify();
   }

@@ -100,7 +100,8 @@ function Editor({ workspace, saved, from }) {
     begun.current = true;
     showAddress(workspace.href("policy"));
     workspace.get(`proposals/${encodeURIComponent(from)}`).then((proposal) => {
-      const calls = proposal.steps?.length ? proposal.steps : [proposal];
+      // A change set's rules are those of its steps.
+      const calls = proposal.steps?.[0].arguments ? proposal.steps : [proposal];
       const tools = [...new Set(calls.map(({ tool }) => tool))];
       return openForm({ start: { tools }, example: calls[0].arguments });
     });
