@@ -4,6 +4,7 @@ import difflib
 import sys
 import webbrowser
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from threading import Thread
 from typing import Annotated, Any
@@ -13,17 +14,16 @@ import typer
 from greenroom.app import App
 from greenroom.base.errors import Refusal
 from greenroom.base.plain_yaml import as_text
+from greenroom.cli import credentials
 from greenroom.cli.options import options
 from greenroom.cli.output import fields, printable, report, table
 from greenroom.cli.policy import still_named
-from greenroom.cli.runner import read_headers
 from greenroom.cli.secret import read_secret
 from greenroom.cli.session import WorkspaceId, as_owner, confirm
 from greenroom.connections.admin import checks, descriptions, tool_settings
 from greenroom.connections.admin import refresh as refreshing
-from greenroom.connections.admin.logins import Login
 from greenroom.connections.admin.pins import WAITING
-from greenroom.connections.admin.setup import NewConnection, NewCredential, Setup
+from greenroom.connections.admin.setup import CredentialNeeded, NewConnection, NewCredential, Setup
 from greenroom.connections.profiles import choice
 from greenroom.connections.profiles.files import shipped_names
 from greenroom.connections.records import Connection
@@ -37,14 +37,6 @@ commands = typer.Typer(
 )
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The connection's name.")]
-Headers = Annotated[
-    list[str] | None,
-    typer.Option("--header", help="A header to send. Its value comes from a prompt or a pipe."),
-]
-Oauth = Annotated[bool, typer.Option("--oauth", help="Sign in to an MCP server in the browser.")]
-ClientId = Annotated[
-    str | None, typer.Option(help="With --oauth, use client credentials. It asks for the secret.")
-]
 Paths = list[str] | None
 _PROFILE = "A YAML file, the name of a shipped profile, none, or auto to pick one by the server."
 
@@ -64,9 +56,14 @@ def add(
     ] = False,
     base_url: Annotated[str | None, typer.Option(help="The API's address.")] = None,
     only: Annotated[list[str] | None, typer.Option(help="Pick tools, as in 'issues/*'.")] = None,
-    header: Headers = None,
-    oauth: Oauth = False,
-    client_id: ClientId = None,
+    header: credentials.Headers = None,
+    query: credentials.Query = None,
+    basic: credentials.Basic = False,
+    oauth: credentials.Oauth = False,
+    client_id: credentials.ClientId = None,
+    redirect_port: credentials.RedirectPort = None,
+    token_url: credentials.TokenUrl = None,
+    scope: credentials.Scopes = None,
     profile: Annotated[str, typer.Option(metavar="FILE", help=_PROFILE)] = "auto",
     force: Annotated[
         bool, typer.Option("--force", help="Add an API whose base URL is down or answers 401.")
@@ -79,9 +76,22 @@ def add(
     wanted = validate(NewConnection, given | {"openapi": None if file else openapi, "force": force})
     wanted.description = _packed(file) if file else None
     wanted.profile = _profile(profile)
-    wanted.login = _login(header, oauth, client_id)
-    connection, token = _setup(app).add(owner, wanted, str(file) if file else None)
-    _report(app, owner, connection, f"Added {name}.", token)
+    kind = credentials.flagged(
+        header, query, basic, oauth, client_id, redirect_port, token_url, scope
+    )
+    wanted.login, wanted.ask = credentials.asked(kind) if kind else None, True
+    adding = partial(_setup(app).add, owner, wanted, str(file) if file else None)
+    news = [f"Added {name}."]
+    try:
+        connection, token = adding()
+    except CredentialNeeded as needed:
+        if sys.stdin.isatty():
+            wanted.login = credentials.chosen(needed.choices)
+        else:
+            news += credentials.advice(needed.choices, workspace, name)
+        wanted.ask = False
+        connection, token = adding()
+    _report(app, owner, connection, "\n".join(news), token)
 
 
 @commands.command("list")
@@ -257,9 +267,14 @@ def tool(
 def credential(
     workspace: WorkspaceId,
     name: Name,
-    header: Headers = None,
-    oauth: Oauth = False,
-    client_id: ClientId = None,
+    header: credentials.Headers = None,
+    query: credentials.Query = None,
+    basic: credentials.Basic = False,
+    oauth: credentials.Oauth = False,
+    client_id: credentials.ClientId = None,
+    redirect_port: credentials.RedirectPort = None,
+    token_url: credentials.TokenUrl = None,
+    scope: credentials.Scopes = None,
     address: Annotated[
         bool, typer.Option("--address", help="Ask for its address with a new key in it.")
     ] = False,
@@ -269,17 +284,18 @@ def credential(
 ) -> None:
     """Replace a credential, by default with one of the same kind. A runner gets a new token."""
     app, owner = as_owner(workspace)
-    if address and (header or oauth or client_id):
+    kind = credentials.flagged(
+        header, query, basic, oauth, client_id, redirect_port, token_url, scope
+    )
+    if address and kind:
         raise Refusal("invalid_input", "Give --address by itself.")
-    if not (header or oauth or client_id or address):
+    if not (kind or address):
         old = load(app.gate.view(owner), name)
-        if old.login:
-            header, oauth, client_id = old.login.headers, old.signs_in, old.login.client_id
-        else:
-            address = bool(old.target and old.target.has_query_or_user)
+        kind = old.login
+        address = not kind and bool(old.target and old.target.has_query_or_user)
     given = {"address": read_secret("The whole address") if address else None, "force": force}
     wanted = validate(NewCredential, given)
-    wanted.login = _login(header, oauth, client_id)
+    wanted.login = credentials.asked(kind) if kind else None
     changed, token = _setup(app).replace_credential(owner, name, wanted)
     _report(app, owner, changed, f"Replaced the credential of {name}.", token)
 
@@ -312,20 +328,6 @@ def _setup(app: App) -> Setup:
         Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
     return Setup(app.gate, app.tokens, app.upstream, browse)
-
-
-def _login(headers: list[str] | None, oauth: bool, client_id: str | None) -> Login | None:
-    if headers and (oauth or client_id):
-        raise Refusal("invalid_input", "Use either --header or --oauth.")
-    if not (headers or oauth or client_id):
-        return None
-    secret = read_secret("Client secret") if client_id else None
-    given = {
-        "headers": read_headers(headers or ()),
-        "client_id": client_id,
-        "client_secret": secret,
-    }
-    return validate(Login, given)
 
 
 def _profile(wanted: str) -> str:

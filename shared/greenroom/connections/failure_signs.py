@@ -19,7 +19,7 @@ def judged(reply: Reply, fails_when: str | None) -> Reply:
         return reply
     bodies = _bodies(reply.result)
     if fails_when:
-        rule = f"this tool's --fails-when, {fails_when}"
+        rule = f"this tool's rule for a refusal, {fails_when}"
         if "cut" in reply.result:
             return _in_doubt(reply, f"Its answer is incomplete, so it was not checked by {rule}.")
         try:

@@ -83,7 +83,7 @@ def problem(state: Context, connection: Connection, health: Health) -> str | Non
 
 def renewal(state: Context, connection: Connection) -> str:
     if not connection.target:
-        return "Restart its runner with the right --header."
+        return "Restart its runner with the right credential."
     where = f"{state.caller.workspace.id} {connection.name}"
     return f"To renew it: greenroom connection credential {where}"
 

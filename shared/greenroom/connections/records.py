@@ -164,10 +164,24 @@ class Entry(Settings):
 
 
 class LoginKind(Model):
-    """What kind of credential a connection has. With neither field, it is a browser's sign-in."""
+    """All of a connection's credential that is no secret."""
 
     headers: list[str] = Field(default_factory=list)
+    query: list[str] = Field(default_factory=list)
+    basic: bool = False
     client_id: str | None = None
+    token_url: str | None = None
+    scopes: list[str] = Field(default_factory=list)
+    browser: bool = False
+    redirect_port: int | None = None
+
+    @property
+    def uses_browser(self) -> bool:
+        return self.browser or not (self.headers or self.query or self.basic or self.client_id)
+
+    @property
+    def is_oauth(self) -> bool:
+        return self.uses_browser or self.client_id is not None
 
 
 class Connection(Record):
@@ -202,7 +216,7 @@ class Connection(Record):
     @property
     def signs_in(self) -> bool:
         """Whether it uses OAuth, where getting a token at all shows that the credential works."""
-        return self.login is not None and not self.login.headers
+        return self.login is not None and self.login.is_oauth
 
     @property
     def needs_file(self) -> bool:

@@ -1,8 +1,9 @@
 """The parts of an address that can hold a key: its user part and its query."""
 
 import base64
+import json
 import re
-from urllib.parse import unquote, unquote_plus
+from urllib.parse import quote, quote_plus, unquote, unquote_plus
 
 # Sent in place of a key, to learn whether the upstream tells a wrong one from ours.
 DECOY = "greenroom-checks-a-wrong-key"
@@ -32,9 +33,26 @@ def keys_in(url: str) -> list[str]:
     keys = [*written, *map(unquote, written), *map(unquote_plus, written)]
     if user := _USER.search(url.partition("?")[0]):
         name, _, password = map(unquote, user[1].partition(":"))
-        keys += [password, base64.b64encode(f"{name}:{password}".encode()).decode()]
-        keys += [name] if not password or len(name) >= _KEY_LENGTH else []
+        keys += keys_of_user(name, password)
     return [each for each in keys if each]
+
+
+def basic(name: str, password: str) -> str:
+    return base64.b64encode(f"{name}:{password}".encode()).decode()
+
+
+def keys_of_user(name: str, password: str) -> list[str]:
+    """Some APIs take their key as the name. A name that is an account's id stays readable."""
+    is_key = not password or (len(name) >= _KEY_LENGTH > len(password) and "@" not in name)
+    return [password, basic(name, password), *[name] * is_key]
+
+
+def spellings(key: str) -> set[str]:
+    """As it is, and as an address or JSON text that quotes it would have it."""
+    quoted = {quote(key), quote(key, safe=""), quote_plus(key)}
+    lowered = {re.sub("%..", lambda escape: escape[0].lower(), each) for each in quoted}
+    escaped = json.dumps(key)[1:-1]
+    return {key, escaped, escaped.replace("/", "\\/"), *quoted, *lowered}
 
 
 def with_decoys(url: str) -> str:

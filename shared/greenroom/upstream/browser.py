@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
 from greenroom.upstream.messages import FinishSignIn, Reply, StartSignIn, Target, Unsent, Upstream
@@ -10,8 +11,14 @@ from greenroom.upstream.messages import FinishSignIn, Reply, StartSignIn, Target
 WAIT_SECONDS = 300
 
 
-def sign_in(upstream: Upstream, target: Target, announce: Callable[[str], object]) -> Reply:
-    """`announce` is given the address to open, and must not wait for the person."""
+def sign_in(
+    upstream: Upstream,
+    target: Target,
+    announce: Callable[[str], object],
+    port: int | None = None,
+    **app: Any,
+) -> Reply:
+    """`announce` gets the address to open, and must not wait. `app` is as in `StartSignIn`."""
     callbacks: list[str] = []
 
     class Callback(BaseHTTPRequestHandler):
@@ -27,9 +34,16 @@ def sign_in(upstream: Upstream, target: Target, announce: Callable[[str], object
         def log_message(self, *_: object) -> None:
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Callback) as server:
-        here, server.timeout = f"http://127.0.0.1:{server.server_port}", 0.1
-        started = upstream.send(StartSignIn(target=target, redirect_uri=f"{here}/callback"))
+    try:
+        server = ThreadingHTTPServer(("127.0.0.1", port or 0), Callback)
+    except OSError as error:
+        problem = f"The port {port} cannot be used for the redirect: {error.strerror}."
+        return Unsent("misconfigured", problem).reply
+    with server:
+        # The forms on which apps are registered by hand often take plain HTTP only for this name.
+        host = "localhost" if port else "127.0.0.1"
+        here, server.timeout = f"http://{host}:{server.server_port}", 0.1
+        started = upstream.send(StartSignIn(target=target, redirect_uri=f"{here}/callback", **app))
         if not started.url:
             return started
         announce(started.url)

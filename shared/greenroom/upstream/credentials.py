@@ -5,6 +5,7 @@ import base64
 import re
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import count
 from typing import Protocol
 from uuid import uuid4
@@ -13,9 +14,24 @@ from mcp.client.oauth import PendingAuthorization, Tokens
 from pydantic import Field
 
 from greenroom.base.net.addresses import Destinations
-from greenroom.upstream.address_keys import DECOY, bare, keys_in, with_decoys
-from greenroom.upstream.addresses import origin
-from greenroom.upstream.messages import NOT_STORED, KeepCredential, Message, Target, Unsent
+from greenroom.upstream.address_keys import (
+    DECOY,
+    bare,
+    basic,
+    keys_in,
+    keys_of_user,
+    spellings,
+    with_decoys,
+)
+from greenroom.upstream.addresses import check_address, origin
+from greenroom.upstream.messages import (
+    NOT_STORED,
+    KeepCredential,
+    Message,
+    StartSignIn,
+    Target,
+    Unsent,
+)
 from greenroom.upstream.oauth import LAPSED, OAuth
 
 # Longer than a renewal can take. After it, the holder is taken to have died.
@@ -42,8 +58,12 @@ class Credential(Message):
     # The only origin that it is sent to, so that even a forged request cannot redirect it.
     origin: str | None = None
     headers: dict[str, str] = Field(default={}, repr=False)
+    query: dict[str, str] = Field(default={}, repr=False)
+    # For client credentials. An app through which a person signed in is kept with the tokens.
     client_id: str | None = None
     client_secret: str | None = Field(default=None, repr=False)
+    token_url: str | None = Field(default=None, repr=False)
+    scopes: tuple[str, ...] = ()
     # With its query and user part.
     address: str | None = Field(default=None, repr=False)
     pending: PendingAuthorization | None = None
@@ -52,12 +72,31 @@ class Credential(Message):
 
     @property
     def sent(self) -> dict[str, str]:
-        token = self.tokens and self.tokens.access_token
-        return {"authorization": f"Bearer {token}"} if token else self.headers
+        bearer = {"authorization": f"Bearer {self.tokens.access_token}"} if self.tokens else {}
+        return self.headers | bearer | {f"?{name}": key for name, key in self.query.items()}
 
     @property
     def is_due(self) -> bool:
-        return self.tokens.expires_soon if self.tokens else not self.headers
+        return self.tokens.expires_soon if self.tokens else bool(self.client_id or not self.sent)
+
+    @property
+    def secrets(self) -> list[str]:
+        values = [*self.sent.values(), self.client_secret, *keys_in(self.token_url or "")]
+        # Each token alone, without a scheme such as Bearer or a cookie's name.
+        values += [value.rpartition(" ")[2] for value in self.sent.values()]
+        values.append(self.headers.get("cookie", "").partition("=")[2])
+        scheme, _, encoded = self.headers.get("authorization", "").partition(" ")
+        if scheme.lower() == "basic":
+            with suppress(ValueError):
+                name, _, password = base64.b64decode(encoded).decode().partition(":")
+                values += keys_of_user(name, password)
+        for holder in self.pending, self.tokens:
+            values.append(holder.client.client_secret if holder and holder.client else None)
+        values.append(self.tokens.refresh_token if self.tokens else None)
+        spelt = [each for value in values if value for each in spellings(value)]
+        # With its name, even a short key can be struck from a link to the next page.
+        short = {name: key for name, key in self.query.items() if len(key) < _SHORTEST_SECRET}
+        return spelt + [f"{name}={it}" for name, key in short.items() for it in spellings(key)]
 
 
 class Credentials:
@@ -68,16 +107,21 @@ class Credentials:
         self._renewing: dict[str, asyncio.Task[Credential]] = {}
 
     async def keep(self, request: KeepCredential) -> None:
-        if not (request.headers or request.client_id or request.address):
-            raise Unsent("credential", "A credential is a header, or a client's id and secret.")
+        if not (request.headers or request.query or request.client_id or request.address):
+            raise Unsent("credential", "The credential is empty.")
         headers = {name.lower(): value.strip() for name, value in request.headers.items()}
         for name, value in headers.items():
             if not re.fullmatch(r"[a-z0-9_.-]+", name) or name in ("host", "content-length"):
                 raise Unsent("credential", "Give a header's name alone, such as Authorization.")
             if not re.fullmatch(r"[ -~]+", value):
                 raise Unsent("credential", f"The value of {name} must be one line of ASCII.")
-        rest = request.model_dump(include={"client_id", "client_secret", "address"})
-        await self._save(request.target, Credential(headers=headers, **rest))
+        query = {name.strip(): key.strip() for name, key in request.query.items()}
+        if not all(each and each.isprintable() for each in [*query, *query.values()]):
+            raise Unsent("credential", "A key in the query needs a name and a value, on one line.")
+        if request.token_url:
+            check_address(request.token_url, self._destinations)
+        rest = request.model_dump(exclude={"action", "target", "headers", "query"})
+        await self._save(request.target, Credential(headers=headers, query=query, **rest))
 
     async def forget(self, name: str) -> None:
         """Also whatever is below `name`: its leases, or a whole workspace's credentials."""
@@ -85,9 +129,9 @@ class Credentials:
             self._known.pop(each, None)
             await asyncio.to_thread(self._vault.delete, each)
 
-    async def start_sign_in(self, target: Target, redirect_uri: str) -> str:
-        pending = await OAuth(target.url, self._destinations).start(redirect_uri)
-        await self._save(target, Credential(pending=pending))
+    async def start_sign_in(self, request: StartSignIn) -> str:
+        pending = await OAuth(request.target.url, self._destinations).start(request)
+        await self._save(request.target, Credential(pending=pending))
         return pending.url
 
     async def finish_sign_in(self, target: Target, callback_url: str) -> None:
@@ -138,10 +182,7 @@ class Credentials:
 
     def secrets(self, target: Target) -> list[str]:
         credential = self._known.get(target.credential or "", Credential())
-        values = [*credential.sent.values(), credential.client_secret or ""]
-        # The token alone, without a scheme such as Bearer.
-        values += [value.rpartition(" ")[2] for value in values]
-        values += [*keys_in(target.url), *keys_in(target.description_url or "")]
+        values = [*credential.secrets, *keys_in(target.url), *keys_in(target.description_url or "")]
         return [value for value in values if len(value) >= _SHORTEST_SECRET]
 
     async def _renew(self, target: Target, stale: Credential) -> Credential:
@@ -169,7 +210,9 @@ class Credentials:
         try:
             if old.client_id:
                 issuer = old.tokens.authorization_server.issuer if old.tokens else None
-                tokens = await oauth.for_client(old.client_id, old.client_secret, issuer)
+                tokens = await oauth.for_client(
+                    old.client_id, old.client_secret, issuer, old.token_url, old.scopes
+                )
             else:
                 assert old.tokens
                 tokens = await oauth.refresh(old.tokens)
@@ -208,7 +251,7 @@ def _decoy(header: str) -> str:
     """It keeps a scheme such as Bearer, and names no real user, whose account could be locked."""
     scheme, space, _ = header.partition(" ")
     if scheme.lower() == "basic":
-        return f"{scheme} {base64.b64encode(f'{DECOY}:{DECOY}'.encode()).decode()}"
+        return f"{scheme} {basic(DECOY, DECOY)}"
     return f"{scheme} {DECOY}" if space else DECOY
 
 

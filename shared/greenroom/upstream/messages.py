@@ -170,6 +170,28 @@ class Definition(Message):
         return self.input_schema if self.whole_schema is None else self.whole_schema
 
 
+class Scheme(Message):
+    """A credential that an API's description asks for."""
+
+    kind: Literal["header", "query", "basic", "client"]
+    # Of the header or the query's parameter, and what comes before the key in its value.
+    name: str = ""
+    prefix: str = ""
+    token_url: str = ""
+    scopes: tuple[str, ...] = ()
+    about: str = ""
+
+    @property
+    def label(self) -> str:
+        header = f"A {self.prefix}token" if self.prefix.endswith(" ") else f"The header {self.name}"
+        return {
+            "header": header,
+            "query": f"The key {self.name} in the query",
+            "basic": "A user name and password",
+            "client": f"OAuth client credentials, for {self.token_url}",
+        }[self.kind]
+
+
 class Discover(Message):
     """List the tools whose names match `only`. Answered in `tools` and `url`."""
 
@@ -179,6 +201,8 @@ class Discover(Message):
     only: tuple[str, ...] = ()
     # Whether a pattern that matches nothing is a mistake. At a refresh, its tool has gone.
     must_match: bool = True
+    # Whether to answer with `security` alone, if a description asks for a credential.
+    ask: bool = False
     # An OpenAPI file, as `packed` gives it.
     description: str | None = None
     timeout: float = 20
@@ -233,13 +257,17 @@ class Batch(Message):
 
 
 class KeepCredential(Message):
-    """Store headers, an OAuth client's id and secret, or an address under `target.credential`."""
+    """Store keys, an OAuth client's id and secret, or an address under `target.credential`."""
 
     action: Literal["keep"] = "keep"
     target: Target
     headers: dict[str, str] = Field(default={}, repr=False)
+    query: dict[str, str] = Field(default={}, repr=False)
     client_id: str | None = None
     client_secret: str | None = Field(default=None, repr=False)
+    # An MCP server names its own.
+    token_url: str | None = Field(default=None, repr=False)
+    scopes: tuple[str, ...] = ()
     address: str | None = Field(default=None, repr=False)
 
 
@@ -254,6 +282,10 @@ class StartSignIn(Message):
     action: Literal["start_sign_in"] = "start_sign_in"
     target: Target
     redirect_uri: str
+    # Of an app that was registered by hand. Without one, Greenroom registers itself.
+    client_id: str | None = None
+    client_secret: str | None = Field(default=None, repr=False)
+    scopes: tuple[str, ...] = ()
 
 
 class FinishSignIn(Message):
@@ -302,6 +334,8 @@ class Reply(Message):
     url: str | None = None
     # What the upstream calls itself: an MCP server's name, or a description's title.
     server: str | None = None
+    # The choices of credential, each of which is one or more schemes to send together.
+    security: tuple[tuple[Scheme, ...], ...] = ()
     # One for each of a batch's requests. None is a reply that did not fit, to be asked for alone.
     replies: "tuple[Reply | None, ...]" = ()
 

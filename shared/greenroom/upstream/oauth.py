@@ -1,10 +1,12 @@
-"""Getting tokens from an MCP server's authorization server, by the official client's steps."""
+"""Getting tokens from an upstream's authorization server, by the official client's steps."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from mcp.client.oauth import (
+    AuthorizationServerMetadata,
+    Discovery,
     OAuthError,
     OAuthSteps,
     OAuthUnavailableError,
@@ -17,9 +19,9 @@ from mcp.client.oauth import (
 )
 
 from greenroom.base.net.addresses import Destinations
-from greenroom.upstream.addresses import check_address
+from greenroom.upstream.addresses import check_address, origin
 from greenroom.upstream.exchange import Exchange
-from greenroom.upstream.messages import Unsent
+from greenroom.upstream.messages import StartSignIn, Unsent
 from greenroom.upstream.transport import Transport, client
 
 TOKEN_SECONDS = 10
@@ -32,12 +34,15 @@ class OAuth:
         self._destinations = destinations
         self._steps = OAuthSteps()
 
-    async def start(self, redirect_uri: str) -> PendingAuthorization:
+    async def start(self, request: StartSignIn) -> PendingAuthorization:
         check_address(self._url, self._destinations)
-        with self._context(redirect_uri) as context:
+        with self._context(request.redirect_uri) as context:
             found = await self._steps.discover(context)
-            scopes = await self._steps.select_scopes(context, found)
-            registered = await self._steps.get_client(context, found, scopes)
+            scopes = request.scopes or await self._steps.select_scopes(context, found)
+            if request.client_id:
+                registered = _client(found, request.client_id, request.client_secret)
+            else:
+                registered = await self._steps.get_client(context, found, scopes)
             pending = await self._steps.start_authorization(context, found, registered, scopes)
         # A person's browser is about to be sent there.
         check_address(pending.url, self._destinations)
@@ -53,15 +58,24 @@ class OAuth:
         with self._context() as context:
             return await self._steps.refresh(context, tokens)
 
-    async def for_client(self, client_id: str, secret: str | None, issuer: str | None) -> Tokens:
+    async def for_client(
+        self,
+        client_id: str,
+        secret: str | None,
+        issuer: str | None,
+        token_url: str | None,
+        scopes: Sequence[str],
+    ) -> Tokens:
         """The secret goes only to `issuer`, once there is one, whatever the server says later."""
         with self._context(issuer=issuer) as context:
-            found = await self._steps.discover(context)
-            registered = RegisteredClient(
-                issuer=found.authorization_server.issuer, client_id=client_id, client_secret=secret
-            )
+            found = _named(token_url) if token_url else await self._steps.discover(context)
             return await self._steps.request_tokens(
-                context, found, registered, found.scopes, grant_type="client_credentials"
+                context,
+                found,
+                _client(found, client_id, secret),
+                scopes or found.scopes,
+                grant_type="client_credentials",
+                resource=found.resource or None,
             )
 
     @contextmanager
@@ -89,7 +103,21 @@ class OAuth:
                 )
                 raise exchange.unsent or unavailable from None
             except PreRegistrationRequiredError:
-                problem = "It does not let clients register. Use client credentials or a header."
+                problem = (
+                    "It takes only OAuth apps that are registered by hand. Register one there, "
+                    "and use --client-id with --redirect-port."
+                )
                 raise Unsent("credential", problem) from None
             except OAuthError as error:
                 raise Unsent("credential", f"Signing in failed. {error}.") from None
+
+
+def _named(token_url: str) -> Discovery:
+    """A plain API publishes no metadata, and its server may refuse MCP's `resource` parameter."""
+    server = AuthorizationServerMetadata(issuer=origin(token_url), token_endpoint=token_url)
+    return Discovery(authorization_server=server, resource="")
+
+
+def _client(found: Discovery, client_id: str, secret: str | None) -> RegisteredClient:
+    issuer = found.authorization_server.issuer
+    return RegisteredClient(issuer=issuer, client_id=client_id, client_secret=secret)

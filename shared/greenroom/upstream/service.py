@@ -160,8 +160,7 @@ class Service:
             case ForgetCredential():
                 await self._credentials.forget(request.credential)
             case StartSignIn():
-                url = await self._credentials.start_sign_in(request.target, request.redirect_uri)
-                return Reply(url=url)
+                return Reply(url=await self._credentials.start_sign_in(request))
             case FinishSignIn():
                 await self._credentials.finish_sign_in(request.target, request.callback_url)
         return Reply()

@@ -2,15 +2,18 @@
 
 import ssl
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Any
+from urllib.parse import quote, unquote_plus, urlencode
 
 import httpcore2
 import httpx2
 
 from greenroom.base.config import VERSION
+from greenroom.base.errors import Refusal
 from greenroom.base.net.addresses import Destinations
 from greenroom.base.net.delivery import is_rate_limit, retry_after
 from greenroom.upstream.addresses import GuardedNetwork, check_address
@@ -22,7 +25,8 @@ CONNECT_SECONDS = 5
 _IDLE_SECONDS = 4
 _DROPPED = (httpx2.ReadError, httpx2.WriteError, httpx2.RemoteProtocolError)
 
-# Gives the credential's headers. After a 401 it is handed those that were refused.
+# Gives the credential's headers, and its keys for the query as `?name`. After a 401 it is handed
+# those that were refused.
 Authorize = Callable[[Mapping[str, str] | None], Awaitable[Mapping[str, str]]]
 
 
@@ -99,9 +103,13 @@ class Transport(httpx2.AsyncBaseTransport):
 
     async def _authorized(self, request: httpx2.Request, exchange: Exchange) -> httpx2.Response:
         credential = await self._authorize(None)
-        request.headers.update(credential)
-        response = await self._send(request, exchange)
-        if response.status_code != 401 or exchange.write:
+        response = await self._send(_signed(request, credential), exchange)
+        if response.status_code != 401:
+            return response
+        if exchange.write:
+            # It is not sent again here, but a person's retry must not meet the same dead token.
+            with suppress(Unsent, Refusal):
+                await self._authorize(credential)
             return response
         try:
             if (renewed := await self._authorize(credential)) == credential:
@@ -111,8 +119,7 @@ class Transport(httpx2.AsyncBaseTransport):
             exchange.sent = False
             raise
         await response.aclose()
-        request.headers.update(renewed)
-        return await self._send(request, exchange)
+        return await self._send(_signed(request, renewed), exchange)
 
     async def _send(self, request: httpx2.Request, exchange: Exchange) -> httpx2.Response:
         connected = False
@@ -134,6 +141,21 @@ class Transport(httpx2.AsyncBaseTransport):
                 if connected:
                     raise
         return await self._fresh[request.url.scheme].handle_async_request(request)
+
+
+def _signed(request: httpx2.Request, credential: Mapping[str, str]) -> httpx2.Request:
+    """A copy, so that nothing which the client keeps or reports holds the credential."""
+    keys = {name[1:]: value for name, value in credential.items() if name.startswith("?")}
+    url, headers = request.url, request.headers.copy()
+    headers.update({name: value for name, value in credential.items() if not name.startswith("?")})
+    if keys:
+        # The other pairs keep their spelling. None of them may stand in for a key.
+        pairs = filter(None, url.query.decode().split("&"))
+        others = [pair for pair in pairs if unquote_plus(pair.partition("=")[0]) not in keys]
+        url = url.copy_with(query="&".join([*others, urlencode(keys, quote_via=quote)]).encode())
+    return httpx2.Request(
+        request.method, url, headers=headers, stream=request.stream, extensions=request.extensions
+    )
 
 
 def _unreachable(request: httpx2.Request, error: Exception) -> Unsent:

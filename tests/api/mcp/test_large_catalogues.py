@@ -91,6 +91,18 @@ def test_a_tool_is_found_and_called_through_the_gate(ops, files):
     assert (ops.ending(held), files.written) == ("executed", [WRITE["arguments"]])
 
 
+def test_a_change_set_is_found_and_proposed_like_any_other_write(ops, files):
+    step = {"tool": "files_write", "arguments": {"path": "b.txt", "content": "x" * 40_000}}
+    steps = json.dumps({"title": "Fill the file", "steps": [step] * 8})
+
+    held = call(ops.client, "call_write_tool", name="propose_changes", arguments=steps)
+
+    assert held["structuredContent"]["proposal_status"] == "pending"
+    for query in "propose_changes", "several writes together":
+        assert "propose_changes" in [each["name"] for each in found(ops.client, query)]
+    assert "propose_changes" not in names(ops.client)
+
+
 def test_the_way_to_read_never_writes_even_if_the_tool_was_a_read_a_moment_ago(ops, files):
     assert not call(ops.client, "call_read_tool", name="files_picture")["isError"]
     ops.cli("connection", "tool", "files", "picture", "--access", "write")

@@ -1,4 +1,7 @@
-"""One server on four frameworks: notes_server.py sdk|fastmcp PORT sessions|stateless|oauth"""
+"""One server on four frameworks: notes_server.py sdk|fastmcp PORT sessions|stateless|oauth|URL
+
+A URL is the redirect of an OAuth app that was registered by hand.
+"""
 
 import sys
 from importlib.metadata import version
@@ -15,13 +18,21 @@ if framework == "fastmcp":
     from fastmcp import FastMCP
     from fastmcp.server.auth.providers.in_memory import InMemoryOAuthProvider
     from mcp.server.auth.settings import ClientRegistrationOptions
+    from mcp.shared.auth import OAuthClientInformationFull
 
     # It signs anyone in without asking.
     auth = InMemoryOAuthProvider(
         base_url=f"http://127.0.0.1:{port}",
-        client_registration_options=ClientRegistrationOptions(enabled=True),
+        client_registration_options=ClientRegistrationOptions(enabled=mode == "oauth"),
     )
-    server = FastMCP("notes", auth=auth if mode == "oauth" else None)
+    if has_app := mode.startswith("http"):
+        auth.clients["app"] = OAuthClientInformationFull(
+            client_id="app",
+            client_secret="made-up-secret",
+            redirect_uris=[mode],
+            token_endpoint_auth_method="client_secret_post",
+        )
+    server = FastMCP("notes", auth=auth if mode == "oauth" or has_app else None)
     build = server.http_app
 elif version("mcp").startswith("1."):
     from mcp.server.fastmcp import FastMCP

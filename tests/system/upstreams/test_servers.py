@@ -66,6 +66,20 @@ def test_a_fastmcp_server_is_signed_in_to_and_its_token_is_refreshed(function, m
         assert text(notes.write("add_note", {"note": {"text": "a"}})) == "a"
 
 
+def test_a_fastmcp_server_with_no_registration_takes_an_app_of_our_own(function, monkeypatch):
+    back, app = free_port(), {"client_id": "app", "client_secret": "made-up-secret"}
+    with programs.notes(
+        CURRENT, "fastmcp", f"http://localhost:{back}/callback", free_port()
+    ) as url:
+        target = Target(kind="mcp", url=f"{url}/mcp", credential="notes")
+        assert "registered by hand" in sign_in(function, target, browse).problem
+        assert sign_in(function, target, browse, back, **app).problem is None
+        notes = Connected(function, target.url, credential="notes")
+        monkeypatch.setattr(Tokens, "expires_soon", True)
+
+        assert text(notes.write("add_note", {"note": {"text": "a"}})) == "a"
+
+
 def test_server_everything_keeps_its_images_and_structure_and_survives_a_restart(function):
     port = free_port()
     with programs.everything(port) as url:

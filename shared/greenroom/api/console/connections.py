@@ -1,11 +1,14 @@
 """Settings → Connections."""
 
+from collections.abc import AsyncIterator
 from typing import Any
 from urllib.parse import quote, urlencode
 
+from fastapi import Depends
 from fastapi.responses import RedirectResponse
 from pydantic import Field
 
+from greenroom.api.console.wording import for_console
 from greenroom.api.dependencies import (
     Admin,
     CurrentApp,
@@ -15,9 +18,10 @@ from greenroom.api.dependencies import (
     workspace_router,
 )
 from greenroom.app import App
+from greenroom.base.errors import Refusal
 from greenroom.connections.admin import checks, descriptions, tool_settings, trials
 from greenroom.connections.admin import refresh as refreshing
-from greenroom.connections.admin.logins import Logins
+from greenroom.connections.admin.logins import Login, Logins
 from greenroom.connections.admin.setup import NewConnection, NewCredential, Setup, check_room
 from greenroom.connections.names import NAME
 from greenroom.connections.records import Connection
@@ -30,7 +34,17 @@ from greenroom.upstream.messages import Target
 UPLOAD_BYTES = 2_000_000
 CALLBACK = "/api/console/connection-callback"
 
+
+async def _reworded() -> AsyncIterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.message = for_console(refusal.message)
+        raise
+
+
 router, public_router = workspace_router(), json_router()
+router.dependencies.append(Depends(_reworded))
 
 
 class Refreshing(Input):
@@ -46,11 +60,13 @@ class SigningIn(Input):
     name: str = Field(pattern=f"^{NAME}$")
     # For a connection that is about to be added.
     mcp: str | None = Field(None, max_length=2000)
+    # An app that was registered by hand, and the scopes to ask for.
+    login: Login | None = None
 
 
 @router.get("/connections")
 def connections(app: CurrentApp, principal: Admin) -> list[dict[str, Any]]:
-    return descriptions.overview(app.gate.view(principal))
+    return [_with_controls(each) for each in descriptions.overview(app.gate.view(principal))]
 
 
 @router.post("/connections")
@@ -75,7 +91,7 @@ def test(app: CurrentApp, principal: Admin, id: str) -> dict[str, Any]:
     connection = load(state, id)
     problem = checks.test(state, connection, reads=True)
     return {
-        "problem": problem,
+        "problem": problem and for_console(problem),
         "status": descriptions.in_full(state, connection)["health"]["status"],
     }
 
@@ -127,8 +143,13 @@ def start_sign_in(app: CurrentApp, principal: Admin, body: FromBody[SigningIn]) 
     if body.mcp:
         check_room(state, body.name)
     known = None if body.mcp else load(state, body.name).target
-    server, back = known or Target(kind="mcp", url=body.mcp or ""), f"{app.config.url}{CALLBACK}"
-    return Logins(app.upstream).start(state, body.name, server, f"{back}/{principal.workspace.id}")
+    server, back = known or Target(kind="mcp", url=body.mcp or ""), _redirect_uri(app, principal)
+    return Logins(app.upstream).start(state, body.name, server, back, body.login or Login())
+
+
+@router.get("/connection-sign-ins")
+def about_sign_ins(app: CurrentApp, principal: Admin) -> dict[str, str]:
+    return {"redirect_uri": _redirect_uri(app, principal)}
 
 
 @public_router.get(CALLBACK + "/{workspace}")
@@ -139,6 +160,15 @@ def callback(app: CurrentApp, workspace: str, request: Incoming) -> RedirectResp
     return RedirectResponse(app.config.url + page, 303)
 
 
+def _redirect_uri(app: App, principal: Principal) -> str:
+    return f"{app.config.url}{CALLBACK}/{principal.workspace.id}"
+
+
+def _with_controls(shown: dict[str, Any]) -> dict[str, Any]:
+    problem = shown["health"]["problem"]
+    return shown | {"health": shown["health"] | {"problem": problem and for_console(problem)}}
+
+
 def _setup(app: App) -> Setup:
     return Setup(app.gate, app.tokens, app.upstream)
 
@@ -146,5 +176,5 @@ def _setup(app: App) -> Setup:
 def _shown(
     app: App, principal: Principal, connection: Connection, token: str | None = None
 ) -> dict[str, Any]:
-    shown = descriptions.in_full(app.gate.view(principal), connection)
+    shown = _with_controls(descriptions.in_full(app.gate.view(principal), connection))
     return shown | {"token": token, "gate_url": app.config.url} if token else shown

@@ -14,7 +14,7 @@ from greenroom.base.exact_json import dumps
 from greenroom.gate.authorize import allows, authorize
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.tools.declarations import CallOptions, Tool
-from greenroom.gate.values.arguments import Input, parse_json, validate
+from greenroom.gate.values.arguments import SET_BYTES, Input, parse_json, validate
 from greenroom.gate.values.corrections import tidy
 from greenroom.gate.values.schemas import input_schema, portable
 
@@ -66,7 +66,7 @@ def found(app: App, caller: Principal, sent: Any) -> Json:
     ranked = _index(tuple(app.gate.offered(caller))).ranked(asked.query)
     tools: list[Json] = []
     for tool in ranked[: asked.limit]:
-        shown = {
+        shown: Json = {
             "name": tool.name,
             "title": tool.title,
             "access": "write" if tool.writes else "read",
@@ -129,7 +129,8 @@ def _validated(model: type[M], fields: Json) -> M:
 def _object(sent: Any) -> Json:
     """Some models can write a free-form object only as text."""
     if isinstance(sent, str):
-        sent = parse_json(sent.encode()) if sent.strip() else None
+        # The whole request has already been held to its own limit.
+        sent = parse_json(sent.encode(), SET_BYTES) if sent.strip() else None
     if not isinstance(sent, dict | None):
         raise Refusal("invalid_input", "The arguments must be a JSON object.")
     return dict(sent or {})

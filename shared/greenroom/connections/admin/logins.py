@@ -4,14 +4,15 @@ import secrets
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Annotated
 
 from pydantic import Field
 
 from greenroom.base.errors import Refusal
 from greenroom.connections.records import Connection, LoginKind
 from greenroom.gate.context import Context
-from greenroom.gate.values.arguments import Input
-from greenroom.upstream.address_keys import bare, keys_in
+from greenroom.gate.values.arguments import Input, Verbatim
+from greenroom.upstream.address_keys import bare, basic, keys_in
 from greenroom.upstream.messages import (
     FinishSignIn,
     ForgetCredential,
@@ -22,19 +23,53 @@ from greenroom.upstream.messages import (
     Upstream,
 )
 
+Scope = Annotated[str, Field(min_length=1, max_length=500)]
+_APP = {"client_id", "client_secret", "scopes"}
+
 
 class Login(Input):
-    """Headers, or a client's id and secret, or else a sign-in through the browser."""
+    """Keys, a password or a client's id and secret, or else a sign-in through the browser."""
 
     headers: dict[str, str] = Field({}, repr=False, max_length=10)
+    query: dict[str, str] = Field({}, repr=False, max_length=10)
+    user: str | None = Field(None, repr=False)
+    password: Verbatim = Field("", repr=False)
     client_id: str | None = Field(None, max_length=500)
     client_secret: str | None = Field(None, repr=False)
+    token_url: str | None = Field(None, repr=False, max_length=2000)
+    scopes: list[Scope] = Field([], max_length=100)
+    # Whether the client is an app through which a person signs in.
+    browser: bool = False
+    redirect_port: int | None = Field(None, ge=1, le=65535)
     # For a sign-in that the console began: what `start` returned, and where the browser came back.
     attempt: str | None = Field(None, pattern=r"^[0-9a-f]{16}$")
     callback_url: str | None = Field(None, repr=False, max_length=8000)
 
     def kind(self) -> LoginKind:
-        return LoginKind(headers=list(self.headers), client_id=self.client_id)
+        return LoginKind(
+            headers=list(self.headers),
+            query=list(self.query),
+            basic=self.user is not None,
+            token_url=None if keys_in(self.token_url or "") else self.token_url,
+            **self.model_dump(include={"client_id", "scopes", "browser", "redirect_port"}),
+        )
+
+    def check(self, target: Target) -> None:
+        kind, is_api = self.kind(), target.kind != "mcp"
+        has_header = "authorization" in map(str.lower, self.headers)
+        if has_header + kind.basic + kind.is_oauth > 1:
+            problem = "A password, OAuth and a header Authorization exclude each other. Choose one."
+        elif kind.uses_browser and (self.headers or self.query or self.token_url):
+            problem = "A sign-in through the browser goes with no other credential or token URL."
+        elif kind.uses_browser and is_api:
+            problem = "Only an MCP server has a sign-in. Give an API a key, or client credentials."
+        elif is_api and bool(self.client_id) != bool(self.token_url):
+            problem = "An API's client credentials need both --client-id and --token-url."
+        elif ":" in (self.user or ""):
+            problem = "A user name cannot hold a colon."
+        else:
+            return
+        raise Refusal("invalid_input", problem)
 
 
 @dataclass(frozen=True)
@@ -42,11 +77,15 @@ class Logins:
     upstream: Upstream
     browse: Callable[[str], object] | None = None
 
-    def start(self, state: Context, name: str, server: Target, redirect_uri: str) -> dict[str, str]:
+    def start(
+        self, state: Context, name: str, server: Target, redirect_uri: str, app: Login
+    ) -> dict[str, str]:
         """The address to send the person to, and the attempt to name when they are back."""
         attempt = secrets.token_hex(8)
         target = server.model_copy(update={"credential": _name(state, name, attempt)})
-        reply = self.upstream.send(StartSignIn(target=target, redirect_uri=redirect_uri))
+        reply = self.upstream.send(
+            StartSignIn(target=target, redirect_uri=redirect_uri, **app.model_dump(include=_APP))
+        )
         if not reply.url:
             raise Refusal("invalid_input", reply.problem or "The sign-in did not start.")
         return {"url": reply.url, "attempt": attempt}
@@ -59,6 +98,7 @@ class Logins:
         if not login:
             yield target
             return
+        login.check(target)
         credential = _name(state, name, login.attempt)
         target = target.model_copy(update={"credential": credential})
         with self._unless_taken(state, name, [credential]):
@@ -103,12 +143,10 @@ class Logins:
             raise
 
     def _keep(self, target: Target, login: Login) -> Reply:
-        if login.headers and login.client_id:
-            raise Refusal("invalid_input", "Use either --header or --oauth.")
-        if not login.headers and target.kind != "mcp":
-            raise Refusal("invalid_input", "OAuth is for MCP servers. Give an API a --header.")
-        if login.headers or login.client_id:
-            secret = login.model_dump(include={"headers", "client_id", "client_secret"})
+        if not login.kind().uses_browser:
+            secret = login.model_dump(include={"headers", "query", "token_url", *_APP})
+            if login.user is not None:
+                secret["headers"]["Authorization"] = f"Basic {basic(login.user, login.password)}"
             return self.upstream.send(KeepCredential(target=target, **secret))
         if login.callback_url:
             return self.upstream.send(FinishSignIn(target=target, callback_url=login.callback_url))
@@ -116,7 +154,8 @@ class Logins:
             raise Refusal("invalid_input", "Give a header or a client, or sign in first.")
         from greenroom.upstream.browser import sign_in  # Only the command line gets here.
 
-        return sign_in(self.upstream, target, self.browse)
+        app = login.model_dump(include=_APP)
+        return sign_in(self.upstream, target, self.browse, login.redirect_port, **app)
 
 
 def stored_names(target: Target | None) -> dict[str, str]:

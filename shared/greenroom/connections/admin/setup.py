@@ -1,7 +1,7 @@
 """Adding and removing connections, and replacing their credentials."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from http import HTTPStatus
@@ -27,7 +27,15 @@ from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.values.arguments import Input, Verbatim
 from greenroom.upstream.address_keys import bare
-from greenroom.upstream.messages import NOT_STORED, Definition, Discover, Reply, Target, Upstream
+from greenroom.upstream.messages import (
+    NOT_STORED,
+    Definition,
+    Discover,
+    Reply,
+    Scheme,
+    Target,
+    Upstream,
+)
 
 MOST_CONNECTIONS = 25
 Url = Annotated[str, Field(min_length=1, max_length=2000)]
@@ -43,6 +51,8 @@ class NewConnection(Input):
     runner: bool = False
     only: list[Annotated[str, Field(min_length=1, max_length=200)]] = Field([], max_length=200)
     login: Login | None = None
+    # Whether to stop with `CredentialNeeded` if the description asks for one, and none is given.
+    ask: bool = False
     # `auto`, `none`, the name of a shipped profile, or YAML.
     profile: Verbatim = choice.AUTO
     # Some APIs answer 401 at their base URL, whatever the credential.
@@ -59,6 +69,14 @@ class NewConnection(Input):
         if is_api:
             return Target(kind="openapi", url=self.base_url or "", description_url=self.openapi)
         return Target(kind="mcp", url=self.mcp) if self.mcp else None
+
+
+class CredentialNeeded(Refusal):
+    def __init__(self, choices: Sequence[Sequence[Scheme]]) -> None:
+        shown = [[it.model_dump() | {"label": it.label} for it in each] for each in choices]
+        message = "Its description asks for a credential."
+        super().__init__("invalid_input", message, details={"security": shown})
+        self.choices = choices
 
 
 class NewCredential(Input):
@@ -103,10 +121,11 @@ class Setup:
             return self._create(principal, connection, None, [key]), token
         with self.logins.trying(state, wanted.name, target, wanted.login) as target:
             asked = Discover(target=target, only=tuple(wanted.only), description=wanted.description)
-            found = self.upstream.send(
-                asked.model_copy(update={"timeout": checks.seconds_left(state)})
-            )
+            ask, timeout = wanted.ask and not target.has_credential, checks.seconds_left(state)
+            found = self.upstream.send(asked.model_copy(update={"ask": ask, "timeout": timeout}))
             _check(found)
+            if found.security:
+                raise CredentialNeeded(found.security)
             connection.server = found.server
             connection.target = target = target.model_copy(update={"url": found.url or target.url})
             definitions = refresh.stored(state, connection, found.tools)
@@ -137,9 +156,7 @@ class Setup:
                 raise Refusal("invalid_input", "A runner's credentials stay with it.")
             return self._replace_runner_token(principal, name)
         if not (login or wanted.address):
-            raise Refusal(
-                "invalid_input", "Say which credential: --header NAME, --oauth or --address."
-            )
+            raise Refusal("invalid_input", "Say which credential, such as --header or --oauth.")
         target = _readdressed(old.target, wanted.address) if wanted.address else old.target
         with self.logins.trying(state, name, target, login) as target:
             new = old.model_copy(

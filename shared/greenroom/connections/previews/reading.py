@@ -92,7 +92,7 @@ def read_for(tool: Binding, arguments: Json) -> Read | None:
     if rule and rule.arguments:
         mapped, given = search(rule.arguments, arguments), copied_by(rule.arguments)
         if not isinstance(mapped, dict):
-            raise Unreadable("The preview's --with gave no object for these arguments.")
+            raise Unreadable("The expression for the preview's arguments gave no object.")
     else:
         passed = tool.inferred.arguments if tool.inferred and not reader.operation else takes
         mapped = {name: value for name, value in arguments.items() if name in (passed or ())}

@@ -25,9 +25,10 @@ class _NotAccepted(ConnectionClosedError, PerRequestError):
 
 @asynccontextmanager
 async def connect(url: str, transport: McpTransport) -> AsyncIterator[Any]:
-    opening = sse_client(
-        url, httpx_client_factory=lambda **_: client(_Messages(transport)), max_sse_event_size=None
-    )
+    def own_client(*_: Any, **__: Any) -> httpx2.AsyncClient:
+        return client(_Messages(transport))
+
+    opening = sse_client(url, httpx_client_factory=own_client, max_sse_event_size=None)
     async with AsyncExitStack() as held:
         try:
             async with asyncio.timeout(ENDPOINT_SECONDS):

@@ -1,7 +1,8 @@
 // The three ways to add a connection.
 
 import { html } from "../core/html.js";
-import { loginOf, openWithLogin, revealToken, signIn } from "./login.js";
+import { STAY_OPEN } from "../parts/dialog.js";
+import { openWithLogin, revealToken, signIn } from "./login.js";
 
 const LARGEST_UPLOAD = 1_900_000;
 const address = (title, description) => ({ format: "uri", maxLength: 2000, title, description });
@@ -15,9 +16,9 @@ const ONLY = {
 export const KINDS = {
   mcp: {
     title: "MCP server",
-    fields: { mcp: address("Address", "Its Streamable HTTP endpoint, on public HTTPS.") },
+    fields: { mcp: address("Address", "Its endpoint, which usually ends in /mcp or /sse.") },
     required: ["mcp"],
-    methods: ["none", "header", "oauth", "client"],
+    methods: ["none", "header", "query", "basic", "oauth", "app", "client"],
   },
   openapi: {
     title: "HTTP API",
@@ -30,7 +31,7 @@ export const KINDS = {
         description: "Even if that address is down, or answers 401.",
       },
     },
-    methods: ["none", "header"],
+    methods: ["ask", "none", "header", "query", "basic", "token"],
   },
   runner: { title: "Runner", methods: ["none"] },
 };
@@ -60,24 +61,28 @@ export function descriptionFile(required = false) {
 export function add(workspace, kind) {
   const { title, fields, required = [], methods } = KINDS[kind];
   const file = descriptionFile();
-  openWithLogin({
+  openWithLogin(workspace, {
     title: `Add a connection: ${title}`,
     action: "Add",
     fields: { name: NAME, ...fields, only: ONLY },
     required: ["name", ...required],
     methods,
     extra: kind === "openapi" && file.input,
-    async submit(values) {
+    async submit(values, login, offer) {
       const { name, mcp, openapi, base_url, force } = values;
       const only = values.only?.split(/\s+/).filter(Boolean);
       const body = { name, mcp, openapi, base_url, force, only, runner: kind === "runner" };
-      if (values.method === "oauth")
-        return signIn(workspace, name, { method: "POST", path: "connections", body });
+      if (login?.browser)
+        return signIn(workspace, name, login, { method: "POST", path: "connections", body });
       const description = await file.packed();
       if (kind === "openapi" && Boolean(description) === Boolean(openapi))
         throw new Error("Give either the description's address or its file.");
-      const login = loginOf(values);
-      const added = await workspace.send("POST", "connections", { ...body, description, login });
+      const whole = { ...body, description, login, ask: values.method === "ask" };
+      const added = await workspace.send("POST", "connections", whole).catch((refusal) => {
+        if (!refusal.details?.security) throw refusal;
+        offer(refusal.details.security);
+      });
+      if (!added) return STAY_OPEN;
       location.hash = workspace.href(`connections/${added.name}`);
       // After the move, which closes every dialog.
       if (added.token) addEventListener("hashchange", () => revealToken(added), { once: true });

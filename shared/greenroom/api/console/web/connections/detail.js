@@ -6,7 +6,8 @@ import { card } from "../parts/blocks.js";
 import { confirmDanger, openDialog } from "../parts/dialog.js";
 import { toast } from "../parts/toast.js";
 import { descriptionFile, KINDS } from "./adding.js";
-import { loginOf, openWithLogin, revealToken, signIn } from "./login.js";
+import { openWithLogin, revealToken, signIn } from "./login.js";
+import { methodOf } from "./schemes.js";
 import { Changes, Tools } from "./tools.js";
 
 const FORCE = {
@@ -47,24 +48,23 @@ export function Detail({ workspace, connection }) {
     });
 
   function newCredential() {
-    const [header] = login?.headers ?? [];
     const first = connection.key_in_address ? "address" : "header";
-    const method = !login ? first : header ? "header" : login.client_id ? "client" : "oauth";
-    openWithLogin({
+    const others = KINDS[kind].methods.filter((each) => !["ask", "none"].includes(each));
+    openWithLogin(workspace, {
       title: `Replace the credential of ${name}`,
       action: "Replace",
       last: { force: FORCE },
       required: [],
-      methods: [...KINDS[kind].methods.filter((each) => each !== "none"), "address"],
-      initial: { method, header: header ?? "Authorization", client_id: login?.client_id },
-      submit(values) {
+      methods: [...others, "address"],
+      ...(login ? methodOf(login, kind) : { initial: { method: first } }),
+      submit(values, given) {
         const body = {
           force: values.force,
           address: values.method === "address" ? values.address : undefined,
         };
         const request = { method: "PUT", path: `${path}/credential`, body };
-        if (values.method === "oauth") return signIn(workspace, name, request);
-        return workspace.send("PUT", request.path, { ...body, login: loginOf(values) });
+        if (given?.browser) return signIn(workspace, name, given, request);
+        return workspace.send("PUT", request.path, { ...body, login: given });
       },
     });
   }

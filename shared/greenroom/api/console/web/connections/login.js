@@ -6,61 +6,74 @@ import { useStore } from "../core/store.js";
 import { copyable } from "../parts/blocks.js";
 import { openDialog } from "../parts/dialog.js";
 import { Form } from "../parts/form.js";
-
-const METHODS = {
-  none: "None",
-  header: "A header, such as an API key",
-  oauth: "Sign in with OAuth",
-  client: "OAuth client credentials",
-  address: "A key in the address",
-};
-const secret = (title) => ({ format: "password", title, maxLength: 4000 });
-const ASKED = {
-  header: {
-    header: { maxLength: 100, title: "Header's name" },
-    value: { ...secret("Header's value"), description: "All of it, with any word such as Bearer." },
-  },
-  client: { client_id: { maxLength: 500, title: "Client id" }, client_secret: secret("Secret") },
-  address: {
-    address: { ...secret("Whole address"), description: "The same one, with the new key." },
-  },
-};
+import { useRemote } from "../parts/remote.js";
+import { fieldsOf, loginOf, METHODS } from "./schemes.js";
 
 const pendingKey = (workspace) => `connection-sign-in:${workspace.id}`;
 
-/** A dialog with `fields`, those of the kind of credential chosen among `methods`, and `last`. */
-export function openWithLogin({
-  fields,
-  last,
-  required,
-  methods,
-  initial,
-  extra,
-  submit,
-  ...dialog
-}) {
+/**
+ * A dialog with `fields`, those of the credential chosen among `methods`, and `last`. `submit` gets
+ * the values, the credential, and a function that offers the choices which a description names.
+ */
+export function openWithLogin(
+  workspace,
+  { fields, last, required, methods, own, initial, extra, submit, ...dialog },
+) {
   const form = new Form({}, { method: methods[0], header: "Authorization", ...initial });
-  const method = { enum: methods, names: METHODS, title: "Credential" };
-  function body() {
-    const asked = ASKED[useStore(form).values().method] ?? {};
-    form.schema = {
-      properties: { ...fields, ...(methods.length > 1 && { method }), ...asked, ...last },
-      required: [...required, "method", ...Object.keys(asked)],
-    };
-    return [form.view(), extra];
+  let choices = { ...own, ...Object.fromEntries(methods.map((each) => [each, METHODS[each]])) };
+  const chosen = () => choices[form.values().method]?.schemes ?? [];
+
+  function offer(security) {
+    const described = security.map((schemes, place) => [
+      `described${place}`,
+      { name: schemes.map((each) => each.label).join(" + "), schemes, described: true },
+    ]);
+    const { ask, ...others } = choices;
+    choices = { ...Object.fromEntries(described), ...others };
+    const scopes = security.flat().find((each) => each.kind === "client")?.scopes;
+    form.update({ draft: { ...form.draft, method: "described0", scopes: scopes?.join(" ") } });
   }
-  openDialog({ ...dialog, body, submit: () => submit(form.values()) });
+
+  function body() {
+    const { method } = useStore(form).values();
+    const asked = fieldsOf(chosen());
+    const names = Object.fromEntries(Object.entries(choices).map(([id, it]) => [id, it.name]));
+    const select = { enum: Object.keys(names), names, title: "Credential" };
+    const needed = Object.keys(asked).filter((name) => !asked[name].optional);
+    return [
+      fields && form.view({ properties: fields, required }),
+      extra,
+      choices[method]?.described && html`<${Described} />`,
+      methods.length > 1 && form.view({ properties: { method: select }, required: ["method"] }),
+      method === "app" && html`<${Redirect} workspace=${workspace} />`,
+      (needed.length > 0 || last) &&
+        form.view({ properties: { ...asked, ...last }, required: needed }),
+    ];
+  }
+
+  const send = () => submit(form.values(), loginOf(chosen(), form.values()), offer);
+  openDialog({ ...dialog, body, submit: send });
 }
 
-export function loginOf({ method, header, value, client_id, client_secret }) {
-  return { header: { headers: { [header]: value } }, client: { client_id, client_secret } }[method];
+const bringIntoView = (notice) => notice?.scrollIntoView({ block: "start" });
+
+const Described = () =>
+  html`<p class="notice" role="status" ref=${bringIntoView}>
+    Its description asks for a credential. Give it here, or choose None.
+  </p>`;
+
+function Redirect({ workspace }) {
+  const [found, placeholder] = useRemote(workspace, () => workspace.get("connection-sign-ins"));
+  return placeholder ?? copyable("Register the app with this redirect URL", found.redirect_uri);
 }
 
 /** `request` is what to send, with the sign-in as its login, once the person is back. */
-export async function signIn(workspace, name, request) {
-  const asked = { name, mcp: request.body.mcp };
+export async function signIn(workspace, name, login, request) {
+  const asked = { name, mcp: request.body.mcp, login };
   const { url, attempt } = await workspace.request("POST", "connection-sign-ins", asked);
-  remember(pendingKey(workspace), { name, request, attempt });
+  // The app's secret is with the server now, and is never stored in the browser.
+  const { client_secret, ...kind } = login;
+  remember(pendingKey(workspace), { name, request, login: { ...kind, attempt } });
   location.assign(url);
 }
 
@@ -70,10 +83,7 @@ export async function finishSignIn(workspace, callback_url) {
   if (!pending) throw new Error("This sign-in was not started in this browser. Start it again.");
   remember(pendingKey(workspace), null);
   const { method, path, body } = pending.request;
-  await workspace.send(method, path, {
-    ...body,
-    login: { attempt: pending.attempt, callback_url },
-  });
+  await workspace.send(method, path, { ...body, login: { ...pending.login, callback_url } });
   return pending.name;
 }
 
