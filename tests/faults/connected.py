@@ -3,6 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from contextlib import contextmanager, suppress
+from functools import partial
 
 from greenroom.connections.admin.setup import NewConnection, Setup
 from greenroom.connections.admin.tool_settings import ToolChange, set_tool
@@ -52,10 +53,10 @@ class Orders:
         return answer
 
 
-def connect(run, **connection):
+def connect(run, name="shop", **connection):
     app = run.world.app
     setup = Setup(app.gate, app.tokens, app.upstream)
-    _, runner_token = setup.add(run.workspace, NewConnection(name="shop", **connection))
+    _, runner_token = setup.add(run.workspace, NewConnection(name=name, **connection))
     run.workspace = app.workspaces.owner("studio")
     run.token = app.tokens.issue(run.workspace, rate_limit=100_000)[1]
     run.expect("token.issue")
@@ -95,12 +96,12 @@ class Died(BaseException):
 
 
 class Process:
-    """The real runner, taken one step at a time. It can die before or after each."""
+    """The real runner, taken one step at a time. It can die at each step of a write."""
 
-    def __init__(self, run, token, api):
-        self.run, self.token = run, token
-        target = Target(kind="openapi", url=api.url)
-        found = Discover(target=target, description=DESCRIPTION)
+    def __init__(self, run, token, url, description=DESCRIPTION):
+        self.run, self.token, self._writing = run, token, False
+        self.restarted = partial(Process, run, token, url, description)
+        found = Discover(target=Target(kind="openapi", url=url), description=description)
         self.runner = RunnerLoop(self, self, lambda: found, lambda _: None, is_stdio=False)
         complete(self.runner.start())
 
@@ -108,9 +109,16 @@ class Process:
         answer = complete(self.insist("poll", protocol.Poll(runner=self.runner._id)))
         return protocol.Tasks.model_validate(answer).tasks
 
+    def read(self):
+        for task in self.poll():
+            if not task.request.write:
+                complete(self.runner._read(task))
+
     def write(self, task):
-        if task.id not in self.runner._written:
+        if task.request.write and task.id not in self.runner._written:
+            self._writing = True
             complete(self.runner._write(task, task.request))
+            self._writing = False
 
     async def insist(self, route, message):
         """In place of its link to the gate."""
@@ -126,7 +134,7 @@ class Process:
 
     @contextmanager
     def _mortal(self, step):
-        steps = ["death before", "death after"] * (step in ("claim", "call", "outcome"))
+        steps = ["death before", "death after"] * (self._writing and step != "poll")
         death = steps and self.run.functions.dice.roll(("the runner", step), steps)
         if death == "death before":
             raise Died
@@ -147,7 +155,7 @@ def complete(coroutine):
 def two_runners(run):
     api = Orders(run)
     token = connect(run, runner=True)
-    processes = [Process(run, token, api) for _ in range(2)]
+    processes = [Process(run, token, api.url) for _ in range(2)]
     # These runners move only when the story steps them, so none would answer a preview's read.
     set_tool(run.world.app.gate, run.workspace, "shop", "shop_refund", ToolChange(no_preview=True))
     run.expect("connection.tool")
@@ -159,7 +167,7 @@ def two_runners(run):
                 for task in tasks:
                     processes[place].write(task)
                 continue
-            processes[place] = Process(run, token, api)
+            processes[place] = processes[place].restarted()
 
     for order in "ABC":
         write_once(run, api, "shop_refund", order, work)

@@ -10,6 +10,8 @@ from tests.faults.history import History
 DECISIONS = ("approved", "edited", "auto_approved", "rejected")
 # Rows in a proposal's history that leave its status as it was.
 NOTES = ("approval_added", "revised", "escalated", "commented", "dismissed")
+# Rows about a proposal that its own history does not repeat.
+LOG_ONLY = ("erased", "step_executed")
 # Refusals that keep no key, so that an overlapping request can get another answer.
 PASSING = ("daily_cap", "unauthenticated", "upstream_error")
 
@@ -22,7 +24,7 @@ def state_agrees_with_the_log(world, owner):
     for lane in {row.lane or 0 for row in rows}:
         times = [row.at for row in rows if (row.lane or 0) == lane]
         assert times == sorted(times), "the log runs backwards"
-    for row in filter(lambda row: row.proposal_id and row.transition != "erased", rows):
+    for row in filter(lambda row: row.proposal_id and row.transition not in LOG_ONLY, rows):
         lives[row.proposal_id].append(row.transition)
     assert all(life.count("executed") <= 1 for life in lives.values()), "a proposal ran twice"
 
@@ -43,6 +45,16 @@ def state_agrees_with_the_log(world, owner):
     for name in ("proposed", *DECISIONS, "expired"):
         assert sum(row[name] for row in metrics) == steps[name], f"the count of {name} is wrong"
     return lives
+
+
+def each_step_that_happened_is_logged_once(rows, proposals):
+    logged = defaultdict(list)
+    for row in filter(lambda row: row.transition == "step_executed", rows):
+        logged[row.proposal_id].append(row.tool)
+    for proposal in proposals:
+        if proposal["tool"] == "propose_changes":
+            ran = [step["tool"] for step in proposal["steps"] if step["status"] == "executed"]
+            assert sorted(logged[proposal["id"]]) == sorted(ran), "the steps and the log disagree"
 
 
 def _keeps_its_key(call, answer):
@@ -132,6 +144,7 @@ def check(run):
     nobody_got_mail_twice(run.mail)
     history = run.history = History(run.sources.changes)
     only_what_was_approved_left(run, history)
+    each_step_that_happened_is_logged_once(rows, run.read("list_inbox", status="all", limit=200))
     for own in run.checks:
         own(history)
     only_a_crash_paid_a_model_twice(run.functions)

@@ -70,8 +70,11 @@ class HttpSocket(Socket):
     def makefile(self, _):
         head, _, body = self._sent.partition(b"\r\n\r\n")
         self._sent, (first, *lines) = b"", head.decode().split("\r\n")
-        post = first and Post(first.split()[1], dict(each.split(": ", 1) for each in lines), body)
-        if not (answer := post and self._answer(post)):
+        if not first:
+            return BytesIO()
+        method, path, _ = first.split()
+        post = Post(path, dict(each.split(": ", 1) for each in lines), body, method)
+        if not (answer := self._answer(post)):
             return BytesIO()
         status, headers, *content = answer
         lines = [f"HTTP/1.0 {status} -", *(": ".join(each) for each in headers.items()), "", ""]

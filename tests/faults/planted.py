@@ -32,10 +32,13 @@ def a_freeze_or_a_new_policy_leaves_the_other_lanes_heads_alone():
 
 
 def an_approval_counts_after_its_giver_is_removed():
-    def counts(state, proposal, signature):
-        return signature.digest == proposal.shown.digest
+    def count(state, proposal, usual=quorum._count):
+        given = proposal.review.signatures or ()
+        usual(state, proposal)
+        current = [each for each in given if each.digest == proposal.shown.digest]
+        proposal.review.signatures = current or None
 
-    return patch.object(quorum, "_counts", counts)
+    return patch.object(quorum, "_count", count)
 
 
 def a_payment_in_doubt_is_given_back_to_its_budget():

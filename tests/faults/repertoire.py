@@ -1,6 +1,7 @@
 """Every story that a fault run plays."""
 
 from tests.faults import (
+    change_sets,
     connected,
     erasure,
     fleet,
@@ -21,6 +22,7 @@ SCRIPTED = [
     *grants.STORIES,
     erasure.a_day_of_retention,
     *connected.STORIES,
+    *change_sets.STORIES,
 ]
 STORIES = [
     *SCRIPTED,

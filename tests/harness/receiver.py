@@ -14,6 +14,7 @@ class Post:
     path: str
     headers: dict
     body: bytes
+    method: str
 
     @property
     def json(self):
@@ -44,7 +45,7 @@ def receiving(tls=None):
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            receiver.posts.append(post := Post(self.path, dict(self.headers), body))
+            receiver.posts.append(post := Post(self.path, dict(self.headers), body, self.command))
             if answer := receiver.answer(post):
                 status, headers, *content = answer
                 self.send_response(status)
@@ -53,7 +54,7 @@ def receiving(tls=None):
                 self.end_headers()
                 self.wfile.write(b"".join(content))
 
-        do_GET = do_PUT = do_POST
+        do_GET = do_PUT = do_PATCH = do_DELETE = do_POST
 
         def log_message(self, *_):
             pass
