@@ -111,6 +111,21 @@ def test_they_stop_at_the_first_failure_and_can_be_continued(team):
     assert team.forge.paths == [f"/issues/{number}" for number in (1, 2, 3, 4)]
 
 
+def test_continuing_several_stops_again_if_one_fails_before_the_next_is_continued(team):
+    held = [team.call(update(number, cost=1)) for number in (1, 2, 3)]
+    team.forge.answers |= dict.fromkeys((1, 2), (422, JSON, {}))
+    approve_together(team, *held)
+    team.ended(held[0])
+
+    endings = []
+    for each in *held[1:], held[2]:
+        team.take("retry", each)
+        endings.append(ending(team, each))
+
+    # The last retry is by a person who has been told of the second failure.
+    assert endings == ["upstream_error", "stopped", "executed"]
+
+
 def test_one_waits_for_an_earlier_one_that_is_pending_and_stops_if_that_is_rejected(team):
     first, second = team.call(notify(1)), team.call(notify(2))
     team.approve(second, after=first["proposal_id"])

@@ -67,15 +67,25 @@ def take_turn(work: JobRun, job: Turn) -> None:
         first = lists.find(tx.state, proposal.step.after)
         if first.status == "pending" or first.status in APPROVALS:
             raise Parked(f"It waits for {first.id}, which was approved together with it.")
-        # A retry goes ahead of a failure that the person could already see.
-        known = proposal.was_retried and first.ending.place < proposal.approval.place
-        if first.status != "executed" and not known:
+        if first.status != "executed" and not _goes_ahead(proposal, first):
             how = "is in doubt" if first.in_doubt else f"is {first.status}"
             raise Failed(Failure.STOPPED, f"Not sent. It was to follow {first.id}, which {how}.")
         proposal.step.job_id, proposal.step.delay = job.then.id, None
         tx.save(proposal, job.then.model_copy(update={"due": tx.state.now}))
 
     work.commit(steps)
+
+
+def _goes_ahead(proposal: StoredProposal, first: StoredProposal) -> bool:
+    """Whether a person retried it in the knowledge of how the one before it ended.
+
+    They know of the failure that stopped it, and of one that they have dealt with. They may not
+    know of a newer one: of several that are retried in a row, the first can fail again at once.
+    """
+    if not proposal.was_retried:
+        return False
+    known_since = proposal.ending if first.attention else proposal.approval
+    return first.ending.place < known_since.place
 
 
 @pack.job(Follow)
