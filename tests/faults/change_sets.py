@@ -64,6 +64,7 @@ class Team:
     def call(self, tool, arguments):
         """Again if the connections function was down, since nothing was proposed then."""
         while True:
+            self.run.sources.run(1)
             self.work()
             answer = self.run.agent(tool, **arguments)
             if answer.get("proposal_id"):
