@@ -7,6 +7,7 @@ import { History } from "./history.js";
 import { Insights } from "./insights.js";
 import { Limits } from "./limits.js";
 import { People } from "./people.js";
+import { Permits } from "./permits.js";
 import { Policy } from "./policy.js";
 import { Reads } from "./reads.js";
 import { Review } from "./review.js";
@@ -32,6 +33,7 @@ export const pages = [
     countIsCapped: (live) => live.waiting.more_attention,
   },
   { section: "Review", path: "history", title: "History", view: History },
+  { section: "Review", path: "permits", title: "Permits", view: Permits },
   { section: "Insights", path: "insights", title: "Overview", view: Insights },
   { section: "Insights", path: "audit", title: "Audit log", view: Audit },
   { section: "Insights", path: "reads", title: "Reads", view: Reads },

@@ -136,6 +136,8 @@ function ReadBack({ form }) {
 
   const { rules, approved_anyway: approving } = answer;
   const nameAt = (place) => `“${rules[place].rule?.name ?? place + 1}”`;
+  // A rule that has not been narrowed yet hides all the others, which is no mistake so far.
+  const isBlank = Object.keys(form.rule).length === 1 && !when.conditions.length;
   const addsMore = rules.length > outline.rules.length + 1;
   const below = answer.index + 1 < rules.length && `above ${nameAt(answer.index + 1)}`;
   return frame([
@@ -149,7 +151,7 @@ function ReadBack({ form }) {
       ),
     approving.length > 0 &&
       html`<p class="notice warn">Other calls are still approved, by ${approving.map(nameAt).join(" and ")}.</p>`,
-    answer.problem && html`<p class="notice bad">${problemIn(answer)}</p>`,
+    answer.problem && !isBlank && html`<p class="notice bad">${problemIn(answer)}</p>`,
     html`<small>
       ${index === undefined && `It becomes rule ${answer.index + 1}${below ? `, ${below}` : ""}. `}
       ${tested.fresh && tested.answer && verdictOn(tested.answer)}

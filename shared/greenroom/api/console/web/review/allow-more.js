@@ -9,6 +9,7 @@ import { plain } from "../forms/draft.js";
 import { useAnswer, whyNoAnswer } from "../parts/answer.js";
 import { select } from "../parts/blocks.js";
 import { openDialog } from "../parts/dialog.js";
+import { toast } from "../parts/toast.js";
 import { runOrConfirm } from "./dialogs.js";
 
 const MINUTES = {
@@ -66,11 +67,21 @@ export function AllowMore({ proposal, verdicts, queue, bulk, ready }) {
 
   // A permit is only for new calls. These are approved like any that are ticked, warnings included.
   function approveCovered(covers) {
-    const entries = covers.map((each) => ({ ...proposal, ...queue.get(each.id), ...each }));
+    const waiting = covers.filter(({ id }) => queue.get(id)?.gone === false);
+    const entries = waiting.map(({ id, digest }) => ({ ...queue.get(id), digest }));
+    if (!entries.length) return;
     bulk.ask("approve", entries, {
       choicesOf: () => undefined,
       each: (decided) => queue.noteOpened(decided),
-      after: () => {},
+      // On a phone, the list and its report are not on screen.
+      after() {
+        const { done, total } = bulk.reports[0];
+        const rest = done < total ? " The list says why the others were skipped." : "";
+        toast(
+          `Approved ${done} of ${count(total, "other proposal")}.${rest}`,
+          rest ? "bad" : "good",
+        );
+      },
     });
   }
 
@@ -86,6 +97,8 @@ export function AllowMore({ proposal, verdicts, queue, bulk, ready }) {
     openDialog({
       ...approval,
       wide: true,
+      // On a phone, its button lies where the one that opens it was.
+      deliberate: true,
       body: () => html`<${Body} workspace=${workspace} proposal=${proposal} terms=${terms} />`,
       submit: () => runOrConfirm({ ...approval, plan: proposal, run }),
     });
