@@ -46,7 +46,7 @@ def path_within(path: str, folder: str) -> bool:
 
 def _steps(path: str) -> list[str]:
     """An absolute path begins with an empty step, so it is never within a relative folder."""
-    plain = posixpath.normpath(re.sub("/+", "/", path))
+    plain = posixpath.normpath(path).replace("//", "/")
     return [] if plain == "." else plain.rstrip("/").split("/")
 
 
@@ -109,6 +109,15 @@ class Evaluation(TreeInterpreter):
             raise TooCostly
         return _VISITS[node["type"]](self, node, *args)
 
+    def visit_subexpression(self, node: Any, value: Any) -> Any:
+        """Most of a condition is paths such as `a.b`, which need no visit for each name."""
+        for child in node["children"]:
+            if child["type"] != "field":
+                value = self.visit(child, value)
+            else:
+                value = value.get(child["value"]) if isinstance(value, dict) else None
+        return value
+
     def visit_comparator(self, node: Any, value: Any) -> Any:
         operands = [self._operand(child, value) for child in node["children"]]
         known = [{"type": "literal", "value": each} for each in operands]
@@ -128,13 +137,17 @@ class Evaluation(TreeInterpreter):
         return _FUNCTIONS.call_function(name, given)
 
     def _operand(self, node: Node, value: Any, *, deep: bool = True) -> Any:
+        if node["type"] == "literal":
+            return node["value"]
         found = self.visit(node, value)
+        if not isinstance(found, (str, list, dict)):
+            return found
         waiting = [found]
         while waiting:
             each = waiting.pop()
             if isinstance(each, str):
                 self._spend(len(each) // _CHARACTERS_A_STEP)
-                self.met_parent_step |= node["type"] != "literal" and has_parent_step(each)
+                self.met_parent_step |= has_parent_step(each)
             elif deep and isinstance(each, list | dict):
                 self._spend(len(each))
                 waiting += [*each, *each.values()] if isinstance(each, dict) else each
