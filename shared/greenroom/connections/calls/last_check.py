@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from greenroom.connections.binding import Binding
 from greenroom.connections.calls import plans
+from greenroom.connections.calls.undo_parts import EarlierParts
 from greenroom.connections.jobs import Send
 from greenroom.connections.previews import stacking
 from greenroom.connections.previews.prediction import predict
@@ -35,7 +36,7 @@ def check(state: Context, tool: Binding, job: Send, read: Read | None, seen: Rep
         reading = reading_of(tool, job.arguments, read, seen)
     except Unreadable as error:
         raise _unreadable(job, read, seen, error) from None
-    reading = _as_previewed(state, proposal, reading) if proposal else reading
+    reading = _as_previewed(state, proposal, tool, read, reading) if proposal else reading
     if predict(tool, job.arguments, read, reading).basis != job.basis:
         raise Failed("stale", _STALE)
 
@@ -77,9 +78,12 @@ def _was_checked_first(state: Context, proposal: StoredProposal) -> bool:
     return card.get("preview_kind") == "context" and not card["changes"]
 
 
-def _as_previewed(state: Context, proposal: StoredProposal, reading: Reading) -> Reading:
+def _as_previewed(
+    state: Context, proposal: StoredProposal, tool: Binding, read: Read, reading: Reading
+) -> Reading:
     if proposal.step.at:
-        earlier = done_beneath(proposal, proposal.step.at)
+        earlier = EarlierParts(state, proposal.payload.arguments).done(tool, read)
+        earlier += done_beneath(proposal, proposal.step.at)
     else:
         earlier = plans.done(groups.beneath(state, proposal.payload.card.snapshot))
     return stacking.without_side_effects(reading, earlier)

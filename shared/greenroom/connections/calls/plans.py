@@ -105,7 +105,7 @@ def _plan(tool: Binding, state: Context, arguments: Json, data: Json, snapshot: 
     return Plan(
         summary=summary(tool, arguments),
         preview=data,
-        snapshot=snapshot,
+        snapshot=snapshot.model_copy(update={"connection_id": tool.connection.id}),
         basis=[send.connection_id, send.pinned],
         held_because=why_held(data),
         finish=send,

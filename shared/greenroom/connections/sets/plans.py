@@ -17,7 +17,7 @@ from greenroom.connections.sets.steps import Step, about_step, steps_to_send
 from greenroom.gate.context import Context
 from greenroom.gate.jobs.final_check import Failed, Later, NotDelivered
 from greenroom.gate.jobs.work import JobRun
-from greenroom.gate.model.change_sets import SetStep, listed
+from greenroom.gate.model.change_sets import UNDO, SetStep, listed
 from greenroom.gate.model.plans import Plan, Snapshot, StepCard
 from greenroom.gate.model.proposal import Failure, Preview
 from greenroom.gate.model.stored import StoredProposal
@@ -28,11 +28,12 @@ from greenroom.upstream.messages import Json, Validate
 
 # What the cards of all the steps may take together.
 _CARD_BYTES = 600_000
+_WENT_STALE = "What this acts on has changed since the undo was proposed."
 _SOONEST, _LATEST = timedelta(seconds=2), timedelta(minutes=2)
 
 
-def plan(state: Context, arguments: Json) -> Plan:
-    title, steps = steps_to_send(state, arguments)
+def plan(state: Context, arguments: Json, *, is_undo: bool = False) -> Plan:
+    title, steps = steps_to_send(state, arguments, is_undo=is_undo)
     proposal = state.proposal
     earlier = plans.earlier_preview(proposal, arguments)
     if proposal and earlier and _holds(state, proposal, earlier, steps):
@@ -40,12 +41,18 @@ def plan(state: Context, arguments: Json) -> Plan:
     else:
         if proposal and not earlier:
             _check_edit(state, proposal, steps)
-        found = _previewed(state, steps)
+        found = _previewed(state, steps, arguments)
         cards = _cards(state, found, earlier)
+        if undo := arguments.get(UNDO):
+            _note_conflicts(proposal, found, cards, undo)
         data = net_change([each for each in found if not each.step.dropped_because], cards)
         # The arguments too, since a card that was cut does not show all of an edit.
         basis = digest([[(it.snapshot.basis, it.pinned) for it in cards], arguments])[:24]
         snapshot = Snapshot(kind=data["preview_kind"], basis=basis)
+        if undo:
+            data["cannot_undo"] = undo["cannot_undo"]
+        if undo and undo["follows"]:
+            snapshot.on_top_of, snapshot.needs_them = {undo["follows"]: ""}, True
     held = ((it.number, plans.why_held(cards[it.number - 1].proposal_data)) for it in steps)
     return Plan(
         summary=title,
@@ -62,7 +69,7 @@ def recheck(state: Context, proposal: StoredProposal) -> Json | None:
     snapshot = proposal.payload.card.snapshot
     if not (snapshot and not snapshot.outdated and (steps := _still_to_send(state, proposal))):
         return None
-    stale = _stale(proposal, previewed(state, steps, proposal))
+    stale = _stale(proposal, previewed(state, steps, proposal.payload.arguments, proposal))
     return {"stale_steps": stale} if stale else None
 
 
@@ -79,7 +86,7 @@ def check_steps(work: JobRun) -> None:
         if connection.kind == "runner" and (offline := relay.offline_since(state, connection)):
             waited = state.now - proposal.approval.at
             raise Later(state.now + min(max(waited / 10, _SOONEST), _LATEST), reason=offline)
-    found = previewed(state, steps, proposal)
+    found = previewed(state, steps, proposal.payload.arguments, proposal)
     if stale := _stale(proposal, found):
         why = f"What the system holds for {listed(stale)} has changed since this was approved."
         raise Failed(Failure.STALE, f"Not sent. {why}")
@@ -159,7 +166,7 @@ def _check_edit(state: Context, proposal: StoredProposal, steps: list[Step]) -> 
         raise Refusal("conflict", f"Nothing ran. {plans.CHANGED}", proposal_id=proposal.id)
 
 
-def _previewed(state: Context, steps: list[Step]) -> list[Previewed]:
+def _previewed(state: Context, steps: list[Step], arguments: Json) -> list[Previewed]:
     """No step is read for until every step's arguments have passed."""
 
     def request(step: Step) -> Validate:
@@ -171,7 +178,20 @@ def _previewed(state: Context, steps: list[Step]) -> list[Previewed]:
     for step, (tool, asked) in zip(steps, requests, strict=True):
         if (checked := tool.ask(state, asked)).outcome != "delivered":
             raise about_step(step.number, tool.refusal(state, checked))
-    return previewed(state, steps)
+    return previewed(state, steps, arguments)
+
+
+def _note_conflicts(
+    proposal: StoredProposal | None, found: list[Previewed], cards: list[StepCard], undo: Json
+) -> None:
+    """An undo's step says whose work it would lose, also once a reviewer has put it back in."""
+    links = proposal.reverses if proposal else None
+    for number in (each.step.number for each in found):
+        card, went_stale = cards[number - 1], links and links[number - 1].went_stale
+        if conflict := _WENT_STALE if went_stale else undo["conflicts"].get(str(number)):
+            card.proposal_data["conflict"] = conflict
+        if note := undo["notes"].get(str(number)):
+            card.proposal_data["notes"] = [*card.proposal_data.get("notes", ()), note]
 
 
 def _cards(state: Context, found: list[Previewed], earlier: Preview | None) -> list[StepCard]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from greenroom.connections.binding import ask_together
 from greenroom.connections.calls.last_check import ON_TOP_OF_STEPS, done_beneath
+from greenroom.connections.calls.undo_parts import EarlierParts
 from greenroom.connections.previews import stacking
 from greenroom.connections.previews.present import (
     Present,
@@ -65,7 +66,7 @@ class Previewed:
 
 
 def previewed(
-    state: Context, steps: list[Step], progress: StoredProposal | None = None
+    state: Context, steps: list[Step], arguments: Json, progress: StoredProposal | None = None
 ) -> list[Previewed]:
     """With `progress`, as they were previewed on top of that proposal's steps that have run."""
     reads = {step.number: read for step in steps if (read := _read(step))}
@@ -74,11 +75,12 @@ def previewed(
         state, [(it.tool, reads[it.number].call) for it in _restless(state, steps)], turn=2
     )
     found: list[Previewed] = []
+    parts = EarlierParts(state, arguments)
     for step in steps:
         # A step that is left out is shown as it would be if it were put back.
         earlier = [each for each in found if not each.step.dropped_because]
         if read := reads.get(step.number):
-            found.append(_after(state, step, read, earlier, progress))
+            found.append(_after(state, step, read, earlier, progress, parts))
         else:
             targets = {each.step for each in step.references} if step.tool.reader else ()
             found.append(Previewed(step, follows=sorted(targets)))
@@ -106,6 +108,7 @@ def _after(
     read: Read,
     earlier: list[Previewed],
     progress: StoredProposal | None,
+    parts: EarlierParts,
 ) -> Previewed:
     tool, shown, thing = step.tool, step.shown, stacking.thing_of(step.tool, read)
     beneath = [it for it in earlier if it.is_exact and _thing(it) == thing]
@@ -125,8 +128,10 @@ def _after(
     if beneath and (last := beneath[-1]).now:
         reading = stacking.applied(last.step.tool, last.step.shown, *last.now[1:])
         now = now.on(tool, shown, reading)
-    elif progress and (done := done_beneath(progress, step.number)):
-        now = now.on(tool, shown, stacking.without_side_effects(now.reading, done))
+    else:
+        done = done_beneath(progress, step.number) if progress else []
+        reading = parts.after(tool, read, stacking.without_side_effects(now.reading, done))
+        now = now if reading is now.reading else now.on(tool, shown, reading)
     prediction = now.prediction
     # What is drawn is checked again before the send, so an earlier step cannot make it untrue.
     # But a check of the whole thing would fail if one had touched it at all.

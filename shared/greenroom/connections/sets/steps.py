@@ -9,7 +9,15 @@ from greenroom.connections.binding import Binding
 from greenroom.connections.calls import plans
 from greenroom.gate.authorize import authorize, unknown_tool
 from greenroom.gate.context import Context
-from greenroom.gate.model.change_sets import DROP, EDIT, MOST_STEPS, listed, resolved, written_in
+from greenroom.gate.model.change_sets import (
+    DROP,
+    EDIT,
+    MOST_STEPS,
+    UNDO,
+    listed,
+    resolved,
+    written_in,
+)
 from greenroom.gate.policy.expressions import parse
 from greenroom.gate.values.arguments import BODY_BYTES, SET_BYTES, Input, validate
 from greenroom.gate.values.canonical import canonical
@@ -52,11 +60,14 @@ class Step(NamedTuple):
         return arguments
 
 
-def steps_to_send(state: Context, arguments: Json) -> tuple[str, list[Step]]:
+def steps_to_send(
+    state: Context, arguments: Json, *, is_undo: bool = False
+) -> tuple[str, list[Step]]:
     """The title, and every step that has not happened. A bad one refuses the whole."""
     is_new = state.proposal is None and state.caller.role == "agent"
     theirs = {name: arguments[name] for name in (DROP, EDIT) if name in arguments and not is_new}
-    wanted = _validated({name: it for name, it in arguments.items() if name not in theirs})
+    own = {*theirs, UNDO} if is_undo or (state.proposal and state.proposal.reverses) else theirs
+    wanted = _validated({name: it for name, it in arguments.items() if name not in own})
     review = validate(Reviewed, theirs)
     numbers = range(1, len(wanted.steps) + 1)
     if strays := sorted({*map(str, review.drop), *review.edit} - {*map(str, numbers)}):

@@ -2,16 +2,18 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
 from greenroom.base.errors import Refusal
 from greenroom.connections.calls.tools import Untouched
 from greenroom.connections.jobs import CheckSteps
-from greenroom.gate.context import ChangeSetTool, Context
+from greenroom.gate.context import ChangeSetTool, Context, Store
 from greenroom.gate.model.change_sets import DROP, EDIT, MOST_STEPS, NOT_YET_READ, SetStep
 from greenroom.gate.model.plans import PROPOSE_CHANGES, Job, Plan
 from greenroom.gate.model.stored import StoredProposal
+from greenroom.gate.storage.principal import Principal
 from greenroom.gate.tools.declarations import Pack
 from greenroom.gate.values.arguments import SET_BYTES, parse_json
 from greenroom.gate.values.schemas import Schema
@@ -97,6 +99,18 @@ class ProposeChanges(ChangeSetTool):
         from greenroom.connections.sets import plans
 
         return plans.send(state, proposal, step)
+
+    def undo(self, store: Store, caller: Principal, proposal_id: str) -> Json:
+        from greenroom.connections.sets import undo
+
+        return undo.undo(store, caller, self, proposal_id)
+
+    def undo_token(
+        self, store: Store, caller: Principal, token_id: str, since: datetime, *, dry_run: bool
+    ) -> Json:
+        from greenroom.connections.sets import undo
+
+        return undo.undo_token(store, caller, self, token_id, since, dry_run=dry_run)
 
 
 def _plan(state: Context, arguments: Untouched) -> Plan:

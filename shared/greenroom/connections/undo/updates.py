@@ -84,12 +84,13 @@ def _setting(write: Write, arguments: Json, path: Path, value: Any) -> Json:
         raise Irreversible(f"No argument sets {name} as it is read.")
     operation = tool.definition.operation
     merges = operation is not None and "merge-patch" in (operation.body or "")
-    if value is MISSING and merges:
+    schema = schema_at(tool.definition, place)
+    if value is MISSING and merges and accepts(schema, None):
         value = None
     elif value is MISSING:
         if intent_of(tool, arguments).action != "replaces":
             raise Irreversible(f"There was no {name} before, and this tool cannot remove one.")
-    elif (value is None and merges) or not accepts(schema_at(tool.definition, place), value):
+    elif (value is None and merges) or not accepts(schema, value):
         raise Irreversible(f"This tool does not take the old value of {name}.")
     changed: Json = replaced(arguments, place, value)
     return changed

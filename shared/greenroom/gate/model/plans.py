@@ -66,6 +66,8 @@ class Snapshot(Model):
     basis: str | None = None
     # Set when the state has changed since, or an earlier release read it.
     outdated: bool = False
+    # The id of the connection, which one that is added again under its name does not have.
+    connection_id: str | None = None
     # If it is exact, a digest that is the same for every write to the same thing.
     thing: str | None = None
     # The token's earlier proposals that it was previewed on top of, oldest first, each with the

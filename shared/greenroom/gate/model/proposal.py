@@ -18,7 +18,7 @@ Status = Literal["pending", Decision, "executed", "failed", "expired"]
 # The lists of proposals: one for each status, and three more.
 Shelf = Literal[Status, "all", "attention", "unfinished"]
 StepStatus = Literal["waiting", "executed", "failed", "dropped"]
-Way = Literal["cancel", "retry", "reopen", "resolve", "dismiss"]
+Way = Literal["cancel", "retry", "reopen", "resolve", "dismiss", "undo"]
 
 APPROVALS = ("approved", "edited", "auto_approved")
 ENDINGS = ("executed", "failed", "rejected", "expired")
@@ -227,6 +227,12 @@ class Proposal(History):
     as_predicted: bool | None = None
     error: Failure | None = None
     delay: Delay | None = None
+    # Of a connected write or a change set, as its card says.
+    undoable: bool | None = Field(None, exclude_if=lambda known: known is None)
+    # Of an undo, the proposals that it takes back.
+    undoes: list[str] | None = Field(None, exclude_if=lambda ids: not ids)
+    # The latest undo that is open, or that has reversed some of it.
+    undone_by: str | None = None
     # What a person can do about it now that it is decided.
     ways_forward: list[Way] = Field(default_factory=list)
     decided_at: datetime | None = None

@@ -14,6 +14,7 @@ from greenroom.gate.model.change_sets import SetStep, steps_of, undo_of
 from greenroom.gate.model.plans import PROPOSE_CHANGES
 from greenroom.gate.model.proposal import (
     APPROVALS,
+    ENDINGS,
     FIXED_REASONS,
     OVERDUE,
     POLICY,
@@ -91,6 +92,15 @@ class EarlierRead(Model):
     seconds_before: int
 
 
+class Reversed(Model):
+    """The write that one step of an undo takes back."""
+
+    proposal_id: str
+    step: int
+    # Whether its thing changed after the undo was proposed.
+    went_stale: bool | None = None
+
+
 class StoredProposal(History, Record):
     """Ids sort by the time they were made."""
 
@@ -108,6 +118,10 @@ class StoredProposal(History, Record):
     # The proposals of its group that came before it, and those that were approved to follow it.
     earlier: list[str] | None = None
     followers: list[str] | None = None
+    # Of an undo, what each of its steps takes back.
+    reverses: list[Reversed] | None = None
+    # By the number of a step, the undo that has reversed it or is open to do so.
+    undos: dict[str, str] | None = None
     # What its token had read, as far back as a card or a rule looked. None if not recorded.
     reads: list[EarlierRead] | None = None
 
@@ -154,6 +168,15 @@ class StoredProposal(History, Record):
     @property
     def in_doubt(self) -> bool:
         return self.stage == "in doubt"
+
+    @property
+    def has_ended(self) -> bool:
+        """Whether all that it has done is known."""
+        return self.status in ENDINGS and not self.in_doubt
+
+    @property
+    def undone_by(self) -> str | None:
+        return max(self.undos.values()) if self.undos else None
 
     @property
     def is_erased(self) -> bool:
@@ -208,7 +231,10 @@ class StoredProposal(History, Record):
             "as_predicted": observed and observed.as_predicted,
             "approvals": review.approvals(),
             "approvals_needed": 0 if review.decided_by == POLICY else needed,
-            "ways_forward": self._ways_forward(),
+            "undoable": self.payload.card.proposal_data.get("undoable"),
+            "undoes": [*dict.fromkeys(each.proposal_id for each in self.reverses or ())] or None,
+            "undone_by": self.undone_by,
+            "ways_forward": [*self._ways_forward(), *["undo"] * self._can_be_undone()],
             "attempt": self.attempts(),
             "recently_read": [
                 tool for tool, ago in self.read_ages.items() if ago <= READS_SHOWN.total_seconds()
@@ -314,6 +340,13 @@ class StoredProposal(History, Record):
     def _with_step(self, **changes: object) -> Self:
         return self.model_copy(update={"steps": [self.step.model_copy(update=changes)]})
 
+    def _can_be_undone(self) -> bool:
+        card = self.payload.card
+        cards = {each.number: card.steps[each.number - 1] for each in self.payload.outcomes}
+        done = cards if self.is_set or self.status != "executed" else {1: card}
+        left = (it for number, it in done.items() if str(number) not in (self.undos or {}))
+        return self.has_ended and any(each.proposal_data.get("undoable") is True for each in left)
+
     def _ways_forward(self) -> list[Way]:
         if self.status in APPROVALS:
             return ["cancel"]
@@ -324,7 +357,8 @@ class StoredProposal(History, Record):
         ways: list[Way] = ["reopen" if self.stage == "stale" else "retry"]
         if self.stage == "stopped set":
             ways.append("reopen")  # That is how its failed step can be edited or dropped.
-        if self.is_erased or holds_erased(self.payload.approved_arguments):
+        # Its later steps would build on ones that have been taken back.
+        if self.undos or self.is_erased or holds_erased(self.payload.approved_arguments):
             ways = []
         return [*ways, "dismiss"] if self.attention else ways
 

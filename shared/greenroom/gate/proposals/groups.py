@@ -95,6 +95,8 @@ def needed_first(state: Context, proposal: StoredProposal) -> StoredProposal | N
 def why_blocked(state: Context, proposal: StoredProposal) -> str | None:
     if (first := needed_first(state, proposal)) is None or first.status != "pending":
         return None
+    if proposal.reverses:
+        return f"It is a later part of an undo. Decide {first.id} first, or approve them together."
     return (
         f"It is previewed on top of the agent's earlier write to the same thing, {first.id}. "
         "Decide that one first, or approve the two together."

@@ -193,6 +193,10 @@ class Transaction:
         self.save(proposal)
         bookkeeping.move_listings(state, before, proposal)
         bookkeeping.time_erasure(state, proposal)
+        if proposal.reverses:
+            from greenroom.gate.proposals import undos  # An agent's call never loads it.
+
+            undos.follow(state, self.audit, before, proposal)
         if before and (before.status, before.step.error) == (proposal.status, proposal.step.error):
             return
         if proposal.status in ENDINGS:
@@ -211,7 +215,7 @@ class Transaction:
         if before is None or before.status == "pending":
             metrics.count(self.unit, proposal, new=before is None)
             bookkeeping.time_expiry(state, proposal, new=before is None)
-            if tool or missing:
+            if (tool or missing) and not proposal.reverses:
                 bookkeeping.update_evidence(state, self.audit, proposal)
         if tool and tool.follow:
             self.apply(tool.follow(state, proposal.unmasked()))

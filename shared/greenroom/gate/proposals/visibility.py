@@ -45,7 +45,8 @@ def of_proposal(state: Context, proposal: Proposal) -> Proposal:
     if data.get("withheld"):
         # A budget's explanation can quote a number from the withheld read.
         seen["held_because"] = proposal.held_because and _HELD
-        seen |= dict.fromkeys(("observed", "as_predicted"))
+        seen |= dict.fromkeys(("observed", "as_predicted", "undoable"))
+        seen["ways_forward"] = [each for each in proposal.ways_forward if each != "undo"]
     return proposal.model_copy(update=seen)
 
 

@@ -12,7 +12,7 @@ from greenroom.gate.model.plans import Move, Repeat
 from greenroom.gate.model.proposal import Failure, History, Proposal, Way
 from greenroom.gate.model.steps import Card
 from greenroom.gate.model.stored import StoredProposal
-from greenroom.gate.proposals import lists, quorum, replans, rulings
+from greenroom.gate.proposals import lists, quorum, replans, rulings, undos
 from greenroom.gate.proposals.idempotency import basis_of
 from greenroom.gate.proposals.replans import Replan
 from greenroom.gate.proposals.transaction import Transaction, execute
@@ -88,6 +88,7 @@ def retry(
     def step(tx: Transaction, proposal: StoredProposal, said: str) -> Outcome | None:
         if why := replans.why_dead(tx.state, proposal):
             raise _cannot("retried", proposal, why)
+        undos.check_retry(tx.state, proposal)
         failed = tx.state.get(FailedJob.key(proposal_id=proposal.id))
         job = failed.job if failed else None
         if proposal.step.undone is False:
@@ -105,6 +106,8 @@ def reopen(store: Store, caller: Principal, proposal_id: str, note: str | None) 
         proposal.expires_at, payload = state.now + lifetime, proposal.payload
         if why := replans.why_dead(state, proposal):
             raise _cannot("reviewed again", proposal, why)
+        if stale := undos.stale_steps(state, proposal):
+            undos.leave_out(proposal, stale)
         for card in (payload.card, payload.original):
             if card and card.snapshot:
                 card.snapshot.outdated = True
@@ -132,6 +135,9 @@ def _take(
         if way not in (ways := proposal.as_of(state.now).ways_forward):
             status = proposal.step.error.code if proposal.step.error else proposal.status
             instead = f" You can {' or '.join(ways)} it." if ways else ""
+            if proposal.undos and way in ("retry", "reopen"):
+                message = f"This cannot go on, since it has an undo, {proposal.undone_by}."
+                raise Refusal("conflict", message + instead, proposal_id=proposal.id)
             message = f"{_ONLY[way]}, and this one is {status.replace('_', ' ')}.{instead}"
             details = {"status": proposal.status}
             raise Refusal("conflict", message, proposal_id=proposal.id, details=details)

@@ -89,6 +89,9 @@ def approve(
             return _show_edit(tx, proposal)
         if shown is None and edited and proposal.is_set and (new := _offer(tx, proposal, chosen)):
             return new
+        if proposal.reverses and not chosen.writes(state, proposal):
+            message = "Every step of this undo is a conflict. Put one back in, or reject it."
+            raise Refusal("conflict", f"Nothing ran. {message}", proposal_id=proposal.id)
         _adopt(proposal, proposed, chosen)
         if not after and (why := groups.why_blocked(state, proposal)):
             raise Refusal("conflict", f"Nothing ran. {why}", proposal_id=proposal.id)
