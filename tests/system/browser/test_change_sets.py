@@ -68,7 +68,7 @@ def test_neither_a_hasty_key_nor_a_bulk_approval_runs_a_step_that_was_dropped(te
     with owner.holding("**/preview"):
         owner.button("Drop step 2").click()
         owner.press("a")
-    owner.sees("This is your version")
+    owner.sees("Your version")
     owner.field("Select all on this page").check()
     owner.click("Approve 1")
     owner.submit("Yes, approve")
@@ -115,7 +115,9 @@ def test_a_group_is_approved_in_order_and_what_a_failure_stopped_is_continued(te
     team.app.gate.call(other, *move(9))
     ids += propose_each(team, move(3), move(4))
     owner = open_on(visit, team, ids[1])
-    owner.sees("This is previewed on top of an earlier proposal")
+    owner.sees("Decide that one first")
+    link = owner.page.get_by_role("link", name="an earlier proposal")
+    expect(link).to_have_attribute("href", f"#/{team.id}/review/{ids[0]}")
     expect(owner.page.locator(".queue li").last).to_contain_text("Another agent")
 
     owner.field("5 sent together by Sample agent").check()

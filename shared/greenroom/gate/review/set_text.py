@@ -32,7 +32,8 @@ def sections(card: Json, steps: Sequence[Json], *, full: bool = False) -> Iterat
     things = card.get("things", ())
     for thing in things:
         yield Section("Net change", visible(_thing(thing)))
-    alone = {it["steps"][0] for it in things if len(it["steps"]) == 1 and it["changes"]}
+    whole = (it for it in things if it["changes"] and "not_shown" not in it)
+    alone = {it["steps"][0] for it in whole if len(it["steps"]) == 1}
     for step in steps:
         skipped = () if full else ("Read with", *["Changes"] * (step["number"] in alone))
         yield Section("Steps", visible(_step(step, skipped)))
@@ -63,6 +64,8 @@ def _thing(thing: Json) -> str:
     rows = card_text.changes(thing["changes"])
     if thing["preview_kind"] != "exact":
         rows += "\nIt may make other changes too." if rows else "Not predicted. See the step."
+    if "not_shown" in thing:
+        rows += "\nNot all of this is shown. See the steps."
     title = f"{one_line(thing['label'])} ({listed(thing['steps'])})"
     return f"{title}\n{indent(rows or 'Nothing changes in the end.', '  ')}"
 

@@ -167,7 +167,7 @@ class _Preview:
             text = "\n".join(each.text for each in alike)
             lines = self._labelled(heading, text) if text else [_line(_text(heading))]
             self.blocks.append(_lines(*lines))
-        cards = [card, *(step["proposal_data"] for step in steps)]
+        cards = [card, *card.get("things", ()), *(step["proposal_data"] for step in steps)]
         self.cut |= any("not_shown" in each for each in cards)
 
     def _labelled(self, label: str, value: Any) -> tuple[Block, Block]:

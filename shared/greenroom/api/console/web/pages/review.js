@@ -121,7 +121,7 @@ export function Review(props) {
       return html`<p class="muted">Your role can read proposals, but not decide them.</p>`;
     if (open)
       return html`<${DraftNotice} proposal=${proposal} drafts=${verdicts.drafts} />
-        <${Undoable} card=${proposal.proposal_data} />
+        <${Undoable} plan=${proposal} />
         <${VerdictButtons} offered=${many || keysSettled ? offered : {}} keys=${!many} edits=${!isSet(proposal)} />
         <${AllowMore} ...${{ proposal, verdicts, queue, bulk }} ready=${(many || keysSettled) && offered.a} />
         ${HINTS}`;

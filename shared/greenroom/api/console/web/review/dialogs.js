@@ -52,7 +52,7 @@ export function confirmPlan(options) {
     body: () => html`
       ${warning && html`<p class="notice warn">${warning}</p>`}
       <p><b>${plan.summary}</b></p>
-      <${Undoable} card=${plan.proposal_data} />
+      <${Undoable} plan=${plan} />
       ${isSet(plan) ? html`<${SetCard} plan=${plan} />` : planned(plan.proposal_data)}
       ${edits.length > 0 && html`<h3>Your edits</h3>${beforeAndAfter(edits)}`}`,
     submit: () => runOrConfirm({ ...options, plan }),

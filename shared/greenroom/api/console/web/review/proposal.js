@@ -9,7 +9,7 @@ import { reviewOf } from "./extensions.js";
 import { MakeRule, Permitted, RecentlyRead } from "./policy-notes.js";
 import { useSecrets } from "./privacy.js";
 import { Approvals } from "./quorum.js";
-import { Related } from "./related.js";
+import { linked, Related } from "./related.js";
 import { hasBegun, isSet, Progress, SetCard } from "./set-card.js";
 import { Afterwards, earlierLines, isConnected, planned } from "./write-card.js";
 
@@ -59,7 +59,7 @@ export function Proposal({ workspace, proposal: masked, choosing, stepButtons, o
   const [proposal, secrets] = useSecrets(workspace, masked);
   return html`
     <${Heading} proposal=${proposal} />
-    <${Notices} proposal=${proposal} />
+    <${Notices} workspace=${workspace} proposal=${proposal} />
     <${Retried} proposal=${proposal} />
     ${secrets}
     <${Approvals} workspace=${workspace} proposal=${proposal} />
@@ -137,7 +137,7 @@ function Heading({ proposal }) {
 }
 
 /** What stands in its way, or went wrong. */
-export function Notices({ proposal }) {
+export function Notices({ workspace, proposal }) {
   const { status, error, delay, blocked, held_because, outdated, reason } = proposal;
   const { warning, note } = proposal.proposal_data;
   const pending = status === "pending";
@@ -147,12 +147,12 @@ export function Notices({ proposal }) {
     : `It expired and did not run. ${reason}`;
   const next = delay?.until ? ` The next try is at ${moment(delay.until)}.` : "";
   return [
-    notice("bad", error?.error),
+    notice("bad", error?.code === "stopped" ? linked(workspace, error.error) : error?.error),
     status !== "executed" && notice("warn", proposal.possibly_done),
     notice("warn", unconfirmed(proposal)),
     notice("warn", delay && `${delay.reason}${next}`),
     notice("warn", status === "expired" && !error && ending),
-    pending && notice("bad", blocked && `It cannot be approved now. ${blocked}`),
+    pending && notice("bad", blocked && linked(workspace, `It cannot be approved now. ${blocked}`)),
     pending &&
       notice("warn", outdated && "The preview has changed. This is what approving does now."),
     pending && notice("warn", typeof warning === "string" && warning),
@@ -204,5 +204,7 @@ function Timeline({ proposal }) {
       <small>${moment(row.at)}${wait}</small>
     </li>`;
   }
-  return html`<h3>Timeline</h3><ol class="timeline">${proposal.decisions.map(step)}</ol>`;
+  // Each step of a set says for itself that it happened.
+  const rows = proposal.decisions.filter((row) => row.transition !== "step_executed");
+  return html`<h3>Timeline</h3><ol class="timeline">${rows.map(step)}</ol>`;
 }

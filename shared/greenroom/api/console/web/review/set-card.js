@@ -66,7 +66,8 @@ export function SetCard({ plan, sent, stepButtons }) {
   const thing = (each) =>
     html`<${Thing} key=${each.steps[0]} thing=${each} first=${byNumber.get(each.steps[0])} />`;
   const step = (each) =>
-    html`<${Step} key=${each.number} step=${each} sent=${sent} buttons=${stepButtons?.(each)} />`;
+    html`<${Step} key=${each.number} step=${each} sent=${sent} present=${each.error && plan.present}
+      buttons=${stepButtons?.(each)} />`;
   const notUndone = ({ summary, reason }) => html`<li><b>${summary}</b> ${reason}</li>`;
   return html`
     ${warnings(plan)}
@@ -123,6 +124,7 @@ function Thing({ thing, first }) {
       ${kind !== "exact" && badge(tone, name)}
       <small>${connection} · ${named(steps)}</small>
     </header>
+    ${thing.not_shown && html`<p class="notice warn">Not all of this is shown. Open its steps below.</p>`}
     ${changes.length > 0 && changeList(changes)}
     ${!changes.length && !unknown && html`<p class="muted">Nothing changes in the end.</p>`}
     ${unknown && card.not_yet_read && html`<p class="muted">${card.not_yet_read}</p>`}
@@ -145,7 +147,7 @@ function alsoSent({ summary, proposal_data: { changes, preview_kind, sent = [], 
 }
 
 /** `changed` marks a step whose preview is new, after a drop or an edit. */
-function Step({ step, sent, buttons }) {
+function Step({ step, sent, present, buttons }) {
   const { number, summary, status, error, changed, proposal_data: card } = step;
   const dropped = status === "dropped";
   const [toggled, setToggled] = useState(null);
@@ -160,18 +162,20 @@ function Step({ step, sent, buttons }) {
       <button type="button" class="fold" aria-expanded=${open} onClick=${() => setToggled(!open)}>
         <i>${number}</i> <span>${summary}</span>
       </button>
-      ${changed && badge("edited", "Changed")}
-      ${step.as_predicted === false && badge("failed", "Not as predicted")}
-      ${card.conflict && badge("pending", "Conflict")}
-      ${(sent || status !== "waiting") && badge(tone, outcome)}
-      ${buttons}
+      <div class="row">
+        ${changed && badge("edited", "Changed")}
+        ${step.as_predicted === false && badge("failed", "Not as predicted")}
+        ${card.conflict && badge("pending", "Conflict")}
+        ${(sent || status !== "waiting") && badge(tone, outcome)}
+        ${buttons}
+      </div>
     </div>
     ${notice("bad", error?.error)}
     ${card.conflict ? notice("warn", card.conflict) : aside(step.dropped_because)}
     ${aside(uses.length > 0 && `Uses ${uses.join(", and ")}.`)}
     ${aside(!dropped && card.undoable === false && `Cannot be undone. ${card.undo_reason}`)}
     ${rest.length > 0 && valueList(rest)}
-    ${open && html`<${StepDetails} step=${step} sent=${sent} />`}
+    ${open && html`<${StepDetails} step=${{ ...step, present }} sent=${sent} />`}
   </li>`;
 }
 

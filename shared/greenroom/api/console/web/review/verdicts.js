@@ -238,7 +238,7 @@ export function DraftNotice({ proposal, drafts }) {
   if (!proposal.draft) return null;
   const others = proposal.approvals_needed > 1 && ` It needs ${needs(proposal)}, counted from now.`;
   return html`<p class="notice warn row draft" role="status">
-    <span>This is your version. It is saved when you approve.${others}</span>
+    <span>Your version, saved on approval.${others}</span>
     <button class="small" onClick=${() => drafts.discard(proposal.id)}>Discard</button>
   </p>`;
 }

@@ -79,7 +79,7 @@ function Request({ id, left, above, opened, verdicts }) {
   return html`<li class=${classes("request", !open && "gone")}>
     <small>${token_name} asks · ${timeLeft(drawn.current)}</small>
     <b>${summary}</b>
-    <${Notices} proposal=${drawn.current} />
+    <${Notices} workspace=${opened.workspace} proposal=${drawn.current} />
     <${Approvals} workspace=${opened.workspace} proposal=${drawn.current} />
     ${planned(proposal_data)}
     <div class="row">

@@ -90,7 +90,9 @@ export const isStopped = ({ error }) => error?.code === "stopped";
 function worded(proposal, each) {
   if (isStopped(proposal)) return { ...each, ...WHEN_STOPPED[each.way] };
   if (!isSet(proposal)) return each;
-  if (!each.fields?.happened) return { ...each, ...FOR_A_SET[each.way] };
+  const second = each.way === "reopen" && proposal.ways_forward.includes("retry");
+  if (!each.fields?.happened)
+    return { ...each, ...FOR_A_SET[each.way], ...(second && { style: null }) };
   return {
     ...each,
     about: "Check in the other system first. That step is recorded as done, and the rest are sent.",

@@ -91,8 +91,9 @@ export function kindOf({ preview_kind: kind, changes, creates, not_yet_read: lat
 /** Earlier steps will change it, so it must not pass for what this step acts on. */
 function stateBeforeTheSet(card) {
   const state = presentState(card);
+  const plus = card.on_top_of_steps && ", with only its predicted changes";
   return (
-    state && html`<details><summary>The state before the whole set</summary>${state}</details>`
+    state && html`<details><summary>The state before the set${plus}</summary>${state}</details>`
   );
 }
 
