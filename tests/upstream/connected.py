@@ -21,6 +21,8 @@ class Connected:
         self.function, self.target = function, Target(kind=kind, url=url, credential=credential)
         file = packed(description) if description else None
         self.found = function.send(Discover(target=self.target, description=file, only=only))
+        if description and self.found.url:
+            self.target = self.target.model_copy(update={"url": self.found.url})
         self.tools = {tool.name: tool for tool in self.found.tools}
 
     def read(self, name, arguments=None, **options):

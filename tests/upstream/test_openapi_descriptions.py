@@ -3,7 +3,8 @@ import re
 
 import pytest
 
-from greenroom.upstream.messages import Call, Discover, Target, packed
+from greenroom.upstream import messages
+from greenroom.upstream.messages import Call, Discover, KeepCredential, Reply, Target, packed
 from tests.upstream.connected import Connected, document, json_body
 
 ID = {"name": "id", "in": "path", "required": True, "schema": {"type": "integer"}}
@@ -64,7 +65,7 @@ def test_a_write_is_previewed_by_the_get_of_its_path_even_if_that_was_not_picked
 @pytest.mark.parametrize(
     ("operation", "reason"),
     [
-        ({"requestBody": {"content": {"image/png": {}}}}, "Its body is image/png, not JSON or a"),
+        ({"requestBody": {"content": {"picture": {}}}}, "Its body is picture, which is no media"),
         ({"parameters": [{"name": "s", "in": "cookie", "required": True}]}, "needs the cookie s"),
         ({"parameters": [{"name": "s", "in": "query", "style": "label"}]}, "has the style label"),
         ({"parameters": [{"$ref": "#/components/nothing"}]}, "which does not exist"),
@@ -104,6 +105,28 @@ def test_the_base_url_comes_from_servers_unless_one_is_given(function, api):
     assert "is served from" in own.tools["post_a"].unsupported
     assert given.tools["post_a"].unsupported is None
     assert Connected(function, own.found.url, described).tools == own.tools
+
+
+@pytest.mark.parametrize(
+    ("server", "given", "path"),
+    [
+        ("/api/v1", "", "/api/v1/a"),
+        ("/api/v1/", "/", "/api/v1/a"),
+        ("v1", "", "/v1/a"),
+        ("/api/v1", "?version=2", "/api/v1/a?version=2"),
+        ("/api/v1", "/api/v1", "/api/v1/a"),
+        ("/api/v1", "/staging", "/staging/a"),
+        ("/api/v1", "/.", "/a"),
+        ("/", "", "/a"),
+        ("https://example.com/api", "", "/a"),
+    ],
+)
+def test_a_bare_base_url_keeps_the_path_of_a_relative_server(function, api, server, given, path):
+    described = document({"/a": {"get": {}}}, servers=[{"url": server}])
+
+    Connected(function, api.url + given, described).read("get_a")
+
+    assert [each.path for each in api.received] == [path]
 
 
 def test_a_description_is_fetched_and_its_relative_server_is_beside_it(function, api):
@@ -147,10 +170,10 @@ LAUGHS = "openapi: 3.0.0\na0: &a0 [x]\n" + "".join(
 @pytest.mark.parametrize(
     ("content", "problem"),
     [
-        (b'{"swagger": "2.0"}', "is Swagger 2. Convert it first, as with `npx swagger2openapi"),
+        (b'{"swagger": "1.2"}', "is OpenAPI 1.2, and only 2.0, 3.0 and 3.1 can be read"),
         (b"<html>Sign in</html>", "is not OpenAPI"),
         (b" ", "is not OpenAPI"),
-        (b"openapi: 4.0.0", "is OpenAPI 4.0.0, and only 3.0 and 3.1 can be read"),
+        (b"openapi: 4.0.0", "is OpenAPI 4.0.0, and only 2.0, 3.0 and 3.1 can be read"),
         (b"openapi: 3.0.0\npaths: {a: [}", "is neither JSON nor YAML: did not find"),
         (b"\x89PNG\0", "is neither JSON nor YAML"),
         (b"[" * 100_000, "is nested too deeply"),
@@ -178,17 +201,49 @@ def test_a_description_without_a_server_asks_for_a_base_url(function):
 
 def test_too_many_operations_are_refused_with_their_tags_and_an_example_that_works(function, api):
     paths = {
-        f"/{tag}/{n}": {"get": {"operationId": f"{tag}/read-{n}", "tags": [tag]}}
-        for tag, count in (("repos", 201), ("issues", 30))
+        f"/{tag}/{n}": {"get": {"operationId": f"read-{tag}-{n}", "tags": [tag]}}
+        for tag, count in (("repos", 1501), ("issues", 30))
         for n in range(count)
     }
 
     problem = Connected(function, api.url, document(paths)).found.problem
 
     assert problem == (
-        "That is 231 tools, and a connection offers up to 200. "
-        "Pick some by name, as in --only 'issues*'. Its tags are repos (201), issues (30)."
+        "That is 1,531 tools, and a connection offers up to 1,500. Pick some by name or tag "
+        "with --only, as in 'issues'. Its tags are repos (1,501), issues (30)."
     )
-    assert len(Connected(function, api.url, document(paths), only=["issues*"]).tools) == 30
-    mistyped = Connected(function, api.url, document(paths), only=["issues*", "isues*"]).found
-    assert mistyped.problem.startswith("No tool matches isues*.")
+    assert len(Connected(function, api.url, document(paths), only=["issues"]).tools) == 30
+    mistyped = Connected(function, api.url, document(paths), only=["issues", "isues"]).found
+    assert mistyped.problem.startswith("No tool matches isues.")
+
+
+@pytest.mark.parametrize(
+    ("only", "picked"),
+    [
+        (["Issue comments"], ["comment"]),
+        (["issue-comments", "list*"], ["lists", "comment"]),
+        (["lists"], ["lists"]),
+        (["tag:lists"], ["lists", "empty"]),
+    ],
+)
+def test_only_takes_a_name_or_else_a_tag(function, api, only, picked):
+    tags = {"lists": "Lists", "empty": "Lists", "comment": "Issue comments"}
+    paths = {f"/{it}": {"post": {"operationId": it, "tags": [tag]}} for it, tag in tags.items()}
+
+    assert list(Connected(function, api.url, document(paths), only=only).tools) == picked
+
+
+def test_a_long_list_of_tools_travels_packed_and_without_the_credential(function, api, monkeypatch):
+    monkeypatch.setattr(messages, "MESSAGE_BYTES", 1000)
+    target = Target(kind="openapi", url=api.url, credential="long")
+    function.send(KeepCredential(target=target, headers={"X-Key": "made-up-key-0123"}))
+    paths = {f"/{n}": {"get": {"summary": "Try made-up-key-0123"}} for n in range(20)}
+
+    found = Connected(function, api.url, document(paths), "long").found
+
+    sent = found.model_dump(mode="json")
+    assert isinstance(sent["tools"], str)
+    assert Reply.model_validate(sent).tools[0].description == "Try [credential]"
+    for damaged in sent["tools"][:-40], packed(b"[]" * 3_000_000):
+        with pytest.raises(ValueError, match=r"The list of tools is (damaged|too large)"):
+            Reply.model_validate({"tools": damaged})

@@ -176,6 +176,30 @@ def test_a_reply_is_its_status_and_its_body(function, api, media_type, content, 
     assert (reply.outcome, reply.result) == ("upstream_error", {"status": 404, **result})
 
 
+def test_a_reply_has_the_headers_about_pages_and_places_and_no_others(function, api):
+    kept = {"link": '</v1/things?page=2>; rel="next"', "x-total-count": "31", "location": "/v1/9"}
+    kept |= {
+        "x-total-pages": "4",
+        "x-wp-total": "31",
+        "x-next-page": "2",
+        "content-range": "0-9/31",
+    }
+    others = ["Set-Cookie", "Authorization", "X-Auth-Token", "X-Total-Token", "X-Page-Secret"]
+    too_long = {"Content-Location": "x" * 20_000}
+    api.script.append((201, kept | dict.fromkeys(others, "made-up") | too_long, b""))
+
+    assert one(function, api).write("it").result == {"status": 201, "body": None, "headers": kept}
+
+
+def test_a_key_that_a_link_repeats_is_struck_out(function, api):
+    api.script.append((200, {"Link": "</things?key=made-up-key-0123&page=2>"}, b""))
+    described = document({"/things": {"get": {}}})
+
+    reply = Connected(function, f"{api.url}?key=made-up-key-0123", described).read("get_things")
+
+    assert reply.result["headers"] == {"link": "</things?key=[credential]&page=2>"}
+
+
 @pytest.mark.parametrize(("etag", "kept"), [('"v1"', '"v1"'), ('W/"v1"', None)])
 def test_only_an_etag_that_if_match_can_use_is_passed_on(function, api, etag, kept):
     api.script.append((200, {"ETag": etag}, b""))
@@ -212,4 +236,4 @@ def test_a_probe_finds_a_refused_credential_without_calling_an_operation(
     api.script.append((status, {}, b""))
 
     assert function.send(Probe(target=one(function, api).target)).cause == cause
-    assert [(each.method, each.path) for each in api.received] == [("HEAD", "/v1/")]
+    assert [(each.method, each.path) for each in api.received] == [("HEAD", "/v1")]

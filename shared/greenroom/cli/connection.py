@@ -30,7 +30,7 @@ from greenroom.connections.records import Connection
 from greenroom.connections.revisions import find_tool, load
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.values.arguments import validate
-from greenroom.upstream.messages import DESCRIPTION_BYTES, packed
+from greenroom.upstream.openapi.bundle import packed_file
 
 commands = typer.Typer(
     help="Put an MCP server or an HTTP API behind the gate.", no_args_is_help=True
@@ -55,7 +55,9 @@ def add(
         bool, typer.Option("--runner", help="Serve it by `greenroom runner`.")
     ] = False,
     base_url: Annotated[str | None, typer.Option(help="The API's address.")] = None,
-    only: Annotated[list[str] | None, typer.Option(help="Pick tools, as in 'issues/*'.")] = None,
+    only: Annotated[
+        list[str] | None, typer.Option(help="A tag, or tools as in 'issues/*'.")
+    ] = None,
     header: credentials.Headers = None,
     query: credentials.Query = None,
     basic: credentials.Basic = False,
@@ -74,7 +76,7 @@ def add(
     file = Path(openapi).resolve() if openapi and "://" not in openapi else None
     given = {"name": name, "mcp": mcp, "runner": runner, "base_url": base_url, "only": only}
     wanted = validate(NewConnection, given | {"openapi": None if file else openapi, "force": force})
-    wanted.description = _packed(file) if file else None
+    wanted.description = packed_file(file) if file else None
     wanted.profile = _profile(profile)
     kind = credentials.flagged(
         header, query, basic, oauth, client_id, redirect_port, token_url, scope
@@ -141,7 +143,7 @@ def refresh(
     file = openapi or (Path(known) if known else None)
     if not openapi and file and not file.exists():
         raise Refusal("not_found", f"{name} was added from {file}. Give the file with --openapi.")
-    description = _packed(file) if file else None
+    description = packed_file(file) if file else None
     _report(app, owner, refreshing.refresh(app.gate, owner, name, description))
 
 
@@ -338,11 +340,6 @@ def _profile(wanted: str) -> str:
         return as_text(Path(wanted).read_bytes())
     except UnicodeError:
         raise Refusal("invalid_input", f"{wanted} is not Unicode. Save it as UTF-8.") from None
-
-
-def _packed(file: Path) -> str:
-    with file.open("rb") as opened:
-        return packed(opened.read(DESCRIPTION_BYTES + 1))
 
 
 def _report(

@@ -12,6 +12,7 @@ from greenroom.connections import health
 from greenroom.connections.records import Connection, Entry, Inference, definitions_of
 from greenroom.gate.context import ConnectedTool, Context
 from greenroom.gate.values.canonical import canonical, digest
+from greenroom.gate.values.secrets import is_secret_name
 from greenroom.upstream.messages import (
     Batch,
     Call,
@@ -56,10 +57,13 @@ class Binding(NamedTuple):
         answers = [self.definition, *filter(None, [self.reader])]
         # What is secret in the read's answer is as secret on the card that shows it.
         reads = [it.in_force() for it in self.connection.tools if it.name == self.reader_name]
-        return frozenset(declared).union(
+        paths = frozenset(declared).union(
             *(each.reply_secrets for each in answers),
             *(each.secrets or () for each in (self.entry, *reads)),
         )
+        # An argument is as secret under its safe name as under the upstream's.
+        renamed = (pair for each in answers for pair in each.renamed.items())
+        return paths | {safe for safe, own in renamed if own in paths or is_secret_name(own)}
 
     def call(self, definition: Definition, arguments: Json, **options: Any) -> Call:
         return Call(target=self.connection.target, tool=definition, arguments=arguments, **options)

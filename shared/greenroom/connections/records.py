@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field
 
-from greenroom.base.aws.items import Put
+from greenroom.base.aws.items import Item, Put
 from greenroom.gate.context import Context
 from greenroom.gate.storage.records import Record
 from greenroom.gate.values.arguments import Model
@@ -212,6 +212,10 @@ class Connection(Record):
     # The name of the profile in use, which is `own` for an admin's YAML.
     profile: str | None = None
     added_at: datetime
+
+    def attributes(self) -> Item:
+        # The entries of 1,500 tools would not fit in an item otherwise.
+        return {"zip": True}
 
     @property
     def signs_in(self) -> bool:

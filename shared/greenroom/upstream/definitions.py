@@ -8,61 +8,90 @@ from fnmatch import fnmatchcase
 
 from greenroom.base.nesting import is_deeper
 from greenroom.base.secret_fields import declared_in
+from greenroom.upstream.argument_names import with_safe_names
 from greenroom.upstream.messages import (
     DEFINITION_BYTES,
+    LIST_BYTES,
+    LIST_VALUES,
+    MESSAGE_BYTES,
     MOST_TOOLS,
     Definition,
     Json,
     Unsent,
     Unsupported,
+    count_values,
+    packed,
 )
-from greenroom.upstream.schemas import self_contained
+from greenroom.upstream.schemas import MARKS, PROSE, self_contained, without
 from greenroom.upstream.strict import for_strict_clients
 from greenroom.upstream.validation import check_schema
 
+EDITION = 2
 DESCRIPTION_CHARACTERS = 8000
-# With the rest of its reply, a list must fit in a function's 6 MB.
-LIST_BYTES = 4_000_000
 # The names of a connection's tools are all stored in one item.
-NAME_BYTES = 1000
+NAME_BYTES, ALL_NAMES_BYTES = 1000, 200_000
 _TOO_DEEP = "Its schema is nested too deeply."
 
 
 def selected(tags: Mapping[str, Sequence[str]], only: Sequence[str], must_match: bool) -> list[str]:
     """The names that `only` picks from `tags`, which has each tool's tags under its name."""
-    for pattern in only if must_match else ():
-        if not any(fnmatchcase(name, pattern) for name in tags):
-            some = ", ".join(list(tags)[:5])
-            raise Unsent("misconfigured", f"No tool matches {pattern}. Among its tools are {some}.")
-    names = [name for name in tags if any(fnmatchcase(name, each) for each in only or ["*"])]
+    picked: set[str] = set()
+    for pattern in only:
+        if not (found := _picked_by(pattern, tags)) and must_match:
+            some = f"Among its tools are {', '.join(list(tags)[:5])}.{_tags_of(tags)}"
+            raise Unsent("misconfigured", f"No tool matches {pattern}. {some}")
+        picked.update(found)
+    names = [name for name in tags if name in picked or not only]
     if len(names) > MOST_TOOLS:
         raise Unsent("misconfigured", _too_many({name: tags[name] for name in names}))
     if long := next((name for name in names if len(json.dumps(name)) - 2 > NAME_BYTES), None):
         problem = f"The name of the tool {long[:40]!a} is longer than {NAME_BYTES:,} bytes."
         raise Unsent("misconfigured", f"{problem} Pick the others with --only.")
+    if sum(len(json.dumps(name)) - 2 for name in names) > ALL_NAMES_BYTES:
+        problem = f"The names of these tools take over {ALL_NAMES_BYTES // 1000} KB."
+        raise Unsent("misconfigured", f"{problem} Pick fewer with --only.")
     return names
+
+
+def _picked_by(pattern: str, tags: Mapping[str, Sequence[str]]) -> list[str]:
+    """Names come first and a tag is never a wildcard, so `list*` brings no write tagged Lists."""
+    if named := [name for name in tags if fnmatchcase(name, pattern)]:
+        return named
+    wanted = _folded(pattern.removeprefix("tag:"))
+    return [name for name, own in tags.items() if wanted in map(_folded, own)]
+
+
+def _folded(tag: str) -> str:
+    """`issue-comments` will do for "Issue comments", where a space would part two patterns."""
+    return re.sub(r"[\s-]+", "-", tag.strip().casefold())
 
 
 def _too_many(tags: Mapping[str, Sequence[str]]) -> str:
     counts = Counter(tag for each in tags.values() for tag in each)
-    families = Counter(found[0] for name in tags if (found := re.match(r"[a-z]+", name)))
-    fitting = (f"{start}*" for start, count in families.most_common() if count <= MOST_TOOLS)
-    example = next(fitting, next(iter(tags)))
-    listed = ", ".join(f"{tag} ({count})" for tag, count in counts.most_common(60))
+    families = Counter(f"{found[0]}*" for name in tags if (found := re.match(r"[a-z]+", name)))
+    choices = [*counts.most_common(), *families.most_common()]
+    example = next((it for it, count in choices if count <= MOST_TOOLS), next(iter(tags)))
     return (
-        f"That is {len(tags):,} tools, and a connection offers up to {MOST_TOOLS}. "
-        f"Pick some by name, as in --only '{example}'."
-    ) + (f" Its tags are {listed}." if listed else "")
+        f"That is {len(tags):,} tools, and a connection offers up to {MOST_TOOLS:,}. "
+        f"Pick some by name or tag with --only, as in '{example}'.{_tags_of(tags)}"
+    )
+
+
+def _tags_of(tags: Mapping[str, Sequence[str]]) -> str:
+    counts = Counter(tag for each in tags.values() for tag in each)
+    listed = ", ".join(f"{tag:.60} ({count:,})" for tag, count in counts.most_common(60))
+    return f" Its tags are {listed}." if listed else ""
 
 
 def with_schema(tool: Definition, schema: Json, document: Json) -> Definition:
-    whole = self_contained(schema, document)
-    _check_depth(whole)
-    check_schema(whole)
-    _check_depth(shown := for_strict_clients(whole))
-    schemas = {"input_schema": shown, "whole_schema": None if whole == shown else whole}
-    secrets = declared_in(self_contained(schema, document, write_only=True))
-    return tool.model_copy(update=schemas | {"secrets": tuple(sorted(secrets))})
+    """An API's read-only fields are not offered. If one is sent anyway, the API judges it."""
+    _check_depth(marked := self_contained(schema, document))
+    check_schema(whole := without(marked, MARKS))
+    offered = without(marked, MARKS, read_only=True) if tool.operation else whole
+    _check_depth(shown := for_strict_clients(offered))
+    found: Json = {"input_schema": shown, "whole_schema": None if whole == shown else whole}
+    found["secrets"] = tuple(sorted(declared_in(marked).union(tool.secrets)))
+    return with_safe_names(tool.model_copy(update=found | {"edition": EDITION}))
 
 
 def _check_depth(schema: Json) -> None:
@@ -74,7 +103,10 @@ def completed(outline: Definition, complete: Callable[[Definition], Definition])
     """The whole definition, or else its outline with the reason that it is unsupported."""
     try:
         tool = complete(outline)
-        if len(tool.model_dump_json().encode()) <= DEFINITION_BYTES:
+        if _size(tool) > DEFINITION_BYTES and tool.whole_schema:
+            # Most of a large schema is prose, which validation does not need.
+            tool = tool.model_copy(update={"whole_schema": without(tool.whole_schema, PROSE)})
+        if _size(tool) <= DEFINITION_BYTES:
             return tool
         reason = f"Its definition is larger than {DEFINITION_BYTES // 1000} KB."
     except Unsupported as error:
@@ -88,10 +120,19 @@ def completed(outline: Definition, complete: Callable[[Definition], Definition])
 
 
 def within_limit(tools: Sequence[Definition]) -> tuple[Definition, ...]:
-    if sum(len(tool.model_dump_json().encode()) for tool in tools) > LIST_BYTES:
-        size = f"{LIST_BYTES // 10**6} MB"
-        raise Unsent("misconfigured", f"These tools take over {size}. Pick fewer with --only.")
+    text = json.dumps([tool.model_dump(mode="json") for tool in tools]).encode()
+    excess = None
+    if len(text) > LIST_BYTES or count_values(text) > LIST_VALUES:
+        excess = f"{LIST_BYTES // 10**6} MB or {LIST_VALUES:,} values"
+    elif len(text) > MESSAGE_BYTES and len(packed(text)) > MESSAGE_BYTES:
+        excess = f"{MESSAGE_BYTES // 10**6} MB even when compressed"
+    if excess:
+        raise Unsent("misconfigured", f"These tools take over {excess}. Pick fewer with --only.")
     return tuple(tools)
+
+
+def _size(tool: Definition) -> int:
+    return len(tool.model_dump_json().encode())
 
 
 def prose(*parts: object) -> str:

@@ -2,9 +2,13 @@
 
 import base64
 import gzip
+import io
+import json
+import zlib
+from collections.abc import Callable
 from typing import Annotated, Any, Literal, Protocol
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, WrapSerializer
 
 from greenroom.base import exact_json
 from greenroom.base.net.delivery import Outcome
@@ -18,7 +22,10 @@ ExactJson = Annotated[
     PlainSerializer(exact_json.text_if_exact, when_used="json"),
 ]
 
-MOST_TOOLS = 200
+MOST_TOOLS = 1500
+# A list of tools must fit in a function's 6 MB, so one that is larger than this travels packed.
+MESSAGE_BYTES = 4_000_000
+LIST_BYTES, LIST_VALUES = 32_000_000, 2_000_000
 DEFINITION_BYTES = 150_000
 DESCRIPTION_BYTES = 32_000_000
 RESULT_BYTES = 1_000_000
@@ -192,8 +199,32 @@ class Scheme(Message):
         }[self.kind]
 
 
+def _tools_to_send(tools: Any, as_json: Callable[[Any], Any]) -> Any:
+    text = json.dumps(plain := as_json(tools)).encode()
+    return packed(text) if len(text) > MESSAGE_BYTES else plain
+
+
+def _tools_received(tools: Any) -> Any:
+    if not isinstance(tools, str):
+        return tools
+    try:
+        text = unpacked(tools, LIST_BYTES)
+    except (OSError, EOFError, zlib.error):
+        raise ValueError("The list of tools is damaged.") from None
+    if len(text) > LIST_BYTES or count_values(text) > LIST_VALUES:
+        raise ValueError("The list of tools is too large.")
+    return json.loads(text)
+
+
+Definitions = Annotated[
+    tuple[Definition, ...],
+    BeforeValidator(_tools_received),
+    WrapSerializer(_tools_to_send, when_used="json"),
+]
+
+
 class Discover(Message):
-    """List the tools whose names match `only`. Answered in `tools` and `url`."""
+    """List the tools that `only` picks by name or tag. Answered in `tools` and `url`."""
 
     action: Literal["discover"] = "discover"
     # None for a runner, which has its own.
@@ -323,14 +354,14 @@ class Reply(Message):
     retry_after: float | None = None
     # The HTTP status of an API's answer, or of an MCP server's refusal.
     status: int | None = None
-    # An MCP result (`content`, `structuredContent`, `isError`), or `{"status": …, "body": …}`.
+    # An MCP result (`content`, `structuredContent`, `isError`), or `status`, `body` and `headers`.
     # An `upstream_error` always has one, with the upstream's own words. Past `RESULT_BYTES` it
     # is cut: an MCP result then says so in its last block, and an HTTP one in `cut`.
     result: ExactJson | None = None
     # Of the whole of a result that was cut, if that is known.
     digest: str | None = None
     etag: str | None = None
-    tools: tuple[Definition, ...] = ()
+    tools: Definitions = ()
     url: str | None = None
     # What the upstream calls itself: an MCP server's name, or a description's title.
     server: str | None = None
@@ -359,9 +390,15 @@ def count_values(text: bytes) -> int:
     return sum(map(text.count, b",[{"))
 
 
-def packed(description: bytes) -> str:
-    """An OpenAPI file, small enough for a function's 6 MB."""
-    return base64.b64encode(gzip.compress(description, compresslevel=3)).decode()
+def packed(content: bytes) -> str:
+    """An OpenAPI file or a list of tools, small enough for a function's 6 MB."""
+    return base64.b64encode(gzip.compress(content, compresslevel=5)).decode()
+
+
+def unpacked(text: str, most: int) -> bytes:
+    """The content, or one byte more than `most` of it."""
+    with gzip.open(io.BytesIO(base64.b64decode(text))) as file:
+        return file.read(most + 1)
 
 
 class Unsent(Exception):

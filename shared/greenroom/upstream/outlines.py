@@ -9,12 +9,13 @@ from typing import Any
 
 from greenroom.base.secret_fields import declared_in
 from greenroom.upstream.messages import READ_ONLY, Json, Unsupported
-from greenroom.upstream.references import target
+from greenroom.upstream.references import parts_of, target, types_of
 
 DEEPEST = 4
 MOST_FIELDS = 300
-# A schema can refer to itself, and can double at every level.
-_MOST_PARTS = 40
+
+# For each reference, the secret fields of its schema and the references in it.
+Known = dict[str, tuple[set[str], set[str]]]
 
 
 def outline_of(schema: Any, document: Json) -> Any:
@@ -24,7 +25,7 @@ def outline_of(schema: Any, document: Json) -> Any:
     for _ in range(DEEPEST + 1):
         below: list[tuple[Json, str, Any]] = []
         for holder, name, node in level:
-            parts = _parts(node, document)
+            parts = parts_of(node, document)
             if (count := count + 1) > MOST_FIELDS or _says(parts, "writeOnly"):
                 continue
             holder[name] = (
@@ -36,48 +37,50 @@ def outline_of(schema: Any, document: Json) -> Any:
     return root.get("")
 
 
-def secrets_in(schemas: list[Any], document: Json) -> tuple[str, ...]:
-    """The names of the fields that these schemas, or any that they refer to, call secret."""
-    referred: Json = {}
-    waiting = list(schemas)
+def secrets_in(schemas: list[Any], document: Json, known: Known | None = None) -> tuple[str, ...]:
+    """The names of the fields that these schemas, or any that they refer to, call secret.
+
+    In some APIs every reply leads to every schema, so `known` keeps what one call has learnt.
+    """
+    known = {} if known is None else known
+
+    def follow(reference: str) -> Any:
+        with suppress(Unsupported):
+            return target(document, reference)
+
+    def look_at(node: Any) -> tuple[set[str], set[str]]:
+        return declared_in({"allOf": [node]}, follow), _references_in(node)
+
+    names, waiting = look_at(schemas)
+    seen = set(waiting)
     while waiting:
-        node = waiting.pop()
-        reference = node.get("$ref") if isinstance(node, dict) else None
-        if isinstance(reference, str) and reference not in referred:
-            with suppress(Unsupported):
-                referred[reference] = target(document, reference)
-                waiting.append(referred[reference])
+        if (reference := waiting.pop()) not in known:
+            known[reference] = look_at(follow(reference))
+        found, further = known[reference]
+        names |= found
+        waiting |= further - seen
+        seen |= further
+    return tuple(sorted(names))
+
+
+def _references_in(root: Any) -> set[str]:
+    found, waiting = set(), [root]
+    while waiting:
+        if isinstance(node := waiting.pop(), dict) and isinstance(node.get("$ref"), str):
+            found.add(node["$ref"])
         if isinstance(node, dict | list):
             waiting += node.values() if isinstance(node, dict) else node
-    by_name = {reference.rpartition("/")[2]: each for reference, each in referred.items()}
-    return tuple(sorted(declared_in({"allOf": [*schemas, *referred.values()], "$defs": by_name})))
+    return found
 
 
 def _bare(parts: list[Json], document: Json, *, in_list: bool = False) -> Any:
-    given = [it.get("type") for it in parts]
-    types = {each for it in given for each in (it if isinstance(it, list) else [it])}
-    types -= {None, "null"}
-    if types <= {"object"} and (types or _fields(parts)):
+    types, has_fields = types_of(parts), bool(_fields(parts))
+    if types == {"object"} or (has_fields and ("object" in types or not types)):
         return {}
     if types == {"array"}:
         items = next((it["items"] for it in parts if "items" in it), None)
-        return [None if in_list else _bare(_parts(items, document), document, in_list=True)]
+        return [None if in_list else _bare(parts_of(items, document), document, in_list=True)]
     return "" if types and types.isdisjoint(("object", "array")) else None
-
-
-def _parts(schema: Any, document: Json) -> list[Json]:
-    """The schemas that certainly apply. A choice counts only if its alternatives are all null."""
-    parts = [schema]
-    for part in parts:
-        if not isinstance(part, dict) or len(parts) > _MOST_PARTS:
-            continue
-        with suppress(Unsupported, AttributeError, TypeError):
-            parts += [target(document, part["$ref"])] if "$ref" in part else []
-            parts += part.get("allOf", [])
-            choices = [*part.get("anyOf", []), *part.get("oneOf", [])]
-            real = [each for each in choices if each.get("type") != "null"]
-            parts += real if len(real) == 1 else []
-    return [each for each in parts if isinstance(each, dict)]
 
 
 def _fields(parts: list[Json]) -> Json:

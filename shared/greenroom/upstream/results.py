@@ -2,6 +2,7 @@
 
 import base64
 import codecs
+import re
 from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
@@ -14,6 +15,15 @@ from greenroom.upstream.messages import CUT, RESULT_BYTES, Json, Reply
 
 # Room for the note, and for the JSON around the text.
 _ROOM = RESULT_BYTES - 1000
+# The headers that say where a new thing or the next page is, and how many there are in all.
+# No other is passed on, so that no cookie or credential can be.
+_HEADERS = re.compile(
+    r"link|(content-|operation-)?location|content-range|retry-after"
+    r"|(x-)?(wp-)?(pagination-?)?total-?(count|pages|items|results|records)?"
+    r"|(x-)?(pagination-)?((next|prev|per|current)-)?page(-?(count|size))?"
+    r"|x-(has-?more|next-cursor|pagination)"
+)
+_HEADER_BYTES = 16_000
 
 
 def mcp_result(raw: Json) -> Json:
@@ -45,6 +55,7 @@ def text_block(text: str) -> Json:
 def http_result(response: httpx2.Response, content: bytes) -> Json:
     """`content` is the body, or if that is longer than `RESULT_BYTES`, the start of it."""
     result: Json = {"status": response.status_code, "body": None}
+    result |= {"headers": headers} if (headers := _headers(response)) else {}
     whole = len(content) <= RESULT_BYTES
     media_type = response.headers.get("content-type", "application/json")
     if not content:
@@ -62,7 +73,16 @@ def http_result(response: httpx2.Response, content: bytes) -> Json:
                     return result | {"body": body}
     if whole and len(dumps(text)) <= RESULT_BYTES:
         return result | {"body": text}
-    return result | {"body": _clipped(text, _ROOM), "cut": CUT}
+    return result | {"body": _clipped(text, _ROOM - len(dumps(headers))), "cut": CUT}
+
+
+def _headers(response: httpx2.Response) -> dict[str, str]:
+    """One that does not fit is left out, since half of an address leads elsewhere."""
+    kept, room = {}, _HEADER_BYTES
+    for name, value in response.headers.items():
+        if _HEADERS.fullmatch(name) and (size := len(dumps([name, value]))) <= room:
+            kept[name], room = value, room - size
+    return kept
 
 
 def _clipped(text: str, room: int) -> str:
@@ -88,7 +108,8 @@ def redacted(reply: Reply, secrets: Collection[str]) -> Reply:
                 return [clean(each) for each in value]
         return value
 
-    text = dumps(reply).decode() if secrets else ""
+    # Not the whole reply, in which a long list of tools is compressed.
+    text = dumps([reply.problem, reply.result, reply.tools, reply.etag]).decode() if secrets else ""
     found = (secret for secret in secrets if dumps(secret).decode()[1:-1] in text)
     present = sorted(found, key=len, reverse=True)
     if not present:

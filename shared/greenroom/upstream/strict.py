@@ -6,11 +6,11 @@ from typing import Any
 from pydantic_core import to_json
 
 from greenroom.upstream.messages import Json, Unsupported
-from greenroom.upstream.schemas import DEFINITIONS, MOST_PARTS, map_subschemas
+from greenroom.upstream.schemas import DEFINITIONS, MOST_PARTS, PROSE, map_subschemas
 
 SHOWN_BYTES = 60_000
-# The first of these depths at which the schema fits is used.
-_DEPTHS = (32, 8, 6, 4, 3, 2, 1)
+# How deep the fields go, and how deep their descriptions. The first pair that fits is used.
+_DEPTHS = ((32, 32), (32, 3), (8, 3), (6, 3), (4, 3), (3, 3), (2, 2), (1, 1))
 _CHOICES = ("allOf", "anyOf", "oneOf")
 
 
@@ -20,15 +20,15 @@ class _TooLarge(Exception):
 
 def for_strict_clients(whole: Json) -> Json:
     """Accepts whatever `whole` accepts. `whole` is as `self_contained` gives it."""
-    for depth in _DEPTHS:
+    for depths in _DEPTHS:
         with suppress(_TooLarge):
-            shown = _plain_root(_inlined(whole, depth))
+            shown = _plain_root(_inlined(whole, *depths))
             if len(to_json(shown)) <= SHOWN_BYTES:
                 return shown
     raise Unsupported(f"Its arguments take more than {SHOWN_BYTES // 1000} KB to describe.")
 
 
-def _inlined(whole: Json, deepest: int) -> Json:
+def _inlined(whole: Json, deepest: int, described: int) -> Json:
     parts = cuts = 0
 
     def inline(node: Any, depth: int, inside: tuple[str, ...]) -> Any:
@@ -48,6 +48,8 @@ def _inlined(whole: Json, deepest: int) -> Json:
                 return {}
             depth = deepest if again else depth
             return inline(_merged(found, beside), depth, (*inside, reference))
+        if depth > described:
+            node = {word: each for word, each in node.items() if word not in PROSE}
         if depth >= deepest:
             cuts += 1
             kept = {word: node[word] for word in ("type", "description") if word in node}

@@ -10,6 +10,7 @@ from typing import Any
 import jsonschema_rs
 
 from greenroom.base.exact_json import dumps
+from greenroom.upstream.argument_names import for_upstream
 from greenroom.upstream.messages import Definition, Json, Unsent, Unsupported
 from greenroom.upstream.schemas import DEFINITIONS, map_subschemas
 
@@ -23,23 +24,25 @@ def check_arguments(
     tool: Definition, arguments: Json, unknown: Sequence[Sequence[str | int]] = ()
 ) -> None:
     validator = _validator(dumps(tool.validated_by).decode())
+    places = [[*(tool.renamed.get(str(it), it) for it in each[:1]), *each[1:]] for each in unknown]
 
     def is_certain(error: jsonschema_rs.ValidationError) -> bool:
         """A value that is not known yet may be right, and may settle a choice above it."""
         where, is_choice = error.instance_path, error.schema_path[-1:] in _CHOICES
         return not any(
-            list(place) == where or (is_choice and list(place[: len(where)]) == where)
-            for place in unknown
+            place == where or (is_choice and place[: len(where)] == where) for place in places
         )
 
     try:
         # The validator compares a Decimal exactly.
-        exact = json.loads(dumps(arguments), parse_float=Decimal)
+        exact = json.loads(dumps(for_upstream(tool, arguments)), parse_float=Decimal)
         errors = list(islice(filter(is_certain, validator.iter_errors(exact)), 5))
     except ValueError as error:
         raise Unsent("invalid_arguments", f"The arguments cannot be checked: {error}") from None
     if errors:
-        raise Unsent("invalid_arguments", "; ".join(map(_sentence, errors)) + ".")
+        raise Unsent(
+            "invalid_arguments", "; ".join(_sentence(it, tool.renamed) for it in errors) + "."
+        )
 
 
 def check_schema(whole: Json) -> None:
@@ -65,7 +68,7 @@ def check_schema(whole: Json) -> None:
     try:
         _validator(dumps(whole).decode())
     except jsonschema_rs.ValidationError as error:
-        raise Unsupported(f"Its schema is not valid: {_sentence(error)}.") from None
+        raise Unsupported(f"Its schema is not valid: {_sentence(error, {})}.") from None
 
 
 @lru_cache(maxsize=256)
@@ -73,10 +76,14 @@ def _validator(schema: str) -> jsonschema_rs.Draft202012Validator:
     return jsonschema_rs.Draft202012Validator(schema, validate_formats=False, offline=True)
 
 
-def _sentence(error: jsonschema_rs.ValidationError) -> str:
+def _sentence(error: jsonschema_rs.ValidationError, renamed: dict[str, str]) -> str:
     # A message begins with the value, which can be long, and ends with what is wrong.
     message = error.message
     if len(message) > 300:
         message = f"{message[:100]} … {message[-200:]}"
-    where = ".".join(map(str, error.instance_path))
+    path = list(map(str, error.instance_path))
+    for safe, own in renamed.items():
+        message = message if path else message.replace(dumps(own).decode(), f'"{safe}"')
+        path[:1] = [safe] if path[:1] == [own] else path[:1]
+    where = ".".join(path)
     return f"{where}: {message}" if where else message

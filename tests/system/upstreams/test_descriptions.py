@@ -22,7 +22,7 @@ def every_tool(file):
 
 
 def tally(title, tools):
-    kinds = (re.match(r"Its body|It is served from|.*", it.unsupported or "")[0] for it in tools)
+    kinds = (re.match(r"It is served from|.*", it.unsupported or "")[0] for it in tools)
     reasons = Counter(kinds)
     print(f"\n{title}: {reasons['']:,} of {len(tools):,} operations are callable.")
     for reason, count in Counter(it.unsupported for it in tools if it.unsupported).most_common():
@@ -39,40 +39,40 @@ def assert_strict(tools):
         assert '"$ref": "' not in schema
 
 
-def test_all_but_two_of_githubs_operations_are_callable():
+def test_all_but_one_of_githubs_operations_are_callable():
     tools = every_tool(GITHUB)
 
-    assert tally("GitHub", tools) == {"": 1232, "Its body": 1, "It is served from": 1}
+    assert tally("GitHub", tools) == {"": 1233, "It is served from": 1}
     assert_strict(tools)
 
 
-def test_githubs_description_is_refused_whole_and_read_in_part(world, api):
+def test_githubs_description_is_read_whole_or_by_tag(world, api):
     whole = Connected(world.app.upstream, api.url, GITHUB.read_bytes())
-    issues = Connected(world.app.upstream, api.url, GITHUB.read_bytes(), only=["issues/*"])
+    issues = Connected(world.app.upstream, api.url, GITHUB.read_bytes(), only=["issues"])
     change = {"title": "Mended", "milestone": None}
     issues.write("issues/update", {"owner": "o", "repo": "r", "issue_number": 7, "body": change})
 
-    assert "--only 'actions*'. Its tags are repos (204), actions (200)" in whole.found.problem
+    assert len(whole.tools) == 1234
+    assert list(issues.tools) == [name for name in whole.tools if name.startswith("issues/")]
     assert issues.tools["issues/update"].preview.name == "issues/get"
     [sent] = api.received
     assert (sent.method, sent.path, sent.json) == ("PATCH", "/repos/o/r/issues/7", change)
 
 
-def test_every_example_is_read_and_only_bodies_and_other_servers_are_unsupported():
+def test_every_example_is_read_and_only_other_servers_are_unsupported():
     files = [*EXAMPLES.glob("3.*/**/*.json"), *EXAMPLES.glob("3.*/**/*.yaml")]
     tools = [tool for file in files for tool in every_tool(file)]
 
     assert tally(f"{len(files)} examples", tools) == {
-        "": 1197,
-        "Its body": 52,
+        "": 1249,
         "It is served from": 18,
     }
     assert_strict(tools)
 
 
-def test_swagger_2_is_refused_naming_a_converter(function, api):
-    files = list(EXAMPLES.glob("2.0/*/petstore.*"))
+def test_every_swagger_2_example_is_callable():
+    files = [*EXAMPLES.glob("2.0/**/*.json"), *EXAMPLES.glob("2.0/**/*.yaml")]
+    tools = [tool for file in files for tool in every_tool(file)]
 
-    problems = [Connected(function, api.url, file.read_bytes()).found.problem for file in files]
-
-    assert ["swagger2openapi" in problem for problem in problems] == [True, True]
+    assert tally(f"{len(files)} examples of Swagger 2", tools) == {"": 70}
+    assert_strict(tools)

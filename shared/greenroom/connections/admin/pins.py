@@ -8,10 +8,15 @@ from pydantic import BaseModel
 from greenroom.connections.names import tool_names
 from greenroom.connections.records import Connection, Entry
 from greenroom.gate.values.canonical import canonical
+from greenroom.upstream.argument_names import with_safe_names
 from greenroom.upstream.messages import Definition
 
 # Withheld from agents until the owner accepts them.
 WAITING = ("new", "changed", "gone")
+_UNSAFE_NAMES = (
+    "Some models refuse its arguments' names. Accept this tool by name to give them safe ones, "
+    "and change any rule that names them."
+)
 
 
 def compared(
@@ -36,12 +41,41 @@ def compared(
             state="new",
             pinned=None if connection.listed or definition.unsupported else id,
         )
-        if (stored := pinned.get(entry.pinned or "")) and _only_adds(stored, definition):
+        stored = pinned.get(entry.pinned or "")
+        if stored and _is_unchanged(stored, definition):
+            if definition.renamed != stored.renamed:
+                # Rules and programs know the pinned names, so only an admin may change them.
+                offer = {"state": "pinned", "found": id, "reason": _UNSAFE_NAMES}
+                entries.append(entry.model_copy(update=offer))
+                continue
             entry = entry.model_copy(update={"pinned": id, "accepted_as": entry.version})
         entries.append(_seen(entry, id, definition))
     gone = {"state": "gone", "found": None, "reason": None}
     entries += [entry.model_copy(update=gone) for entry in known.values() if entry.pinned]
     return sorted(entries, key=lambda entry: entry.name)
+
+
+def _is_unchanged(stored: Definition, found: Definition) -> bool:
+    """Whether the upstream says what it said, even if an earlier release made less of that."""
+    if stored.edition >= found.edition:
+        return _only_adds(stored, found)
+
+    def as_said(tool: Definition) -> Definition:
+        schemas = {"input_schema": _declared(tool.validated_by), "whole_schema": None}
+        return tool.model_copy(update=schemas)
+
+    return _only_adds(as_said(with_safe_names(stored)), as_said(found))
+
+
+def _declared(schema: Any) -> Any:
+    """A schema without what the first edition misread: what is required, and a port's type."""
+    if isinstance(schema, list):
+        return list(map(_declared, schema))
+    if not isinstance(schema, dict):
+        return schema
+    misread = {"required"} if isinstance(schema.get("required"), list) else set()
+    misread |= {"type"} if schema.get("format") == "int-or-string" else set()
+    return {word: _declared(each) for word, each in schema.items() if word not in misread}
 
 
 def _only_adds(stored: Any, found: Any) -> bool:
@@ -79,4 +113,4 @@ def accepted(entry: Entry, definitions: Mapping[str, Definition]) -> Sequence[En
     update: dict[str, Any] = {"state": "pinned", "pinned": entry.found, "found": None}
     if was_read and definitions[entry.found].access == "write":
         update |= {"hidden_as" if entry.access == "hidden" else "access": "write"}
-    return [entry.model_copy(update=update | {"accepted_as": None})]
+    return [entry.model_copy(update=update | {"accepted_as": None, "reason": None})]

@@ -62,7 +62,9 @@ def plan_acceptance(
         message = f"{connection.name} has changed again. Read the differences once more."
         raise Refusal("conflict", message)
     named = [find_tool(connection, tool) for tool in tools] or connection.tools
-    chosen = {entry.name: entry for entry in named if entry.state in WAITING}
+    chosen = {
+        entry.name: entry for entry in named if entry.state in WAITING or (tools and entry.found)
+    }
     if not chosen:
         return Plan()
     definitions = definitions_of(state, chosen.values())

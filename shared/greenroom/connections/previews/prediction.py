@@ -31,6 +31,7 @@ from greenroom.connections.previews.values import (
 from greenroom.connections.previews.wrappers import Clues, record_path
 from greenroom.gate.values.canonical import digest
 from greenroom.upstream.messages import READ_ONLY, Json
+from greenroom.upstream.openapi import files
 from greenroom.upstream.openapi.routes import route_of
 from greenroom.upstream.outlines import outline_of
 from greenroom.upstream.words import words_of
@@ -38,7 +39,7 @@ from greenroom.upstream.words import words_of
 Action = Literal["sets", "replaces", "patches", "deletes", "unknown"]
 
 _WHOLE: list[Path] = [()]
-_MERGE_PATCH, _JSON_PATCH = "merge-patch+json", "json-patch+json"
+_MERGE_PATCH, _JSON_PATCH = "application/merge-patch+json", "json-patch+json"
 _NOT_GIVEN = "The read was not given {}, so this may be another version of the thing."
 
 
@@ -74,7 +75,8 @@ class _Doubt(Exception):
 
 def intent_of(tool: Binding, arguments: Json) -> Intent:
     rule, operation = tool.entry.preview, tool.definition.operation
-    method, media_type = (operation.method, operation.body or "") if operation else ("", "")
+    method = operation.method if operation else ""
+    media_type = operation.media_type(arguments.get("body")) if operation else ""
     if tool.inferred and not tool.inferred.is_target:
         return Intent("unknown")
     if method == "DELETE" or (not operation and deleted_noun(tool.definition.name) is not None):
@@ -84,12 +86,13 @@ def intent_of(tool: Binding, arguments: Json) -> Intent:
         source = copied_by(rule.after) if rule.after else []
     else:
         value, source = arguments.get("body"), [("body",)]
-    if value is None:
+    # What a read shows of a file is not the base64 in which it was given.
+    if value is None or (not rule and files.readable(operation, arguments) != arguments):
         return Intent("unknown")
     # A form cannot spell null, and many servers take its empty text to mean "remove this".
     if tool.inferred and "form" in media_type and any(it in (None, "") for _, it in leaves(value)):
         return Intent("unknown")
-    if "patch" in media_type and _MERGE_PATCH not in media_type and source == [("body",)]:
+    if "patch" in media_type and not media_type.startswith(_MERGE_PATCH) and source == [("body",)]:
         is_json_patch = _JSON_PATCH in media_type and isinstance(value, list)
         return Intent("patches", value) if is_json_patch else Intent("unknown")
     # A rule that builds an object out of a PUT's body says nothing of the fields that it skips.
@@ -114,7 +117,8 @@ def likely_kind(tool: Binding) -> str:
     fields = outline_of(takes.get("body"), {})
     if intent_of(tool, {}).action == "deletes" or (rule and rule.after):
         return "exact"
-    if rule or "body" not in takes:
+    operation = tool.definition.operation
+    if rule or "body" not in takes or (operation and operation.raw == "file"):
         return "context"
     declared = {name for path, _ in leaves(tool.reader.reply) for name in path}
     unrelated = isinstance(fields, dict) and fields and declared and declared.isdisjoint(fields)
@@ -306,7 +310,7 @@ class _Effect:
 
     def _set(self, fields: Any) -> Prediction:
         operation = self.tool.definition.operation
-        merges = operation is not None and _MERGE_PATCH in (operation.body or "")
+        merges = operation is not None and (operation.body or "").startswith(_MERGE_PATCH)
         changes = self._written(fields, null_removes=merges)
         prediction = Prediction(changes, [each.path for each in changes])
         nested = {each.path[:1] for each in changes if len(each.path) > 1}

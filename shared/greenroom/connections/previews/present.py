@@ -17,6 +17,7 @@ from greenroom.connections.previews.reading import (
 from greenroom.connections.previews.values import MISSING, differences, label, same
 from greenroom.gate.context import Context
 from greenroom.upstream.messages import Json
+from greenroom.upstream.openapi import files
 
 
 class Present(NamedTuple):
@@ -56,15 +57,20 @@ def check_steady(tool: Binding, state: Context, arguments: Json, now: Present) -
 
 
 def unreadable_card(tool: Binding, arguments: Json, error: Unreadable) -> Json:
-    shown = quirks.readable(tool.entry, arguments)
+    shown = _shown(tool, arguments)
     if isinstance(error, Unhelpful):
         return card.without_preview(shown) | {"notes": [str(error)]}
     return card.unread(tool, shown, read_or_none(tool, arguments), error)
 
 
 def card_of(tool: Binding, arguments: Json, now: Present | None) -> Json:
-    shown = quirks.readable(tool.entry, arguments)
+    shown = _shown(tool, arguments)
     return card.previewed(tool, shown, *now) if now else card.without_preview(shown)
+
+
+def _shown(tool: Binding, arguments: Json) -> Json:
+    shown: Json = quirks.readable(tool.entry, files.readable(tool.definition.operation, arguments))
+    return shown
 
 
 def read_or_none(tool: Binding, arguments: Json) -> Read | None:

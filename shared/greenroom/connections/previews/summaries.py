@@ -8,6 +8,7 @@ from greenroom.connections.binding import Binding
 from greenroom.connections.previews.values import Path, leaves, search
 from greenroom.gate.values.masks import Secrets
 from greenroom.upstream.messages import Definition, Json, Operation
+from greenroom.upstream.openapi import files
 from greenroom.upstream.openapi.routes import PLACEHOLDER, steps_of
 from greenroom.upstream.words import is_plural, singular, spelt_words, words_of
 
@@ -24,7 +25,9 @@ class _Thing(NamedTuple):
 
 
 def summary(tool: Binding, arguments: Json) -> str:
-    ordered = _in_order(arguments, tool.definition.input_schema)
+    ordered = _in_order(
+        files.readable(tool.definition.operation, arguments), tool.definition.input_schema
+    )
     shown = Secrets(paths=tool.secret_paths).masked(ordered)
     worded = tool.entry.summary and _from_template(tool.entry.summary, shown)
     return _clipped(worded or describe(tool.definition, shown), 300)

@@ -1,5 +1,6 @@
 """What counts as a secret: by its name, or by its form."""
 
+import base64
 import re
 from collections.abc import Container, Iterator
 from functools import cache, lru_cache
@@ -44,16 +45,18 @@ _FORMS = "|".join(
         r"\b(?:Bearer|Basic) ((?=[\w.~+/-]{0,40}[0-9=])[\w.~+/-]{16,}=*)",
     )
 )
-# A name and its value inside a text: in a .env file, YAML, JSON, a header or an address's query.
-_NAME = r"""(?<![\w-])([\w-]{3,80}+)(?:\\?["'])?[ \t]*+[=:][ \t]*+"""
+# A name and its value inside a text: in a .env file, YAML, JSON, XML, a header or a query.
+_NAME = r"""(?<![\w-])([\w-]{3,80}+)(?:(?:\\?["'])?[ \t]*+[=:][ \t]*+|>(?=[^<>\n]{4,4000}+</))"""
 _VALUE = r"""(?mx)
-    \\" ([^"\\\n]{4,4000}+) \\"
+    (?<=>) ([^<>\n]{4,4000}+)
+  | \\" ([^"\\\n]{4,4000}+) \\"
   | " ((?:[^"\\\n]|\\.){4,4000}+) "
   | ' ([^'\n]{4,4000}+) '
   # Without quotes, a call such as `read_token(path)` or a reference such as `$TOKEN` is none.
   | (?<==) ([^\s"'&\\(\[{$=][^\s"'&\\(]{3,4000}+) (?!\()
   | (?:(?:Bearer|Basic|[Tt]oken)[ ])? ([^\s"'(\[{$=][^\s(\[]{5,500}+) [ \t\r]*$
 """
+_BASE64 = r"[A-Za-z0-9+/\r\n]{12,}+[=\r\n]*+"
 
 
 @lru_cache(maxsize=4096)
@@ -74,7 +77,11 @@ def is_secret_name(name: str, *, number: bool = False) -> bool:
 
 def spans_in(text: str, declared: Container[str] = ()) -> Iterator[tuple[int, int]]:
     """Where a text holds a well-known form of key, or a value under a secret's or declared name."""
-    forms, names, values = _patterns()
+    forms, names, values, encoded = _patterns()
+    # A file is sent in base64, which anyone can decode and of which no part can be masked.
+    if encoded.fullmatch(text) and any(spans_in(_decoded(text), declared)):
+        yield 0, len(text)
+        return
     for found in forms.finditer(text):
         yield found.span(found.lastindex or 0)
     end = 0
@@ -91,7 +98,14 @@ def spans_in(text: str, declared: Container[str] = ()) -> Iterator[tuple[int, in
                 yield start, end
 
 
+def _decoded(text: str) -> str:
+    try:
+        return base64.b64decode(text).decode()
+    except ValueError:
+        return ""
+
+
 @cache
 def _patterns() -> list[re.Pattern[str]]:
     """Compiled on first use, which spares a read's cold start."""
-    return [re.compile(each) for each in (_FORMS, _NAME, _VALUE)]
+    return [re.compile(each) for each in (_FORMS, _NAME, _VALUE, _BASE64)]

@@ -16,6 +16,7 @@ from pydantic import ValidationError
 from greenroom.base import exact_json
 from greenroom.base.net.addresses import Destinations
 from greenroom.upstream.addresses import check_target
+from greenroom.upstream.argument_names import for_upstream
 from greenroom.upstream.definitions import completed, prose, selected, with_schema, within_limit
 from greenroom.upstream.exchange import Exchange
 from greenroom.upstream.mcp import pipes, sse
@@ -156,7 +157,7 @@ class McpServer:
             with exchange.watching(), suppress(ValidationError):
                 await client.call_tool(
                     call.tool.name,
-                    exact_json.marked(call.arguments),
+                    exact_json.marked(for_upstream(call.tool, call.arguments)),
                     allow_input_required=True,
                     allow_claimed=True,
                 )

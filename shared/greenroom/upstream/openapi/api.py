@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
+from urllib.parse import urljoin, urlsplit
 
 import httpx2
 
@@ -18,18 +19,23 @@ from greenroom.upstream.messages import (
     DIGESTED_BYTES,
     RESULT_BYTES,
     Call,
+    Cause,
     Definition,
     Discover,
     Json,
     Reply,
     Target,
     Unsent,
+    unpacked,
 )
 from greenroom.upstream.openapi import document
+from greenroom.upstream.openapi.bundle import Bundle
 from greenroom.upstream.openapi.operations import Operations
 from greenroom.upstream.openapi.requests import build
 from greenroom.upstream.results import http_result
 from greenroom.upstream.transport import Transport, anonymous, client
+
+_FETCHED_AT_ONCE = 8
 
 
 class HttpApi:
@@ -46,10 +52,8 @@ class HttpApi:
 
     async def discover(self, request: Discover) -> Reply:
         target = self._target
-        given = request.description
-        content = document.unpacked(given) if given else await self._fetch_description()
-        described = await asyncio.to_thread(document.read, content)
-        url = target.url.rstrip("/") or document.base_url(described, target.description_url)
+        described = await self._describe(request.description)
+        url = document.base_url(described, target.description_url, target.url)
         check_target(url, self._destinations)
         target = target.model_copy(update={"url": url})
         await self._credentials.bind(target)
@@ -101,7 +105,9 @@ class HttpApi:
             return reply.model_copy(update={"digest": hashlib.sha256(content).hexdigest()})
         return reply
 
-    async def _fetch_description(self) -> bytes:
+    async def _describe(self, file: str | None) -> Json:
+        if file:
+            return await asyncio.to_thread(document.read, unpacked(file, DESCRIPTION_BYTES))
         target = self._target
         if not (url := target.description_url):
             raise Unsent("misconfigured", "Its description came from a file. Give the file again.")
@@ -109,18 +115,59 @@ class HttpApi:
         authorize = anonymous
         if not target.url or origin(target.url) == origin(url):
             authorize = partial(self._credentials.headers, target)
-        with Exchange().watching() as exchange:
-            try:
-                async with client(Transport(self._destinations, authorize)) as http:
-                    response = await http.send(http.build_request("GET", url), stream=True)
-                    content = await _read(response, DESCRIPTION_BYTES)
-                    if response.is_success:
-                        return content
-            except (httpx2.RequestError, OSError):
-                pass
-        failure = exchange.before_the_call("The connection was lost.")
-        assert failure.reply.cause
-        raise Unsent(failure.reply.cause, f"The description could not be fetched. {failure}")
+        async with client(Transport(self._destinations, authorize)) as http:
+            content = await _fetch(http, url, "The description")
+            root = await asyncio.to_thread(document.parsed, content)
+            if isinstance(root, dict):
+                bundle = await asyncio.to_thread(Bundle, root, len(content), url, urljoin(url, "/"))
+                root = await _completed(bundle, http)
+        return await asyncio.to_thread(document.understood, root)
+
+
+async def _completed(bundle: Bundle, http: httpx2.AsyncClient) -> Json:
+    """A file that is missing costs only its operations. An outage must not change any tool."""
+
+    async def add(address: str) -> None:
+        try:
+            content = await _fetch(http, address, f"Its file {urlsplit(address).path:.100}")
+        except _Refused as refusal:
+            bundle.lacks(address, f"could not be fetched (HTTP {refusal.status})")
+        else:
+            bundle.add(address, content)
+
+    while batch := bundle.wanted(_FETCHED_AT_ONCE):
+        for failure in await asyncio.gather(*map(add, batch), return_exceptions=True):
+            if failure:
+                raise failure
+    return bundle.document
+
+
+class _Refused(Unsent):
+    """The server answered, and would answer the same again."""
+
+    def __init__(self, cause: Cause, problem: str, status: int) -> None:
+        super().__init__(cause, problem)
+        self.status = status
+
+
+async def _fetch(http: httpx2.AsyncClient, url: str, subject: str) -> bytes:
+    with Exchange().watching() as exchange:
+        try:
+            response = await http.send(http.build_request("GET", url), stream=True)
+            content = await _read(response, DESCRIPTION_BYTES)
+        except httpx2.InvalidURL:
+            raise Unsent("misconfigured", f"{subject} has no valid address.") from None
+        except (httpx2.RequestError, OSError):
+            pass
+        else:
+            if response.is_success:
+                return content
+    failure, status = exchange.before_the_call("The connection was lost."), exchange.status or 0
+    assert failure.reply.cause
+    problem = f"{subject} could not be fetched. {failure}"
+    if 300 <= status < 500 and status not in (401, 408) and not exchange.rate_limited:
+        raise _Refused(failure.reply.cause, problem, status)
+    raise Unsent(failure.reply.cause, problem)
 
 
 def _tools(

@@ -1,4 +1,4 @@
-"""An operation's parameters and request body, as its description gives them."""
+"""An operation's parameters, as its description gives them."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -10,11 +10,12 @@ from greenroom.upstream.messages import Json, Parameter, Unsupported
 from greenroom.upstream.references import resolved
 
 FORM = "application/x-www-form-urlencoded"
+MULTIPART = "multipart/form-data"
 
-# The first style of each place is its default.
+# The first style of each place is its default. `tabDelimited` is ours, for Swagger 2's `tsv`.
 _STYLES = {
     "path": ("simple", "label", "matrix"),
-    "query": ("form", "spaceDelimited", "pipeDelimited", "deepObject"),
+    "query": ("form", "spaceDelimited", "pipeDelimited", "tabDelimited", "deepObject"),
     "header": ("simple",),
 }
 # OpenAPI says to ignore the first three. The others could send a call elsewhere, or are ours.
@@ -49,66 +50,45 @@ def parameters_of(
 ) -> list[Input]:
     """Those of the path come first. A later one replaces an earlier one of its name and place."""
     placeholders = re.findall(r"\{([^{}]+)\}", path)
-    described = {("path", name): {"schema": {"type": "string"}} for name in placeholders}
+    found = {("path", name): {"schema": {"type": "string"}} for name in placeholders}
     for each in given:
         parameter = resolved(document, each)
-        described[parameter["in"], parameter["name"]] = parameter
+        found[parameter["in"], parameter["name"]] = parameter
     inputs = []
-    for (location, name), parameter in described.items():
+    for (location, name), parameter in found.items():
         if location == "cookie" and parameter.get("required"):
             raise Unsupported(f"It needs the cookie {name}.")
         ours = location == "header" and (
             name.lower() in supplied or _RESERVED.fullmatch(name.lower())
         )
+        ours = ours or (location == "query" and f"?{name.lower()}" in supplied)
         if not (ours or location == "cookie" or (location == "path" and name not in placeholders)):
-            inputs.append(_parameter(name, location, parameter))
+            inputs.append(parameter_of(name, location, parameter))
     return inputs
 
 
-def _parameter(name: str, location: str, described: Json) -> Input:
+def parameter_of(name: str, location: str, given: Json) -> Input:
     if location not in _STYLES:
         raise Unsupported(f"Its parameter {name} is in `{location}`, which OpenAPI 3 lacks.")
     if location == "header" and not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name, re.ASCII):
         raise Unsupported(f"Its header {name} has a name that HTTP does not allow.")
-    style, schema = described.get("style", _STYLES[location][0]), described.get("schema", {})
+    style, schema = given.get("style", _STYLES[location][0]), given.get("schema", {})
     if style not in _STYLES[location]:
         raise Unsupported(f"Its {location} parameter {name} has the style {style}.")
-    for media_type, content in described.get("content", {}).items():
-        style, schema = "json" if _is_json(media_type) else style, content.get("schema", {})
-    required = location == "path" or described.get("required") is True
-    explode = bool(described.get("explode", style == "form"))
-    return Input(name, location, _described(schema, described), required, style, explode)
+    for media_type, content in given.get("content", {}).items():
+        style, schema = "json" if is_json(media_type) else style, content.get("schema", {})
+    required = location == "path" or given.get("required") is True
+    explode = bool(given.get("explode", style == "form"))
+    schema = described(schema, prose(given.get("description")))
+    return Input(name, location, schema, required, style, explode)
 
 
-def body_of(
-    document: Json, operation: Json
-) -> tuple[Input | None, str | None, tuple[Parameter, ...]]:
-    """The argument `body`, its media type, and the fields of a form that have a style."""
-    body = resolved(document, operation.get("requestBody") or {})
-    content = body.get("content") or {}
-    if not content:
-        return None, None, ()
-    usable = [it for it in content if _is_json(it) or it == "*/*" or it.startswith(FORM)]
-    if not usable:
-        raise Unsupported(f"Its body is {', '.join(content):.100}, not JSON or a form.")
-    chosen = min(usable, key=lambda it: (it != "application/json", not _is_json(it)))
-    media = content[chosen] or {}
-    schema = _described(media.get("schema", {}), body)
-    argument = Input("body", "body", schema, body.get("required") is True)
-    if not chosen.startswith(FORM):
-        return argument, "application/json" if "*" in chosen else chosen, ()
-    styled = [
-        _parameter(name, "query", encoding).parameter(name)
-        for name, encoding in media.get("encoding", {}).items()
-        if encoding.keys() & {"style", "explode"}
-    ]
-    return argument, FORM, tuple(styled)
+def described(schema: Any, text: str) -> Any:
+    """An argument's schema. It may be that of a read-only field, such as an id, but is not one."""
+    if not isinstance(schema, dict):
+        return schema
+    return schema | {"readOnly": False} | ({"description": text} if text else {})
 
 
-def _described(schema: Any, holder: Json) -> Any:
-    text = prose(holder.get("description"))
-    return schema | {"description": text} if text and isinstance(schema, dict) else schema
-
-
-def _is_json(media_type: str) -> bool:
+def is_json(media_type: str) -> bool:
     return bool(re.fullmatch(r"[\w.-]+/([\w.*+-]+\+)?json(;[ -~]*)?", media_type, re.ASCII))

@@ -5,7 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from greenroom.upstream.definitions import completed, prose, selected, with_schema
@@ -18,8 +19,10 @@ from greenroom.upstream.messages import (
     Unsent,
     Unsupported,
 )
+from greenroom.upstream.openapi.bodies import body_of
 from greenroom.upstream.openapi.document import first_server
-from greenroom.upstream.openapi.inputs import Input, body_of, parameters_of
+from greenroom.upstream.openapi.inputs import Input, parameters_of
+from greenroom.upstream.openapi.paths import BROKEN, METHODS, path_items
 from greenroom.upstream.openapi.routes import (
     PLACEHOLDER,
     VALUE,
@@ -28,13 +31,13 @@ from greenroom.upstream.openapi.routes import (
     at_or_above,
     route_of,
 )
-from greenroom.upstream.outlines import outline_of, secrets_in
+from greenroom.upstream.outlines import Known, outline_of, secrets_in
 from greenroom.upstream.references import resolved
 
-_METHODS = ("get", "head", "post", "put", "patch", "delete", "options", "trace")
 _PREVIEWED = ("put", "patch", "delete")
 # An admin may make a write of one GET, and then the next is used.
 _MOST_NEARBY = 2
+_KEY_NAME = re.compile(r"(access[_-]?)?token|api[_-]?key", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,7 @@ class _Entry:
 
 class Operations:
     def __init__(self, document: Json, base_url: str, supplied: Collection[str] = ()) -> None:
-        """`supplied` names the headers that the connection's credential fills in."""
+        """`supplied` names the headers that the credential fills in, and `?key` a query's key."""
         self._document = document
         self._base_url = base_url.rstrip("/")
         self._supplied = {name.lower() for name in supplied}
@@ -79,6 +82,7 @@ class Operations:
         # Many writes lie under one GET, whose reply is then worked out once.
         self._replies: dict[str, Any] = {}
         self._secrets: dict[tuple[str, str], tuple[str, ...]] = {}
+        self._known: Known = {}
 
     @property
     def names(self) -> list[str]:
@@ -116,24 +120,32 @@ class Operations:
         return tool.model_copy(update={"nearby": self._nearby(tool, route), "adds_to": adds_to})
 
     def _find(self) -> Iterator[_Entry]:
-        paths = self._document.get("paths")
-        for path, given in paths.items() if isinstance(paths, dict) else ():
-            if path.startswith("x-"):
-                continue
-            try:
-                item = resolved(self._document, given) | given
-            except Unsupported as error:
-                self._unreadable[path] = Definition(name=path, unsupported=str(error))
-                continue
-            methods = (method for method in _METHODS if isinstance(item.get(method), dict))
+        for path, item in path_items(self._document):
+            methods = [method for method in METHODS if method in item]
+            if BROKEN in item and not methods:
+                self._unreadable[path] = Definition(name=path, unsupported=item[BROKEN])
             yield from (_Entry(method, path, item) for method in methods)
+
+    @cached_property
+    def _keys(self) -> set[str]:
+        """The parameters that the connection's credential makes needless.
+
+        Slack's description has nearly every operation require a `token`, which an agent has not.
+        """
+        counts: Counter[str] = Counter()
+        for entry in self._entries.values() if "authorization" in self._supplied else ():
+            with suppress(Unsupported, AttributeError, LookupError, TypeError):
+                names = {it.name for it in self._described(entry) if it.location != "path"}
+                counts.update(filter(_KEY_NAME.fullmatch, names))
+        common = {name for name, count in counts.items() if count > max(5, len(self._entries) / 2)}
+        return common | {name[1:] for name in self._supplied if name.startswith("?")}
 
     def _complete(self, tool: Definition, entry: _Entry) -> Definition:
         inputs = self._parameters(entry)
-        body, media_type, fields = body_of(self._document, entry.described)
+        body = body_of(self._document, entry.method, entry.described, self._keys)
         parameters = _as_arguments(inputs, taken={"body"} if body else set())
         arguments = {each.argument: given for each, given in zip(parameters, inputs, strict=True)}
-        arguments |= {"body": body} if body else {}
+        arguments |= {"body": body.argument} if body else {}
         schema: Json = {
             "type": "object",
             "properties": {name: each.schema for name, each in arguments.items()},
@@ -142,12 +154,12 @@ class Operations:
         if required := [name for name, each in arguments.items() if each.required]:
             schema["required"] = required
         declares_412 = tool.access == "write" and "412" in (entry.described.get("responses") or {})
-        operation = self._operation(
-            entry, parameters, body=media_type, fields=fields, declares_412=declares_412
-        )
+        sending = body.sending if body else {}
+        operation = self._operation(entry, parameters, declares_412=declares_412, **sending)
         calling: Json = {
             "operation": operation,
             "preview": self._preview(entry, parameters, required),
+            "secrets": body.secrets if body else (),
         }
         calling["reply_secrets"] = self._reply_secrets(entry)
         if tool.access == "read":
@@ -155,6 +167,8 @@ class Operations:
         return with_schema(tool.model_copy(update=calling), schema, self._document)
 
     def _parameters(self, entry: _Entry) -> list[Input]:
+        if broken := entry.item.get(BROKEN) or entry.described.get(BROKEN):
+            raise Unsupported(broken)
         if entry.method == "trace":
             raise Unsupported("TRACE would echo the connection's credential.")
         if not entry.path.startswith("/"):
@@ -163,6 +177,12 @@ class Operations:
         # A base URL of the owner's choosing outranks every server that the file names.
         if own and own != self._base_url == first_server(self._document):
             raise Unsupported(f"It is served from {own:.100}, which needs a connection of its own.")
+        return [
+            replace(it, required=False) if it.name in self._keys and it.location != "path" else it
+            for it in self._described(entry)
+        ]
+
+    def _described(self, entry: _Entry) -> list[Input]:
         given = [*entry.item.get("parameters", ()), *entry.described.get("parameters", ())]
         return parameters_of(self._document, entry.path, given, self._supplied)
 
@@ -197,7 +217,7 @@ class Operations:
         if (key := (entry.method, entry.path)) not in self._secrets:
             responses = (entry.described.get("responses") or {}).items()
             successes = [each for status, each in responses if status[0] == "2"]
-            self._secrets[key] = secrets_in(successes, self._document)
+            self._secrets[key] = secrets_in(successes, self._document, self._known)
         return self._secrets[key]
 
     def _preview(
@@ -272,7 +292,7 @@ class Operations:
             return []  # Nothing says that `/user` is what `/user/starred/{repo}` is about.
         creates = write.operation.method == "POST" and "201" in self._entries[write.name].successes
         is_target = above == route and not (is_list or creates)
-        required = write.validated_by.get("required", ())
+        required = write.input_schema.get("required", ())
         if not (found := self._as_preview(read, given, required, reply if is_target else None)):
             return []
         shows_little = read.successes == {"204"} or (is_list and not entry)

@@ -7,11 +7,15 @@ from itertools import chain
 from typing import Any
 from urllib.parse import quote, unquote
 
+from urllib3 import encode_multipart_formdata
+from urllib3.fields import RequestField
+
 from greenroom.base import exact_json
 from greenroom.upstream.messages import Json, Operation, Parameter, Unsent
+from greenroom.upstream.openapi.files import MEDIA_TYPE, File, file_of, part_of
 from greenroom.upstream.openapi.inputs import FORM
 
-_DELIMITERS = {"spaceDelimited": "%20", "pipeDelimited": "%7C"}
+_DELIMITERS = {"spaceDelimited": "%20", "pipeDelimited": "%7C", "tabDelimited": "%09"}
 
 
 @dataclass(frozen=True)
@@ -43,10 +47,59 @@ def build(operation: Operation, arguments: Json) -> HttpRequest:
             headers[parameter.name.lower()] = _in_header(parameter, value)
     content = None
     if operation.body and "body" in arguments:
-        headers["content-type"] = operation.body
-        body = arguments["body"]
-        content = (_form(operation, body) if operation.body == FORM else _json(body)).encode()
+        headers["content-type"], content = _body(operation, arguments["body"])
     return HttpRequest(_path(template, segments), "&".join(query), headers, content)
+
+
+def _body(operation: Operation, body: Any) -> tuple[str, bytes]:
+    media_type = operation.media_type(body)
+    if operation.raw == "file":
+        file = file_of(body, "body")
+        return _label(file, media_type, "body"), file.content
+    if operation.raw == "text":
+        return media_type, b"" if body is None else _text(body).encode()
+    if media_type != FORM and not media_type.startswith("multipart/"):
+        return media_type, _json(body).encode()
+    if not isinstance(body, dict):
+        raise Unsent("invalid_arguments", "body: a form is an object.")
+    fields = {name: value for name, value in body.items() if value is not None}
+    if media_type == FORM:
+        return media_type, _form(operation, fields).encode()
+    parts = [part for name, value in fields.items() for part in _in_parts(operation, name, value)]
+    content, label = encode_multipart_formdata(parts)
+    return f"{media_type};{label.partition(';')[2]}", content
+
+
+def _in_parts(operation: Operation, name: str, value: Any) -> Iterator[RequestField]:
+    """A list is a part for each of its values, unless it is to be sent as JSON."""
+    part, values = part_of(operation, name), value if isinstance(value, list) else [value]
+    if part and part.is_file:
+        for file in (file_of(each, f"body.{name}") for each in values):
+            label = _label(file, part.media_type, f"body.{name}")
+            # Many servers take a part for a file only if it has a name.
+            yield _part(name, file.content, label, file.filename or name)
+    elif styled := next((it for it in operation.fields if it.name == name), None):
+        for pair in _in_query(styled, value):
+            key, text = map(unquote, pair.split("=", 1))
+            yield _part(key, text.encode(), None)
+    elif part and "json" in part.media_type and isinstance(value, list):
+        yield _part(name, _json(value).encode(), part.media_type)
+    else:
+        for each in values:
+            usual = "application/json" if isinstance(each, dict | list) else None
+            yield _part(name, _text(each).encode(), part.media_type if part else usual)
+
+
+def _part(name: str, content: bytes, label: str | None, file: str | None = None) -> RequestField:
+    part = RequestField(name, content, file)
+    part.make_multipart(content_type=label)
+    return part
+
+
+def _label(file: File, usual: str, where: str) -> str:
+    if file.media_type is not None and not re.fullmatch(MEDIA_TYPE, file.media_type):
+        raise Unsent("invalid_arguments", f"{where:.100}: its content_type is not a media type.")
+    return file.media_type or usual
 
 
 def _without_point_zero(value: Any) -> Any:
@@ -101,15 +154,13 @@ def _in_header(parameter: Parameter, value: Any) -> str:
     return text
 
 
-def _form(operation: Operation, body: Any) -> str:
-    if not isinstance(body, dict):
-        raise Unsent("invalid_arguments", "body: a form is an object.")
+def _form(operation: Operation, fields: Json) -> str:
     styled = {field.name: field for field in operation.fields}
     pairs = []
-    for name, value in body.items():
-        if value is not None and name in styled:
+    for name, value in fields.items():
+        if name in styled:
             pairs += _in_query(styled[name], value)
-        elif value is not None:
+        else:
             values = value if isinstance(value, list) else [value]
             pairs += [f"{_escaped(name)}={_escaped(each)}" for each in values]
     return "&".join(pairs)

@@ -12,7 +12,8 @@ from pydantic import ValidationError
 
 from greenroom.base.errors import Refusal
 from greenroom.upstream.mcp.server import McpServer
-from greenroom.upstream.messages import Discover, KeepCredential, Target, packed
+from greenroom.upstream.messages import Discover, KeepCredential, Target
+from greenroom.upstream.openapi.bundle import packed_file
 from greenroom.upstream.runner.link import GateLink, NoAnswer
 from greenroom.upstream.runner.loop import RunnerLoop
 from greenroom.upstream.service import Service
@@ -32,7 +33,7 @@ class Settings:
     environment: dict[str, str] = field(default_factory=dict, repr=False)
 
     def discover(self) -> Discover:
-        file = packed(self.description.read_bytes()) if self.description else None
+        file = packed_file(self.description) if self.description else None
         return Discover(target=self.target, description=file)
 
 

@@ -6,7 +6,7 @@ repeated, because the runner retries whatever gets no answer, a 429 or a 5xx.
 
 from pydantic import Field
 
-from greenroom.upstream.messages import Call, Definition, Discover, Message, Reply
+from greenroom.upstream.messages import Call, Definitions, Discover, Message, Reply
 
 PREFIX = "/api/v1/runner"
 # An idle runner polls this often. One that has been silent for `OFFLINE_SECONDS` is offline.
@@ -33,7 +33,7 @@ class Assignment(Message):
 class Tools(FromRunner):
     """To `/tools`, at each start. The answer is empty."""
 
-    tools: tuple[Definition, ...]
+    tools: Definitions
     # Whether it was given a header, or a key in an address.
     has_credential: bool = False
     server: str | None = Field(default=None, max_length=200)
