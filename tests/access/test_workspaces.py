@@ -1,5 +1,6 @@
 import pytest
 
+from greenroom.gate.audit.log import latest
 from greenroom.gate.storage.head import Head
 
 
@@ -43,3 +44,14 @@ def test_a_newer_storage_format_is_never_written_to(world, owner, refused):
     )
 
     assert "format 99" in refused("busy", world.call, owner, "like").message
+
+
+def test_the_log_says_from_what_to_what_and_seals_a_packs_text(world):
+    owner = world.workspace("show", ["board"])
+    world.app.workspaces.change(owner, {"daily_cap": 5, "name": "show", "aiTitles": True})
+    assert world.audit(owner)[-1].reason.startswith("Set daily_cap from 10000 to 5")
+
+    world.app.workspaces.change(owner, {"blockedWords": ["ana"]})
+    assert world.audit(owner)[-1].reason.startswith("sealed:")
+    [row] = latest(world.gate.view(owner), 1)
+    assert row.reason == 'Set blockedWords from [] to ["ana"].'

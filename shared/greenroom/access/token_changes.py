@@ -13,6 +13,7 @@ from greenroom.access.tokens import (
     TokenRequest,
     Tokens,
     check_present,
+    check_tools,
     checked,
     hash_of,
     hash_parameter,
@@ -25,6 +26,7 @@ from greenroom.gate.context import Context
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.values.arguments import Clearable, Input, validate
+from greenroom.gate.values.settings import from_to
 
 # Each earlier secret is in the item that every request reads, so they are bounded.
 MOST_SECRETS = 5
@@ -42,6 +44,7 @@ class TokenUpdate(Input):
 
     name: str | None = None
     allowed_agent_types: Clearable[list[str]] = None
+    allowed_tools: Clearable[list[str]] = None
     read_only: bool | None = None
     rate_limit: Clearable[int] = None
     expires_in_days: Clearable[float] = None
@@ -106,12 +109,14 @@ def plan_update(state: Context, token_id: str, wanted: TokenUpdate) -> Plan:
     changed = {name: new for name, new in values.items() if new != getattr(before, name)}
     if not changed:
         return Plan(result=before)
+    added = {*(request.allowed_tools or ())} - {*(before.allowed_tools or ())}
+    check_tools(state.store, state.caller, sorted(added))
     if "name" in changed:
         _check_rename(state, before)
     if before.client and "sponsor" in changed:
         message = f"sponsor: {before.name} is connected by OAuth, on its sponsor's consent."
         raise Refusal("conflict", message)
-    words = "; ".join(_in_words(name, new) for name, new in changed.items())
+    words = from_to(before.model_dump(include=set(changed)), changed)
     summary = f"Changed {before.name} ({token_id}): {words}."
     return _saving(state, before.model_copy(update=changed), grant, summary)
 
@@ -137,18 +142,3 @@ def _check_rename(state: Context, token: Token) -> None:
         if token.name in (rule.tokens or ()):
             message = f"name: the policy rule {rule.name} names this token as {token.name}."
             raise Refusal("conflict", f"{message} Put its id, {token.id}, in that rule first.")
-
-
-def _in_words(name: str, value: Any) -> str:
-    match name, value:
-        case "allowed_agent_types", None:
-            return "scope to every tool"
-        case "allowed_agent_types", _:
-            return f"scope to {', '.join(value)}"
-        case "read_only", _:
-            return f"access to {'reads only' if value else 'reads and writes'}"
-        case "rate_limit", _:
-            return f"rate limit to {value} a minute"
-        case "expires_at", _:
-            return f"expiry to {f'{value:%Y-%m-%d %H:%M} UTC' if value else 'never'}"
-    return f"{name} to {value or 'nobody'}"

@@ -21,6 +21,7 @@ from greenroom.gate.authorize import authorize
 from greenroom.gate.context import Context, Store
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
+from greenroom.gate.policy.rules import is_named
 from greenroom.gate.storage.principal import Address, Principal
 from greenroom.gate.storage.recent_reads import RecentReads
 from greenroom.gate.storage.records import Record, claim_partition
@@ -39,11 +40,14 @@ _TOOL_NAME = re.compile(r"[\w.-]{1,64}", re.ASCII)
 
 claim_partition("meter", __name__)
 
+ToolPattern = Annotated[str, Field(min_length=1, max_length=64)]
+
 
 class TokenRequest(Input):
     name: str = Field("agent", min_length=1, max_length=64, pattern=r"^\P{C}*$")
     role: Literal["agent", "chat"] = "agent"
     allowed_agent_types: Annotated[list[str], Field(max_length=50)] | None = None
+    allowed_tools: Annotated[list[ToolPattern], Field(max_length=50)] | None = None
     read_only: bool = False
     rate_limit: Annotated[int, Field(ge=1, le=1_000_000)] | None = None
     expires_in_days: Annotated[float, Field(gt=0, le=3650)] | None = None
@@ -56,12 +60,14 @@ class TokenRequest(Input):
 class Token(Record):
     partition = "tokens"
     sort = "{id}"
+    _logged_as = (("token_id", "id"), ("sponsor", "sponsor"))
 
     id: str
     name: str
     last_four: str
     role: Literal["agent", "chat"]
     allowed_agent_types: list[str] | None
+    allowed_tools: list[str] | None = None
     read_only: bool
     rate_limit: int
     created_at: datetime
@@ -73,6 +79,8 @@ class Token(Record):
     sponsor: str | None = None
     # The OAuth client that it was granted to, if it was.
     client: str | None = None
+    # When that client's secrets were ended, until its sponsor consents again.
+    signed_out_at: datetime | None = None
     # Who was shown its present secret, if that is known.
     shown_to: str | None = None
 
@@ -82,6 +90,7 @@ class RunnerKey(Record):
 
     partition = "runner-keys"
     sort = "{name}"
+    _logged_as = (("connection", "name"),)
 
     name: str
     hash: str
@@ -132,6 +141,7 @@ class Grant(Record):
             token.name,
             token_id=token.id,
             agent_types=tuple(types) if types else None,
+            tools=tuple(token.allowed_tools) if token.allowed_tools else None,
             read_only=token.read_only,
             sponsor=token.sponsor,
             reads=reads,
@@ -192,6 +202,7 @@ class Tokens:
         """Make a token from the fields of `TokenRequest`. Its text is returned only here."""
         authorize(caller, "workspace.manage")
         request = checked(self.gate, caller, fields)
+        check_tools(self.gate, caller, request.allowed_tools or [])
         token_id, now = secrets.token_hex(8), self.gate.aws.clock.now()
         text = new_secret(token_id)
         token = Token(
@@ -200,6 +211,7 @@ class Tokens:
             last_four=text[-4:],
             role=request.role,
             allowed_agent_types=request.allowed_agent_types,
+            allowed_tools=request.allowed_tools,
             read_only=request.read_only,
             rate_limit=request.rate_limit or RATE_LIMITS[request.role],
             created_at=now,
@@ -288,6 +300,7 @@ def _spend(meter: Meter, cost: int, reads: set[str]) -> Counted | None:
 def checked(store: Store, caller: Principal, fields: dict[str, Any]) -> TokenRequest:
     request = validate(TokenRequest, fields)
     request.allowed_agent_types = request.allowed_agent_types or None
+    request.allowed_tools = request.allowed_tools or None
     if request.sponsor not in (None, "owner"):
         from greenroom.gate.storage.people import email_address  # No agent's call needs it.
 
@@ -299,10 +312,21 @@ def checked(store: Store, caller: Principal, fields: dict[str, Any]) -> TokenReq
         raise Refusal("invalid_input", message)
     if request.name == WEBMCP:
         raise Refusal("invalid_input", f"name: {WEBMCP} is kept for the agent in the browser.")
-    if request.role == "chat" and (request.read_only or request.allowed_agent_types):
-        message = "A chat token has no agent types and cannot be read-only."
+    narrowed = request.read_only or request.allowed_agent_types or request.allowed_tools
+    if request.role == "chat" and narrowed:
+        message = "A chat token has no agent types or tools, and cannot be read-only."
         raise Refusal("invalid_input", message)
     return request
+
+
+def check_tools(store: Store, caller: Principal, patterns: list[str]) -> None:
+    """Refuse a pattern that matches nothing, which is most likely a slip."""
+    tools = store.offered(Principal.owner(caller.workspace)) if patterns else []
+    for pattern in patterns:
+        if not any(is_named(tool.name, [pattern]) for tool in tools if not tool.people_only):
+            message = f"allowed_tools: no tool here matches {pattern!r}."
+            hint = "A connection's tools begin with its name, as in docs_*."
+            raise Refusal("invalid_input", f"{message} {hint}")
 
 
 def _plan_address(state: Context, token_id: str) -> Plan:

@@ -24,6 +24,7 @@ from greenroom.gate.storage.workspace import Workspace
 from greenroom.gate.tools.catalogue import Catalogue
 from greenroom.gate.values.arguments import Input, as_sent, validate
 from greenroom.gate.values.schemas import input_schema
+from greenroom.gate.values.settings import from_to
 
 SLUG = r"[a-z0-9][a-z0-9_-]{0,39}"
 
@@ -125,7 +126,10 @@ class Workspaces:
     ) -> Workspace:
         """A setting is not changed if it no longer has the value that `shown` gives for it."""
         plan = partial(plan_settings, changes=changes, shown=shown)
-        workspace: Workspace = self.gate.commit(caller, "workspace.set", plan)
+        # A pack's text setting can name someone, such as a signature, so it must be erasable.
+        values, own = self.settings(self.get(caller)), changes.keys() - Basics.model_fields.keys()
+        sealed = not all(isinstance(values.get(name), int | float) for name in own)
+        workspace: Workspace = self.gate.commit(caller, "workspace.set", plan, sealed=sealed)
         if "packs" in changes:
             self.tokens.readdress(self.owner(workspace.id))
         return workspace
@@ -155,15 +159,19 @@ def rules_naming_removed(catalogue: Catalogue, before: Workspace, after: Workspa
 def plan_settings(
     state: Context, changes: dict[str, Any], shown: dict[str, Any] | None = None
 ) -> Plan:
-    values = _settings(state.catalogue, state.workspace) if shown else {}
+    values = _settings(state.catalogue, state.workspace)
     if shown and any(shown[name] != values.get(name) for name in shown.keys() & changes):
         message = "Someone else has changed these settings, so nothing was saved."
         raise Refusal("conflict", message, details={"values": values})
     workspace = _changed(state.catalogue, state.workspace, dict(changes))
     address = workspace.address(state.caller.workspace.scope)
-    summary = f"Set {', '.join(changes)}." if changes else ""
+    after = _settings(state.catalogue, workspace)
+    if not (
+        changed := from_to(*({it: each.get(it) for it in changes} for each in (values, after)))
+    ):
+        return Plan(result=state.workspace)
     jobs = _retention(workspace) if "retention_days" in changes else []
-    return Plan(result=workspace, summary=summary, save=[workspace, address], jobs=jobs)
+    return Plan(result=workspace, summary=f"Set {changed}.", save=[workspace, address], jobs=jobs)
 
 
 def _settings(catalogue: Catalogue, workspace: Workspace) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import base64
 import re
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple, Self
 from urllib.parse import parse_qs, unquote
 
@@ -64,6 +65,7 @@ def endpoint(app: App, function: str, answer: Callable[[Request, Event], Event])
         with telemetry.Invocation(function, context), app.clock.deadline():
             try:
                 request = Request.of(event)
+                telemetry.trace(request.headers.get("traceparent"))
                 _refuse_token_in_url(request)
                 response = _sendable(request, answer(request, event))
             except Exception as error:
@@ -82,7 +84,12 @@ def authenticate(app: App, request: Request, cost: int = 1, calls: Iterable[str]
     if any(channel != workspace for channel in request.channels):
         message = f"This token belongs to {workspace}. Use that as the channel, or leave it out."
         raise Refusal("wrong_workspace", message)
-    return caller
+    return traced(caller, request.headers.get("traceparent"))
+
+
+def traced(caller: Principal, traceparent: object) -> Principal:
+    valid = telemetry.trace(traceparent)
+    return replace(caller, traceparent=valid) if valid else caller
 
 
 def call_tool(

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import sys
 import time
 import traceback
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 NAMESPACE = "Greenroom"
 
+# W3C Trace Context. An id of all zeros is not valid.
+_TRACEPARENT = re.compile(r"00-(?!0{32})[0-9a-f]{32}-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}")
 _SERVICE = os.environ.get("POWERTOOLS_SERVICE_NAME", "service_undefined")
 
 
@@ -54,6 +57,14 @@ def note(**facts: object) -> None:
     """Add to the log line. Pass only names and ids of our own making, never what was sent."""
     if current := _current.get(None):
         current.facts.update(facts)
+
+
+def trace(traceparent: object) -> str | None:
+    """Add a caller's `traceparent` to the log line and return it, if it is valid."""
+    if not (isinstance(traceparent, str) and _TRACEPARENT.fullmatch(traceparent)):
+        return None
+    note(traceparent=traceparent)
+    return traceparent
 
 
 def count(metric: str) -> None:

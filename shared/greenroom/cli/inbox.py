@@ -10,7 +10,8 @@ from rich.table import Table
 
 from greenroom.app import App
 from greenroom.base.errors import Refusal
-from greenroom.cli import approvals
+from greenroom.cli import approvals, times
+from greenroom.cli.inbox_filter import Filter, filtered
 from greenroom.cli.options import options
 from greenroom.cli.output import as_json, fields, report, table
 from greenroom.cli.previews import cut, preview, sections
@@ -44,13 +45,23 @@ def list_proposals(
         str, typer.Option(help="A status, attention, unfinished or all.")
     ] = "pending",
     agent_type: Annotated[str | None, typer.Option(help="Only this agent type's.")] = None,
+    token: Annotated[
+        str | None, typer.Option(metavar="ID-or-NAME", help="Only this token's.")
+    ] = None,
+    tool: Annotated[
+        str | None, typer.Option(metavar="PATTERN", help="Only those that call it, in any step.")
+    ] = None,
+    since: Annotated[
+        str | None, typer.Option(metavar="TIME", help=f"Proposed since, as in {times.EXAMPLES}.")
+    ] = None,
     limit: Annotated[int, typer.Option(help="At most 200.")] = 50,
     before: Annotated[str | None, typer.Option(help="Continue past this proposal.")] = None,
 ) -> None:
     """List proposals, newest first."""
     app, owner = as_owner(workspace)
     query = {"status": status, "agent_type": agent_type, "limit": limit, "before": before}
-    found = app.gate.call(owner, "list_inbox", query)
+    wanted = Filter(token, tool, None if since is None else times.moment(since, app.clock.now()))
+    found = filtered(app.gate, owner, query, wanted)
     if status == "pending":
         expired = app.gate.expire_dead(owner, [each["id"] for each in found])
         found = [each for each in found if each["id"] not in expired]

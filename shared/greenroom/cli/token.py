@@ -17,6 +17,10 @@ commands = typer.Typer(
 )
 
 TokenId = Annotated[str, typer.Argument(metavar="ID", help="The token's id.")]
+Tools = Annotated[
+    list[str] | None,
+    typer.Option(metavar="PATTERN", help="Limit it to tools such as 'docs_*'. Repeatable."),
+]
 Sponsor = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="The person who answers for it.")
 ]
@@ -30,6 +34,7 @@ def issue(
     agent_type: Annotated[
         list[str] | None, typer.Option(help="Limit its write tools to these. Repeatable.")
     ] = None,
+    tool: Tools = None,
     read_only: Annotated[bool, typer.Option("--read-only", help="No write tools.")] = False,
     role: Annotated[
         Literal["agent", "chat"], typer.Option(help="A chat token reports viewers' messages.")
@@ -54,6 +59,7 @@ def issue(
         name=name or role,
         role=role,
         allowed_agent_types=types,
+        allowed_tools=_patterns(tool),
         read_only=read_only,
         rate_limit=rate_limit,
         expires_in_days=expires_in_days,
@@ -75,7 +81,9 @@ def list_tokens(workspace: WorkspaceId) -> None:
     tokens = app.tokens.list(owner)
     rows = []
     for token in tokens:
-        scope = token.allowed_agent_types or ["chat" if token.role == "chat" else "all"]
+        limits = [*(token.allowed_agent_types or ()), *(token.allowed_tools or ())]
+        scope = limits or ["chat" if token.role == "chat" else "all"]
+        scope += ["signed out"] if token.signed_out_at else []
         rows.append(dict(token, scope=[*scope, "read-only"] if token.read_only else scope))
     columns = ("sponsor", "created_at", "last_used_at", "expires_at", "revoked_at")
     report(tokens, table(rows, "id", "name", "last_four", "scope", *columns, empty="No tokens."))
@@ -109,6 +117,8 @@ def update(
     all_agent_types: Annotated[
         bool, typer.Option("--all-agent-types", help="Lift that limit.")
     ] = False,
+    tool: Tools = None,
+    all_tools: Annotated[bool, typer.Option("--all-tools", help="Lift that limit.")] = False,
     read_only: Annotated[bool | None, typer.Option(help="Whether it has no write tools.")] = None,
     rate_limit: Annotated[int | None, typer.Option(help="Requests a minute.")] = None,
     expires_in_days: Annotated[float | None, typer.Option(help="Counted from now.")] = None,
@@ -119,11 +129,16 @@ def update(
     types = split(*agent_type) if agent_type else None
     if types == []:
         raise typer.BadParameter("It is empty.", param_hint="--agent-type")
-    if (types and all_agent_types) or (expires_in_days is not None and never_expires):
+    if (
+        (types and all_agent_types)
+        or (tool and all_tools)
+        or (expires_in_days is not None and never_expires)
+    ):
         raise typer.BadParameter("Either set a limit or lift it, not both.")
     given = {
         "name": name,
         "allowed_agent_types": types,
+        "allowed_tools": _patterns(tool),
         "read_only": read_only,
         "rate_limit": rate_limit,
         "expires_in_days": expires_in_days,
@@ -131,6 +146,7 @@ def update(
     }
     changes: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
     changes |= {"allowed_agent_types": None} if all_agent_types else {}
+    changes |= {"allowed_tools": None} if all_tools else {}
     changes |= {"expires_in_days": None} if never_expires else {}
     if not changes:
         raise typer.BadParameter("Say what to change, such as --name or --rate-limit.")
@@ -162,3 +178,10 @@ def oauth(
     now = metadata.settings(gate)
     ways = "publish a metadata document, or to register" if now.client_documents else "register"
     report(now, f"Clients are asked to {ways}.")
+
+
+def _patterns(given: list[str] | None) -> list[str] | None:
+    # An unset shell variable must not make a token that can do everything.
+    if given and not split(*given):
+        raise typer.BadParameter("It is empty.", param_hint="--tool")
+    return split(*given) if given else None

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from greenroom.base.errors import Code, Refusal
+from greenroom.gate.policy.rules import is_named
 from greenroom.gate.storage.principal import Access, Principal
 
 if TYPE_CHECKING:
@@ -40,6 +41,8 @@ class Routed(NamedTuple):
 Subject: TypeAlias = "Tool | Routed | None"
 
 _ADMINS: set[Access] = {"owner", "admin"}
+# A token that is narrowed to some tools keeps these, which only group and follow its own calls.
+_NEVER_NARROWED = ("propose_changes", "list_inbox", "get_proposal", "withdraw_proposal")
 
 PERMISSIONS: dict[Action, Permission] = {
     "proposals.read": Permission(
@@ -129,6 +132,8 @@ def _out_of_scope(principal: Principal, tool: "Tool") -> str | None:
             return "it is for the owner and admins only"
     if tool.writes and principal.read_only:
         return "this token is read-only"
+    if principal.tools is not None and not is_named(tool.name, principal.tools + _NEVER_NARROWED):
+        return f"this token is limited to {', '.join(principal.tools)}"
     if principal.agent_types is None:
         return None
     needed = [tool.agent_type] if tool.agent_type else tool.pack.agent_types

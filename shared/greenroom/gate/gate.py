@@ -232,6 +232,7 @@ class Gate(Store):
         It is audited as `action`, with the plan's summary as the reason. A plan with no summary
         and no effects commits nothing. A summary that quotes what someone typed must be `sealed`.
         """
+        from greenroom.gate.audit.log import subjects
         from greenroom.gate.proposals.transaction import Transaction, transact
 
         authorize(caller, needs)
@@ -240,11 +241,12 @@ class Gate(Store):
         def steps(tx: Transaction) -> Any:
             tx.state.begin(call_id)
             plan = planner(tx.state)
+            about = subjects(tx.state, plan.save, plan.delete)
             tx.apply(plan)
             if plan.summary and sealed:
                 tx.log_sealed(action, "executed", plan.summary)
             elif plan.summary:
-                tx.log(action, reason=plan.summary)
+                tx.log(action, reason=plan.summary, **about)
             return plan.result
 
         return transact(self, caller, steps, preload, give_way=give_way)

@@ -55,9 +55,10 @@ def list_inbox(state: Context, query: ListInbox) -> list[Proposal]:
     types = _agent_types(state)
     if query.agent_type and query.agent_type not in types:
         raise Refusal("invalid_input", f"agent_type: choose from {', '.join(types)}.")
-    if query.agent_type and not state.caller.has(query.agent_type):
+    if query.agent_type and not lists.shares_inbox(state, query.agent_type):
         raise Refusal("out_of_scope", f"This token lacks the agent type {query.agent_type}.")
-    chosen = [query.agent_type] if query.agent_type else filter(state.caller.has, types)
+    shared = (each for each in types if lists.shares_inbox(state, each))
+    chosen = [query.agent_type] if query.agent_type else shared
     page: list[Proposal] = []
     size = 0
     for proposal in lists.newest(state, query.status, chosen, query.limit, query.before):

@@ -12,6 +12,7 @@ from greenroom.access.oauth.consent import Authorization
 from greenroom.cli.operations.deletion import delete_workspace
 from greenroom.cli.operations.exports import export_workspace
 from tests.access.oauth.application import CALLBACK, Application
+from tests.api.console.visitors import signed_in
 from tests.harness.http import Client
 from tests.harness.world import World
 
@@ -62,7 +63,7 @@ def test_a_code_lasts_five_minutes(world, owner, application):
     assert error(application.exchange(code)) == (400, "invalid_grant")
 
 
-def test_a_code_used_twice_ends_the_grant(owner, application):
+def test_a_code_used_twice_ends_its_secrets(owner, application):
     code = application.code(owner)
     tokens = application.exchange(code).json
     assert error(application.exchange(code)) == (400, "invalid_grant")
@@ -128,7 +129,7 @@ def test_clients_that_refresh_at_once_all_get_working_tokens(owner, application)
 
 
 @pytest.mark.parametrize(("refreshes", "seconds"), [(1, 60), (3, 0)])
-def test_reuse_after_the_grace_ends_the_grant(world, ops, owner, application, refreshes, seconds):
+def test_late_reuse_ends_the_secrets(world, ops, owner, application, refreshes, seconds):
     first = newest = application.connect(owner)
     for _ in range(refreshes):
         newest = application.refresh(newest).json
@@ -139,6 +140,58 @@ def test_reuse_after_the_grace_ends_the_grant(world, ops, owner, application, re
     assert error(application.refresh(newest)) == (400, "invalid_grant")
     assert not application.works(newest)
     assert "refresh token was used twice" in world.audit(ops)[-1].reason
+
+
+def signed_out(world, application, person):
+    """Returns the first tokens, which a second process has just presented too late."""
+    first = application.connect(person)
+    held = application.agent(first).tool("cancel_round").json["proposal_id"]
+    application.refresh(first)
+    world.clock.advance(minutes=2)
+    assert error(application.refresh(first)) == (400, "invalid_grant")
+    return first, held
+
+
+def test_a_new_consent_resumes_the_grant_with_its_proposals(world, ops, owner):
+    desktop = Application(world, "http://127.0.0.1:5001/callback")
+    first, held = signed_out(world, desktop, owner)
+    [before] = world.app.tokens.list(ops)
+    token_changes.update(world.app.tokens, ops, before.id, rate_limit=50)
+    restarted = Application(world, "http://127.0.0.1:5002/callback")
+    assert restarted.shown_to(owner).json["workspaces"][0]["resumes"]
+
+    restarted.code(owner)  # The client never collects this one.
+    again = restarted.connect(owner, read_only=True)
+
+    [after] = world.app.tokens.list(ops)
+    assert (after.id, after.rate_limit, after.read_only) == (before.id, 50, True)
+    assert (bool(before.signed_out_at), after.signed_out_at) == (True, None)
+    assert world.gate.approve(ops, held).status == "executed"
+    # The process that still has the old token cannot sign it out again.
+    assert error(restarted.refresh(first)) == (400, "invalid_grant")
+    assert (restarted.works(first), restarted.works(again)) == (False, True)
+    restarted.connect(owner)
+    assert len(world.app.tokens.list(ops)) == 2
+
+
+@pytest.mark.parametrize("other", ["person", "client", "revoked", "expired"])
+def test_any_other_consent_makes_a_new_grant(world, ops, owner, application, other):
+    signed_out(world, application, owner)
+    [old] = world.app.tokens.list(ops)
+    if other == "person":
+        world.app.members.add(ops, "ana@example.com", "admin")
+        owner = signed_in(world, world.app.people.link_for(ops, "ana@example.com"))
+    elif other == "client":
+        application = Application(world, "https://else.example/callback")
+    elif other == "revoked":
+        world.app.tokens.revoke(ops, old.id)
+    else:
+        token_changes.update(world.app.tokens, ops, old.id, expires_in_days=0.001)
+        world.clock.advance(minutes=2)
+
+    tokens = application.connect(owner)
+    assert application.works(tokens)
+    assert old.id not in tokens["access_token"]
 
 
 def test_a_copy_made_during_the_grace_is_found_later(world, owner, application):

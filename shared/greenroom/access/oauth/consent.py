@@ -49,7 +49,6 @@ class Authorization:
         name = f"{self.client_name[:25].strip() or 'Client'} ({host})"
         request = checked(tokens.gate, admin, scope | {"name": name, "sponsor": admin.name})
         id, now = secrets.token_hex(8), tokens.gate.aws.clock.now()
-        code = f"grc_{id}_{secrets.token_hex(32)}"
         token = Token(
             **request.model_dump(exclude={"rate_limit", "expires_in_days"}),
             id=id,
@@ -59,31 +58,60 @@ class Authorization:
             expires_at=None,
             client=host,
         )
-        credentials = Credentials(
-            token_id=id,
-            client_id=self.client_id,
-            redirect_uri=self.redirect_uri,
-            code_challenge=self.code_challenge,
-            code=hash_of(code),
-            issued_at=now,
-        )
-        plan = partial(plan_grant, token=token, credentials=credentials)
-        tokens.gate.commit(admin, "token.grant", plan)
+        plan = partial(plan_grant, asked=self, token=token, secret=secrets.token_hex(32))
+        code = tokens.gate.commit(admin, "token.grant", plan)
         return _answer(self.issuer, self.redirect_uri, self.state, code=code)
 
     def deny(self) -> str:
         return _answer(self.issuer, self.redirect_uri, self.state, error="access_denied")
 
 
-def plan_grant(state: Context, token: Token, credentials: Credentials) -> Plan:
+def plan_grant(state: Context, asked: Authorization, token: Token, secret: str) -> Plan:
+    """Its result is the authorization code."""
     admin = state.caller
     # Read within the commit, or a grant made just after a removal would outlive it.
     if not is_admin(state, admin.name):
         raise Refusal("forbidden", "You are no longer an admin of this workspace.")
+    earlier = resumable(state, asked.client_id)
+    id = earlier.id if earlier else token.id
+    code = f"grc_{id}_{secret}"
+    credentials = Credentials(
+        token_id=id,
+        client_id=asked.client_id,
+        redirect_uri=asked.redirect_uri,
+        code_challenge=asked.code_challenge,
+        code=hash_of(code),
+        issued_at=state.now,
+        resumable=earlier is not None,
+    )
+    if earlier:
+        # The person's new choices hold, and so does whatever else an admin has set on it.
+        chosen = token.model_dump(include={"allowed_agent_types", "read_only"})
+        earlier.token = earlier.token.model_copy(update={**chosen, "signed_out_at": None})
+        summary = f"Resumed the access of {earlier.token.name} ({id})."
+        save, writes = [earlier.token, credentials], [earlier.rewrite(state)]
+        return Plan(result=code, summary=summary, save=save, writes=writes)
     _check_room(state, admin.name)
-    summary = f"Granted access to {token.name} ({token.id})."
-    grant = Grant(id=token.id, token=token, workspace=admin.workspace, hashes={})
-    return Plan(summary=summary, save=[token, grant, credentials])
+    grant = Grant(id=id, token=token, workspace=admin.workspace, hashes={})
+    summary = f"Granted access to {token.name} ({id})."
+    return Plan(result=code, summary=summary, save=[token, grant, credentials])
+
+
+def resumable(state: Context, client_id: str) -> Grant | None:
+    """The caller's latest grant to this client whose secrets were ended because one was reused."""
+    own = [
+        Credentials.key(token_id=each.id)
+        for each in live_grants(state)
+        if each.sponsor == state.caller.name
+        and not (each.expires_at and each.expires_at <= state.now)
+    ]
+    found = [
+        it
+        for it in state.get_many(own)
+        if it.resumable and clients.are_same(it.client_id, client_id)
+    ]
+    latest = max(found, key=lambda each: each.issued_at, default=None)
+    return state.get(Grant.key(id=latest.token_id)) if latest else None
 
 
 def check(gate: Gate, query: str) -> Authorization:

@@ -1,6 +1,7 @@
 """The hashes of a grant's code and refresh tokens. Its `Grant` has those of its access tokens."""
 
 from datetime import datetime, timedelta
+from typing import Self
 
 from pydantic import Field
 
@@ -32,6 +33,8 @@ class Credentials(Record):
     family: str | None = None
     refresh: list[str] = Field(default_factory=list)
     replaced: list[str] = Field(default_factory=list)
+    # From when its secrets were ended until a new consent's code is redeemed.
+    resumable: bool = False
 
     def lapsed(self, now: datetime) -> bool:
         return now >= self.issued_at + (REFRESH_LIFE if self.family else CODE_LIFE)
@@ -40,8 +43,12 @@ class Credentials(Record):
         """Use up the code. False means that it had been used."""
         if self.family:
             return False
-        self.family, self.issued_at = hash_of(family), now
+        self.family, self.issued_at, self.resumable = hash_of(family), now, False
         return True
+
+    def ended(self) -> Self:
+        nothing: dict[str, object] = {"code": "", "family": None, "refresh": [], "replaced": []}
+        return self.model_copy(update={**nothing, "resumable": True})
 
     def rotate(self, refresh_token: str, now: datetime) -> bool:
         """Use up a refresh token. False means that it had been used, and not just now."""

@@ -25,7 +25,7 @@ from oauthlib.oauth2 import (
 
 from greenroom.access.oauth.consent import check_resources
 from greenroom.access.oauth.credentials import ACCESS_LIFE, MOST_TOKENS, Credentials
-from greenroom.access.tokens import Grant, hash_of, new_secret, plan_revocation
+from greenroom.access.tokens import Grant, Token, hash_of, new_secret, plan_revocation
 from greenroom.base.aws.items import Update
 from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
@@ -143,7 +143,8 @@ class _Validator(RequestValidator):
         def plan(state: Context) -> Plan:
             state.load([self.credentials.ref, self.grant.ref])
             credentials, grant = state.get(self.credentials.ref), state.get(self.grant.ref)
-            if not (credentials and grant):
+            # Another code means that its secrets were ended after this request was checked.
+            if not (credentials and grant and credentials.code == self.credentials.code):
                 raise InvalidGrantError
             if refreshing:
                 unused = credentials.rotate(str(request.refresh_token), state.now)
@@ -157,7 +158,8 @@ class _Validator(RequestValidator):
 
         if not self._gate.write_apart(self._principal, plan):
             what = "refresh token" if refreshing else "code"
-            self._end(f"Its {what} was used twice, so someone may have copied it.")
+            ending = partial(plan_sign_out, used=self.credentials, what=what)
+            self._gate.commit(self._principal, "token.sign_out", ending)
             raise InvalidGrantError(f"This {what} was used before. Sign in again.")
 
     def revoke_token(
@@ -167,7 +169,8 @@ class _Validator(RequestValidator):
             hash_of(token) in (self.grant.hashes or {})
             or self.validate_refresh_token(token, request.client)
         ):
-            self._end("The client gave it up.")
+            plan = partial(plan_revocation, found=self.grant.token, why="The client gave it up.")
+            self._gate.commit(self._principal, "token.revoke", plan)
 
     @property
     def _principal(self) -> Principal:
@@ -187,9 +190,21 @@ class _Validator(RequestValidator):
         self.credentials = credentials
         return credentials.client_id == client_id and not credentials.lapsed(state.now)
 
-    def _end(self, why: str) -> None:
-        plan = partial(plan_revocation, found=self.grant.token, why=why)
-        self._gate.commit(self._principal, "token.revoke", plan)
+
+def plan_sign_out(state: Context, used: Credentials, what: str) -> Plan:
+    """End a grant's secrets but keep the grant, since a client's own processes often cause this."""
+    refs = Token.key(id=used.token_id), Grant.key(id=used.token_id)
+    state.load([*refs, used.ref])
+    token, grant, credentials = state.get(refs[0]), state.get(refs[1]), state.get(used.ref)
+    if not (token and grant and credentials and credentials.code == used.code):
+        return Plan()
+    token.signed_out_at = state.now
+    grant.token, grant.hashes = token, {}
+    summary = (
+        f"Ended the secrets of {token.name} ({token.id}). Its {what} was used twice, by another "
+        "of the client's processes or by someone who copied it."
+    )
+    return Plan(summary=summary, save=[token, credentials.ended()], writes=[grant.rewrite(state)])
 
 
 def _admitting(state: Context, grant: Grant, access_token: str) -> Update:

@@ -56,7 +56,10 @@ def question(app: CurrentApp, session: CurrentSession, request: str = "") -> dic
     authorization = consent.check(app.gate, request)
     workspaces = [
         workspace.model_dump(include={"id", "name"})
-        | {"agent_types": app.catalogue.agent_types_of(principal.workspace)}
+        | {
+            "agent_types": app.catalogue.agent_types_of(principal.workspace),
+            "resumes": bool(consent.resumable(app.gate.view(principal), authorization.client_id)),
+        }
         for principal in principals
         if allows(principal, "workspace.manage")
         and (workspace := app.gate.view(principal).get(Workspace.key()))

@@ -174,6 +174,8 @@ def _answer(
             sentence = "Not run: the batch ran out of time or space. Send this one again."
             raise ProtocolError(Code.INTERNAL_ERROR, sentence)
         dialect = dialect_of(message, request.headers)
+        if isinstance(meta := message.params.get("_meta"), dict):
+            caller = web.traced(caller, meta.get("traceparent"))
         # An HTTP status would hide a batch's other results.
         as_errors = batched or _wants_tool_errors(request)
         call = Call(app, request, caller, message, dialect, as_errors, limit)

@@ -3,6 +3,7 @@
 import hmac
 import re
 import secrets
+from dataclasses import replace
 
 from greenroom.access.tokens import RunnerKey, hash_of
 from greenroom.base.aws.table import Table
@@ -34,7 +35,8 @@ def authenticate(gate: Gate, authorization: str | None) -> tuple[Context, Connec
         stored = RunnerKey.from_item(found[keys[0]]).hash if len(found) == len(keys) else ""
         if hmac.compare_digest(stored, hash_of(match["text"])):
             workspace = Workspace.from_item(found[keys[1]])
-            state = gate.view(Principal.timer(workspace.address(match["scope"])))
+            itself = Principal.timer(workspace.address(match["scope"]))
+            state = gate.view(replace(itself, via="runner"))
             state.seen |= found
             if connection := current(state, match["name"]):
                 return state, connection

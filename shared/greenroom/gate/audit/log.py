@@ -2,7 +2,7 @@
 
 import hashlib
 import heapq
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from itertools import islice
 from operator import attrgetter
@@ -16,7 +16,7 @@ from greenroom.base.errors import Refusal
 from greenroom.gate.audit import seals
 from greenroom.gate.audit.events import Event
 from greenroom.gate.storage.head import ROWS_A_COMMIT, tick_at
-from greenroom.gate.storage.records import Record
+from greenroom.gate.storage.records import Record, Ref
 from greenroom.gate.storage.unit_of_work import UnitOfWork
 from greenroom.gate.storage.view import View
 from greenroom.gate.values.arguments import Model
@@ -132,6 +132,17 @@ def chain(previous: str, row: Mapping[str, Any]) -> str:
     return hashlib.sha256(f"{previous}{canonical(content)}".encode()).hexdigest()
 
 
+def subjects(state: View, save: Iterable[Record], delete: Iterable[Ref[Record]]) -> dict[str, Any]:
+    """The fields with which a row names the token or connection that a change is about."""
+    changed = [*save, *state.get_many(ref for ref in delete if ref.kind._logged_as)]
+    named = {
+        tuple((field, getattr(record, own)) for field, own in record._logged_as)
+        for record in changed
+        if record._logged_as
+    }
+    return dict(named.pop()) if len(named) == 1 else {}
+
+
 class Writer:
     """Collects a commit's rows and events, and moves the head's hash along with them."""
 
@@ -156,6 +167,8 @@ class Writer:
         fields.setdefault("actor", state.caller.actor)
         if fields["actor"] == state.caller.actor:
             fields.setdefault("via", state.caller.via)
+            if state.caller.token_id and "proposal_id" not in fields:
+                fields |= {"token_id": state.caller.token_id, "sponsor": state.caller.sponsor}
         if head.has_lanes:
             head.last_position = self.next_place()
             fields |= {"lane": head.lane, "position": head.last_position}

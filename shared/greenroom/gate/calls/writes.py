@@ -12,15 +12,16 @@ from greenroom.gate.calls import results
 from greenroom.gate.calls.confirmation import Confirmation
 from greenroom.gate.calls.results import Result
 from greenroom.gate.calls.set_verdicts import Judged, together
-from greenroom.gate.context import Context, Store
+from greenroom.gate.context import ConnectedTool, Context, Store
 from greenroom.gate.jobs.runs import await_job, run_inline
 from greenroom.gate.limits import budget_use, daily_limits, permits
 from greenroom.gate.limits.permits import Permits
 from greenroom.gate.model.change_sets import steps_of
+from greenroom.gate.model.jobs import Attribution
 from greenroom.gate.model.plans import PROPOSE_CHANGES, Plan, Repeat
 from greenroom.gate.model.proposal import POLICY, PermitRef, Proposal, Ruling
 from greenroom.gate.model.steps import Card, Payload, Step
-from greenroom.gate.model.stored import EarlierRead, StoredProposal
+from greenroom.gate.model.stored import EarlierRead, Review, StoredProposal
 from greenroom.gate.policy.rules import Facts, Verdict
 from greenroom.gate.proposals import bookkeeping, groups, quorum, rulings, visibility
 from greenroom.gate.proposals.autonomy import Evidence, draw
@@ -301,9 +302,6 @@ class WriteCall:
             if proposal.status != "executed":
                 proposal.payload.answer = self.model_call.answer
         else:
-            proposal.review.sponsor = (
-                self.caller.sponsor if self.caller.token_id else self.caller.actor
-            )
             quorum.refresh(tx.state, proposal)
             if plan.snapshot and self.caller.token_id:
                 groups.join(tx.state, proposal, plan.snapshot)
@@ -345,12 +343,16 @@ class WriteCall:
             held_because=verdict.held_because,
             justification=self.justification,
         )
+        traceparent = self.caller.traceparent if isinstance(self.tool, ConnectedTool) else None
         return StoredProposal(
             id=self.id,
             agent_type=str(self.agent_type),
             token_id=self.proposer,
             token_name=self.caller.name,
-            steps=[Step(tool=self.tool.name, payload=payload)],
+            review=Review(
+                sponsor=self.caller.sponsor if self.caller.token_id else self.caller.actor
+            ),
+            steps=[Step(tool=self.tool.name, payload=payload, traceparent=traceparent)],
             policy=Ruling(
                 version=state.workspace.policy_version,
                 rule=rule.name if rule else None,
@@ -364,8 +366,9 @@ class WriteCall:
     def _act(self, tx: Transaction, plan: Plan) -> Result | Unfinished:
         """Run a call that needs no proposal, such as a person's own, and log it."""
         tx.apply(plan)
+        connection = self.agent_type if isinstance(self.tool, ConnectedTool) else None
         if self.caller.role != "agent":
-            tx.log(self.tool.name)
+            tx.log(self.tool.name, connection=connection)
         waits = plan.finish is not None and (plan.finish.inline or plan.finish.awaited)
         kept = None if plan.result is None else fitted(plan.result, ITEM_BYTES)
         self._keep(tx, result=kept, always=waits)
@@ -374,6 +377,7 @@ class WriteCall:
             job = tx.schedule(
                 plan.finish,
                 receipt_id=self.key_id if waits else None,
+                logged_as=Attribution(actor=self.caller.actor, connection=connection),
                 basis=basis_of(plan),
                 secret_paths=sorted(self.tool.secret_paths) or None,
             )

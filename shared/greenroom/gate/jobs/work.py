@@ -137,7 +137,8 @@ class JobRun:
             if stored.proposal_id:
                 tx.move(Move(stored.proposal_id, "executed", note, result=result))
             elif note or isinstance(effects, Plan):
-                tx.log(stored.kind, reason=stored.secrets().masked(note))
+                reason = stored.secrets().masked(note)
+                tx.log(stored.kind, reason=reason, **stored.row_fields(self._caller))
             if stored.receipt_id and result is not None:
                 for record in state.get_many([IdempotencyRecord.key(id=stored.receipt_id)]):
                     record.result = fitted(result, ITEM_BYTES)

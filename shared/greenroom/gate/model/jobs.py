@@ -9,8 +9,10 @@ from greenroom.base.aws.items import Item
 from greenroom.base.clock import millis
 from greenroom.gate.model.plans import Job, RetryPolicy
 from greenroom.gate.model.stored import StoredProposal
+from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record
 from greenroom.gate.storage.view import View
+from greenroom.gate.values.arguments import Model
 from greenroom.gate.values.canonical import digest
 from greenroom.gate.values.masks import Secrets
 
@@ -18,6 +20,13 @@ J = TypeVar("J", bound=Job)
 
 # The due-time index is shared by all workspaces, so it is spread over a few partitions.
 DUE_SHARDS = ("0", "1", "2", "3")
+
+
+class Attribution(Model):
+    """Whose own call a job finishes, and on which connection."""
+
+    actor: str
+    connection: str | None = None
 
 
 class StoredJob(Record):
@@ -51,6 +60,8 @@ class StoredJob(Record):
     # What it finishes: an agent's proposal, or the receipt of a person's call.
     proposal_id: str | None = None
     receipt_id: str | None = None
+    # For its row in the log, if it has no proposal to say so.
+    logged_as: Attribution | None = None
     # The lane that scheduled it, in which its commits run too.
     lane: int | None = None
     # What its tool calls secret, if it has no proposal to say so.
@@ -64,6 +75,12 @@ class StoredJob(Record):
     @property
     def may_be_acting(self) -> bool:
         return self.claimed or bool(self.running)
+
+    def row_fields(self, caller: Principal) -> dict[str, Any]:
+        """A call's outcome is logged under its caller, and not under whatever ran its job."""
+        if self.logged_as is None:
+            return {}
+        return dict(self.logged_as, via=caller.sender)
 
     def opened(self, kind: type[J]) -> J:
         return kind.model_validate(self.payload | {"due": self.due}, by_name=True)

@@ -127,3 +127,5 @@ class Step(Model):
     after: str | None = None
     # When its previews were last found true, if other writes were to be sent ahead of it.
     checked_at: datetime | None = None
+    # The trace that its agent's call was part of, which a connected write's send continues.
+    traceparent: str | None = None

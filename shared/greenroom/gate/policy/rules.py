@@ -380,6 +380,12 @@ class Policy(Input):
             self._by_tool[tool] = naming, [rule for rule in naming if rule.covers(tool)]
         return self._by_tool[tool]
 
+    def always_denies(self, tool: RuledTool, token_id: str, token_name: str) -> bool:
+        """Whether this token's calls of this tool are denied whatever their arguments."""
+        rules = list(self.covering(tool, token_id, token_name))
+        has_last_word = bool(rules) and not rules[-1].is_conditional
+        return has_last_word and all(rule.effect == "deny" for rule in rules)
+
     def denies_outright(self, facts: Facts) -> bool:
         """Whether the call is denied whatever its preview turns out to be."""
         for rule in self.covering(facts.tool, facts.token_id, facts.token_name):

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import islice
 
 from greenroom.base.errors import Refusal
+from greenroom.gate.authorize import allows
 from greenroom.gate.context import Context
 from greenroom.gate.model.proposal import ID_LENGTH, Proposal
 from greenroom.gate.model.stored import Listing, StoredProposal, shelves_of
@@ -57,11 +58,20 @@ def is_destructive(state: Context, proposal: StoredProposal) -> bool:
     return any(tool and tool.destructive for tool in map(state.tool, proposal.tools))
 
 
+def shares_inbox(state: Context, agent_type: str) -> bool:
+    """A token that is narrowed to some tools shares a pack's inbox only if it can add to it."""
+    caller = state.caller
+    if caller.tools is None or agent_type in caller.workspace.connections:
+        return caller.has(agent_type)
+    tools = state.catalogue.tools(caller.workspace.packs)
+    return any(it.agent_type == agent_type and allows(caller, "tools.call", it) for it in tools)
+
+
 def _may_see(state: Context, proposal: StoredProposal) -> bool:
-    if not state.caller.has(proposal.agent_type):
-        return False
-    own = proposal.token_id == state.caller.token_id
-    return own or not visibility.is_own_business(state, proposal)
+    if proposal.token_id == state.caller.token_id:
+        return state.caller.has(proposal.agent_type)
+    shared = shares_inbox(state, proposal.agent_type)
+    return shared and not visibility.is_own_business(state, proposal)
 
 
 def _is_own(state: Context, listed: Listing) -> bool:

@@ -44,16 +44,20 @@ class Principal:
     name: str
     # A person's groups in this workspace.
     groups: tuple[str, ...]
-    # A token's id and scope. `agent_types` of None means all.
+    # A token's id and scope. `agent_types` or `tools` of None means all.
     token_id: str | None
     agent_types: tuple[str, ...] | None
+    # Names and patterns, as in a policy's rule.
+    tools: tuple[str, ...] | None
     read_only: bool
     # The address of the person who answers for a token.
     sponsor: str | None
-    # For the log, when a person acts from outside the console.
+    # For the log, when a person acts from outside the console, or a runner sends a write.
     via: str | None
     # Whether a call may wait for a verdict. Not in a batch, as it would delay the others.
     may_wait: bool
+    # The W3C trace context that came with the request.
+    traceparent: str | None = field(compare=False)
     # What an agent has read lately.
     reads: RecentReads | None = field(compare=False)
 
@@ -62,7 +66,8 @@ class Principal:
         """In no group, with no token and narrowed by no scope, unless `details` say otherwise."""
         plain: dict[str, Any] = {
             "groups": (),
-            **dict.fromkeys(("token_id", "agent_types", "sponsor", "via", "reads")),
+            **dict.fromkeys(("token_id", "agent_types", "tools", "sponsor")),
+            **dict.fromkeys(("via", "traceparent", "reads")),
             "read_only": False,
             "may_wait": True,
         }
@@ -93,6 +98,11 @@ class Principal:
     def actor(self) -> str:
         """The name in the audit log. The prefix keeps a token from posing as a person."""
         return f"{self.role}:{self.name}" if self.token_id else self.name
+
+    @property
+    def sender(self) -> str | None:
+        """The `via` of a send that this principal makes for someone else."""
+        return self.via or ("worker" if self.access == "timer" else None)
 
     def has(self, agent_type: str) -> bool:
         return self.agent_types is None or agent_type in self.agent_types

@@ -62,6 +62,8 @@ class Record(Model):
     guarded: ClassVar[bool] = True
     # Whether a commit in any lane may write it. Any other record is written in lane 0 alone.
     laned: ClassVar[bool] = False
+    # Pairs of an audit row's field and its own, for the row of a commit that changes it.
+    _logged_as: ClassVar[tuple[tuple[str, str], ...]] = ()
 
     @classmethod
     def __pydantic_init_subclass__(cls, **_: Any) -> None:

@@ -23,7 +23,7 @@ export function Audit({ workspace }) {
   const columns = {
     Action: (row) => twoLines(action(row), row.reason),
     Step: (row) => badge(row.transition),
-    By: (row) => person(row.actor),
+    By: (row) => twoLines(person(row.actor), row.via && `via ${row.via}`),
     When: (row) => moment(row.at),
     Row: (row) => (row.lane ? `${row.seq} of lane ${row.lane}` : row.seq),
   };

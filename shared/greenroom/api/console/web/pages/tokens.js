@@ -19,11 +19,16 @@ function Clients({ clients }) {
     ${copyable(`For ${client}, in ${where}`, text)}`;
 }
 
-function scopeOf({ role, allowed_agent_types, read_only }) {
+function scopeOf({ role, allowed_agent_types, allowed_tools, read_only }) {
   if (role === "chat") return "Viewers' chat";
-  return [allowed_agent_types?.map(label).join(", ") ?? "All tools", read_only && "read-only"]
-    .filter(Boolean)
-    .join(", ");
+  const limits = [...(allowed_agent_types?.map(label) ?? []), ...(allowed_tools ?? [])];
+  return [limits.join(", ") || "All tools", read_only && "read-only"].filter(Boolean).join(", ");
+}
+
+/** The form has its tools as one text, and the API takes a list. */
+function withPatterns(values) {
+  if (!("allowed_tools" in values)) return values;
+  return { ...values, allowed_tools: values.allowed_tools?.match(/[^\s,;]+/g) ?? null };
 }
 
 const fieldsOf = (agentTypes) => ({
@@ -36,7 +41,10 @@ const fieldsOf = (agentTypes) => ({
     description: "With none ticked, it has every tool.",
     items: { enum: agentTypes },
   },
-
+  allowed_tools: {
+    title: "Only these tools",
+    description: "Names or patterns such as docs_*, separated by commas. Leave empty for all.",
+  },
   rate_limit: {
     type: "integer",
     title: "Requests a minute",
@@ -49,7 +57,10 @@ const fieldsOf = (agentTypes) => ({
   },
 });
 
-const marking = ({ client, last_four }) => (client ? "signs in by OAuth" : `ends in ${last_four}`);
+function marking({ client, last_four, signed_out_at }) {
+  if (signed_out_at) return "was signed out when a secret was used twice";
+  return client ? "signs in by OAuth" : `ends in ${last_four}`;
+}
 
 export function Tokens({ workspace }) {
   const [access, placeholder] = useRemote(workspace, () => workspace.get("tokens"));
@@ -59,12 +70,14 @@ export function Tokens({ workspace }) {
       title: "Issue a token",
       action: "Issue token",
       schema: { properties: fieldsOf(agentTypes), required: ["name"] },
-      submit: async (form) => reveal(await workspace.send("POST", "tokens", form.values())),
+      submit: async (form) =>
+        reveal(await workspace.send("POST", "tokens", withPatterns(form.values()))),
     });
   }
 
   function change(token) {
-    const scope = token.role === "agent" ? ["read_only", "allowed_agent_types"] : [];
+    const scope =
+      token.role === "agent" ? ["read_only", "allowed_agent_types", "allowed_tools"] : [];
     const names = ["name", ...scope, "rate_limit", "expires_in_days"];
     const properties = fieldsOf(access.agent_types);
     properties.expires_in_days.description = "Counted from now. Leave empty to keep its expiry.";
@@ -75,8 +88,8 @@ export function Tokens({ workspace }) {
         { properties, required: ["name"] },
         token.client ? names : [...names, "sponsor"],
       ),
-      initial: token,
-      submit: (form) => workspace.send("PATCH", `tokens/${token.id}`, form.changes()),
+      initial: { ...token, allowed_tools: token.allowed_tools?.join(", ") },
+      submit: (form) => workspace.send("PATCH", `tokens/${token.id}`, withPatterns(form.changes())),
     });
   }
 

@@ -63,7 +63,7 @@ function Choices({ asked: { workspaces, deny }, query }) {
       Only a workspace's admin or the owner can connect an application. Ask one of them.
     </p>${refuse}`;
 
-  const types = workspaces.find((each) => each.id === id)?.agent_types ?? [];
+  const { agent_types: types = [], resumes } = workspaces.find((each) => each.id === id) ?? {};
   const chosen = types.filter((each) => !without.includes(each));
   const toggle = (type) =>
     setWithout(without.includes(type) ? without.filter((t) => t !== type) : [...without, type]);
@@ -82,6 +82,12 @@ function Choices({ asked: { workspaces, deny }, query }) {
         ${workspaces.map((each) => html`<option value=${each.id}>${each.name}</option>`)}
       </select>
     </label>
+    ${
+      resumes &&
+      html`<p class="muted">
+      You connected it before, and it was signed out. It keeps its proposals and its record.
+    </p>`
+    }
     ${
       types.length > 0 &&
       html`<fieldset>
