@@ -235,3 +235,23 @@ def test_a_preview_counts_as_its_read_for_later_calls_and_not_its_own(ops, order
     first, second = (ops.call("shop_update", id=1, body={"city": city}) for city in "AB")
     assert first["proposal_data"]["before"]["city"] == "Oslo"
     assert (first["proposal_status"] == "pending", second["proposal_status"]) == (False, "pending")
+
+
+def test_a_permit_is_given_listed_and_revoked_on_the_command_line(ops, pay, greenroom):
+    id, other = (refund(ops, cents)["proposal_id"] for cents in (100, 101))
+    approve = "inbox", "approve", "ops", id
+    terms = "--allow-minutes", 30, "--allow-calls", 20, "--same", "order_id"
+    terms += "--at-most", "body.cents=499.5"
+    assert "need --allow-minutes" in greenroom.fails(*approve, "--same", "order_id")
+    assert "is not a number" in greenroom.fails(*approve, *terms, "--at-most", "order_id=few")
+    assert f"also fits {other}" in greenroom(*approve, *terms, "--dry-run")
+    assert ops.cli("permit", "list") == []
+
+    assert "20 more calls of pay_refund in 30 min, if order_id is 1" in greenroom(*approve, *terms)
+    statuses = [refund(ops, cents)["proposal_status"] == "pending" for cents in (499, 500)]
+    [listed] = ops.cli("permit", "list")
+    assert (statuses, listed["used"], listed["same"]) == ([False, True], 1, {"order_id": 1})
+
+    ops.cli("permit", "revoke", id)
+    assert refund(ops, 300)["proposal_status"] == "pending"
+    assert "no permit" in greenroom.fails("permit", "revoke", "ops", id)

@@ -110,12 +110,7 @@ def list_connections(workspace: WorkspaceId) -> None:
 def show(workspace: WorkspaceId, name: Name) -> None:
     """Show a connection's health and tools, and what has changed upstream."""
     app, owner = as_owner(workspace)
-    state = app.gate.view(owner)
-    if not options.json:
-        _report(app, owner, load(state, name))
-        return
-    shown = descriptions.in_full(state, load(state, name))
-    report(shown | {"tools": descriptions.with_arguments(state, shown["tools"])})
+    _report(app, owner, load(app.gate.view(owner), name))
 
 
 @commands.command()
@@ -345,7 +340,9 @@ def _profile(wanted: str) -> str:
 def _report(
     app: App, owner: Principal, connection: Connection, news: str = "", token: str | None = None
 ) -> None:
-    shown = descriptions.in_full(app.gate.view(owner), connection)
+    shown = descriptions.in_full(state := app.gate.view(owner), connection)
+    if options.json:
+        shown["tools"] = descriptions.with_arguments(state, shown["tools"])
     if token:
         start = f"greenroom runner --url {app.config.url} -- COMMAND"
         advice = f"Beside the system, run:\nGREENROOM_RUNNER_TOKEN={token} {start}"

@@ -10,7 +10,7 @@ from rich.table import Table
 
 from greenroom.app import App
 from greenroom.base.errors import Refusal
-from greenroom.cli import approvals, times
+from greenroom.cli import approvals, permit, times
 from greenroom.cli.inbox_filter import Filter, filtered
 from greenroom.cli.options import options
 from greenroom.cli.output import as_json, fields, report, table
@@ -155,6 +155,11 @@ def approve(
     keep_going: Annotated[
         bool, typer.Option("--keep-going", help="Of several, send the rest even if one fails.")
     ] = False,
+    allow_minutes: permit.AllowMinutes = None,
+    allow_calls: permit.AllowCalls = None,
+    same: permit.Same = None,
+    within: permit.Within = None,
+    at_most: permit.AtMost = None,
     person: AsPerson = None,
 ) -> None:
     """Approve proposals. Each runs if it would still do what was shown.
@@ -164,7 +169,8 @@ def approve(
     app, reviewer = as_person(workspace, person)
     authorize(reviewer, "proposals.decide")
     state, by_step = app.gate.view(reviewer), bool(drop or put_back or step is not None)
-    if len(set(ids)) > 1 and (edit or by_step or digest or dry_run or unchecked):
+    terms = permit.terms_of(allow_minutes, allow_calls, same, within, at_most)
+    if len(set(ids)) > 1 and (edit or by_step or digest or dry_run or unchecked or terms):
         raise Refusal("invalid_input", "Several ids take only --keep-going, --yes and --as.")
     found, at_terminal = _find(state, ids), not (yes or options.json) and sys.stdin.isatty()
     if not options.json:
@@ -183,18 +189,21 @@ def approve(
     if dry_run or asks:
         plan = app.gate.preview_edit(reviewer, id, edits)
         digest = plan["digest"]
-        report(plan, *earlier, *_planned(plan))
+        report(
+            plan, *earlier, *_planned(plan), *permit.offered(state, id, None if edits else terms)
+        )
         if dry_run:
             return None
         if not typer.confirm("Approve this?"):
             raise Refusal("conflict", "Nothing ran, and the proposal is still pending.")
     with _showing_new_steps():
-        proposal = app.gate.approve(reviewer, id, edits, digest, unchecked=unchecked)
+        proposal = app.gate.approve(reviewer, id, edits, digest, unchecked=unchecked, permit=terms)
     made = {name: each.after for name, each in (proposal.edits or {}).items()}
     # An edit can route a proposal away from its editor, whose approval then does not count.
     verdict = "Approved" if proposal.approvals else "Sent to other reviewers"
     edited = f" with the edit {as_json(made, indent=None)}" if made else ""
-    return _outcome(f"{verdict}{edited}", proposal)
+    _outcome(f"{verdict}{edited}", proposal)
+    return permit.report_given(app.gate.view(reviewer), proposal.id) if terms else None
 
 
 @commands.command()

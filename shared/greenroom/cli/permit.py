@@ -5,8 +5,10 @@ from typing import Annotated, Any
 import typer
 
 from greenroom.base.errors import Refusal
+from greenroom.cli.options import options
 from greenroom.cli.output import report, table
 from greenroom.cli.session import AsPerson, WorkspaceId, as_person
+from greenroom.gate.context import Context
 from greenroom.gate.review import permits
 from greenroom.gate.review.permits import Terms
 from greenroom.gate.values.arguments import parse_json, validate
@@ -67,6 +69,22 @@ def terms_of(
     given = {"minutes": minutes, "calls": calls, "within": _pairs("--within", within)}
     names = [name for each in same or () for name in each.split(",")]
     return validate(Terms, given | {"same": names, "at_most": limits})
+
+
+def offered(state: Context, proposal_id: str, terms: Terms | None) -> list[str]:
+    """For a dry run: what the permit would allow."""
+    if terms is None:
+        return []
+    found = permits.preview(state, proposal_id, terms)
+    fitting = (f"It also fits {each.id}, which is pending: {each.summary}" for each in found.covers)
+    return [f"With the permit, {found.sentence}", *fitting]
+
+
+def report_given(state: Context, permit_id: str) -> None:
+    end = f"To end that sooner: greenroom permit revoke {state.workspace.id} {permit_id}"
+    for given in () if options.json else permits.live(state):
+        if given.id == permit_id:
+            report(None, given.sentence, end)
 
 
 def _pairs(option: str, given: list[str] | None) -> dict[str, str]:

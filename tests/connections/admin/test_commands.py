@@ -33,12 +33,6 @@ def column(shown, name):
     return {each["upstream"]: each[name] for each in shown["tools"]}
 
 
-def without_schemas(shown):
-    """Only `show` prints what `policy check` needs."""
-    own = ("input_schema", "destructive")
-    return shown | {"tools": [{k: it[k] for k in it if k not in own} for it in shown["tools"]]}
-
-
 def credentials(world):
     return Parameters(world.app.aws).names("connections")
 
@@ -52,7 +46,7 @@ def test_adding_pins_what_is_found(run, server):
 
     added = run("add", "docs", "--mcp", server.url)
 
-    assert added == without_schemas(run("show", "docs"))
+    assert added == run("show", "docs")
     assert [(it["name"], it["access"], it["state"]) for it in added["tools"]] == [
         ("docs_job", "write", "unsupported"),
         ("docs_look", "read", "pinned"),
@@ -169,7 +163,7 @@ def test_a_bad_setting_changes_nothing(run, server, words, error):
     added = run("add", "docs", "--mcp", server.url)
 
     assert error in run("tool", "docs", *words, fails=True)
-    assert without_schemas(run("show", "docs")) == added
+    assert run("show", "docs") == added
 
 
 def test_bad_input_is_explained_and_leaves_nothing_half_added(run, api, world, tmp_path):

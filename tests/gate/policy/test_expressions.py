@@ -116,3 +116,25 @@ def test_a_rule_that_reads_a_value_not_yet_known_cannot_approve(keys, effect):
     verdict = verdict.within_budget(facts, datetime.now(UTC), lambda _: 0)
     assert verdict.effect == effect
     assert ("not known yet" in str(verdict.held_because)) == (effect == "review")
+
+
+def test_remembering_a_calls_rules_changes_no_answer():
+    random = Random(3)
+    conditions = [f"arguments.n {sign} `{n}`" for sign in ("<", ">", "==") for n in range(3)]
+    conditions += ["proposal_data.ok", "length(arguments.no)", None]
+
+    def rule(number):
+        watch = random.choice([None, None, {"tools": ["read_note"]}])
+        effect, when = random.choice(["auto_approve", "review", "deny"]), random.choice(conditions)
+        return Rule(name=str(number), effect=effect, when=when, after_reading=watch, editable=[])
+
+    def answers(policy, facts):
+        routing = list(policy.routing_rules(facts))
+        return policy.decide(facts), policy.denies_outright(facts), policy.editable(facts), routing
+
+    for _ in range(300):
+        policy, memo = Policy(rules=[rule(number) for number in range(6)]), {}
+        for arguments in ({"n": 0}, {"n": 2}):
+            for card, reads in (({}, None), ({"ok": True}, {"read_note": 1})):
+                facts = Facts(pack.tools["like"], "1", "agent", arguments, card, reads)
+                assert answers(policy, facts._replace(memo=memo)) == answers(policy, facts)

@@ -82,6 +82,7 @@ class WriteCall:
         self._tried = False
         # Taken once, so that this call's own preview never counts as an earlier read.
         self._reads: dict[str, int] | None = None
+        self._memo: dict[Any, Any] = {}
         self.lane = lane_for(str(tool.lane(arguments))) if self.gated and tool.lane else 0
         lease = digest([self.call_id, key])
         self.model_call = ModelCall(None if self.dry_run else lease)
@@ -261,7 +262,7 @@ class WriteCall:
 
     def _facts(self, plan: Plan) -> Facts:
         token = self.proposer, self.caller.name
-        return Facts(self.tool, *token, self.sent, plan.proposal_data, self._reads)
+        return Facts(self.tool, *token, self.sent, plan.proposal_data, self._reads, memo=self._memo)
 
     def _writes(self, state: Context, plan: Plan) -> rulings.Writes:
         return rulings.writes_in(state, self._facts(plan), plan.steps)

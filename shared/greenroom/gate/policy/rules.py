@@ -122,6 +122,8 @@ class Facts(NamedTuple):
     reads: Mapping[str, int] | None = None
     # Paths in `call` whose values depend on an earlier step of a change set.
     unknown: tuple[tuple[str, ...], ...] = ()
+    # A call is judged several times. With one of these for all of them, most rules are tried once.
+    memo: dict[Any, Any] | None = None
 
     def cannot_answer(self, expression: str | None) -> bool:
         return bool(expression) and any(expressions.may_read(expression, it) for it in self.unknown)
@@ -339,7 +341,7 @@ class Policy(Input):
 
         So a broken condition cannot hide a stricter rule behind it, and neither can a deny rule.
         """
-        for rule in self.covering(facts.tool, facts.token_id, facts.token_name):
+        for rule in self._candidates(facts):
             try:
                 matches = rule.effect != "deny" and rule.holds(facts)
             except Exception:
@@ -353,7 +355,7 @@ class Policy(Input):
         """The arguments that a reviewer may change. Only a rule that asks for review
         limits them.
         """
-        for rule in self.covering(facts.tool, facts.token_id, facts.token_name):
+        for rule in self._candidates(facts):
             decides = rule.editable is not None or rule.effect != "auto_approve"
             if decides and _apply(rule, facts, "", 1):
                 return rule.editable
@@ -366,6 +368,22 @@ class Policy(Input):
                 yield rule
                 if not rule.is_conditional:
                     return
+
+    def _candidates(self, facts: Facts) -> list[Rule]:
+        """The covering rules, less those before the first match that the arguments rule out."""
+        rules = self.covering(facts.tool, facts.token_id, facts.token_name)
+        if facts.memo is None:
+            return list(rules)
+        if (key := (id(self), id(facts.arguments), facts.tool)) not in facts.memo:
+            left = []
+            for rule in rules:
+                if rule.reads_preview or rule.after_reading:
+                    left.append(rule)
+                elif rule.may_hold(facts):
+                    left += [rule, *rules]
+            # The two objects are kept too, so that no others can be given their ids.
+            facts.memo[key] = left, self, facts.arguments
+        return list(facts.memo[key][0])
 
     def naming(self, tool: RuledTool) -> list[Rule]:
         return self._sifted(tool)[0]
@@ -388,7 +406,7 @@ class Policy(Input):
 
     def denies_outright(self, facts: Facts) -> bool:
         """Whether the call is denied whatever its preview turns out to be."""
-        for rule in self.covering(facts.tool, facts.token_id, facts.token_name):
+        for rule in self._candidates(facts):
             if rule.reads_preview and rule.effect != "deny":
                 return False
             if not rule.reads_preview:
@@ -399,7 +417,7 @@ class Policy(Input):
 
     def decide(self, facts: Facts, verdicts: str = "", draw: float = 1) -> Verdict:
         """`draw` is uniform in [0, 1) and picks the spot checks; 1 picks none."""
-        rules = list(self.covering(facts.tool, facts.token_id, facts.token_name))
+        rules = self._candidates(facts)
         found = (_apply(rule, facts, verdicts, draw) for rule in rules)
         verdict = next(filter(None, found), Verdict("review"))
         is_cut = verdict.effect != "deny" and "not_shown" in facts.proposal_data
