@@ -162,7 +162,7 @@ rehearsal: install .tools/cloud
 	$(MAKE) build
 	$(BIN)/pytest -q -n 2 --dist loadfile tests/system/rehearsal
 
-bench: install .tools/peers tests/bench/descriptions/node_modules
+bench: install .tools/peers .tools/gitea/bin/gitea tests/bench/descriptions/node_modules tests/system/upstreams/node_modules
 	$(MAKE) layer ARTIFACTS_DIR=.tools/bench
 	$(MAKE) -C layers/connections ARTIFACTS_DIR=$(CURDIR)/.tools/bench-connections
 	$(BIN)/python -m tests.bench $(ARGS)

@@ -14,6 +14,7 @@ from tests.bench import (
     load,
     policies,
     previews,
+    published,
     race,
 )
 from tests.bench.report import table
@@ -27,6 +28,7 @@ PARTS = {
     "connections": connections,
     "previews": previews,
     "policies": policies,
+    "published": published,
     "limits": limits,
     "load": load,
 }

@@ -34,7 +34,7 @@ TOOLS = 1500
 
 
 def pinned(tools):
-    """One connection of all these tools, although a real one has room for 200 of them."""
+    """One connection of all these tools."""
     found = {str(number): each for number, each in enumerate(tools)}
     blank = {"name": "api", "id": "", "revision": "", "added_at": datetime.now(UTC)}
     connection = Connection(kind="openapi", **blank)

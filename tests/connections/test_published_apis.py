@@ -7,7 +7,7 @@ import json
 import pytest
 
 from greenroom.base.errors import Refusal
-from greenroom.connections.admin import refresh
+from greenroom.connections.admin import descriptions, refresh
 from greenroom.connections.revisions import load
 from greenroom.upstream import messages
 from greenroom.upstream.messages import Definition
@@ -156,6 +156,20 @@ def test_a_connection_takes_1500_operations_that_need_more_than_a_message(ops, s
     assert [it["state"] for it in tools] == ["pinned"] * 1500
     first = next(it["name"] for it in tools if it["upstream"].startswith("1a"))
     assert ops.call(first)["body"]["city"] == "Oslo"
+
+
+def test_the_console_is_sent_only_the_first_differences(ops, shop, tmp_path, monkeypatch):
+    monkeypatch.setattr(descriptions, "DIFFERENCE_BYTES", 100)
+    shop(post={})
+    file = tmp_path / "shop.json"
+    file.write_text(file.read_text().replace("integer", "string"))
+
+    shown = descriptions.with_first_differences(ops.cli("connection", "refresh", "shop"))
+
+    assert [(it["state"], bool(it["difference"])) for it in shown["tools"]] == [
+        ("changed", True),
+        ("changed", False),
+    ]
 
 
 def as_the_second_release_pinned(ops, properties, *parameters, required=None):

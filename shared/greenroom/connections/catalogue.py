@@ -58,7 +58,7 @@ def _tell_owner(work: JobRun, job: TellOwner) -> None:
 class _Loaded:
     connection: Connection
     entries: dict[str, Entry]
-    # Made as they are first needed, so that one call does not read 200 definitions.
+    # Made as they are first needed, so that one call does not read every definition.
     tools: dict[str, Tool] = field(default_factory=dict)
 
 

@@ -64,17 +64,17 @@ def _(site, count):
     site.rest("up0_t0"), site.console("GET", "/connections"), site.policy()
 
 
-@limit("Tools in a connection", 200, "offers up to 200")
+@limit("Tools in a connection", 1500, "offers up to 1,500")
 def _(site, count):
-    mcp(site, *(tool(f"{number:03}".ljust(128, "x")) for number in range(count)))
+    mcp(site, *(tool(f"{number:04}".ljust(128, "x")) for number in range(count)))
     assert len(listed(site)) == count
 
 
-@limit("Bytes of tools in a connection", 3_950_000, "4 MB", past=4_050_000)
+@limit("Bytes of tools in a connection", 28_000_000, "32 MB", past=33_000_000)
 def _(site, size):
-    schema = {"type": "object", "properties": {"a": {"enum": ["x" * (size // 200 - 300)]}}}
-    mcp(site, *(tool(f"t{number}", inputSchema=schema) for number in range(200)))
-    assert len(listed(site)) == 200
+    schema = {"type": "object", "properties": {"a": {"enum": ["x" * (size // 1000 - 300)]}}}
+    mcp(site, *(tool(f"t{number}", inputSchema=schema) for number in range(1000)))
+    assert len(listed(site)) == 1000
 
 
 @fits("Bytes of tools that all change at once", 3_800_000)

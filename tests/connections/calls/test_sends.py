@@ -85,6 +85,8 @@ def test_what_an_upgrade_learns_about_a_tool_is_not_a_change(ops, shop, monkeypa
         False,
     ]
     assert (ops.ending(waiting), server.written[0].headers["if-match"]) == ("executed", '"7"')
+    # The second write was previewed on top of the first, which this server does not store.
+    server.order["city"] = "Rome"
     ops.approve(pending)
     assert ops.ending(pending) == "executed"
 

@@ -28,7 +28,7 @@ from greenroom.connections.records import Connection
 from greenroom.connections.revisions import load
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.values.arguments import Input, parse_json, validate
-from greenroom.upstream.messages import Target
+from greenroom.upstream.messages import MOST_TOOLS, Target
 
 # For a compressed OpenAPI file.
 UPLOAD_BYTES = 2_000_000
@@ -52,7 +52,7 @@ class Refreshing(Input):
 
 
 class Accepting(Input):
-    tools: list[str] = Field(default_factory=list, max_length=400)
+    tools: list[str] = Field(default_factory=list, max_length=2 * MOST_TOOLS)
     revision: str | None = None
 
 
@@ -176,5 +176,6 @@ def _setup(app: App) -> Setup:
 def _shown(
     app: App, principal: Principal, connection: Connection, token: str | None = None
 ) -> dict[str, Any]:
-    shown = _with_controls(descriptions.in_full(app.gate.view(principal), connection))
+    shown = descriptions.in_full(app.gate.view(principal), connection)
+    shown = _with_controls(descriptions.with_first_differences(shown))
     return shown | {"token": token, "gate_url": app.config.url} if token else shown

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from itertools import accumulate, chain
 from typing import Any
 
 from greenroom.connections import health
@@ -17,6 +18,9 @@ from greenroom.gate.context import Context
 from greenroom.upstream.address_keys import bare
 from greenroom.upstream.messages import Definition
 from greenroom.upstream.remote import RemoteUpstream
+
+# With 1,500 tools beside them, they must fit in a function's 6 MB.
+DIFFERENCE_BYTES = 2_000_000
 
 
 def overview(state: Context) -> list[dict[str, Any]]:
@@ -52,6 +56,14 @@ def in_full(state: Context, connection: Connection) -> dict[str, Any]:
             for entry in connection.tools
         ],
     }
+
+
+def with_first_differences(shown: dict[str, Any]) -> dict[str, Any]:
+    """For the console, which shows the next ones once these have been accepted."""
+    sizes = accumulate(len(json.dumps(each["difference"])) for each in shown["tools"])
+    ahead = zip(shown["tools"], chain([0], sizes), strict=False)
+    tools = [it if size < DIFFERENCE_BYTES else it | {"difference": None} for it, size in ahead]
+    return shown | {"tools": tools}
 
 
 def rules_naming(state: Context, connection: Connection) -> list[str]:
@@ -121,6 +133,6 @@ def _as_text(definition: Definition | None) -> str:
     """All of it, a value to a line, since any part could be where an instruction is hidden."""
     if definition is None:
         return ""
-    rest = definition.model_dump(exclude={"name", "description"}, exclude_defaults=True)
+    rest = definition.model_dump(exclude={"name", "description", "edition"}, exclude_defaults=True)
     rest["access"] = definition.access
     return f"{definition.description}\n\n{json.dumps(rest, indent=2, ensure_ascii=False)}\n"

@@ -15,7 +15,7 @@ from greenroom.connections.profiles.keys import Expression, Keys, SecretPaths
 from greenroom.connections.records import PreviewRule, Settings
 from greenroom.gate.values.arguments import Input, validate
 
-# It is stored in its connection's item, beside what it says of up to 200 tools.
+# It is stored in its connection's item, beside what it says of each tool.
 PROFILE_BYTES = 32_000
 _RULE = {"arguments", "after", "basis"}
 

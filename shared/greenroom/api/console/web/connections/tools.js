@@ -23,11 +23,14 @@ function previewOf({ preview_kind: kind, read, read_from: source, creates }) {
   return html`<div class="lines"><span>${badge(kind, name, tone)}</span><small>${origin}</small></div>`;
 }
 
-export function Changes({ workspace, connection: { name, revision, tools } }) {
+export function Changes({ workspace, connection: { name, revision, tools, to_accept: all } }) {
   const waiting = tools.filter((each) => each.difference);
   if (!waiting.length) return null;
   const accept = (chosen) =>
     workspace.send("POST", `connections/${name}/accept`, { tools: chosen, revision });
+  // Very many differences come a part at a time, and only those on the page may be accepted.
+  const isPart = waiting.length < all;
+  const acceptShown = () => accept(waiting.map((each) => each.name));
   const change = (tool) => html`<div class="stack" key=${tool.name}>
     <div class="row">
       <b>${tool.name}</b> ${stateOf(tool)}
@@ -39,9 +42,11 @@ export function Changes({ workspace, connection: { name, revision, tools } }) {
   </div>`;
   return card(
     {
-      title: `${count(waiting.length, "tool")} changed upstream`,
+      title: `${count(all, "tool")} changed upstream`,
       about: "Agents cannot use these until you accept them. Their pending proposals then expire.",
-      actions: html`<button class="primary" onClick=${() => accept([])}>Accept all</button>`,
+      actions: html`<button class="primary" onClick=${acceptShown}>
+        ${isPart ? `Accept these ${waiting.length} and show the next` : "Accept all"}
+      </button>`,
     },
     html`<div class="stack">${waiting.map(change)}</div>`,
   );
