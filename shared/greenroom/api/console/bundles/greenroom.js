@@ -413,15 +413,17 @@ var an,G,Us,Lc,We,Ms,Fs,Hs,_o,en,It,Gs,xo,ko,So,Dc,on={},sn=[],Mc=/acit|ex(?:s|g
         ${N(this.sample).view()}
         <div class="stack" role="status">${$d(N(this).shown)}</div>`,submit:async()=>{this.update({shown:null});let s={settings:e,arguments:this.sample.values()};return this.update({shown:await n.request("POST",`${o}/preview`,s)}),ge}})}},gd=t=>t?.scrollIntoView({block:"start"}),$d=t=>t&&c`<h3 ref=${gd}>${t.summary}</h3>
     ${t.proposal_data.warning&&c`<p class="notice warn">${t.proposal_data.warning}</p>`}
-    ${Ce(t.proposal_data)}`;var wd={read:"Read",write:"Write",hidden:"Hidden"},bd={pinned:"good",new:"warn",changed:"warn",gone:"bad"},Hi={exact:["Exact","good"],context:["Context","warn"],none:["None",""]},yd={admin:"an admin's",profile:"profile",inference:"inferred"},vd=12,Gi=({state:t})=>T(t,void 0,bd[t]);function _d({preview_kind:t,read:e,read_from:n,creates:o}){if(!t)return null;let[s,r]=Hi[t],i=e?`${e} (${yd[n]})`:o&&`Shown as a new ${o}`;return c`<div class="lines"><span>${T(t,s,r)}</span><small>${i}</small></div>`}function zi({workspace:t,connection:{name:e,revision:n,tools:o}}){let s=o.filter(a=>a.difference);if(!s.length)return null;let r=a=>t.send("POST",`connections/${e}/accept`,{tools:a,revision:n}),i=a=>c`<div class="stack" key=${a.name}>
+    ${Ce(t.proposal_data)}`;var wd={read:"Read",write:"Write",hidden:"Hidden"},bd={pinned:"good",new:"warn",changed:"warn",gone:"bad"},Hi={exact:["Exact","good"],context:["Context","warn"],none:["None",""]},yd={admin:"an admin's",profile:"profile",inference:"inferred"},vd=12,Gi=({state:t})=>T(t,void 0,bd[t]);function _d({preview_kind:t,read:e,read_from:n,creates:o}){if(!t)return null;let[s,r]=Hi[t],i=e?`${e} (${yd[n]})`:o&&`Shown as a new ${o}`;return c`<div class="lines"><span>${T(t,s,r)}</span><small>${i}</small></div>`}function zi({workspace:t,connection:{name:e,revision:n,tools:o,to_accept:s}}){let r=o.filter(p=>p.difference);if(!r.length)return null;let i=p=>t.send("POST",`connections/${e}/accept`,{tools:p,revision:n}),a=r.length<s,l=()=>i(r.map(p=>p.name)),u=p=>c`<div class="stack" key=${p.name}>
     <div class="row">
-      <b>${a.name}</b> ${Gi(a)}
-      <button class="small" aria-label="Accept ${a.name}" onClick=${()=>r([a.name])}>
+      <b>${p.name}</b> ${Gi(p)}
+      <button class="small" aria-label="Accept ${p.name}" onClick=${()=>i([p.name])}>
         Accept
       </button>
     </div>
-    <${Ae} ...${a.difference} />
-  </div>`;return C({title:`${W(s.length,"tool")} changed upstream`,about:"Agents cannot use these until you accept them. Their pending proposals then expire.",actions:c`<button class="primary" onClick=${()=>r([])}>Accept all</button>`},c`<div class="stack">${s.map(i)}</div>`)}function Vi({workspace:t,connection:e}){let{name:n,tools:o,preview_kinds:s}=e,[r,i]=k(""),a=(g,w)=>t.send("PATCH",`connections/${n}/tools/${g.name}`,w);function l(g,w){if(w!=="read")return a(g,{access:w});E({title:`Make ${g.name} a read?`,action:"Run with no approval",danger:!0,body:()=>c`<p>
+    <${Ae} ...${p.difference} />
+  </div>`;return C({title:`${W(s,"tool")} changed upstream`,about:"Agents cannot use these until you accept them. Their pending proposals then expire.",actions:c`<button class="primary" onClick=${l}>
+        ${a?`Accept these ${r.length} and show the next`:"Accept all"}
+      </button>`},c`<div class="stack">${r.map(u)}</div>`)}function Vi({workspace:t,connection:e}){let{name:n,tools:o,preview_kinds:s}=e,[r,i]=k(""),a=(g,w)=>t.send("PATCH",`connections/${n}/tools/${g.name}`,w);function l(g,w){if(w!=="read")return a(g,{access:w});E({title:`Make ${g.name} a read?`,action:"Run with no approval",danger:!0,body:()=>c`<p>
         It will run with no approval whenever an agent calls it, even with a read-only token or while
         writes are frozen. Do this only if it changes nothing.
       </p>`,submit:({submitter:b})=>b?a(g,{access:w}):ge})}let u=g=>w=>w.state!=="unsupported"&&g(w),p=({reason:g,timeout:w,upstream:b})=>g??[b,w&&`${w} s`].filter(Boolean).join(" · "),m={Tool:g=>Z(g.name,p(g)),State:Gi,Access:u(g=>K(`Access to ${g.name}`,g.access,wd,w=>l(g,w))),Preview:_d,Actions:u(g=>c`<button class="small" aria-label="Configure ${g.name}"
