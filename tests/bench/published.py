@@ -80,23 +80,37 @@ def mock(file, routes, folder):
 
 
 def add(dev, name, file, url):
-    """What the command printed, its seconds, and its peak memory in MB."""
+    """What the command printed, and what it cost together with the whole local stack."""
     words = ["connection", "add", "ops", name, "--openapi", file, "--base-url", url]
-    started = time.perf_counter()
+    started, before = time.perf_counter(), sum(map(cpu_seconds, family(dev.process.pid)))
     with subprocess.Popen(
         [GREENROOM, *words, "--json", "--data", dev.data], stdout=subprocess.PIPE
     ) as command:
         printed = command.stdout.read()
         _, status, used = os.wait4(command.pid, 0)
     assert status == 0, printed
-    return json.loads(printed), time.perf_counter() - started, used.ru_maxrss / 1000
+    stack = list(family(dev.process.pid))
+    return json.loads(printed), {
+        "seconds": round(time.perf_counter() - started, 1),
+        "cpu": round(used.ru_utime + used.ru_stime + sum(map(cpu_seconds, stack)) - before, 1),
+        "megabytes": round((used.ru_maxrss + sum(map(peak_kilobytes, stack))) / 1000),
+    }
 
 
-def peak_megabytes(pid):
-    """Of a process and all that it has started, each at its own peak."""
-    own = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1000
-    children = (it.read_text().split() for it in Path(f"/proc/{pid}/task").glob("*/children"))
-    return own + sum(peak_megabytes(child) for each in children for child in each)
+def family(pid):
+    yield (process := Path(f"/proc/{pid}"))
+    for children in process.glob("task/*/children"):
+        for child in children.read_text().split():
+            yield from family(child)
+
+
+def cpu_seconds(process):
+    ticks = (process / "stat").read_text().rpartition(")")[2].split()[11:13]
+    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
+
+def peak_kilobytes(process):
+    return int(re.search(r"VmHWM:\s*(\d+)", (process / "status").read_text())[1])
 
 
 def generated(schemas):
@@ -137,8 +151,7 @@ def trial(title, file, folder):
     name, wanted = title.lower(), sample(file)
     with running_dev(folder / name) as dev, mock(file, wanted.values(), folder) as url:
         dev.cli("workspace", "create", "ops")
-        shown, seconds, memory = add(dev, name, file, url)
-        memory += peak_megabytes(dev.process.pid)
+        shown, cost = add(dev, name, file, url)
         refusals = list(call(dev, name, wanted))
     for refusal in filter(None, refusals):
         print(f"{title}: {refusal}", file=sys.stderr)
@@ -146,8 +159,7 @@ def trial(title, file, folder):
         "operations": len(shown["tools"]),
         "callable": shown["offered"],
         "accepted": refusals.count(None),
-        "seconds": round(seconds, 1),
-        "megabytes": round(memory),
+        **cost,
     }
 
 
@@ -161,7 +173,7 @@ def measure():
         files = DESCRIPTIONS | {"Gitea": own}
         found = {title: trial(title, file, folder) for title, file in files.items()}
     table(
-        ["API", "Operations", "Callable", f"Accepted, of {OPERATIONS * CALLS}", "Seconds", "MB"],
+        ["API", "Operations", "Callable", "Calls accepted", "Seconds", "Of CPU", "MB"],
         [(title, *each.values()) for title, each in found.items()],
     )
     shares = {title: 100 * it["callable"] / it["operations"] for title, it in found.items()}

@@ -33,6 +33,11 @@ class Clock:
         finally:
             _deadline.reset(outer)
 
+    @property
+    def has_deadline(self) -> bool:
+        """A function has one, and a command has not."""
+        return _deadline.get() is not None
+
     def remaining(self) -> float:
         deadline = _deadline.get()
         return (deadline - self.now()).total_seconds() if deadline else REQUEST_SECONDS

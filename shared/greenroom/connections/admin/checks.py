@@ -8,7 +8,7 @@ from greenroom.connections import health
 from greenroom.connections.records import Connection, definitions_of
 from greenroom.connections.runner import relay
 from greenroom.gate.context import Context
-from greenroom.upstream.messages import Call, Discover, Probe, Reply
+from greenroom.upstream.messages import DIRECT_SECONDS, Call, Discover, Probe, Reply
 from greenroom.upstream.remote import RemoteUpstream
 
 PROBE_SECONDS = 8
@@ -29,6 +29,12 @@ class Trial:
 def seconds_left(state: Context) -> float:
     """How long an upstream may take, leaving time for a cold start and for the commit after."""
     return max(1, min(18, state.clock.remaining() - 7))
+
+
+def seconds_to_list(state: Context, connection: Connection) -> float:
+    """A command has time to wait for a description that is large, or is in many files."""
+    is_unhurried = connection.kind == "openapi" and not state.clock.has_deadline
+    return DIRECT_SECONDS if is_unhurried else seconds_left(state)
 
 
 def test(state: Context, connection: Connection, *, reads: bool) -> str | None:

@@ -49,7 +49,7 @@ def refresh(
         only=tuple(connection.only),
         must_match=False,
         description=description,
-        timeout=checks.seconds_left(state),
+        timeout=checks.seconds_to_list(state, connection),
     )
     if connection.target:
         reply = RemoteUpstream(gate.aws).send(asked)

@@ -121,7 +121,8 @@ class Setup:
             return self._create(principal, connection, None, [key]), token
         with self.logins.trying(state, wanted.name, target, wanted.login) as target:
             asked = Discover(target=target, only=tuple(wanted.only), description=wanted.description)
-            ask, timeout = wanted.ask and not target.has_credential, checks.seconds_left(state)
+            ask = wanted.ask and not target.has_credential
+            timeout = checks.seconds_to_list(state, connection)
             found = self.upstream.send(asked.model_copy(update={"ask": ask, "timeout": timeout}))
             _check(found)
             if found.security:
@@ -179,7 +180,7 @@ class Setup:
         return changed, None
 
     def _describe(self, state: Context, api: Connection) -> Reply:
-        only, timeout = tuple(api.only), checks.seconds_left(state)
+        only, timeout = tuple(api.only), checks.seconds_to_list(state, api)
         return self.upstream.send(
             Discover(target=api.target, only=only, must_match=False, timeout=timeout)
         )
