@@ -8,6 +8,7 @@ from greenroom.connections.admin.setup import NewConnection, Setup
 from greenroom.connections.revisions import find_tool, load
 from greenroom.upstream.messages import packed
 from tests.connections.admin.test_credential_checks import KEY, NEW, PATHS, Guarded
+from tests.connections.admin.test_security_schemes import Echo, secured
 from tests.connections.previews.test_inference import PATHS as SHOP
 from tests.connections.previews.test_inference import Shop
 from tests.harness.running import eventually
@@ -216,3 +217,46 @@ def test_a_credential_is_not_checked_until_it_is_needed(visit, space, tmp_path):
 
     owner.page.get_by_role("link", name="All connections").click()
     expect(owner.page.get_by_text("Working", exact=True)).to_be_visible()
+
+
+def test_a_description_is_asked_for_its_keys_and_they_are_replaced_together(visit, space, tmp_path):
+    (file := tmp_path / "api.json").write_text(json.dumps(secured("both", "basic")))
+    owner = opened(visit, space, viewport={"width": 390, "height": 800})
+    with serving(Echo()) as api:
+        owner.click("Add HTTP API")
+        owner.field("OpenAPI file").set_input_files(file)
+        for label, value in {"Name": "api", "Base URL": api.url}.items():
+            owner.field(label).fill(value)
+        owner.click("Add")
+        owner.sees("Its description asks for a credential")
+        assert owner.serious_findings() == []
+        owner.submit("Add", **{"Its token": KEY, "Value of api-key": NEW})
+        owner.sees("api_me")
+        first = api.received[0]
+
+        owner.click("Credential")
+        owner.field("Replace it anyway").check()
+        owner.submit("Replace", **{"of Authorization": f"Bearer {NEW}", "of api-key": KEY})
+
+    assert (first.headers["authorization"], first.path) == (f"Bearer {KEY}", f"/?api-key={NEW}")
+    assert any(each.path == f"/?api-key={KEY}" for each in api.received)
+
+
+def test_a_sign_in_goes_through_an_app_that_was_registered_by_hand(visit, space):
+    with serving(Protected(app_redirect="not yet")) as server:
+        owner = opened(visit, space)
+        owner.click("Add MCP server")
+        owner.field("Credential").select_option(label="Sign in with OAuth")
+        owner.field("Name").fill("docs")
+        owner.field("Address").fill(f"{server.url}/mcp")
+        owner.click("Add")
+        owner.sees("use “Sign in through an OAuth app of your own”")
+
+        owner.field("Credential").select_option(label="Sign in through an OAuth app of your own")
+        server.app_redirect = owner.page.get_by_text("/connection-callback/").inner_text()
+        owner.field("Client id").fill("robot")
+        owner.field("Secret").fill("robot-secret")
+        owner.click("Add")
+
+        owner.sees("docs_note")
+    assert server.grants == ["authorization_code"]

@@ -28,14 +28,19 @@ from greenroom.upstream.messages import (
     Unsent,
     unpacked,
 )
-from greenroom.upstream.openapi import document
+from greenroom.upstream.openapi import document, security
 from greenroom.upstream.openapi.bundle import Bundle
 from greenroom.upstream.openapi.operations import Operations
 from greenroom.upstream.openapi.requests import build
 from greenroom.upstream.results import http_result
-from greenroom.upstream.transport import Transport, anonymous, client
+from greenroom.upstream.transport import Authorize, Transport, anonymous, client
 
 _FETCHED_AT_ONCE = 8
+_LIKELY_CAUSES = {
+    404: "no file is there, or it is private. Give the address of the JSON or YAML file itself, "
+    "such as /openapi.json, or download it and give the file",
+    405: "that address serves no file, and may be the API's own or an MCP server's",
+}
 
 
 class HttpApi:
@@ -55,6 +60,8 @@ class HttpApi:
         described = await self._describe(request.description)
         url = document.base_url(described, target.description_url, target.url)
         check_target(url, self._destinations)
+        if request.ask and (choices := security.choices(described, url)):
+            return Reply(security=choices)
         target = target.model_copy(update={"url": url})
         await self._credentials.bind(target)
         supplied = await self._credentials.headers(target)
@@ -112,9 +119,20 @@ class HttpApi:
         if not (url := target.description_url):
             raise Unsent("misconfigured", "Its description came from a file. Give the file again.")
         check_target(url, self._destinations)
-        authorize = anonymous
-        if not target.url or origin(target.url) == origin(url):
-            authorize = partial(self._credentials.headers, target)
+        authorize = partial(self._credentials.headers, target)
+        if target.url:
+            return await self._read(
+                url, authorize if origin(target.url) == origin(url) else anonymous
+            )
+        # Whose host this is, only the description can say. It may be a stranger's.
+        try:
+            return await self._read(url, anonymous)
+        except Unsent as failure:
+            if not (target.credential and failure.reply.cause == "credential"):
+                raise
+        return await self._read(url, authorize)
+
+    async def _read(self, url: str, authorize: Authorize) -> Json:
         async with client(Transport(self._destinations, authorize)) as http:
             content = await _fetch(http, url, "The description")
             root = await asyncio.to_thread(document.parsed, content)
@@ -162,7 +180,8 @@ async def _fetch(http: httpx2.AsyncClient, url: str, subject: str) -> bytes:
         else:
             if response.is_success:
                 return content
-    failure, status = exchange.before_the_call("The connection was lost."), exchange.status or 0
+    failure = exchange.before_the_call("The connection was lost.", _LIKELY_CAUSES)
+    status = exchange.status or 0
     assert failure.reply.cause
     problem = f"{subject} could not be fetched. {failure}"
     if 300 <= status < 500 and status not in (401, 408) and not exchange.rate_limited:
