@@ -104,7 +104,7 @@ export function AllowMore({ proposal, verdicts, queue, bulk, ready }) {
     });
   }
 
-  return html`<button aria-disabled=${!ready} onClick=${ready ? open : null}>Approve and allow more</button>`;
+  return html`<button class="allow-more" aria-disabled=${!ready} onClick=${ready ? open : null}>Approve and allow more</button>`;
 }
 
 function Body({ workspace, proposal, terms }) {
