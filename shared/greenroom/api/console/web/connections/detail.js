@@ -5,6 +5,7 @@ import { ago } from "../core/words.js";
 import { card } from "../parts/blocks.js";
 import { confirmDanger, openDialog } from "../parts/dialog.js";
 import { toast } from "../parts/toast.js";
+import { stillNamed } from "../policy/naming.js";
 import { descriptionFile, KINDS } from "./adding.js";
 import { openWithLogin, revealToken, signIn } from "./login.js";
 import { methodOf } from "./schemes.js";
@@ -72,7 +73,7 @@ export function Detail({ workspace, connection }) {
   const remove = () =>
     confirmDanger({
       title: `Remove ${name}?`,
-      text: "Its tools and its credential go, and its waiting writes are not sent. Its history stays.",
+      text: `Its tools and its credential go, and its waiting writes are not sent. Its history stays. ${stillNamed(connection.rules_naming)}`,
       action: "Remove",
       async submit() {
         await workspace.request("DELETE", path);
