@@ -1,3 +1,4 @@
+import asyncio
 import json
 import logging
 from concurrent.futures import ThreadPoolExecutor
@@ -6,15 +7,19 @@ from copy import copy
 import pytest
 
 from greenroom.base.aws.parameters import Parameters
+from greenroom.base.aws.vault import ParameterVault
 from greenroom.upstream.browser import sign_in
 from greenroom.upstream.messages import (
     Discover,
     FinishSignIn,
     ForgetCredential,
     KeepCredential,
+    Reply,
     StartSignIn,
     Target,
 )
+from greenroom.upstream.oauth import OAuth
+from greenroom.upstream.service import Service
 from tests.upstream.connected import Connected, document
 from tests.upstream.fakes import Api, serving
 from tests.upstream.protected import Protected, browse
@@ -177,6 +182,45 @@ def test_an_outage_of_the_token_endpoint_does_not_end_the_sign_in(signed_in, pro
 
     protected.is_down = False
     assert signed_in.write("note").outcome == "delivered"
+
+
+def test_no_lease_is_made_again_after_it_was_deleted(signed_in, protected, world, monkeypatch):
+    made, create = [], ParameterVault.create
+    monkeypatch.setattr(
+        ParameterVault, "create", lambda *given: made.append(given[1]) or create(*given)
+    )
+    protected.access.clear()
+    for protected.is_down in (True, True, True, False):
+        reply = signed_in.write("note")
+
+    assert (reply.outcome, len(made), len(set(made))) == ("delivered", 4, 4)
+    assert len(Parameters(world.app.aws).names()) == 2
+
+
+def test_a_renewal_that_outlasts_its_call_is_stored_before_the_function_returns(
+    signed_in, world, monkeypatch
+):
+    refresh, parameters = OAuth.refresh, Parameters(world.app.aws)
+    started, gave_up = asyncio.Event(), asyncio.Event()
+
+    async def slowly(*given):
+        started.set()
+        await gave_up.wait()
+        return await refresh(*given)
+
+    async def impatiently(service, request):
+        refused = await service._credentials.headers(request.target)
+        asking = asyncio.create_task(service._credentials.headers(request.target, refused))
+        await started.wait()
+        asking.cancel()
+        gave_up.set()
+        return Reply()
+
+    monkeypatch.setattr(OAuth, "refresh", slowly)
+    monkeypatch.setattr(Service, "answer", impatiently)
+    signed_in.write("note")
+
+    assert json.loads(parameters.get(f"connections/{NAME}"))["renewals"] == 1
 
 
 def test_a_lapsed_sign_in_says_so_and_is_not_tried_again(signed_in, containers, protected):

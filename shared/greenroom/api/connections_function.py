@@ -44,7 +44,13 @@ class ConnectionsFunction:
             return reply.model_dump(mode="json")
 
     def send(self, request: Request) -> Reply:
-        return asyncio.run_coroutine_threadsafe(self._service.answer(request), self._loop).result()
+        return asyncio.run_coroutine_threadsafe(self._answer(request), self._loop).result()
+
+    async def _answer(self, request: Request) -> Reply:
+        reply = await self._service.answer(request)
+        # Lambda freezes the function when it returns, which would lose a refresh token in flight.
+        await self._service.finish_renewals()
+        return reply
 
     def close(self) -> None:
         for step in self._service.close, self._loop.shutdown_asyncgens:

@@ -94,7 +94,8 @@ class Binding(NamedTuple):
     def _send(self, state: Context, request: Request) -> Reply:
         if not isinstance(request, Call):
             return self.upstream.send(request)
-        request = request.model_copy(update={"timeout": _seconds(state, request.timeout)})
+        timeout = _seconds(state, request.timeout)
+        request = traced(request, state.caller.traceparent).model_copy(update={"timeout": timeout})
         if self.connection.kind != "runner":
             return self.upstream.send(request)
         from greenroom.connections.runner import relay  # Most connections have no runner.
@@ -120,6 +121,8 @@ def ask_together(
     for key, (tool, request) in wanted.items():
         if key in state.memo:
             continue
+        if isinstance(request, Call):
+            request = traced(request, state.caller.traceparent)
         if isinstance(request, Call) and tool.connection.kind == "runner":
             by_runner.setdefault(tool.connection.id, {})[key] = request
             continue
@@ -142,6 +145,10 @@ def ask_together(
 
         connection = wanted[next(iter(calls))][0].connection
         keep(calls, relay.ask_all(state, connection, list(calls.values())))
+
+
+def traced(call: Call, traceparent: str | None) -> Call:
+    return call.model_copy(update={"traceparent": traceparent}) if traceparent else call
 
 
 def _seconds(state: Context, wanted: float) -> float:

@@ -186,6 +186,7 @@ class LoginKind(Model):
 
 class Connection(Record):
     partition = "connections"
+    _logged_as = (("connection", "name"),)
     sort = "{name}"
     sparse = True
     # The workspace holds its revision, and every commit checks that.

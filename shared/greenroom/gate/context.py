@@ -192,10 +192,15 @@ class Store(Storage[Context]):
 
     def offered(self, caller: Principal) -> list[Tool]:
         """What this caller can call, in a fixed order."""
-        tools = self.catalogue.tools(caller.workspace.packs)
+        tools, state = self.catalogue.tools(caller.workspace.packs), self.view(caller)
         if caller.workspace.connections:
-            tools += self.connections().tools(self.view(caller))
+            tools += self.connections().tools(state)
         tools = [t for t in tools if not t.withheld and allows(caller, "tools.call", t)]
+        if caller.role == "agent" and tools:
+            policy, token = state.workspace.policy, (str(caller.token_id), caller.name)
+            # Withdrawing a proposal is the one write that no rule judges.
+            unruled = {t.name for t in tools if t.writes and not t.agent_type}
+            tools = [t for t in tools if t.name in unruled or not policy.always_denies(t, *token)]
         if any(each.writes and isinstance(each, ConnectedTool) for each in tools):
             tools.append(self.connections().change_sets)
         return tools

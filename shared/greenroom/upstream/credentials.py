@@ -68,6 +68,7 @@ class Credential(Message):
     address: str | None = Field(default=None, repr=False)
     pending: PendingAuthorization | None = None
     tokens: Tokens | None = None
+    # Counts those that failed too.
     renewals: int = 0
 
     @property
@@ -105,6 +106,7 @@ class Credentials:
         self._destinations = destinations
         self._known: dict[str, Credential] = {}
         self._renewing: dict[str, asyncio.Task[Credential]] = {}
+        self._leaseholders: set[asyncio.Task[Credential | None]] = set()
 
     async def keep(self, request: KeepCredential) -> None:
         if not (request.headers or request.query or request.client_id or request.address):
@@ -180,6 +182,11 @@ class Credentials:
             credential = await asyncio.shield(self._renewing[name])
         return credential.sent
 
+    async def finish_renewals(self) -> None:
+        """Wait for those that hold a lease. One that only waits for a lease has nothing to lose."""
+        while self._leaseholders:
+            await asyncio.wait(self._leaseholders)
+
     def secrets(self, target: Target) -> list[str]:
         credential = self._known.get(target.credential or "", Credential())
         values = [*credential.secrets, *keys_in(target.url), *keys_in(target.description_url or "")]
@@ -195,17 +202,28 @@ class Credentials:
                     "credential", "The sign-in was not finished." if stored.pending else LAPSED
                 )
             if not (until := await asyncio.to_thread(self._vault.get, lease)):
-                until = f"{time.time() + LEASE_SECONDS} {uuid4()}"
-                if await asyncio.to_thread(self._vault.create, lease, until):
-                    return await self._renew_alone(target, stored, lease)
+                attempt = asyncio.create_task(self._with_lease(target, stored, lease))
+                self._leaseholders.add(attempt)
+                attempt.add_done_callback(self._leaseholders.discard)
+                if renewed := await attempt:
+                    return renewed
             elif float(until.split()[0]) < time.time():
                 lease = next(leases)
                 continue
             await asyncio.sleep(0.25)
-        is_usable = stored.tokens and not stored.tokens.expired
+        is_usable = stored.tokens and not stored.tokens.expired and stored.sent != stale.sent
         return stored if is_usable else await self._renew(target, stored)
 
-    async def _renew_alone(self, target: Target, old: Credential, lease: str) -> Credential:
+    async def _with_lease(self, target: Target, old: Credential, lease: str) -> Credential | None:
+        """None if someone else has the lease, or has been through it since `old` was read."""
+        until = f"{time.time() + LEASE_SECONDS} {uuid4()}"
+        if not await asyncio.to_thread(self._vault.create, lease, until):
+            return None
+        if (await self._load(target)).renewals > old.renewals:
+            return None
+        return await self._renew_alone(target, old)
+
+    async def _renew_alone(self, target: Target, old: Credential) -> Credential:
         oauth = OAuth(target.url, self._destinations)
         try:
             if old.client_id:
@@ -217,12 +235,19 @@ class Credentials:
                 assert old.tokens
                 tokens = await oauth.refresh(old.tokens)
         except Unsent as failure:
-            await asyncio.to_thread(self._vault.delete, lease)
             if old.client_id or failure.reply.cause != "credential":
+                await self._end_renewal(target, old, old)
                 raise
-            await self._save(target, Credential(renewals=old.renewals + 1))
+            await self._end_renewal(target, old, Credential())
             raise Unsent("credential", LAPSED) from None
-        renewed = old.model_copy(update={"tokens": tokens, "renewals": old.renewals + 1})
+        return await self._end_renewal(target, old, old.model_copy(update={"tokens": tokens}))
+
+    async def _end_renewal(self, target: Target, old: Credential, new: Credential) -> Credential:
+        """A failed one counts too, so that the next lease has a new name.
+
+        Parameter Store asks for 30 s between deleting a name and creating it again.
+        """
+        renewed = new.model_copy(update={"renewals": old.renewals + 1})
         await self._save(target, renewed)
         # This lease stays until the next renewal, to stop anyone who still reads the old tokens.
         for each in await asyncio.to_thread(self._vault.under, _checked(target.credential)):

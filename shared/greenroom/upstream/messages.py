@@ -273,6 +273,7 @@ class Call(Message):
     timeout: float = 20
     idempotency_key: str | None = None
     if_match: str | None = None
+    traceparent: str | None = None
     # As for a `Probe`. Only a read is ever repeated with one.
     decoy: bool = False
     # Whether a result that is too large to return is read to its end, for `Reply.digest`.

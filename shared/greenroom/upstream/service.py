@@ -103,6 +103,9 @@ class Service:
         target = getattr(request, "target", None)
         return redacted(reply, self._credentials.secrets(target)) if target else reply
 
+    async def finish_renewals(self) -> None:
+        await self._credentials.finish_renewals()
+
     async def close(self) -> None:
         systems = [*self._systems.values(), *filter(None, [self._only])]
         self._systems.clear()

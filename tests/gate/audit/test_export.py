@@ -5,9 +5,13 @@ from datetime import timedelta
 from itertools import islice
 
 import pytest
+from jsonschema import Draft202012Validator
+from ocsf_json_schema import OcsfJsonSchemaEmbedded, get_ocsf_schema
 
 from greenroom import Refusal
+from greenroom.gate.audit import ocsf
 from greenroom.gate.audit.export import exported, followed
+from greenroom.gate.audit.log import Row, Transition
 from tests.gate.storage.lanes.conftest import ORDERS, A, B, Shop
 
 
@@ -72,3 +76,20 @@ def test_following_gives_each_new_row_once(lanes):
         shop.pay(order)
         taken += islice(following, len(shop.audit(shop.owner)) - len(taken))
     assert taken == shop.audit(shop.owner)
+
+
+def test_every_kind_of_row_is_a_valid_ocsf_event():
+    published = OcsfJsonSchemaEmbedded(get_ocsf_schema(version=ocsf.SCHEMA_VERSION))
+    validator = Draft202012Validator(published.get_class_schema("api_activity", profiles=[]))
+    shop = Shop(lanes=True)
+    shop.pay(A)
+    rows = export(shop)
+    named = {"token_id": "0" * 16, "sponsor": "ana@example.com", "connection": "docs", "via": "x"}
+    rows += [Row(**dict(rows[-1]) | named | {"transition": it}) for it in Transition.__args__]
+
+    for row in rows:
+        event = ocsf.event(row, "shop")
+        validator.validate(event)
+        assert Row(**event["unmapped"]["row"]) == row
+    assert event["resources"][1]["owner"] == {"name": "ana@example.com"}
+    assert not validator.is_valid(event | {"actor": {"user": {"made_up": 1}}})

@@ -25,6 +25,7 @@ from greenroom.gate.gate import Gate
 from greenroom.gate.model.jobs import Sweep
 from greenroom.gate.model.plans import Job, Plan
 from greenroom.gate.storage.principal import Principal
+from greenroom.gate.values.settings import from_to
 from greenroom.gate.values.sizes import shortened
 from greenroom.upstream.messages import DIRECT_SECONDS, RUNNER_SECONDS
 
@@ -85,7 +86,7 @@ def set_profile(gate: Gate, principal: Principal, name: str, wanted: str) -> Con
 
 def plan_profile(state: Context, connection: Connection, wanted: str) -> Plan:
     before, definitions = connection.tools, definitions_of(state, connection.tools)
-    connection.wanted_profile = choice.checked(wanted)
+    was, connection.wanted_profile = connection.profile or choice.NONE, choice.checked(wanted)
     untouched = [
         each.upstream
         for each in before
@@ -93,7 +94,9 @@ def plan_profile(state: Context, connection: Connection, wanted: str) -> Plan:
     ]
     choice.apply(connection, definitions, untouched)
     choice.check_used(connection)
-    summary = f"Set the profile of {connection.name} to {connection.profile or choice.NONE}."
+    summary = (
+        f"Set the profile of {connection.name} from {was} to {connection.profile or choice.NONE}."
+    )
     return Plan(summary=summary, jobs=sweeps(before, connection.tools))
 
 
@@ -107,8 +110,7 @@ def plan_tool(state: Context, connection: Connection, tool: str, wanted: ToolCha
     before = entry.model_copy()
     change_entry(state, connection, entry, wanted)
     was, now = before.model_dump(), entry.model_dump(exclude={"hidden_as"})
-    changed = {key: it for key, it in now.items() if it != was[key]}
-    settings = ", ".join(f"{key} to {'none' if it is None else it}" for key, it in changed.items())
+    settings = from_to({key: was[key] for key in now}, now)
     summary = settings and shortened(f"Set {entry.name}'s {settings}.")
     return Plan(summary=summary, jobs=sweeps([before], [entry]))
 

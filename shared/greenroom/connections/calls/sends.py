@@ -3,9 +3,10 @@
 from datetime import timedelta
 from http import HTTPStatus
 
+from greenroom.base import telemetry
 from greenroom.base.aws.table import Conflict
 from greenroom.connections import failure_signs, health
-from greenroom.connections.binding import Binding, problem, words
+from greenroom.connections.binding import Binding, problem, traced, words
 from greenroom.connections.calls import last_check, plans, queue
 from greenroom.connections.jobs import Send
 from greenroom.connections.previews import observations
@@ -44,7 +45,8 @@ def send(work: JobRun, job: Send) -> None:
     if tool.connection.kind == "runner":
         raise Parked(relay.offline_since(state, tool.connection))
     queue.wait_for_turn(state, job.connection, work.stored)
-    call, preview = _call(state, tool, job, work.stored), _preview(tool, job)
+    call, preview = _call(state, tool, job, work.stored), _preview(state, tool, job, work.stored)
+    telemetry.trace(call.traceparent)
     seen = tool.upstream.send(preview) if preview else None
     if preview and seen and health.is_refusal(seen):
         health.note_call(state, tool.connection, preview.tool.name, seen)
@@ -72,9 +74,10 @@ def offers(state: Context, connection: Connection) -> list[Task]:
         task = Task(
             id=_attempt(work.stored),
             request=_call(state, tool, job, work.stored),
-            preview=_preview(tool, job),
+            preview=_preview(state, tool, job, work.stored),
             if_match=_takes_if_match(tool),
         )
+        telemetry.trace(_traceparent(state, work.stored))
         tasks.append(task)
 
     # A runner takes one write at a time, and asks again as soon as that is done.
@@ -150,8 +153,13 @@ def _tool(state: Context, job: Send) -> Binding:
     raise Failed("stale", f"Not sent. {job.tool} was changed or removed since this was approved.")
 
 
-def _preview(tool: Binding, job: Send) -> Call | None:
-    return read.call if (read := _read(tool, job)) else None
+def _preview(state: Context, tool: Binding, job: Send, stored: StoredJob) -> Call | None:
+    return traced(read.call, _traceparent(state, stored)) if (read := _read(tool, job)) else None
+
+
+def _traceparent(state: Context, stored: StoredJob) -> str | None:
+    proposal = state.get(StoredProposal.key(id=stored.proposal_id)) if stored.proposal_id else None
+    return proposal.step.traceparent if proposal else None
 
 
 def _read(tool: Binding, job: Send) -> Read | None:
@@ -173,9 +181,10 @@ def _idempotency_key(state: Context, job: Send, stored: StoredJob) -> str:
 def _call(state: Context, tool: Binding, job: Send, stored: StoredJob) -> Call:
     key = _idempotency_key(state, job, stored)
     timeout = tool.entry.timeout or DIRECT_SECONDS
-    return tool.call(
+    call = tool.call(
         tool.definition, job.arguments, write=True, timeout=timeout, idempotency_key=key
     )
+    return traced(call, _traceparent(state, stored))
 
 
 def _claim(work: JobRun, job: Send, seen: Reply | None, holder: str | None = None) -> None:

@@ -26,6 +26,7 @@ from greenroom.gate.model.proposal import (
 from greenroom.gate.model.stored import Review, StoredProposal
 from greenroom.gate.model.transitions import TRANSITIONS
 from greenroom.gate.proposals import bookkeeping, failure_hooks, metrics, secret_masks
+from greenroom.gate.proposals.attribution import about, connection_of
 from greenroom.gate.proposals.idempotency import IdempotencyRecord, basis_of
 from greenroom.gate.storage.head import Reach
 from greenroom.gate.storage.principal import Principal
@@ -99,7 +100,8 @@ class Transaction:
             effects, failure = failure_hooks.plan(self.state, job, failure)
         self.apply(effects)
         if job.proposal_id is None:
-            self.log_sealed(job.kind, "failed", job.secrets().masked(failure.error))
+            why = job.secrets().masked(failure.error)
+            self.log_sealed(job.kind, "failed", why, **job.row_fields(self.state.caller))
             if job.receipt_id and (
                 kept := self.state.get(IdempotencyRecord.key(id=job.receipt_id))
             ):
@@ -161,7 +163,9 @@ class Transaction:
         if reason and not (by_rule or reason in FIXED_REASONS):
             fields["reason"] = self.seal(proposal, place, reason)
         row = self.log_about(proposal, transition, **fields)
-        proposal.decisions.append(row.model_copy(update={"reason": reason}))
+        # The proposal says these once, which keeps its item small.
+        known = dict.fromkeys(("token_id", "sponsor", "connection"))
+        proposal.decisions.append(row.model_copy(update={"reason": reason, **known}))
 
     def seal(self, proposal: StoredProposal, place: int, text: str) -> str:
         """Store a reason where it can be erased, masked because the log's readers see it."""
@@ -170,13 +174,14 @@ class Transaction:
 
     def log_about(self, proposal: StoredProposal, transition: Transition, **fields: Any) -> Row:
         """Add a row to the log alone, and not to the proposal's own history."""
-        about = {"proposal_id": proposal.id, "agent_type": proposal.agent_type}
-        return self.log(proposal.step.tool, transition, **about | fields)
+        return self.log(
+            proposal.step.tool, transition, **about(self.state, proposal, transition, fields)
+        )
 
-    def log_sealed(self, action: str, transition: Transition, text: str) -> None:
+    def log_sealed(self, action: str, transition: Transition, text: str, **fields: Any) -> None:
         """Log a row that belongs to no proposal. Its reason quotes someone, so it is sealed."""
         seal = seals.seal(self.state, None, self.audit.next_place(), Secrets().masked(text))
-        self.log(action, transition, reason=seal)
+        self.log(action, transition, reason=seal, **fields)
 
     def file(self, proposal: StoredProposal) -> None:
         """Store a proposal, and bring everything that depends on its status into line."""
@@ -260,9 +265,11 @@ class Transaction:
         outcome = outcome_of(done.number, move.result, steps)
         outcome.observed, payload.observed = payload.observed, None
         payload.outcomes.append(outcome)
-        about = {"proposal_id": proposal.id, "agent_type": proposal.agent_type}
-        said = f"Step {done.number} of {len(steps)}."
-        self.log(done.card.tool, "step_executed", reason=said, **about)
+        said, connection = f"Step {done.number} of {len(steps)}.", connection_of(done.card.tool)
+        fields = {"reason": said, "connection": connection}
+        self.log(
+            done.card.tool, "step_executed", **about(self.state, proposal, "step_executed", fields)
+        )
         if rest and proposal.in_doubt:
             # Time has passed, so the rest is checked again first.
             self.advance(proposal, "approved", move.reason)
