@@ -23,7 +23,9 @@ def rows_of(ops, held):
 
 
 @pytest.mark.parametrize(("effect", "by"), [("review", "owner"), ("auto_approve", "policy")])
-def test_rows_name_the_token_its_sponsor_and_the_connection(ops, files, agent, monkeypatch, effect, by):
+def test_rows_name_the_token_its_sponsor_and_the_connection(
+    ops, files, agent, monkeypatch, effect, by
+):
     ops.set_policy(f"{{name: all, effect: {effect}}}")
     ops.work_while_waiting(monkeypatch)
     held = agent.tool("files_write", **WRITE).json
@@ -33,7 +35,9 @@ def test_rows_name_the_token_its_sponsor_and_the_connection(ops, files, agent, m
 
     rows, token = rows_of(ops, held), ops.world.app.tokens.list(ops.owner)
     [id] = [each.id for each in token if each.name == "scribe"]
-    assert {(r.token_id, r.sponsor, r.connection) for r in rows} == {(id, "ana@example.com", "files")}
+    assert {(r.token_id, r.sponsor, r.connection) for r in rows} == {
+        (id, "ana@example.com", "files")
+    }
     assert [row.actor for row in rows] == ["agent:scribe", by, by]
     assert verify(ops.gate.view(ops.owner)).ok
 
@@ -47,7 +51,10 @@ def test_a_failed_send_is_logged_under_its_approver_and_stays_erasable(ops, orde
 
 
 def test_each_step_names_its_own_connection(ops, files, orders, agent):
-    steps = [{"tool": "files_write", "arguments": WRITE}, {"tool": "shop_delete", "arguments": {"id": 1}}]
+    steps = [
+        {"tool": "files_write", "arguments": WRITE},
+        {"tool": "shop_delete", "arguments": {"id": 1}},
+    ]
     ops.approve(held := agent.tool("propose_changes", title="Both", steps=steps).json)
     assert ops.ending(held) == "executed"
     sent = [row for row in rows_of(ops, held) if row.transition == "step_executed"]
@@ -75,11 +82,15 @@ def test_a_trace_reaches_an_api_with_the_preview_and_the_later_send(ops, orders,
     orders.received.clear()
 
     assert ops.ending(held) == "executed"
-    assert {(each.method, each.headers["traceparent"]) for each in orders.received} == {("GET", TRACE), ("PATCH", TRACE)}
+    assert {(each.method, each.headers["traceparent"]) for each in orders.received} == {
+        ("GET", TRACE),
+        ("PATCH", TRACE),
+    }
 
 
 @pytest.mark.parametrize(
-    ("sent", "passed"), [(OTHER, OTHER), (f"{OTHER}\n", TRACE), ("00-" + "0" * 32 + TRACE[35:], TRACE), (7, TRACE)]
+    ("sent", "passed"),
+    [(OTHER, OTHER), (f"{OTHER}\n", TRACE), ("00-" + "0" * 32 + TRACE[35:], TRACE), (7, TRACE)],
 )
 def test_a_valid_trace_in_meta_wins_and_reaches_an_mcp_server(files, agent, capsys, sent, passed):
     call = {"name": "files_read", "arguments": {"path": "a.txt"}, "_meta": {"traceparent": sent}}

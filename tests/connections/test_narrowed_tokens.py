@@ -41,7 +41,10 @@ def test_it_lists_finds_and_calls_only_its_tools(ops, files):
 def test_each_step_of_a_change_set_must_be_in_scope(ops, files):
     steps = [{"tool": "files_write", "arguments": WRITE}, {"tool": "files_echo", "arguments": {}}]
     client = narrowed(ops, "files_write")
-    assert "files_echo is out of scope" in client.tool("propose_changes", title="Both", steps=steps).text
+    assert (
+        "files_echo is out of scope"
+        in client.tool("propose_changes", title="Both", steps=steps).text
+    )
     assert client.tool("propose_changes", title="One", steps=steps[:1]).status == 202
 
 
@@ -75,7 +78,7 @@ def test_a_tool_that_the_policy_always_denies_is_not_listed(ops, files):
     ops.set_policy(
         """{name: sometimes, tools: [files_write], when: "arguments.path == 'a'", effect: review},
         {name: pictures, tools: [files_picture], when: "!arguments", effect: deny},
-        {name: never, tokens: [agent], tools: [files_write, files_echo, files_read], effect: deny}"""
+        {name: never, tokens: [agent], tools: ["files_[wer]*"], effect: deny}"""
     )
     assert everything - listed(ops.client) == {"files_echo", "files_read"}
     assert listed(Client(ops.world.app, other)) == everything
@@ -83,7 +86,9 @@ def test_a_tool_that_the_policy_always_denies_is_not_listed(ops, files):
 
 
 def test_the_inbox_is_filtered_by_token_tool_and_time(ops, files):
-    first = ops.call("propose_changes", title="Set", steps=[{"tool": "files_write", "arguments": WRITE}])
+    first = ops.call(
+        "propose_changes", title="Set", steps=[{"tool": "files_write", "arguments": WRITE}]
+    )
     ops.world.clock.advance(hours=1)
     since, other = ops.world.clock.now().isoformat(), ops.world.agent(ops.owner, name="other")
     second = ops.world.call(other, "files_echo")
