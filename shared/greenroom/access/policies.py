@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from greenroom.access.shortfalls import shortfalls
-from greenroom.access.tokens import WEBMCP, Token
+from greenroom.access.tokens import WEBMCP, Token, Tokens
 from greenroom.base.errors import Refusal
 from greenroom.base.plain_yaml import as_text
 from greenroom.gate.context import Context
@@ -88,6 +88,7 @@ def save(
     policy = read(gate.view(caller), source)
     plan = partial(plan_policy, wanted=policy, source=source, based_on=based_on, note=note)
     workspace: Workspace = gate.commit(caller, "policy.set", plan)
+    Tokens(gate).readdress(Principal.owner(workspace.address(caller.workspace.scope)))
     return workspace
 
 
@@ -107,7 +108,12 @@ def plan_policy(
     return Plan(
         result=saved,
         summary=f"Policy version {version}: {wanted.preset or 'custom rules'}.{note}",
-        save=[saved, old, version_of(state, saved, source)],
+        save=[
+            saved,
+            saved.address(state.caller.workspace.scope),
+            old,
+            version_of(state, saved, source),
+        ],
         jobs=[Resume()] if state.workspace.frozen and not saved.frozen else [],
     )
 

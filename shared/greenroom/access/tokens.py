@@ -247,9 +247,11 @@ class Tokens:
         return revoked
 
     def readdress(self, caller: Principal) -> None:
-        """Copy the workspace's packs to each grant, which holds them to save a read per request."""
-        for token in self.list(caller):
-            self.gate.write_apart(caller, partial(_plan_address, token_id=token.id))
+        """Copy the workspace's address to each grant, which holds it to save a read per request."""
+        state = self.gate.view(caller)
+        for grant in state.get_many(Grant.key(id=each.id) for each in state.query(Token.within())):
+            if grant.workspace != caller.workspace:
+                self.gate.write_apart(caller, partial(_plan_address, token_id=grant.id))
 
     def _reads(self, workspace: Address, calls: Iterable[str]) -> set[str]:
         """Those of these tools that may be reads, as far as can be told without reading."""
@@ -346,7 +348,8 @@ def plan_revocation(state: Context, found: Token, why: str = "") -> Plan:
 
 def plan_issue(state: Context, token: Token) -> Plan:
     check_present(state)
-    grant = Grant(id=token.id, token=token, workspace=state.caller.workspace)
+    address = state.workspace.address(state.caller.workspace.scope)
+    grant = Grant(id=token.id, token=token, workspace=address)
     sponsored = f", sponsored by {token.sponsor}" if token.sponsor else ""
     return Plan(summary=f"Issued {token.name} ({token.id}){sponsored}.", save=[token, grant])
 

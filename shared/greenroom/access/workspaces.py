@@ -90,6 +90,7 @@ class Workspaces:
         workspace = Workspace(
             id=id, policy=rules, created_at=state.now, has_webhook=False, **chosen.model_dump()
         )
+        owner = Principal.owner(workspace.address(owner.workspace.scope))
         tx.save(owner.workspace, workspace, policies.version_of(state, workspace, policy))
         tx.log("workspace.create", reason=f"Created with {', '.join(chosen.packs) or 'no packs'}.")
         tx.apply(Plan(jobs=_retention(workspace)))

@@ -196,7 +196,7 @@ class Store(Storage[Context]):
         if caller.workspace.connections:
             tools += self.connections().tools(state)
         tools = [t for t in tools if not t.withheld and allows(caller, "tools.call", t)]
-        if caller.role == "agent" and tools:
+        if caller.role == "agent" and caller.workspace.may_deny:
             policy, token = state.workspace.policy, (str(caller.token_id), caller.name)
             # Withdrawing a proposal is the one write that no rule judges.
             unruled = {t.name for t in tools if t.writes and not t.agent_type}

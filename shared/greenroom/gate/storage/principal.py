@@ -20,6 +20,8 @@ class Address(Record):
     scope: str
     packs: list[str]
     connections: list[str] = Field(default_factory=list)
+    # False if the policy has no deny rule, so that listing the tools need not read it.
+    may_deny: bool = True
 
     @property
     def secrets(self) -> str:

@@ -63,7 +63,13 @@ class Workspace(Record):
         return super().from_item({"data": data, "v": version, "exact": exact})
 
     def address(self, scope: str) -> Address:
-        return Address(id=self.id, scope=scope, packs=self.packs, connections=[*self.connections])
+        return Address(
+            id=self.id,
+            scope=scope,
+            packs=self.packs,
+            connections=[*self.connections],
+            may_deny=any(rule.effect == "deny" for rule in self.policy.rules),
+        )
 
     @property
     def frozen(self) -> bool:

@@ -158,6 +158,7 @@ class McpServer:
                 await client.call_tool(
                     call.tool.name,
                     exact_json.marked(for_upstream(call.tool, call.arguments)),
+                    meta={"traceparent": call.traceparent} if call.traceparent else None,
                     allow_input_required=True,
                     allow_claimed=True,
                 )

@@ -87,7 +87,11 @@ class HttpApi:
         base, _, fixed = self._target.url.partition("?")
         query = "&".join(filter(None, [fixed, built.query]))
         url = f"{base.rstrip('/')}{built.path}?{query}".removesuffix("?")
-        ours = {"idempotency-key": call.idempotency_key, "if-match": call.if_match}
+        ours = {
+            "idempotency-key": call.idempotency_key,
+            "if-match": call.if_match,
+            "traceparent": call.traceparent,
+        }
         headers = {name: value for name, value in ours.items() if value} | built.headers
         try:
             request = self._http.build_request(
