@@ -6,6 +6,7 @@ import pytest
 
 from greenroom import Refusal
 from greenroom.cli.main import main
+from greenroom.gate.limits.budget_use import budget_use
 from greenroom.gate.review.permits import Terms
 from tests.upstream.connected import document, json_body
 from tests.upstream.fakes import Api, serving
@@ -255,3 +256,11 @@ def test_a_permit_is_given_listed_and_revoked_on_the_command_line(ops, pay, gree
     ops.cli("permit", "revoke", id)
     assert refund(ops, 300)["proposal_status"] == "pending"
     assert "no permit" in greenroom.fails("permit", "revoke", "ops", id)
+
+
+def test_the_reversible_preset_runs_an_exact_update_and_holds_a_delete(ops, orders):
+    ops.cli("policy", "set", "reversible")
+    assert ops.call("shop_update", id=1, body={"city": "Rome"})["proposal_status"] != "pending"
+    assert "the tool is destructive" in ops.call("shop_delete", id=1)["held_because"]
+    [budget] = budget_use(ops.gate.view(ops.owner))
+    assert (budget.used, budget.max, budget.per, budget.by) == (1, 100, "hour", "token")
