@@ -47,7 +47,7 @@ class Fleet:
         self.sent, self.waiting, self.approved = [], [], []
         # For each call that met the daily cap, the stretch of the table's changes that it spanned.
         self.capped = []
-        self._orders, self._left = count(), 0
+        self._orders, self._left, self._caps = count(), 0, set()
         # The admin soon lifts whatever stops the agents, so that most of a run is work.
         self._stopped = self._full = False
         # Whether the last verdict left its proposal one approval short.
@@ -158,7 +158,10 @@ class Fleet:
 
     def change_cap(self):
         self._full = False
-        self.run.configure(daily_cap=len(self.sent) + self.random.choice((3, 12, 100)))
+        wanted = len(self.sent) + self.random.choice((3, 12, 100))
+        # Setting the value that it has is no change, and is not logged.
+        self._caps.add(cap := next(each for each in count(wanted) if each not in self._caps))
+        self.run.configure(daily_cap=cap)
 
     def revoke(self):
         token, _ = self.tokens.pop()
