@@ -15,7 +15,9 @@ _CONTROLS = {
 }
 _FLAG = re.compile(r"(?<!\S)--([a-z]+(?:-[a-z]+)*)(?: \(([A-Z][\w ]+)\))?")
 _PHRASES = {
-    r": greenroom connection credential \S+ \S+": ", open the connection and choose Credential.",
+    r"(To renew it|Run): greenroom connection credential \S+ \S+": (
+        "To renew it, open the connection and choose Credential."
+    ),
     "`connection show`": "Its page",
     "--client-id with --redirect-port": "“Sign in through an OAuth app of your own”",
 }

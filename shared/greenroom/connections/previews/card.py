@@ -69,7 +69,8 @@ def ignore_advice(tool: Binding, workspace: str, fields: list[str]) -> str:
     flags = shlex.join(word for name in named for word in ("--ignore", name))
     return (
         f"Every read finds a change in {', '.join(named)}, which makes this go stale. If that "
-        f"does not matter, an admin can run: greenroom connection tool {workspace} "
+        "does not matter, an admin can list it under the tool's “Fields that may change meanwhile” "
+        f"in Settings → Connections, or run: greenroom connection tool {workspace} "
         f"{tool.connection.name} {tool.entry.name} {flags}"
     )
 

@@ -10,7 +10,7 @@ const NAME = { maxLength: 24, description: "Lower case. Its tools' names begin w
 const ONLY = {
   maxLength: 100,
   title: "Only these tools",
-  description: "Patterns such as issues/*, with spaces between. Leave it empty for all.",
+  description: "Tags, or patterns such as issues/*, with spaces between. Leave it empty for all.",
 };
 
 export const KINDS = {
