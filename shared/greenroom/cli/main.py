@@ -27,6 +27,7 @@ from greenroom.cli import (
     slack,
     sso,
     token,
+    undo,
     webhook,
     workspace,
 )
@@ -48,11 +49,13 @@ commands.add_typer(call.commands)
 commands.add_typer(login.commands)
 commands.add_typer(runner.commands)
 commands.add_typer(freeze.commands)
+commands.add_typer(undo.commands)
 commands.add_typer(maintenance.commands)
 commands.add_typer(workspace.commands, name="workspace")
 commands.add_typer(person.commands, name="person")
 commands.add_typer(connection.commands, name="connection")
 commands.add_typer(token.commands, name="token")
+inbox.commands.add_typer(undo.inbox_commands)
 commands.add_typer(inbox.commands, name="inbox")
 commands.add_typer(policy.commands, name="policy")
 commands.add_typer(permit.commands, name="permit")

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from datetime import datetime
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from greenroom.base.errors import Busy, Refusal
@@ -215,6 +216,20 @@ class Gate(Store):
 
         authorize(caller, "proposals.decide")
         return recovery.dismiss(self, caller, proposal_id, note)
+
+    def undo(self, caller: Principal, proposal_id: str) -> dict[str, Any]:
+        """Propose to take back what a proposal did. It returns the new `proposal_id`."""
+        authorize(caller, "proposals.decide")
+        with self.aws.clock.deadline():
+            return self.connections().change_sets.undo(self, caller, proposal_id)
+
+    def undo_token(
+        self, caller: Principal, token_id: str, since: datetime, dry_run: bool = False
+    ) -> dict[str, Any]:
+        """The same for all that a token did. It may take longer than a request has."""
+        authorize(caller, "proposals.decide")
+        tool = self.connections().change_sets
+        return tool.undo_token(self, caller, token_id, since, dry_run=dry_run)
 
     def commit(
         self,

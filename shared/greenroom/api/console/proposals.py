@@ -110,6 +110,11 @@ def dismiss(app: CurrentApp, principal: Reviewer, id: str, body: FromBody[Note])
     return app.gate.dismiss(principal, id, body.note)
 
 
+@router.post("/proposals/{id}/undo")
+def undo(app: CurrentApp, principal: Reviewer, id: str) -> dict[str, Any]:
+    return app.gate.undo(principal, id)
+
+
 @router.get("/forms/{tool}")
 def form(app: CurrentApp, principal: Reader, tool: str) -> dict[str, Schema | None]:
     found = app.gate.view(principal).tool(tool)

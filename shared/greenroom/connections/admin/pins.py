@@ -86,7 +86,8 @@ def _only_adds(stored: Any, found: Any) -> bool:
     if isinstance(stored, BaseModel) and isinstance(found, BaseModel):
         # No agent reads a reply's outline, and an API may add a field to its replies any day.
         # What is inferred from a write's neighbours is no change to the write either.
-        kept = stored.model_fields_set - {"reply", "reply_secrets", "nearby", "adds_to"}
+        kept = stored.model_fields_set - {"reply", "reply_secrets", "answers_with", "declares_201"}
+        kept -= {"nearby", "adds_to"}
         return all(_only_adds(getattr(stored, name), getattr(found, name)) for name in kept)
     if isinstance(stored, tuple) and isinstance(found, tuple):
         return len(stored) == len(found) and all(map(_only_adds, stored, found))

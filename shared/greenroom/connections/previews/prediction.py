@@ -32,7 +32,7 @@ from greenroom.connections.previews.wrappers import Clues, record_path
 from greenroom.gate.values.canonical import digest
 from greenroom.upstream.messages import READ_ONLY, Json
 from greenroom.upstream.openapi import files
-from greenroom.upstream.openapi.routes import route_of
+from greenroom.upstream.openapi.routes import VALUE, route_of
 from greenroom.upstream.outlines import outline_of
 from greenroom.upstream.words import words_of
 
@@ -134,7 +134,10 @@ def predict(tool: Binding, arguments: Json, read: Read, reading: Reading) -> Pre
     arguments = quirks.readable(tool.entry, arguments)
     intent, reader = intent_of(tool, arguments), read.call.tool
     nouns = words_of(f"{reader.name} {reader.operation.path if reader.operation else ''}")
-    clues = Clues(_fields_set(intent), read.subject, nouns)
+    # The list at `/issues/7/labels` may hold a label whose id happens to be 7 as well.
+    holds_others = reader.operation and route_of(reader.operation.path)[-1:] != (VALUE,)
+    subject = None if holds_others and isinstance(reading.value, list) else read.subject
+    clues = Clues(_fields_set(intent), subject, nouns)
     where = record_path(reading.value, reader.reply, clues)
     record = at(reading.value, where)
     others = _not_given(arguments, read, intent)

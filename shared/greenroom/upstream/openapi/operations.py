@@ -29,6 +29,7 @@ from greenroom.upstream.openapi.routes import (
     Route,
     Routes,
     at_or_above,
+    plain_fields,
     route_of,
 )
 from greenroom.upstream.outlines import Known, outline_of, secrets_in
@@ -117,7 +118,12 @@ class Operations:
         route, posts = route_of(tool.operation.path), tool.operation.method == "POST"
         successes = self._entries[tool.name].successes
         adds_to = self._routes.adds_to(route, self._reply_at(route), successes) if posts else None
-        return tool.model_copy(update={"nearby": self._nearby(tool, route), "adds_to": adds_to})
+        found: Json = {"nearby": self._nearby(tool, route), "adds_to": adds_to}
+        found["declares_201"] = "201" in successes
+        if adds_to:
+            answer = self._reply(self._entries[tool.name], "201" if "201" in successes else "200")
+            found["answers_with"] = plain_fields(answer, adds_to)
+        return tool.model_copy(update=found)
 
     def _find(self) -> Iterator[_Entry]:
         for path, item in path_items(self._document):
@@ -205,9 +211,9 @@ class Operations:
         preferred = sorted(offered, key=lambda it: (it != "application/json", "json" not in it))
         return f"{preferred[0]}, */*;q=0.1" if preferred else "*/*"
 
-    def _reply(self, entry: _Entry) -> Any:
+    def _reply(self, entry: _Entry, status: str = "200") -> Any:
         with suppress(Unsupported, AttributeError):
-            response = resolved(self._document, entry.described.get("responses", {}).get("200"))
+            response = resolved(self._document, entry.described.get("responses", {}).get(status))
             for media_type, media in response.get("content", {}).items():
                 if "json" in media_type or media_type == "*/*":
                     return outline_of(media.get("schema"), self._document)
