@@ -81,7 +81,7 @@ def test_a_group_may_have_a_space_and_a_mistake_is_told_in_plain_words(space, vi
     shop, owner = space("shop"), visit()
     owner.go(shop, "moderators")
     owner.click("Add a person")
-    owner.field("Email address").fill("ana@example.com")
+    owner.field("Email address").fill("seller@example.com")
     owner.field("Groups").fill("sales@example.com")
     owner.click("Add")
     owner.sees("Groups: a group's name cannot have an @")

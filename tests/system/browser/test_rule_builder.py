@@ -40,7 +40,7 @@ def begin_rule(owner, effect, comparison, cents):
 
 
 def test_a_budgeted_rule_and_a_two_person_rule_are_built_from_menus_and_decide_calls(shop, visit):
-    for name in ("ana", "bo"):
+    for name in ("cashier", "treasurer"):
         shop.app.members.add(shop.owner, f"{name}@example.com", "reviewer", ["Finance"])
     credit(shop, 700)
     owner = visit()
