@@ -15,7 +15,7 @@ from tests.faults.recovery import recover
 from tests.faults.stories import EVERYTHING, done
 from tests.faults.trackers import DESCRIPTION, Trackers
 
-ROUNDS, LONGEST_PAUSE = 300, 60
+ROUNDS, LONGEST_PAUSE = 400, 70
 
 
 class Runners:
@@ -85,8 +85,8 @@ class Team:
             answer = self.run.owner("approve a task", "POST", route, edits, logged=False).answer
         raise AssertionError(f"a proposal could not be approved: {answer}")
 
-    def see_through(self, *task):
-        """The task's proposals, oldest first."""
+    def see_through(self, *task, by_hand=None):
+        """The task's proposals, oldest first. `by_hand` is the edit that replaces references."""
         run, pause = self.run, 0
         for _ in range(ROUNDS):
             before = self.trackers.done
@@ -99,12 +99,12 @@ class Team:
             if all(each["status"] == "executed" for each in found):
                 assert self.trackers.done == len(self.trackers.expected), "a step was never sent"
                 return
-            acted = self._recover(task, found, recorded)
+            acted = self._recover(task, found, recorded, by_hand)
             is_moving = acted or self.trackers.done > before
-            pause = 0 if is_moving else min(2 * pause + 1, LONGEST_PAUSE)
+            pause = 0 if is_moving else min(10 * pause + 6, LONGEST_PAUSE)
         raise AssertionError("a proposal had no way forward")
 
-    def _recover(self, task, found, recorded):
+    def _recover(self, task, found, recorded, by_hand):
         """Continue each one that has stopped, oldest first, for as long as that is accepted."""
         acted = False
         for place, (proposed, proposal) in enumerate(zip(task, found, strict=True)):
@@ -112,6 +112,10 @@ class Team:
             if "resolve" in ways:
                 said = {"happened": self.trackers.vouch(recorded), "attempt": proposal["attempt"]}
                 recover(self.run, "resolve", proposed, **said)
+            elif "has no value at" in (proposal["error"] or {}).get("error", ""):
+                # A step whose answer was lost has no result for a later one to use.
+                recover(self.run, "reopen", proposed)
+                self.approve(proposed, edit=by_hand)
             elif "retry" in ways:
                 if recover(self.run, "retry", proposed).accepted:
                     acted = True
@@ -164,7 +168,7 @@ def a_set(team):
     )
     team.approve(proposed, drop=[4])
     with team.cancels_at_times(proposed):
-        team.see_through(proposed)
+        team.see_through(proposed, by_hand={"2": {"body": {"title": "Bug"}}, "6": {"number": 61}})
 
 
 def a_set_that_a_rule_approves(team):

@@ -10,6 +10,7 @@ from itertools import islice
 from unittest.mock import patch
 
 from greenroom.gate.context import Context
+from greenroom.gate.jobs import upkeep
 from greenroom.gate.limits import budget_use
 from greenroom.gate.proposals import quorum
 from greenroom.gate.proposals.transaction import Transaction
@@ -60,12 +61,27 @@ def a_mail_server_that_hangs_up_is_taken_to_have_sent_nothing():
     return patch.object(smtp, "MaybeSent", NotSent("It hung up.", temporary=True))
 
 
+def a_set_that_is_retried_starts_again_from_its_first_step():
+    def advance(tx, proposal, to, *reason, usual=Transaction.advance, **named):
+        if proposal.status == "failed" and to == "approved":
+            proposal.payload.outcomes = []
+        usual(tx, proposal, to, *reason, **named)
+
+    return patch.object(Transaction, "advance", advance)
+
+
+def a_write_follows_one_that_failed_as_if_it_had_run():
+    return patch.object(upkeep, "_goes_ahead", lambda *_: True)
+
+
 BUGS = {
     "lanes": a_freeze_or_a_new_policy_leaves_the_other_lanes_heads_alone,
     "quorum": an_approval_counts_after_its_giver_is_removed,
     "budgets": a_payment_in_doubt_is_given_back_to_its_budget,
     "connections": a_write_to_a_connection_is_invoked_again_when_its_answer_is_lost,
     "mail": a_mail_server_that_hangs_up_is_taken_to_have_sent_nothing,
+    "sets": a_set_that_is_retried_starts_again_from_its_first_step,
+    "together": a_write_follows_one_that_failed_as_if_it_had_run,
 }
 
 

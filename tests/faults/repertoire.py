@@ -8,6 +8,7 @@ from tests.faults import (
     grants,
     mishaps,
     outreach,
+    permits,
     recovery,
     reviewers,
     stories,
@@ -29,6 +30,7 @@ STORIES = [
     fleet.a_fleet,
     fleet.a_fleet_behind_a_connection,
     fleet.a_fleet_that_sends_mail,
+    permits.a_fleet_with_permits,
 ]
 # A script takes much the same course each time, and a fleet never does.
-WEIGHTS = [*[1] * len(SCRIPTED), 10, 10, 4]
+WEIGHTS = [*[1] * len(SCRIPTED), 10, 10, 4, 5]

@@ -10,7 +10,9 @@ SPONSOR = "ana"
 COSTS = (1, 5, 50, 500)
 # Which calls a rule is for. A policy's rules are mostly of one kind, so that they overlap.
 MATCHES = {
-    "tools": [{"tools": it} for it in (["forge_*"], ["desk_*"], ["*_update"], ["*_create"])],
+    "tools": [
+        {"tools": it} for it in (["forge_*"], ["desk_*"], ["*_update"], ["*_create", "*_notify"])
+    ],
     "arguments": [
         {"when": "arguments.body.cost > `10`"},
         {"when": "arguments.body.cost < `10`"},
@@ -45,16 +47,16 @@ BESIDES = [{}, {}, {"editable": []}, {"require_justification": True}]
 @dataclass
 class Task:
     rules: list
-    # The connections that the agent may use. None is all.
-    scope: list | None
-    daily_cap: int
     steps: list
-    justification: str | None
     # Who tries to approve, in turn, and with which drops and edits.
-    reviews: list
+    reviews: tuple = ()
+    # The connections that the agent may use. None is all.
+    scope: list | None = None
+    daily_cap: int = 100
+    justification: str | None = None
     # After how many writes the system refuses one, and who then tries to continue.
-    refused_after: int | None
-    retrier: str
+    refused_after: int | None = None
+    retrier: str = "di"
 
 
 def task_of(seed):
@@ -63,15 +65,14 @@ def task_of(seed):
     for _ in range(random.randint(2, 4)):
         steps.append(_step(random, kind, steps))
     people = random.choices([*GROUPS], k=2) + random.sample([*GROUPS], len(GROUPS))
+    revisions = [_revision(random, steps), _revision(random, steps), *[{}] * len(GROUPS)]
     return Task(
         rules=_rules(random, kind),
         scope=random.choice([None] * 10 + [["forge"], ["forge", "desk"]]),
         daily_cap=random.choice([100] * 10 + [3]),
         steps=steps,
         justification=random.choice([None, "The customer asked."]),
-        reviews=[
-            (name, _revision(random, steps) if turn < 2 else {}) for turn, name in enumerate(people)
-        ],
+        reviews=tuple(zip(people, revisions, strict=True)),
         refused_after=random.choice([None, None, None, 0, 1]),
         retrier=random.choice([*GROUPS]),
     )
@@ -82,7 +83,7 @@ def _rules(random, kind):
     is_lenient, rules = random.random() < 0.5, []
     matches = random.sample(MATCHES[kind], random.randint(1, 2))
     if random.random() < 0.3:
-        matches.append(random.choice([it for each in MATCHES.values() for it in each]))
+        matches.append(random.choice(MATCHES[random.choice([it for it in MATCHES if it != kind])]))
     for match in [*matches, {}]:
         weights = (3, 3, 1) if is_lenient else (1, 7, 1)
         [effect] = random.choices(["auto_approve", "review", "deny"], weights)
@@ -99,7 +100,11 @@ def _rules(random, kind):
 
 def _step(random, kind, earlier):
     """Most are about the same few issues, so that one step changes what the next one meets."""
-    on, number, cost = random.choice(["desk", *["forge"] * (1 if kind == "tools" else 5)]), 1, random.choice(COSTS)
+    on, number, cost = (
+        random.choice(["desk", *["forge"] * (1 if kind == "tools" else 5)]),
+        1,
+        random.choice(COSTS),
+    )
     if random.random() < 0.2:
         number = 2
     if sources := [n for n, it in enumerate(earlier, 1) if not it["tool"].endswith("delete")]:

@@ -4,7 +4,9 @@ import json
 
 import pytest
 
+from greenroom.api.mcp.results import failed
 from greenroom.base.errors import Refusal
+from greenroom.connections.sets.steps import about_step
 from tests.connections.sets.conftest import refused
 from tests.connections.sets.tracker import create, delete, notify, result_of, update
 from tests.harness.http import Client
@@ -203,3 +205,9 @@ def test_an_agent_is_told_how_to_pick_a_pending_proposal_up_later(team):
 
     assert f"get_proposal with proposal_id {held['proposal_id']}" in held["next_step"]
     assert "even in another session" in held["next_step"]
+
+
+def test_an_mcp_agent_is_told_why_a_step_could_not_be_checked():
+    result = failed(about_step(2, Refusal("upstream_error", "It is down.")))
+
+    assert json.loads(result["content"][0]["text"])["error"] == "Step 2: It is down."

@@ -14,6 +14,7 @@ from greenroom.gate.context import Context
 from greenroom.gate.jobs.final_check import Failed, NotDelivered, check_rules
 from greenroom.gate.model.change_sets import NOT_YET_READ
 from greenroom.gate.model.stored import StoredProposal
+from greenroom.gate.policy.rules import Facts
 from greenroom.gate.proposals import groups, rulings
 from greenroom.upstream.messages import Reply
 
@@ -49,7 +50,7 @@ def _check_step_alone(
     read: Read | None,
     seen: Reply | None,
 ) -> None:
-    """Put a step to the deny rules with the card that it would have if it were proposed now."""
+    """Put a step to the rules with the card that it would have if it were proposed now."""
     facts = rulings.as_approved(state, proposal)[proposal.step.at or 0]
     rules = state.workspace.policy.covering(facts.tool, facts.token_id, facts.token_name)
     if not any(rule.reads_preview for rule in rules):
@@ -65,7 +66,16 @@ def _check_step_alone(
                 raise _unreadable(job, read, seen, error) from None
             data = unreadable_card(tool, job.arguments, error)
     data = plans.finished(tool, job.arguments, data or card_of(tool, job.arguments, now))
-    check_rules(state, facts._replace(proposal_data=data, unknown=()))
+    check_rules(state, alone := facts._replace(proposal_data=data, unknown=()))
+    _check_same_rule(state, proposal, facts, alone)
+
+
+def _check_same_rule(state: Context, proposal: StoredProposal, shown: Facts, alone: Facts) -> None:
+    """An earlier step can change what a rule reads, in a way that no preview foresaw."""
+    foreseen, found = (list(state.workspace.policy.routing_rules(it)) for it in (shown, alone))
+    asks_more = any(it.effect == "review" or it.routes for it in found if it not in foreseen)
+    if asks_more if proposal.review.by_person else found != foreseen:
+        raise Failed("stale", f"{_STALE} Another rule now applies to it.")
 
 
 def _was_checked_first(state: Context, proposal: StoredProposal) -> bool:

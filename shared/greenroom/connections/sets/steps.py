@@ -93,7 +93,9 @@ def steps_to_send(
 
 
 def about_step(number: int, refusal: Refusal) -> Refusal:
-    return Refusal(refusal.code, f"Step {number}: {refusal.message}", details={"step": number})
+    # An `upstream_error`'s details are the system's own answer, which MCP gives in its place.
+    details = None if refusal.code == "upstream_error" else {"step": number}
+    return Refusal(refusal.code, f"Step {number}: {refusal.message}", details=details)
 
 
 def _validated(arguments: Json) -> NewSet:

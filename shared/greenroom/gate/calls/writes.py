@@ -273,8 +273,8 @@ class WriteCall:
         writes = self._writes(state, plan)
         verdicts = {number: rulings.judge(state, it, self.draw) for number, it in writes.items()}
         if self.caller.role == "agent" and not self.dry_run:
-            for each in verdicts.values():
-                rulings.check_justified(each, self.justification)
+            for number, each in verdicts.items():
+                rulings.check_justified(state, writes[number], each, self.justification)
         if self.caller.role == "agent" and not plan.held_because:
             verdicts = permits.applied(state, writes, verdicts)
         judged = together(state, verdicts) if self.is_set else Judged.alone(verdicts[1])

@@ -1,10 +1,12 @@
 """Counting a proposal's approvals, and checking that each comes from someone who may give it."""
 
+from collections.abc import Collection
 from datetime import datetime
 
 from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import Routed, refusal
 from greenroom.gate.context import Context
+from greenroom.gate.model.change_sets import listed
 from greenroom.gate.model.proposal import Proposal
 from greenroom.gate.model.stored import Signature, StoredProposal
 from greenroom.gate.policy.routing import Requirement, Routing, StepRequirement
@@ -55,6 +57,18 @@ def present(state: Context, proposal: StoredProposal, now: datetime | None = Non
 def check_decider(state: Context, proposal: StoredProposal, *, approving: bool) -> None:
     if barred := _barred(state, state.caller, proposal.review.routing, approving=approving):
         raise barred
+
+
+def check_decides_steps(
+    state: Context, proposal: StoredProposal, numbers: Collection[int], *, approving: bool
+) -> None:
+    """Refuse what the caller could not do to one of these steps of a change set, were it alone."""
+    for it in proposal.review.routing.each if proposal.review.routing else ():
+        steps = [number for number in it.steps if number in numbers]
+        if steps and (barred := _refusal(state, state.caller, it, approving)):
+            message = f"{listed(steps).capitalize()}: {barred.message}"
+            message += "" if approving else " So can an admin."
+            raise Refusal(barred.code, message, proposal_id=proposal.id)
 
 
 def why_not(state: Context, proposal: Proposal, *, approving: bool) -> Refusal | None:

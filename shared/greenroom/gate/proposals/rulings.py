@@ -1,6 +1,6 @@
 """Asking the policy about a call, with the freeze, the evidence and the budgets."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import partial
 from typing import Protocol
@@ -16,7 +16,7 @@ from greenroom.gate.model.steps import Outcome
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.policy import reasons
 from greenroom.gate.policy.budgets import Charge
-from greenroom.gate.policy.rules import Facts, Policy, Verdict
+from greenroom.gate.policy.rules import Facts, NotKnownYet, Policy, Rule, Verdict
 from greenroom.gate.proposals.autonomy import Evidence
 from greenroom.gate.storage.records import Ref
 from greenroom.gate.tools.declarations import Tool
@@ -77,6 +77,22 @@ def as_approved(state: Context, proposal: StoredProposal) -> Writes:
     return writes_in(state, facts, payload.card.steps, payload.outcomes)
 
 
+def may_decide(facts: Facts, rules: Iterable[Rule]) -> Iterator[Rule]:
+    """Each of these rules that could be the first to match, once every value is known."""
+    for rule in rules:
+        try:
+            if not rule.holds(facts):
+                continue
+        except NotKnownYet:
+            yield rule
+            continue
+        except Exception:
+            yield rule  # A broken condition decides too: it holds the call.
+            return
+        yield rule
+        return
+
+
 def denying_rule(state: Context, *writes: Facts) -> str | None:
     verdicts = map(state.workspace.policy.decide, writes)
     return next((it.rule.name for it in verdicts if it.rule and it.effect == "deny"), None)
@@ -92,7 +108,13 @@ def check_allowed(state: Context, proposal: History, writes: Writes) -> None:
         raise Refusal("denied", message, proposal_id=proposal.id)
 
 
-def check_justified(verdict: Verdict, justification: str | None) -> None:
-    if verdict.rule and verdict.rule.require_justification and not justification:
-        message = f"justification: the policy rule {verdict.rule.name} asks why you want this."
+def check_justified(
+    state: Context, facts: Facts, verdict: Verdict, justification: str | None
+) -> None:
+    rules = [verdict.rule] if verdict.rule else []
+    if rules and facts.unknown:
+        covering = state.workspace.policy.covering(facts.tool, facts.token_id, facts.token_name)
+        rules = list(may_decide(facts, covering))
+    if not justification and (rule := next((it for it in rules if it.require_justification), None)):
+        message = f"justification: the policy rule {rule.name} asks why you want this."
         raise Refusal("invalid_input", f"{message} Say so in a sentence or two, and call again.")

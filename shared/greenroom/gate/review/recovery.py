@@ -7,6 +7,7 @@ from pydantic import Field
 
 from greenroom.base.errors import Refusal
 from greenroom.gate.context import Context, Store
+from greenroom.gate.model.change_sets import MOST_STEPS
 from greenroom.gate.model.jobs import FailedJob, StoredJob
 from greenroom.gate.model.plans import Move, Repeat
 from greenroom.gate.model.proposal import Failure, History, Proposal, Way
@@ -64,6 +65,7 @@ def resolve(
             )
             details = {"status": proposal.status, "attempt": latest}
             raise Refusal("conflict", message, proposal_id=proposal.id, details=details)
+        quorum.check_decides_steps(tx.state, proposal, _stopped_steps(proposal), approving=False)
         reason = f"{caller.actor} found that it {'happened' if happened else 'did not happen'}."
         to: Literal["executed", "failed"] = "executed" if happened else "failed"
         tx.move(Move(proposal.id, to, f"{reason}{said}", Failure.NOT_DELIVERED))
@@ -89,6 +91,7 @@ def retry(
         if why := replans.why_dead(tx.state, proposal):
             raise _cannot("retried", proposal, why)
         undos.check_retry(tx.state, proposal)
+        quorum.check_decides_steps(tx.state, proposal, _stopped_steps(proposal), approving=False)
         failed = tx.state.get(FailedJob.key(proposal_id=proposal.id))
         job = failed.job if failed else None
         if proposal.step.undone is False:
@@ -147,6 +150,14 @@ def _take(
         return outcome or lists.find(state, proposal_id).as_of(state.now)
 
     return decide(store, caller, proposal_id, steps)
+
+
+def _stopped_steps(proposal: StoredProposal) -> list[int]:
+    """The step of a change set that failed or, if the whole was stopped, all that are left."""
+    call = proposal.step
+    if call.at and call.error and call.error.code not in (Failure.CANCELLED, "denied"):
+        return [call.at]
+    return [each.number for each in proposal.set_steps() if each.is_waiting]
 
 
 def _to_review(proposal: History, outcome: Replan | Repeat | Refusal) -> Replan:
@@ -212,6 +223,7 @@ def _check_may_approve_alone(state: Context, proposal: StoredProposal) -> None:
             raise Refusal("conflict", message, proposal_id=proposal.id)
         raise _cannot("retried", proposal, why)
     quorum.check_decider(state, again, approving=True)
+    quorum.check_decides_steps(state, again, range(1, MOST_STEPS + 1), approving=True)
 
 
 def _run_job_again(
