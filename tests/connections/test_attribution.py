@@ -70,7 +70,7 @@ def test_a_persons_own_write_and_administration_name_their_connection(ops, files
 
     rows = ops.world.audit(ops.owner)[-4:]
     assert {(row.actor, row.connection) for row in rows} == {("owner", "files")}
-    assert "timeout from null to 9" in rows[2].reason
+    assert "timeout from unset to 9" in rows[2].reason
 
 
 def test_a_trace_reaches_an_api_with_the_preview_and_the_later_send(ops, orders, agent, capsys):

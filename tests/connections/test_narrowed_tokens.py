@@ -69,7 +69,7 @@ def test_the_limit_is_changed_and_lifted_and_a_slip_is_refused(ops, files):
     assert listed(client) == {"files_echo", *KEPT}
     ops.cli("token", "update", issued["id"], "--all-tools")
     assert listed(client) == listed(ops.client)
-    with pytest.raises(Refusal, match="no tool here matches 'file_"):
+    with pytest.raises(Refusal, match="No tool here matches 'file_"):
         ops.world.app.tokens.issue(ops.owner, allowed_tools=["file_*"])
 
 

@@ -326,7 +326,7 @@ def check_tools(store: Store, caller: Principal, patterns: list[str]) -> None:
     tools = store.offered(Principal.owner(caller.workspace)) if patterns else []
     for pattern in patterns:
         if not any(is_named(tool.name, [pattern]) for tool in tools if not tool.people_only):
-            message = f"allowed_tools: no tool here matches {pattern!r}."
+            message = f"No tool here matches {pattern!r}."
             hint = "A connection's tools begin with its name, as in docs_*."
             raise Refusal("invalid_input", f"{message} {hint}")
 

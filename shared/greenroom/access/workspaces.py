@@ -167,12 +167,10 @@ def plan_settings(
     workspace = _changed(state.catalogue, state.workspace, dict(changes))
     address = workspace.address(state.caller.workspace.scope)
     after = _settings(state.catalogue, workspace)
-    if not (
-        changed := from_to(*({it: each.get(it) for it in changes} for each in (values, after)))
-    ):
-        return Plan(result=state.workspace)
+    changed = from_to({it: values.get(it) for it in changes}, {it: after.get(it) for it in changes})
+    summary = f"Set {changed or ', '.join(changes) + ' as before'}." if changes else ""
     jobs = _retention(workspace) if "retention_days" in changes else []
-    return Plan(result=workspace, summary=f"Set {changed}.", save=[workspace, address], jobs=jobs)
+    return Plan(result=workspace, summary=summary, save=[workspace, address], jobs=jobs)
 
 
 def _settings(catalogue: Catalogue, workspace: Workspace) -> dict[str, Any]:

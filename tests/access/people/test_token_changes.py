@@ -138,5 +138,5 @@ def test_emptying_a_limit_lifts_it_and_the_log_says_what_it_became(world, ops):
 
     assert (lifted.rate_limit, lifted.allowed_agent_types, lifted.expires_at) == (120, None, None)
     row = world.audit(ops)[-1]
-    assert '"writing"] to null; rate_limit from 5 to 120; expires_at from "2031' in row.reason
+    assert '"writing"] to unset; rate_limit from 5 to 120; expires_at from "2031' in row.reason
     assert row.token_id == token.id

@@ -152,3 +152,18 @@ def test_each_day_the_tools_are_compared_and_the_webhook_is_told_of_a_change_onc
     assert message["type"] == "connection.changed"
     assert message["data"]["tools"] == [{"name": "docs_wipe", "state": "new"}]
     assert states(world, ops, "docs") == {"note": "pinned"}
+
+
+def test_a_runners_send_carries_the_trace_and_is_logged_under_its_approver(world, ops):
+    trace = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01"
+    ops.runner.say("tools", tools=[{"name": "wipe"}])
+    agent = Client(world.app, world.token(ops.owner), {"traceparent": trace})
+    world.gate.approve(ops.owner, agent.tool("files_wipe").json["proposal_id"])
+
+    [task] = ops.runner.say("poll").json["tasks"]
+    ops.runner.say("claim", task=task["id"])
+    ops.runner.say("outcome", task=task["id"], reply={"result": {"content": []}})
+
+    row = world.audit(ops.owner)[-1]
+    assert task["request"]["traceparent"] == trace
+    assert (row.transition, row.actor, row.via) == ("executed", "owner", "runner")

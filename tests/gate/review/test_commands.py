@@ -39,7 +39,7 @@ def test_each_way_forward_is_audited_with_its_note(inbox, shop, payments):
 
     assert inbox("list", "--status", "attention") == []
     rows = reversed(log.latest(shop.world.gate.view(shop.owner), 100))
-    assert [row.reason for row in rows if row.actor == "owner"][-4:] == [
+    assert [row.reason for row in rows if row.actor == "owner" and not row.via][-4:] == [
         "Cancelled by owner. Wait.",
         "Retried. Go on.",
         "owner found that it did not happen. Not there.",

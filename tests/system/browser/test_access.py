@@ -46,6 +46,27 @@ def test_a_token_is_issued_copied_used_and_revoked(dev, visit, space):
     assert dev.post(token, "/api/v1/tools/get_board", {}).status_code == 401
 
 
+def test_a_token_is_narrowed_to_some_tools_and_widened_again(app, visit, space):
+    show, owner = space(), visit()
+    owner.go(show, "tokens")
+    owner.click("Issue a token")
+    owner.field("Name").fill("Host")
+    owner.field("Only these tools").fill("get_bord")
+    owner.click("Issue token")
+    owner.sees("No tool here matches 'get_bord'")
+    owner.field("Only these tools").fill("get_board, set_*")
+    owner.click("Issue token")
+    owner.click("Done")
+    owner.sees("get_board, set_*")
+
+    owner.click("Change Host")
+    owner.submit("Save", Only_these_tools="")
+    owner.sees("All tools")
+    assert [each.allowed_tools for each in app.tokens.list(show.owner)] == [None]
+    owner.go(show, "audit")
+    owner.sees("allowed_tools from")
+
+
 def test_a_moderator_sees_only_their_pages_and_is_out_when_removed(dev, space, visit):
     show, _, owner = space(), space(), visit()
     link = dev.cli("login", "--moderator", "Sam", "--workspace", show.id)["url"]

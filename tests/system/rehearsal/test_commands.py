@@ -248,3 +248,8 @@ def test_reviewing(run, cloud, tmp_path):
         run("inbox approve ops", id := propose(5))
         reaches("failed", id)
         run("inbox dismiss ops", id)
+
+        run("inbox approve ops --allow-calls 2", id := propose(6))
+        [permit] = run("permit list ops")
+        run("permit revoke ops", permit["id"])
+        reaches("executed", id)

@@ -18,5 +18,5 @@ def from_to(before: Mapping[str, Any], after: Mapping[str, Any]) -> str:
 
 
 def _short(value: Any) -> str:
-    text = canonical(value)
+    text = "unset" if value is None else canonical(value)
     return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
