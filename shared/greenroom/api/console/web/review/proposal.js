@@ -199,8 +199,10 @@ function Timeline({ proposal }) {
     const given = row.transition === "rejected" ? proposal.reason : row.reason;
     const [what, reason] = given === WITHDRAWN ? ["withdrawn"] : [row.transition, given];
     const wait = row.latency_ms >= 1000 && ` · after ${duration(row.latency_ms)}`;
+    // A send is logged under its approver, but "failed by" them would read as their doing.
+    const by = { worker: "Greenroom", runner: "a runner" }[row.via] ?? person(row.actor);
     return html`<li>
-      <span><b>${label(what)}</b> by ${person(row.actor)}${reason && `: ${reason}`}</span>
+      <span><b>${label(what)}</b> by ${by}${reason && `: ${reason}`}</span>
       <small>${moment(row.at)}${wait}</small>
     </li>`;
   }
