@@ -101,7 +101,9 @@ def test_tokens(run, cloud, monkeypatch):
     run("token revoke keys", id)
     run("token oauth --no-client-documents")
     # Twitch itself is left out. The command issues a token for its own use, and revokes it.
-    monkeypatch.setattr("greenroom.packs.board.cli.Twitch.run", AsyncMock())
+    monkeypatch.setattr(
+        "greenroom.packs.board.cli.Twitch.run", AsyncMock(side_effect=lambda until: until.close())
+    )
     run("chat twitch keys made_up")
     assert [bool(each["revoked_at"]) for each in run("token list keys")] == [True, True]
 
@@ -179,8 +181,8 @@ def test_outreach(run, cloud, tmp_path):
 def test_connections(run):
     run("workspace create linked")
     with serving(Mcp()) as server:
-        run("connection add linked docs --header", "X-Key: first-made-up", "--mcp", server.url)
-        run("connection credential linked docs --header", "X-Key: second-made-up")
+        run("connection add linked docs --header X-Key --mcp", server.url, stdin="first-made-up")
+        run("connection credential linked docs --header X-Key", stdin="second-made-up")
         assert run("connection test linked docs")["ok"]
         server.tools.append(tool("other"))
         run("connection refresh linked docs")
@@ -253,3 +255,6 @@ def test_reviewing(run, cloud, tmp_path):
         [permit] = run("permit list ops")
         run("permit revoke ops", permit["id"])
         reaches("executed", id)
+
+        run("undo ops --since 1h --dry-run --token", token.split("_")[1])
+        assert run("inbox undo ops", id)["proposal_id"]
