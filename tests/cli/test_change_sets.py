@@ -152,3 +152,23 @@ def test_a_write_warns_that_an_earlier_one_of_its_group_was_rejected(desk):
 
     assert "rejected" in desk.inbox("show", second).partition("\n")[0]
     assert f"{first}  rejected" in desk.inbox("approve", second)
+
+
+@pytest.mark.parametrize(
+    ("flags", "addresses"),
+    [(["--drop", 2], ["Old", "New", "Theirs"]), (["--put-back", 1], ["Old", "Old", "Old"])],
+    ids=["another step is dropped", "it is put back"],
+)
+def test_an_undos_conflict_stays_out_unless_it_is_named(desk, flags, addresses):
+    id = desk.propose_set(move(1), move(2), move(3))
+    desk.inbox("approve", id)
+    desk.endings(id)
+    desk.shop.change(3, address="Theirs")
+    undo = desk.world.gate.undo(desk.owner, id)["proposal_id"]
+    assert "executed, has an undo" in desk.inbox("list", "--status", "executed")
+
+    desk.inbox("approve", undo, *flags, status=1)
+    desk.inbox("approve", undo, *flags)
+
+    assert desk.endings(undo) == ["executed"]
+    assert desk.shop.addresses(1, 2, 3) == addresses

@@ -114,7 +114,7 @@ def _set_fields(proposal: Proposal) -> dict[str, Any]:
     if not proposal.is_set:
         return {}
     steps = [step.model_dump(include=_STEP_FIELDS) for step in proposal.steps]
-    return {"steps": steps}
+    return {"steps": steps} | proposal.model_dump(include={"undoes"})
 
 
 def _line(proposal: Proposal, topic: Topic) -> str:

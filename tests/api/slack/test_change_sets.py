@@ -90,3 +90,18 @@ def test_a_click_counts_only_once_the_message_has_warned_of_an_earlier_rejection
     assert "1 did not go through" in message.words
     approve(team, message, "bo@example.com")
     assert shop.addresses(1, 2) == ["Old", "New"]
+
+
+def test_an_undo_shows_its_conflict_and_a_click_leaves_that_step_out(team, shop):
+    id, message = posted(team, move(1), move(2), refund(3))
+    approve(team, message)
+    shop.change(2, address="A colleague's")
+
+    team.world.gate.undo(team.owner, id)
+    team.wait()
+
+    undo = team.slack.messages[-1]
+    assert undo.text == "An undo in ops: waiting"
+    assert ("1. [Dropped]" in undo.words, "Not undone by this" in undo.words) == (True, True)
+    approve(team, undo, "bo@example.com")
+    assert shop.addresses(1, 2) == ["Old", "A colleague's"]

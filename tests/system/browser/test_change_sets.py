@@ -158,3 +158,40 @@ def test_a_card_and_a_bulk_approval_warn_of_an_earlier_write_that_was_rejected(t
 
     expect(owner.front).to_contain_text("They may depend on 1 earlier write")
     expect(owner.front.locator("li")).to_have_text(["Update order 1: address New Rejected"])
+
+
+def test_a_write_says_beside_approve_whether_it_can_be_undone(team, visit):
+    propose_each(team, move(1), refund(2))
+    propose_set(team, move(3), refund(4))
+    owner = visit()
+    owner.go(team, "review")
+
+    for words in "Can be undone", "Cannot be undone", "Can be partly undone":
+        expect(owner.page.locator(".reading > footer")).to_contain_text(words)
+        owner.press("j")
+
+
+def test_an_undo_keeps_a_colleagues_change_unless_its_step_is_put_back(team, visit):
+    id = propose_set(team, move(1), move(2), move(3), refund(4))
+    team.app.gate.approve(team.owner, id)
+    ends(team, id)
+    for order in 2, 3:
+        team.shop.change(order, address="A colleague's")
+    owner = visit(**PHONE)
+    owner.page.goto(f"{owner.url}/#/{team.id}/history/{id}")
+
+    owner.button("Undo").dblclick()
+
+    owner.sees("Left out, to keep what someone has changed since")
+    expect(things(owner)).to_have_count(1)
+    expect(owner.page.locator("article")).to_contain_text("Not undone by thisRefund order 4")
+    assert owner.serious_findings() == []
+    owner.click("Put back step 1")
+    owner.sees("Put back, so it overwrites")
+    owner.click("Approve")
+    ends(team, undo := team.proposal(id)["undone_by"])
+    assert team.shop.addresses(1, 2, 3) == ["Old", "A colleague's", "Old"]
+    owner.page.goto(f"{owner.url}/#/{team.id}/history/{id}")
+    owner.page.get_by_role("link", name="an undo").click()
+    owner.sees("This undoes an earlier proposal")
+    assert owner.page.url.endswith(undo)

@@ -266,8 +266,7 @@ def _headlines(state: Context, ids: Iterable[str]) -> list[Headline]:
 def _warnings(card: dict[str, Any]) -> Iterator[str]:
     if card.get("possible_duplicate_of"):
         yield "The same call was sent within the hour."
-    if isinstance(warning := card.get("warning"), str):
-        yield warning
+    yield from (it for it in (card.get("warning"), card.get("conflict")) if isinstance(it, str))
 
 
 def _values(value: Any) -> Iterator[str]:

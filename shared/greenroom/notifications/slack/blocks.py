@@ -57,7 +57,7 @@ def message(
 ) -> Message:
     """`earlier` are those of its group that came before it and have not been approved."""
     preview = _Preview(proposal)
-    kind = "A change set" if proposal.is_set else "A proposal"
+    kind = "An undo" if proposal.undoes else "A change set" if proposal.is_set else "A proposal"
     heading = f"{kind} in {workspace}: {_standing(proposal)}"
     blocks = [_lines(_line(_text(heading, bold=True))), *preview.blocks]
     if proposal.possibly_done and proposal.status != "executed":

@@ -72,7 +72,7 @@ export function SetCard({ plan, sent, stepButtons }) {
   return html`
     ${warnings(plan)}
     <h3>${whole ? "Net change" : "Net change, if every step happens"}</h3>
-    <div class="things">${things.map(thing)}</div>
+    <div class="things">${things.length ? things.map(thing) : "Nothing, unless you put a step back."}</div>
     ${
       left.length > 0 &&
       html`<h3>Not undone by this</h3><ul class="values">${left.map(notUndone)}</ul>`
