@@ -1,16 +1,12 @@
 """`greenroom inbox`."""
 
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager
 from typing import Annotated, Any
 
 import typer
-from rich.table import Table
 
-from greenroom.app import App
 from greenroom.base.errors import Refusal
-from greenroom.cli import approvals, permit, times
+from greenroom.cli import approvals, outcomes, permit, times
 from greenroom.cli.inbox_filter import Filter, filtered
 from greenroom.cli.options import options
 from greenroom.cli.output import as_json, fields, report, table
@@ -18,11 +14,9 @@ from greenroom.cli.previews import cut, preview, sections
 from greenroom.cli.session import AsPerson, WorkspaceId, as_owner, as_person, confirm
 from greenroom.gate.authorize import authorize
 from greenroom.gate.context import Context
-from greenroom.gate.model.proposal import APPROVALS, Proposal
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import groups, lists, secret_masks
 from greenroom.gate.review import card_text, set_text
-from greenroom.gate.storage.principal import Principal
 
 commands = typer.Typer(help="Review agents' proposals.", no_args_is_help=True)
 
@@ -74,7 +68,7 @@ def _row(proposal: dict[str, Any]) -> dict[str, Any]:
     if proposal.get("possibly_done") and status != "executed":
         status += ", possibly done"
     if proposal.get("undone_by"):
-        status += ", undone"
+        status += ", has an undo"
     if proposal["tool"] == "propose_changes":
         summary += f" ({set_text.tally(step['status'] for step in proposal['steps'])})"
     return proposal | {"status": status, "summary": summary}
@@ -172,12 +166,12 @@ def approve(
     terms = permit.terms_of(allow_minutes, allow_calls, same, within, at_most)
     if len(set(ids)) > 1 and (edit or by_step or digest or dry_run or unchecked or terms):
         raise Refusal("invalid_input", "Several ids take only --keep-going, --yes and --as.")
-    found, at_terminal = _find(state, ids), not (yes or options.json) and sys.stdin.isatty()
+    found, at_terminal = outcomes.find(state, ids), not (yes or options.json) and sys.stdin.isatty()
     if not options.json:
         _warn_of_left_out(state, ids, asks=at_terminal and not dry_run)
     if len(found) > 1:
         order = dict(approvals.in_order(found, related=not keep_going))
-        return _each(
+        return outcomes.act_on_each(
             app, reviewer, order, lambda id: app.gate.approve(reviewer, id, after=order[id])
         )
     stored = lists.find(state, id := ids[0])
@@ -190,19 +184,22 @@ def approve(
         plan = app.gate.preview_edit(reviewer, id, edits)
         digest = plan["digest"]
         report(
-            plan, *earlier, *_planned(plan), *permit.offered(state, id, None if edits else terms)
+            plan,
+            *earlier,
+            *outcomes.planned(plan),
+            *permit.offered(state, id, None if edits else terms),
         )
         if dry_run:
             return None
         if not typer.confirm("Approve this?"):
             raise Refusal("conflict", "Nothing ran, and the proposal is still pending.")
-    with _showing_new_steps():
+    with outcomes.showing_new_steps():
         proposal = app.gate.approve(reviewer, id, edits, digest, unchecked=unchecked, permit=terms)
     made = {name: each.after for name, each in (proposal.edits or {}).items()}
     # An edit can route a proposal away from its editor, whose approval then does not count.
     verdict = "Approved" if proposal.approvals else "Sent to other reviewers"
     edited = f" with the edit {as_json(made, indent=None)}" if made else ""
-    _outcome(f"{verdict}{edited}", proposal)
+    outcomes.report_outcome(f"{verdict}{edited}", proposal)
     return permit.report_given(app.gate.view(reviewer), proposal.id) if terms else None
 
 
@@ -238,7 +235,7 @@ def cancel(
 ) -> None:
     """Stop an approved proposal that has not been sent yet."""
     app, reviewer = as_person(workspace, person)
-    _outcome("Cancelled", app.gate.cancel(reviewer, id, note))
+    outcomes.report_outcome("Cancelled", app.gate.cancel(reviewer, id, note))
 
 
 @commands.command()
@@ -255,13 +252,15 @@ def retry(
     """
     app, reviewer = as_person(workspace, person)
     if len(set(ids)) == 1:
-        with _showing_new_steps():
-            return _outcome("Retried", app.gate.retry(reviewer, ids[0], note, digest))
+        with outcomes.showing_new_steps():
+            return outcomes.report_outcome(
+                "Retried", app.gate.retry(reviewer, ids[0], note, digest)
+            )
     if digest:
         raise Refusal("invalid_input", "--digest names the preview of one proposal.")
     authorize(reviewer, "proposals.decide")
-    ids = [each.id for each in _find(app.gate.view(reviewer), ids)]
-    return _each(app, reviewer, ids, lambda id: app.gate.retry(reviewer, id, note))
+    ids = [each.id for each in outcomes.find(app.gate.view(reviewer), ids)]
+    return outcomes.act_on_each(app, reviewer, ids, lambda id: app.gate.retry(reviewer, id, note))
 
 
 @commands.command()
@@ -297,7 +296,7 @@ def resolve(
     if happened == did_not_happen:
         raise Refusal("invalid_input", "Pass either --happened or --did-not-happen.")
     resolved = app.gate.resolve(reviewer, id, happened=happened, note=note, attempt=attempt)
-    _outcome("Resolved", resolved)
+    outcomes.report_outcome("Resolved", resolved)
 
 
 @commands.command()
@@ -307,10 +306,10 @@ def dismiss(
     """Leave failed proposals as they are, so that they no longer need attention."""
     app, reviewer = as_person(workspace, person)
     if len(set(ids)) == 1:
-        return _outcome("Dismissed", app.gate.dismiss(reviewer, ids[0], note))
+        return outcomes.report_outcome("Dismissed", app.gate.dismiss(reviewer, ids[0], note))
     authorize(reviewer, "proposals.decide")
-    ids = [each.id for each in _find(app.gate.view(reviewer), ids)]
-    return _each(app, reviewer, ids, lambda id: app.gate.dismiss(reviewer, id, note))
+    ids = [each.id for each in outcomes.find(app.gate.view(reviewer), ids)]
+    return outcomes.act_on_each(app, reviewer, ids, lambda id: app.gate.dismiss(reviewer, id, note))
 
 
 @commands.command()
@@ -344,66 +343,3 @@ def _warn_of_left_out(state: Context, ids: list[str], *, asks: bool) -> None:
         report(missing, warning, table(missing, "id", "status", "summary"), "")
         if asks and not typer.confirm("Go on without them?"):
             raise Refusal("conflict", "Nothing was approved.")
-
-
-def _planned(plan: dict[str, Any]) -> list[str | Table]:
-    shown = preview(plan["summary"], plan["proposal_data"], plan.get("steps", ()))
-    return [*shown, f"Digest: {plan['digest']}"]
-
-
-@contextmanager
-def _showing_new_steps() -> Iterator[None]:
-    """Asking again accepts a set's new preview, which is too long for an error's one line."""
-    try:
-        yield
-    except Refusal as refusal:
-        plan = refusal.details
-        if options.json or not (
-            isinstance(plan, dict) and "things" in plan.get("proposal_data", ())
-        ):
-            raise
-        report(plan, *_planned(plan))
-        message = "Nothing ran. If the new preview above is right, run the same command again."
-        raise Refusal("conflict", message) from None
-
-
-def _find(state: Context, ids: Iterable[str]) -> list[Proposal]:
-    """Oldest first. A mistyped id refuses them all, before any is acted on."""
-    return approvals.oldest_first(lists.find(state, id).as_of(state.now) for id in set(ids))
-
-
-def _each(app: App, person: Principal, ids: Collection[str], act: Callable[[str], object]) -> None:
-    """Act on several proposals, and then say how each stands."""
-    refused: dict[str, str] = {}
-    for id in ids:
-        try:
-            act(id)
-        except Refusal as refusal:
-            refused[id] = refusal.message
-    found = _find(app.gate.view(person), ids)
-    rows = [
-        {"id": it.id, "summary": it.summary, "outcome": refused.get(it.id) or _standing(it)}
-        for it in found
-    ]
-    report({"proposals": found, "refused": refused}, table(rows, "id", "summary", "outcome"))
-    if refused:
-        raise Refusal("conflict", f"{len(refused)} of {len(found)} did not go through.")
-
-
-def _outcome(verdict: str, proposal: Proposal) -> None:
-    report(proposal, f"{verdict}: {proposal.summary}", _standing(proposal))
-
-
-def _standing(proposal: Proposal) -> str:
-    if proposal.status == "pending":
-        named = proposal.routing and proposal.routing.reviewers
-        count = f"{len(proposal.approvals)} of {proposal.approvals_needed} approvals"
-        return f"Nothing has run. It has {count}{' from ' + ' or '.join(named) if named else ''}."
-    if proposal.status in APPROVALS:
-        why = f" {proposal.delay.reason}" if proposal.delay else ""
-        return f"It is approved, and has not finished yet.{why}"
-    if not proposal.error:
-        return proposal.unconfirmed or f"It is now {proposal.status}."
-    return " ".join(
-        filter(None, [proposal.error.error, set_text.progress(set_text.steps_of(proposal))])
-    )
