@@ -49,6 +49,7 @@ def test_a_set_is_shown_with_its_net_change_before_its_steps(desk):
     assert '~ address: "Halfway" → "New"' in steps
     assert "‹body.address from step 1›" in steps
     assert "body.cents: 100" in steps
+    assert "It can be partly undone" in steps
     assert "Move Ada's orders (4 steps)" in desk.inbox("list")
 
 

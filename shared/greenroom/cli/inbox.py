@@ -22,7 +22,17 @@ commands = typer.Typer(help="Review agents' proposals.", no_args_is_help=True)
 
 _DRAWN_APART = {"summary", "proposal_data", "steps", "decisions", "difference", "group_warning"}
 _AFTERWARDS = ("observed", "as_predicted", "present")
-_ROUTINE_FACTS = ("agent_type", "token_id", "created_at", "decided_at", "decision", "editable")
+_ROUTINE_FACTS = (
+    "agent_type",
+    "token_id",
+    "created_at",
+    "decided_at",
+    "decision",
+    "editable",
+    "group",
+    "undoable",
+    "cannot_permit",
+)
 
 ProposalId = Annotated[str, typer.Argument(metavar="ID", help="The proposal's id.")]
 ProposalIds = Annotated[list[str], typer.Argument(metavar="ID...", help="The proposals' ids.")]
@@ -96,7 +106,7 @@ def show(
     if steps or ("sent" in proposal.proposal_data and proposal.snapshot):
         # The card has what will be sent, and the rest would push it off the screen.
         for name in ("arguments", "original", "edits", *_ROUTINE_FACTS) if not full else ():
-            del facts[name]
+            facts.pop(name, None)
         facts["edited"] = ", ".join(proposal.edits or ()) or None
     facts["approvals"] = [each.by for each in proposal.approvals]
     facts["comments"] = "\n".join(f"{each.by}: {each.text}" for each in proposal.comments) or None

@@ -77,6 +77,23 @@ def test_neither_a_hasty_key_nor_a_bulk_approval_runs_a_step_that_was_dropped(te
     assert team.shop.addresses(1, 2) == ["New", "Old"]
 
 
+def test_a_colleagues_drop_is_kept_when_it_arrives_under_a_draft(team, visit, app):
+    app.members.add(team.owner, "ada@example.com", "reviewer", [])
+    app.workspaces.set_policy(team.owner, "rules: [{name: two, effect: review, approvals: 2}]")
+    ada = app.members.principal(team.owner.workspace, "ada@example.com", via="console")
+    id = propose_set(team, move(1), move(2), move(3))
+    owner = open_on(visit, team, id)
+    owner.click("Drop step 1")
+
+    theirs = {"drop": [3]}
+    app.gate.approve(ada, id, theirs, app.gate.preview_edit(ada, id, theirs)["digest"])
+
+    owner.sees("1 step, and 2 dropped")
+    owner.decide("a")
+    owner.sees("It has 1 of 2 approvals")
+    assert team.proposal(id)["edits"]["drop"]["after"] == [1, 3]
+
+
 def test_fifty_steps_fit_a_phone_and_a_double_tap_drops_one(team, visit):
     owner = open_on(visit, team, propose_set(team, *map(move, ORDERS)), **PHONE)
     expect(things(owner)).to_have_count(50)

@@ -39,7 +39,10 @@ def sections(card: Json, steps: Sequence[Json], *, full: bool = False) -> Iterat
         yield Section("Steps", visible(_step(step, skipped)))
     for left in card.get("cannot_undo", ()):
         yield Section("Not undone by this", visible(one_line("{summary}: {reason}".format(**left))))
-    yield from card_text.undoable(card)
+    some = any(step["undoable"] for step in steps if step["status"] != "dropped")
+    for verdict in card_text.undoable(card):
+        partly = some and not card["undoable"]
+        yield verdict._replace(title="It can be partly undone") if partly else verdict
 
 
 def progress(steps: Sequence[Json]) -> str:

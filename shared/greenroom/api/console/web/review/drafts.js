@@ -12,8 +12,9 @@ export function useDrafted(workspace, proposal) {
   useLayoutEffect(() => {
     if (!draft || draft.base.digest === proposal.digest) return;
     // The old draft stays on screen until then, and the server refuses its digest.
-    drafts.preview(proposal, draft.edits).catch((refusal) => toast(refusal.message, "bad"));
-  }, [proposal?.id, proposal?.digest]);
+    const edits = carriedOver(draft.edits, standing(draft.base), standing(proposal));
+    drafts.preview(proposal, edits).catch((refusal) => toast(refusal.message, "bad"));
+  }, [draft, proposal?.digest]);
   if (!draft) return proposal;
   const { plan, edits, base } = draft;
   const isNew = (step, index) =>
@@ -59,7 +60,9 @@ export class Drafts extends Store {
     this.update();
   }
 
-  async preview(base, edits) {
+  async preview(base, wanted) {
+    const edits = { ...wanted, drop: wanted.drop.toSorted((one, other) => one - other) };
+    if (same(edits, standing(base))) return this.discard(base.id);
     const plan = await this.workspace.request("POST", `proposals/${base.id}/preview`, edits);
     this.#drafts.set(base.id, { base, edits, plan });
     this.update();
@@ -72,10 +75,24 @@ export class Drafts extends Store {
   async #change(proposal, change) {
     const base = this.get(proposal.id)?.base ?? proposal;
     const edits = { ...this.#edits(proposal), ...change(this.#edits(proposal)) };
-    edits.drop = edits.drop.toSorted((one, other) => one - other);
-    if (same(edits, standing(base))) this.discard(base.id);
-    else await this.preview(base, edits);
+    await this.preview(base, edits);
   }
+}
+
+/** What `mine` changed in `old`, applied to `theirs`, so that a colleague's drop or edit stays. */
+function carriedOver(mine, old, theirs) {
+  const pick = (read) => read(same(read(mine), read(old)) ? theirs : mine);
+  const drop = [...new Set([...mine.drop, ...theirs.drop])].filter((number) =>
+    pick((each) => each.drop.includes(number)),
+  );
+  const ofStep = (number) =>
+    Object.keys({ ...theirs.edit[number], ...mine.edit[number] }).map((name) => [
+      name,
+      pick((each) => each.edit[number]?.[name]),
+    ]);
+  const numbers = Object.keys({ ...theirs.edit, ...mine.edit });
+  const steps = numbers.map((number) => [number, Object.fromEntries(ofStep(number))]);
+  return { drop, edit: Object.fromEntries(steps) };
 }
 
 /** Each edit replaces the last of its name, so it repeats what others dropped, and the conflicts. */

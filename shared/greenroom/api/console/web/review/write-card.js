@@ -178,7 +178,10 @@ export function planned(data, ended = false) {
 }
 
 /** Lines of an earlier preview, which may be a card's. */
-export function earlierLines(lines) {
+export function earlierLines(given) {
+  const lines = given.map((line) =>
+    line.thing ? { ...line, label: `${line.thing} › ${line.label}` } : line,
+  );
   const [facts, rows] = [true, false].map((is) => lines.filter((line) => "value" in line === is));
   return [
     facts.length > 0 && valueList(facts),
