@@ -157,7 +157,8 @@ def trial(title, file, folder):
         print(f"{title}: {refusal}", file=sys.stderr)
     return {
         "operations": len(shown["tools"]),
-        "callable": shown["offered"],
+        # A profile hides some, which an admin can offer.
+        "callable": sum(each["state"] == "pinned" for each in shown["tools"]),
         "accepted": refusals.count(None),
         **cost,
     }
