@@ -85,6 +85,14 @@ class Team:
             answer = self.run.owner("approve a task", "POST", route, edits, logged=False).answer
         raise AssertionError(f"a proposal could not be approved: {answer}")
 
+    def undo(self, proposed):
+        """Again if the connections function was down, since nothing was proposed then."""
+        while True:
+            self.work()
+            if (call := recover(self.run, "undo", proposed)).accepted:
+                return call.answer
+            assert call.answer["code"] == "upstream_error", call.answer
+
     def see_through(self, *task, by_hand=None):
         """The task's proposals, oldest first. `by_hand` is the edit that replaces references."""
         run, pause = self.run, 0
@@ -189,7 +197,27 @@ def writes_approved_together(team):
     team.see_through(*task)
 
 
-TASKS = [a_set, writes_approved_together, a_set_that_a_rule_approves]
+def an_undo(team):
+    """Of a set that ran undisturbed. A colleague has since changed two of its issues."""
+    run, forge = team.run, team.trackers.apis["forge"]
+    costs = ("forge", 31, 1), ("forge", 32, 1), ("desk", 31, 1), ("forge", 31, 2)
+    with patch.object(run.functions.dice, "rate", 0):
+        team.trackers.expect(*(patched(on, number, cost=cost) for on, number, cost in costs))
+        original = team.propose(*(update(number, on, cost=cost) for on, number, cost in costs))
+        team.see_through(original)
+    forge.change(31, title="Theirs")
+    forge.change(32, cost=9)
+
+    team.trackers.expect(
+        patched("forge", 31, cost=1), patched("desk", 31, cost=0), patched("forge", 31, cost=0)
+    )
+    team.see_through(undo := team.undo(original))
+
+    assert run.proposal(original)["undone_by"] == undo["proposal_id"]
+    assert (forge.issues[31]["title"], forge.issues[32]["cost"]) == ("Theirs", 9)
+
+
+TASKS = [a_set, writes_approved_together, a_set_that_a_rule_approves, an_undo]
 
 
 def tasks_sent_directly(run):

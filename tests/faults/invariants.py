@@ -67,7 +67,7 @@ def _keeps_its_key(call, answer):
 def each_proposal_is_one_that_a_caller_was_told_of(account, lives):
     told = Counter()
     for call in account:
-        if call.path.startswith("agent"):
+        if call.path.startswith(("agent", "person undo")):
             answers = [each for each in call.told if not each.get("dry_run")]
             ids = {each.get("proposal_id") for each in answers if _keeps_its_key(call, each)}
             assert len(ids) <= 1, f"{call.path} was answered with several proposals"

@@ -124,7 +124,7 @@ def test_only_a_token_that_can_write_to_a_connection_has_the_tool(team):
 
     assert has_it(allowed_agent_types=["forge"])
     assert not has_it(read_only=True)
-    assert not has_it(allowed_agent_types=["referee"])
+    assert not has_it(allowed_agent_types=["board_show"])
 
 
 def test_steps_sent_as_json_text_keep_every_digit(team):

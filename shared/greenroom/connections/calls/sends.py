@@ -127,7 +127,8 @@ def _with_arguments(state: Context, stored: StoredJob) -> Send:
             job.arguments = proposal.set_steps()[proposal.step.at - 1].arguments
             for _, it in references_in(job.arguments):
                 why = f"Not sent. The result of step {it.step} has no value at {it.path}."
-                raise Failed(Failure.NOT_DELIVERED, why)
+                advice = "Have the set reviewed again, and type the value in or drop the step."
+                raise Failed(Failure.NOT_DELIVERED, f"{why} {advice}")
     return job
 
 
