@@ -109,7 +109,8 @@ class Run(Callers):
 
     def _rival(self):
         self.maybe_open_lanes()
-        self.configure(name="Studio")
+        # Setting the name that it has would be no change, and would not be logged.
+        self.configure(name=f"Studio {len(self.account)}")
         self.sources.run()
 
     def _webhook(self, method, url, body, headers, **_):
