@@ -71,6 +71,21 @@ def assert_nothing_is_lost(before, theirs, after, maintained=()):
         raise Broken(f"The colleague's {list(lost)} is lost.")
 
 
+def assert_as_it_was(before, after, maintained=(), *, ordered=True):
+    """After a write and its undo. `ordered` is false where the server keeps its lists in order."""
+
+    def kept(value):
+        if isinstance(value, dict):
+            return {name: kept(each) for name, each in value.items() if name not in maintained}
+        if isinstance(value, list):
+            items = [kept(each) for each in value]
+            return items if ordered else sorted(items, key=json.dumps)
+        return value
+
+    if (old := leaves(kept(before))) != (new := leaves(kept(after))):
+        raise Broken(f"The undo left these differences: {difference(old, new, ())}.")
+
+
 def facts(value, maintained, name=None):
     """Each line of each value, with its field's name. A fact outlasts a move within the state."""
     if isinstance(value, dict):

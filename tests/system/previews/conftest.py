@@ -56,13 +56,16 @@ class System:
         self.agent = Client(self.world.app, self.world.token(self.world.workspace("ops")))
 
     def cli(self, group, command, *words, input=""):
+        return self.run(group, command, "ops", *words, input=input)
+
+    def run(self, *words, input=""):
         with (
             patch.dict(os.environ, GREENROOM_DATA=str(self.folder), GREENROOM_STACK=""),
             DataFolder(self.folder).publishing(self.environment),
             patch("sys.stdin", io.StringIO(input)),
             redirect_stdout(io.StringIO()) as printed,
         ):
-            assert main([group, command, "ops", *map(str, words), "--json"]) == 0
+            assert main([*map(str, words), "--json"]) == 0
         return json.loads(printed.getvalue())
 
     @cached_property
@@ -94,6 +97,9 @@ class System:
             if self.proposal(id).status == "pending":
                 raise
         return self.ended(id)
+
+    def undo(self, id):
+        return self.world.gate.undo(self.world.app.workspaces.owner("ops"), id)["proposal_id"]
 
     def ended(self, id):
         self.world.run_jobs()

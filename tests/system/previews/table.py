@@ -22,6 +22,8 @@ class Thing:
     colleague: Sequence[Callable] = ()
     # The fields that the server keeps by itself, such as the time of the last change.
     maintained: str = ""
+    # False if the server puts whatever is added to a list at its end, and the order means nothing.
+    ordered: bool = True
 
 
 @dataclass

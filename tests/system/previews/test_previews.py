@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.connections.claims import assert_card_is_true, assert_nothing_is_lost
+from tests.connections.claims import assert_as_it_was, assert_card_is_true, assert_nothing_is_lost
 from tests.system.previews.cases import billing, filesystem, git, gitea, memory
 
 TABLES = {
@@ -14,6 +14,14 @@ TABLES = {
     "filesystem": filesystem.CASES,
     "git": git.CASES,
     "memory": memory.CASES,
+}
+# The names of the cases that cannot be undone.
+LASTING = {
+    "gitea": gitea.LASTING.split(),
+    "billing": billing.LASTING.split(),
+    "filesystem": filesystem.LASTING.split(),
+    "git": [each.name for each in git.CASES],
+    "memory": ["delete_entities"],
 }
 
 
@@ -27,7 +35,7 @@ def trials():
 
 
 @pytest.mark.parametrize(("name", "case", "colleague"), list(trials()))
-def test_the_card_is_true_and_no_work_is_lost(request, name, case, colleague):
+def test_the_card_is_true_no_work_is_lost_and_undo_restores(request, name, case, colleague):
     system, maintained = request.getfixturevalue(name), case.thing.maintained.split()
     scene = system.stage(case, request.node.name)
     before = case.thing.read(scene)
@@ -52,6 +60,12 @@ def test_the_card_is_true_and_no_work_is_lost(request, name, case, colleague):
         assert ended.error.code in ("stale", "upstream_error")
         assert after == theirs
     assert card["preview_kind"] == case.kind
+    if not colleague:
+        assert card["undoable"] == (case.name not in LASTING[name]), card["undo_reason"]
+    if not colleague and card["undoable"]:
+        undone = system.approve(system.undo(held))
+        assert (undone.status, undone.error) == ("executed", None)
+        assert_as_it_was(before, case.thing.read(scene), maintained, ordered=case.thing.ordered)
 
 
 @pytest.mark.parametrize("name", ["filesystem", "git", "memory"])
@@ -89,3 +103,10 @@ def test_the_manual_counts_the_tools_of_each_kind():
         kinds = Counter({case.tool: case.kind for case in reversed(cases)}.values())
         counts = " | ".join(str(kinds[kind]) for kind in ("exact", "context", "none"))
         assert f"| `{name}` | {kinds.total()} | {counts} |" in manual
+
+
+def test_the_manual_has_the_share_of_writes_that_can_be_undone():
+    manual = (Path(__file__).parents[3] / "docs/reviewers/undo.md").read_text()
+    for name, cases in TABLES.items():
+        undone = sum(case.name not in LASTING[name] for case in cases)
+        assert f"| `{name}` | {len(cases)} | {undone} | {undone / len(cases):.0%} |" in manual

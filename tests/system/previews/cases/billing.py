@@ -43,3 +43,7 @@ CASES = [
     Case("products_partial_update", "exact", PRODUCT, {"price": "0.10"}),
     Case("products_destroy", "exact", PRODUCT),
 ]
+LASTING = """
+    customers_destroy invoices_update-in-part invoices_partial_update-nested
+    invoices_partial_update-read-only invoices_destroy products_destroy
+"""

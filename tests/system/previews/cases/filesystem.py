@@ -58,3 +58,6 @@ CASES = [
     Case("move_file", "context", FOLDER, {"source": PATH, "destination": OTHER}),
     Case("create_directory", "context", FOLDER, {"path": "{folder}/new"}),
 ]
+LASTING = """
+    write_file-new edit_file edit_file-long edit_file-no-last-line-break create_directory
+"""

@@ -383,3 +383,15 @@ CASES = [
     Case("repoEditWikiPage", "exact", PAGE, {"title": "{pageName}"}, "in part"),
     Case("repoDeleteWikiPage", "exact", PAGE),
 ]
+LASTING = """
+    createCurrentUserRepo repoDelete orgDelete orgDeleteTeam adminEditUser adminDeleteUser
+    issueEditLabel-tidied issueDeleteLabel orgDeleteLabel issueDeleteMilestone
+    issueEditIssue-assignees issueEditIssue-milestone issueDelete issueEditIssueDeadline
+    issueUnlockIssue issueDeleteComment issueDeleteCommentDeprecated issueDeleteTime issueResetTime
+    issueDeleteIssueReaction issueDeleteCommentReaction issueDeleteIssueAttachment
+    issueDeleteIssueCommentAttachment repoCreateRelease repoDeleteRelease repoDeleteReleaseByTag
+    repoDeleteReleaseAttachment repoDeleteHook orgDeleteHook userEditHook-a-group-of-events
+    userDeleteHook userUpdateOAuth2Application userUpdateOAuth2Application-in-part
+    userDeleteOAuth2Application repoDeleteBranchProtection repoDeleteTagProtection repoDeleteBranch
+    repoDeleteTag repoMergePullRequest repoDeleteWikiPage
+"""

@@ -37,8 +37,12 @@ def observe(scene):
 
 
 GRAPH = Thing(
-    graph, [start], [observe, add("relation", relation(WORD)), add("entity", entity("{three}"))]
+    graph,
+    [start],
+    [observe, add("relation", relation(WORD)), add("entity", entity("{three}"))],
+    ordered=False,
 )
+WITH_A_LONER = Thing(graph, [start, add("entity", entity("{three}"))], ordered=False)
 
 
 SEEN = [{"entityName": "{one}", "observations": ["{seen}"]}]
@@ -50,6 +54,7 @@ CASES = [
     Case("create_relations", "context", GRAPH, {"relations": [relation(WORD)]}),
     Case("add_observations", "context", GRAPH, {"observations": NEWS}),
     Case("delete_entities", "context", GRAPH, {"entityNames": ["{one}"]}),
+    Case("delete_entities", "context", WITH_A_LONER, {"entityNames": ["{three}"]}, "unrelated"),
     Case("delete_observations", "context", GRAPH, {"deletions": SEEN}),
     Case("delete_relations", "context", GRAPH, {"relations": [relation("{knows}")]}),
 ]
