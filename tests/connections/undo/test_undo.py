@@ -299,7 +299,8 @@ def test_undoing_an_automatic_approval_costs_the_token_its_autonomy(team):
     assert team.call(update(5, title="New"))["proposal_status"] == "pending"
 
 
-def test_parts_that_touch_one_thing_run_in_order(team, monkeypatch):
+@pytest.mark.parametrize("together", [False, True])
+def test_parts_that_touch_one_thing_run_in_order(team, monkeypatch, together):
     monkeypatch.setattr("greenroom.connections.sets.undo.MOST_STEPS", 2)
     team.ops.set_policy(APPROVE_ALL)
     before = deepcopy(team.forge.issues)
@@ -310,8 +311,11 @@ def test_parts_that_touch_one_thing_run_in_order(team, monkeypatch):
 
     assert first["proposal_id"] in team.look(second).blocked
     refused("conflict", team.approve, second)
-    team.approve(first)
-    team.approve(second)
+    if together:
+        team.ops.cli("inbox", "approve", first["proposal_id"], second["proposal_id"])
+    else:
+        team.approve(first)
+        team.approve(second)
     assert team.ended(second) == ("executed", ["executed", "executed"])
     assert team.forge.issues == before
 

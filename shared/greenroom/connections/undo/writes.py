@@ -7,7 +7,8 @@ from typing import Any
 
 from greenroom.connections.binding import Binding
 from greenroom.connections.previews.prediction import predict
-from greenroom.connections.previews.reading import Read, Reading, Unreadable, read_for
+from greenroom.connections.previews.present import read_or_none
+from greenroom.connections.previews.reading import Read, Reading
 from greenroom.connections.previews.values import MISSING, FieldChange, Path, at, replaced
 from greenroom.upstream.messages import Json
 
@@ -89,10 +90,7 @@ class Write:
 
 def read_of(tool: Binding, arguments: Json) -> Read | None:
     """A dry run tells what a call would do, and not what is there."""
-    try:
-        return None if tool.entry.dry_run_with else read_for(tool, arguments)
-    except Unreadable:
-        return None
+    return None if tool.entry.dry_run_with else read_or_none(tool, arguments)
 
 
 def effect_of(tool: Binding, arguments: Json, read: Read, state: Any) -> list[FieldChange] | None:
