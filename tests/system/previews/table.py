@@ -22,7 +22,7 @@ class Thing:
     colleague: Sequence[Callable] = ()
     # The fields that the server keeps by itself, such as the time of the last change.
     maintained: str = ""
-    # False if the server puts whatever is added to a list at its end, and the order means nothing.
+    # False if the server decides the order of its lists, which then means nothing.
     ordered: bool = True
 
 

@@ -60,6 +60,8 @@ ORGANIZATION = record(
 )
 TEAM_FIELDS = NAMED | DESCRIBED | {"permission": "read", "units": ["repo.code"]}
 TEAM = record("/teams/{id}", f"{ORG}/teams", TEAM_FIELDS, NAMED | DESCRIBED)
+# Gitea lists a team's units in another order each time.
+TEAMS = replace(listed(f"{ORG}/teams", *TEAM.make, after=ORGANIZATION.make), ordered=False)
 PROFILE = Thing(
     get("/user/settings"),
     colleague=[send("PATCH", "/user/settings", each) for each in (DESCRIBED, {"location": WORD})],
@@ -258,7 +260,7 @@ CASES = [
     Case("orgEdit", "exact", ORGANIZATION, DESCRIBED | {"location": WORD}),
     Case("orgEdit", "exact", ORGANIZATION, DESCRIBED, about="in part"),
     Case("orgDelete", "exact", ORGANIZATION),
-    new("orgCreateTeam", listed(f"{ORG}/teams", *TEAM.make, after=ORGANIZATION.make), TEAM_FIELDS),
+    new("orgCreateTeam", TEAMS, TEAM_FIELDS),
     Case("orgEditTeam", "exact", TEAM, NAMED | DESCRIBED),
     Case("orgDeleteTeam", "exact", TEAM),
     Case("updateUserSettings", "exact", PROFILE, DESCRIBED | {"full_name": WORD}),
