@@ -182,7 +182,7 @@ def test_connections(run):
     run("workspace create linked")
     with serving(Mcp()) as server:
         run("connection add linked docs --header X-Key --mcp", server.url, stdin="first-made-up")
-        run("connection credential linked docs --header X-Key", stdin="second-made-up")
+        run("connection credential linked docs --force --header X-Key", stdin="second-made-up")
         assert run("connection test linked docs")["ok"]
         server.tools.append(tool("other"))
         run("connection refresh linked docs")

@@ -5,7 +5,7 @@ import hashlib
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from mcp import ClientSession, ConnectionClosedError, MCPError, SessionNotFoundError
 from mcp.client.stdio import StdioServerParameters
@@ -153,12 +153,13 @@ class McpServer:
         client: ClientSession = await session.client()
         # Over stdio, we cannot tell how much the server has read, so assume that it was sent.
         exchange.sent = not self._transport
+        trace: Any = {"traceparent": call.traceparent}
         try:
             with exchange.watching(), suppress(ValidationError):
                 await client.call_tool(
                     call.tool.name,
                     exact_json.marked(for_upstream(call.tool, call.arguments)),
-                    meta={"traceparent": call.traceparent} if call.traceparent else None,
+                    meta=trace if call.traceparent else None,
                     allow_input_required=True,
                     allow_claimed=True,
                 )
