@@ -1,9 +1,8 @@
 """The parts of an address that can hold a key: its user part and its query."""
 
 import base64
-import json
 import re
-from urllib.parse import quote, quote_plus, unquote, unquote_plus
+from urllib.parse import unquote, unquote_plus
 
 # Sent in place of a key, to learn whether the upstream tells a wrong one from ours.
 DECOY = "greenroom-checks-a-wrong-key"
@@ -45,14 +44,6 @@ def keys_of_user(name: str, password: str) -> list[str]:
     """Some APIs take their key as the name. A name that is an account's id stays readable."""
     is_key = not password or (len(name) >= _KEY_LENGTH > len(password) and "@" not in name)
     return [password, basic(name, password), *[name] * is_key]
-
-
-def spellings(key: str) -> set[str]:
-    """As it is, and as an address or JSON text that quotes it would have it."""
-    quoted = {quote(key), quote(key, safe=""), quote_plus(key)}
-    lowered = {re.sub("%..", lambda escape: escape[0].lower(), each) for each in quoted}
-    escaped = json.dumps(key)[1:-1]
-    return {key, escaped, escaped.replace("/", "\\/"), *quoted, *lowered}
 
 
 def with_decoys(url: str) -> str:

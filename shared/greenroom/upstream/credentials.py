@@ -20,7 +20,6 @@ from greenroom.upstream.address_keys import (
     basic,
     keys_in,
     keys_of_user,
-    spellings,
     with_decoys,
 )
 from greenroom.upstream.addresses import check_address, origin
@@ -94,10 +93,9 @@ class Credential(Message):
         for holder in self.pending, self.tokens:
             values.append(holder.client.client_secret if holder and holder.client else None)
         values.append(self.tokens.refresh_token if self.tokens else None)
-        spelt = [each for value in values if value for each in spellings(value)]
         # With its name, even a short key can be struck from a link to the next page.
-        short = {name: key for name, key in self.query.items() if len(key) < _SHORTEST_SECRET}
-        return spelt + [f"{name}={it}" for name, key in short.items() for it in spellings(key)]
+        values += [f"{name}={it}" for name, it in self.query.items() if len(it) < _SHORTEST_SECRET]
+        return [value for value in values if value]
 
 
 class Credentials:

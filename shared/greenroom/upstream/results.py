@@ -1,17 +1,15 @@
-"""Results as they go to an agent: within the size limit, and without the credential."""
+"""Results as they go to an agent, within the size limit."""
 
 import base64
 import codecs
 import re
-from collections.abc import Collection
 from contextlib import suppress
-from typing import Any
 
 import httpx2
 
 from greenroom.base.exact_json import dumps, formatted, loads
 from greenroom.base.nesting import is_deeper
-from greenroom.upstream.messages import CUT, RESULT_BYTES, Json, Reply
+from greenroom.upstream.messages import CUT, RESULT_BYTES, Json
 
 # Room for the note, and for the JSON around the text.
 _ROOM = RESULT_BYTES - 1000
@@ -91,28 +89,3 @@ def _clipped(text: str, room: int) -> str:
     while text and (size := len(dumps(text)) - 2) > room:
         text = text[: len(text) * room // size]
     return text
-
-
-def redacted(reply: Reply, secrets: Collection[str]) -> Reply:
-    """Remove credentials from a reply: some upstreams quote a refused key, or echo headers."""
-
-    def clean(value: Any) -> Any:
-        match value:
-            case str():
-                for secret in present:
-                    value = value.replace(secret, "[credential]")
-                return value
-            case dict():
-                return {clean(name): clean(each) for name, each in value.items()}
-            case list() | tuple():
-                return [clean(each) for each in value]
-        return value
-
-    # Not the whole reply, in which a long list of tools is compressed.
-    text = dumps([reply.problem, reply.result, reply.tools, reply.etag]).decode() if secrets else ""
-    found = (secret for secret in secrets if dumps(secret).decode()[1:-1] in text)
-    present = sorted(found, key=len, reverse=True)
-    if not present:
-        return reply
-    quoting = reply.model_dump(include={"problem", "result", "tools", "etag"})
-    return Reply.model_validate(reply.model_dump() | {n: clean(e) for n, e in quoting.items()})

@@ -32,7 +32,7 @@ from greenroom.upstream.messages import (
 )
 from greenroom.upstream.openapi.api import HttpApi
 from greenroom.upstream.openapi.requests import build
-from greenroom.upstream.results import redacted
+from greenroom.upstream.redaction import redacted
 from greenroom.upstream.validation import check_arguments
 
 KEPT_OPEN = 100

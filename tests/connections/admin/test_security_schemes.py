@@ -1,12 +1,13 @@
 """The credentials that an API's description asks for, and OAuth apps registered by hand."""
 
 import base64
+import html
 import io
 import json
 import logging
 import socket
 from dataclasses import dataclass, field
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 import pytest
 
@@ -174,6 +175,27 @@ def test_a_key_in_the_query_is_no_argument_and_even_a_short_one_stays_hidden(ops
     assert ops.call("api_me")["body"]["url"] == "/me?[credential]"
     run("credential", "api", "--force", stdin=KEY)
     assert "abc" not in echo.received[-1].path
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        lambda path: f"Found. Redirecting to /login?next={quote(path, safe='')}".encode(),
+        lambda path: f"No page at {html.escape(unquote(path)).replace('/', '&#x2F;')}".encode(),
+        lambda path: f"No page at {path.replace('%2F', '/').replace('%2B', '%2b')}".encode(),
+        lambda path: f"Introuvable, désolé : {path}".encode("latin-1"),
+    ],
+    ids=["inside another address", "HTML", "half escaped", "not UTF-8"],
+)
+def test_a_page_that_quotes_the_address_does_not_show_its_key(ops, run, words, echo, page):
+    run("add", *words("query"), "--query", "api-key", stdin=KEY)
+    echo.answer = lambda request: (200, {"Content-Type": "text/html"}, page(request.path))
+
+    result = ops.call("api_me")
+
+    body = base64.b64decode(result["body"]) if "encoding" in result else result["body"].encode()
+    assert body.endswith(b"[credential]")
+    assert b"0123" not in body
 
 
 def test_an_argument_that_was_pinned_earlier_cannot_stand_in_for_the_key(ops, run, words, echo):
