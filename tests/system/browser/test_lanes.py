@@ -15,7 +15,7 @@ def test_proposals_from_lanes_arrive_are_decided_and_verify(space, visit, dev):
         owner.sees("Nothing to review")
 
         ids = [desk.propose("docs_note", text=str(number)) for number in range(3)]
-        expect(owner.page.locator(".queue li")).to_have_count(3)
+        expect(owner.page.locator(".queue li:not(.group)")).to_have_count(3)
         desk.app.gate.reject(desk.owner, ids[2], "Not this one")
         owner.sees("2 proposals waiting")
         owner.field("Select all").check()
@@ -24,7 +24,7 @@ def test_proposals_from_lanes_arrive_are_decided_and_verify(space, visit, dev):
         owner.sees("Nothing to review")
 
         owner.go(desk, "history")
-        expect(owner.page.locator(".queue li")).to_have_count(3)
+        expect(owner.page.locator(".queue li:not(.group)")).to_have_count(3)
         owner.go(desk, "audit")
         owner.sees("of lane")
         owner.click("Verify the chain")
