@@ -56,6 +56,22 @@ def test_a_write_waits_for_so_long_after_a_read_which_costs_no_call(world, way, 
     assert ran["proposal_status"] == "executed"
 
 
+def test_reading_gets_no_call_past_a_denial_or_a_second_approval(world):
+    reader = Reader(world)
+    world.app.members.add(reader.owner, "ana@example.com", "reviewer", [])
+    stricter = """\
+  - {name: never, tools: [like], when: "arguments.times > `8`", effect: deny}
+  - {name: two, tools: [like], when: "arguments.times > `4`", effect: review, approvals: 2}
+  - {name: open"""
+    world.app.workspaces.set_policy(reader.owner, (WARY % 30).replace("  - {name: open", stricter))
+    reader.rest("read_note")
+
+    assert "The policy rule never denies" in reader.rest("like", times=9)["error"]
+    ids = [reader.rest("like", times=times)["proposal_id"] for times in (5, 1)]
+    held = [world.gate.look(reader.owner, id) for id in ids]
+    assert [(it.policy.rule, it.approvals_needed) for it in held] == [("wary", 2), ("wary", 1)]
+
+
 def test_a_read_counts_however_it_came_in(world):
     reader = Reader(world)
     world.call(world.app.tokens.authenticate(f"Bearer {reader.secret}"), "read_note")

@@ -4,7 +4,7 @@ from random import Random
 import jmespath
 import pytest
 
-from greenroom.gate.policy.expressions import Evaluation, TooCostly, path_within
+from greenroom.gate.policy.expressions import Evaluation, TooCostly, has_parent_step, path_within
 from greenroom.gate.policy.rules import Facts, Policy, Rule
 from tests.gate.notes import pack
 
@@ -33,6 +33,54 @@ DOUBLED = "arguments" + " | [@, @]" * 30
 )
 def test_a_path_is_within_a_folder_by_its_steps(path, folder, within):
     assert path_within(path, folder) is within
+
+
+def test_a_parent_step_is_found_however_often_it_is_encoded_and_wherever_a_url_ends_it():
+    ways_out = ("a/%252e%252E/b", "a%2f.%2e%5Cb", "a/..;/b", "https://h/a/..?b", "a/..#b", "..")
+    assert all(map(has_parent_step, ways_out))
+    assert not any(map(has_parent_step, ("a/..b", "Wait..?", "a/.../b", "100%2e", "a/%2e/b")))
+
+
+def decided(path, *rules):
+    policy = Policy(rules=[Rule(name=str(n), **each) for n, each in enumerate(rules)])
+    facts = Facts(pack.tools["like"], "1", "agent", {"path": path}, {})
+    return policy.decide(facts), list(policy.routing_rules(facts))
+
+
+@pytest.mark.parametrize(
+    ("folder", "path", "may_be_inside"),
+    [
+        ("secrets", "/data/secrets/key", True),
+        ("secrets", "../data/secrets/key", True),
+        ("secrets", "docs/%2e%2e/secrets/key", True),
+        ("secrets", "docs\\..\\secrets\\key", True),
+        ("secrets", "Secrets/key", True),
+        ("/data/secrets", "secrets/key", True),
+        ("/home/ada/.ssh", "~/.ssh/key", True),
+        ("secrets", "docs/secrets/a.md", False),
+        ("secrets", "/data/docs/a.md", False),
+        ("/data/secrets", "docs/a.md", False),
+    ],
+)
+def test_another_spelling_of_a_path_gets_no_call_past_its_folder(folder, path, may_be_inside):
+    inside = f"path_within(arguments.path, '{folder}')"
+    denied, _ = decided(path, {"effect": "deny", "when": inside}, {"effect": "auto_approve"})
+    outside, _ = decided(path, {"effect": "auto_approve", "when": f"!{inside}"})
+    wanted = ("review", True) if may_be_inside else ("auto_approve", False)
+    assert (denied.effect, denied.unjudged) == (outside.effect, outside.unjudged) == wanted
+
+
+def test_a_doubt_about_a_path_that_changes_no_answer_holds_nothing():
+    either = "path_within(arguments.path, 'docs') || path_within(arguments.path, '/srv/docs')"
+    approving = {"effect": "auto_approve", "when": either}
+    assert decided("/srv/docs/a", approving)[0].effect == "auto_approve"
+    assert decided("/tmp/docs/a", approving, {"effect": "deny"})[0].effect == "deny"
+
+
+def test_a_way_out_of_an_approved_folder_needs_the_approvals_of_the_rule_below():
+    docs = {"effect": "auto_approve", "when": "starts_with(arguments.path, 'docs/')"}
+    verdict, routing = decided("docs/../deploy.sh", docs, {"effect": "review", "approvals": 2})
+    assert (verdict.effect, [each.approvals for each in routing]) == ("review", [None, 2])
 
 
 @pytest.mark.parametrize(

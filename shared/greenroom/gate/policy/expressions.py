@@ -22,7 +22,10 @@ MOST_STEPS = 200_000
 _CHARACTERS_A_STEP = 64
 # These never look inside a list or an object.
 _SHALLOW = ("length", "type", "keys", "not_null", "to_array")
-_PARENT_STEP = re.compile(r"(?:^|[/\\])\.\.(?:[/\\]|$)")
+# Each proxy on the way may decode once, and a URL's step also ends at `;`, `?` or `#`.
+_DOT, _SLASH = r"(?:\.|%(?:25)*2e)", r"(?:[/\\]|%(?:25)*(?:2f|5c))"
+_PARENT_STEP = re.compile(rf"(?:^|{_SLASH}){_DOT}{{2}}(?:{_SLASH}|[;?#]|$)", re.IGNORECASE)
+_LONGEST_PATH = 4096
 
 
 class TooCostly(Exception):
@@ -31,7 +34,8 @@ class TooCostly(Exception):
 
 def has_parent_step(text: str) -> bool:
     """Whether it has `..` as a step, in any spelling that a file system or a server may follow."""
-    return (".." in text or "%" in text) and bool(_PARENT_STEP.search(unquote(text)))
+    may_have = ".." in text or ("%" in text and "2e" in text.lower())
+    return may_have and bool(_PARENT_STEP.search(text))
 
 
 def path_within(path: str, folder: str) -> bool:
@@ -42,6 +46,27 @@ def path_within(path: str, folder: str) -> bool:
     if not outer:
         return inner[:1] not in ([""], [".."])
     return inner[: len(outer)] == outer and ".." not in inner[len(outer) :]
+
+
+def may_be_within(path: str, folder: str) -> bool:
+    """Whether a server could take the path to be in the folder, however the two are spelt.
+
+    `secrets/key` is in `/data/secrets` for one that runs in `/data`, which no call says.
+    """
+    if max(len(path), len(folder)) > _LONGEST_PATH:
+        return True
+    (start, inner), (folder_start, outer) = _loosely(path), _loosely(folder)
+    if start == folder_start:
+        return inner[: len(outer)] == outer
+    return bool(outer) and outer[-1] in inner
+
+
+@lru_cache(maxsize=256)
+def _loosely(path: str) -> tuple[str | None, list[str]]:
+    """Where it starts, such as `~` or `c:`, or None for the working folder; and its steps."""
+    steps = _steps(unquote(unquote(path)).replace("\\", "/").lower())
+    first = steps[0] if steps else "."
+    return first if first in ("", "..", "~") or first.endswith(":") else None, steps
 
 
 def _steps(path: str) -> list[str]:
@@ -93,9 +118,12 @@ class Evaluation(TreeInterpreter):
     cost comes when something goes through them all, so each operand is measured before it is used.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, loose_paths: bool = False) -> None:
+        """With `loose_paths`, a path that may be in a folder counts as being in it."""
         super().__init__(_OPTIONS)
-        self._left = MOST_STEPS
+        self._left, self._loose_paths = MOST_STEPS, loose_paths
+        # Whether `path_within` met a path that is not in its folder as written, but may be.
+        self.met_unclear_path = False
         # Whether a text that it read from the call has a `..` step.
         self.met_parent_step = False
 
@@ -134,7 +162,11 @@ class Evaluation(TreeInterpreter):
         given = [self._operand(each, value, deep=name not in _SHALLOW) for each in node["children"]]
         if name in ("join", "glob"):
             self._spend(len(given[0]) * len(given[1]) // _CHARACTERS_A_STEP)
-        return _FUNCTIONS.call_function(name, given)
+        found = _FUNCTIONS.call_function(name, given)
+        if name == "path_within" and not found and may_be_within(*given):
+            self.met_unclear_path = True
+            return self._loose_paths
+        return found
 
     def _operand(self, node: Node, value: Any, *, deep: bool = True) -> Any:
         if node["type"] == "literal":

@@ -33,6 +33,7 @@ _Z = 1.959964  # 95%, two-sided
 TRAITS = ("consequential", "external", "destructive")
 PARENT_STEP = "a text that its condition reads has a .. step, which can lead out of any folder"
 _PREVIEW = ("proposal_data",)
+_UNCLEAR_PATH = "a path that its condition reads is spelt so that it may be in the folder or not"
 _NOT_KNOWN = "it reads a value that is not known yet"
 _CUT = "Its preview is too large to keep whole, so the rules that read it cannot judge it."
 
@@ -108,6 +109,10 @@ class RuledTool(Protocol):
 
 class NotKnownYet(Exception):
     pass
+
+
+class Unclear(Exception):
+    """A condition's answer cannot be trusted. The message says why, and quotes nothing."""
 
 
 class Facts(NamedTuple):
@@ -225,7 +230,7 @@ class Rule(Input):
             (it for it in TRAITS if getattr(self, it) not in (None, getattr(tool, it))), None
         )
 
-    def holds(self, facts: Facts, evaluation: Evaluation | None = None) -> bool:
+    def holds(self, facts: Facts) -> bool:
         """Whether a call that it covers matches. Raises if that cannot be told."""
         if self.after_reading and not self.after_reading.found_in(facts.reads):
             return False
@@ -238,9 +243,18 @@ class Rule(Input):
                 return False
         if facts.unknown and facts.cannot_answer(self.when):
             raise NotKnownYet
-        if self.when is None:
-            return True
-        return expressions.is_true((evaluation or Evaluation()).result(self.when, facts.call))
+        return self.when is None or self._is_met(self.when, facts.call)
+
+    def _is_met(self, when: str, call: dict[str, Any]) -> bool:
+        evaluation, approves = Evaluation(), self.effect == "auto_approve"
+        met = expressions.is_true(evaluation.result(when, call))
+        if met and approves and evaluation.met_parent_step:
+            raise Unclear(PARENT_STEP)
+        # An answer that lets the call through must hold for both readings of the path.
+        in_doubt = evaluation.met_unclear_path and met == approves
+        if in_doubt and met != expressions.is_true(Evaluation(loose_paths=True).result(when, call)):
+            raise Unclear(_UNCLEAR_PATH)
+        return met
 
     def may_hold(self, facts: Facts) -> bool:
         return _apply(self, facts, "", 1) is not None
@@ -339,7 +353,8 @@ class Policy(Input):
     def routing_rules(self, facts: Facts) -> Iterator[Rule]:
         """The first rule that matches, and any before it whose condition breaks.
 
-        So a broken condition cannot hide a stricter rule behind it, and neither can a deny rule.
+        So a broken condition cannot hide a stricter rule behind it. Neither can a deny rule, nor
+        one with `after_reading`, which an agent can make match at will.
         """
         for rule in self._candidates(facts):
             try:
@@ -349,7 +364,8 @@ class Policy(Input):
                 continue
             if matches:
                 yield rule
-                return
+                if not rule.after_reading:
+                    return
 
     def editable(self, facts: Facts) -> list[str] | None:
         """The arguments that a reviewer may change. Only a rule that asks for review
@@ -420,6 +436,10 @@ class Policy(Input):
         rules = self._candidates(facts)
         found = (_apply(rule, facts, verdicts, draw) for rule in rules)
         verdict = next(filter(None, found), Verdict("review"))
+        if verdict.effect == "review" and verdict.rule and verdict.rule.after_reading:
+            # An agent must not be able to turn a denial into a question by reading.
+            unswayed = self.decide(facts._replace(reads=None))
+            verdict = unswayed if unswayed.effect == "deny" else verdict
         is_cut = verdict.effect != "deny" and "not_shown" in facts.proposal_data
         if is_cut and any(rule.when_reads_preview for rule in rules):
             return verdict._replace(effect="review", held_because=_CUT, unjudged=True)
@@ -427,18 +447,17 @@ class Policy(Input):
 
 
 def _apply(rule: Rule, facts: Facts, verdicts: str, draw: float) -> Verdict | None:
-    evaluation = Evaluation() if rule.when else None
     try:
-        if not rule.holds(facts, evaluation):
+        if not rule.holds(facts):
             return None
+    except Unclear as why:
+        return _unjudged(rule, str(why))
     except NotKnownYet:
         return _unjudged(rule, _NOT_KNOWN)
     except TooCostly:
         return _unjudged(rule, "its condition takes too much work")
     except Exception:  # The error is not quoted, since it can quote a secret.
         return _unjudged(rule, "its condition met a value that is missing or of another type")
-    if rule.effect == "auto_approve" and evaluation and evaluation.met_parent_step:
-        return _unjudged(rule, PARENT_STEP)
     if rule.earned and not rule.earned.met_by(verdicts):
         return Verdict("review", rule)
     if rule.earned and draw < rule.earned.spot_check:
