@@ -10,6 +10,7 @@ import typer
 from greenroom.base.errors import Refusal
 from greenroom.cli.output import report, table
 from greenroom.cli.session import AsPerson, WorkspaceId, as_person
+from greenroom.gate.authorize import authorize
 
 commands, inbox_commands = typer.Typer(), typer.Typer()
 
@@ -39,6 +40,7 @@ def undo_token(
 ) -> None:
     """Propose to take back all that an agent did. Nothing is sent until that is approved."""
     app, reviewer = as_person(workspace, person)
+    authorize(reviewer, "proposals.decide")
     found = app.gate.undo_token(reviewer, token, _moment(since, app.gate.aws.clock.now()), dry_run)
     if not (found["steps"] or found["cannot_undo"]):
         # A mistyped id must not look like an agent that did nothing.
