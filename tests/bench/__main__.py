@@ -5,6 +5,7 @@ from contextlib import redirect_stdout
 from io import StringIO
 
 from tests.bench import (
+    change_sets,
     connections,
     costs,
     crowd,
@@ -26,6 +27,7 @@ PARTS = {
     "history": history,
     "crowd": crowd,
     "connections": connections,
+    "change-sets": change_sets,
     "previews": previews,
     "policies": policies,
     "published": published,
