@@ -31,7 +31,8 @@ def test_every_write_tool_and_job_keeps_the_guarantees_under_faults():
     tools = {tool.name for pack in packs for tool in pack.tools.values() if tool.writes}
     kinds = {kind for pack in (*packs, *catalogue.job_packs()) for kind in pack.runners}
     # No story has a Slack. Its job's faults are in tests/api/slack.
-    jobs = {f"job {kind}" for kind in kinds - {"slack.refresh"}}
+    # Nor does one sign in to an upstream, which tests/connections/admin does.
+    jobs = {f"job {kind}" for kind in kinds - {"slack.refresh", "connection.forget-sign-in"}}
 
     def spared():
         struck = {path for (path, _), _ in dice.injected}

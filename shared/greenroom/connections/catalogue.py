@@ -7,7 +7,7 @@ from greenroom.base.aws.table import Conflict
 from greenroom.connections.binding import bindings
 from greenroom.connections.calls import queue
 from greenroom.connections.calls.tools import connected
-from greenroom.connections.jobs import CheckSteps, Refresh, Send, TellOwner
+from greenroom.connections.jobs import CheckSteps, ForgetSignIn, Refresh, Send, TellOwner
 from greenroom.connections.records import Connection, Entry
 from greenroom.connections.sets.tool import PROPOSE
 from greenroom.gate.context import ChangeSetTool, Context
@@ -45,6 +45,13 @@ def _refresh(work: JobRun, job: Refresh) -> None:
     from greenroom.connections.admin.refresh import daily
 
     daily(work, job)
+
+
+@pack.job(ForgetSignIn)
+def _forget_sign_in(work: JobRun, job: ForgetSignIn) -> None:
+    from greenroom.connections.admin.logins import forget_if_abandoned
+
+    forget_if_abandoned(work, job)
 
 
 @pack.job(TellOwner)

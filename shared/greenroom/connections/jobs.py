@@ -42,6 +42,15 @@ class Refresh(Job):
     name: str
 
 
+class ForgetSignIn(Job):
+    """Deletes what a sign-in from the console stored, unless the connection has taken it."""
+
+    kind = "connection.forget-sign-in"
+
+    name: str
+    attempt: str
+
+
 class TellOwner(Job):
     kind = "connection.tell"
     external = True

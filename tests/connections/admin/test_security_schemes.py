@@ -9,11 +9,14 @@ import socket
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
+import httpx
 import pytest
 
 from greenroom.base.aws.parameters import Parameters
 from greenroom.cli.main import main
+from greenroom.upstream.messages import Unsent
 from greenroom.upstream.openapi.security import choices
+from greenroom.upstream.remote import RemoteUpstream
 from tests.api.console.visitors import signed_in
 from tests.connections.admin.test_credential_checks import run  # noqa: F401
 from tests.system.upstreams.programs import free_port
@@ -286,6 +289,31 @@ def test_an_app_registered_by_hand_signs_in_refreshes_and_signs_in_again(ops, ru
 
     assert server.grants == ["authorization_code", "refresh_token", "authorization_code"]
     assert "robot-secret" not in str(run("show", "docs"))
+
+
+def test_an_abandoned_sign_in_is_deleted_despite_an_outage_and_a_finished_one_stays(
+    ops, run, monkeypatch
+):
+    owner = signed_in(ops.world, ops.world.app.people.owner_link())
+    path, vault = "/api/console/workspaces/ops/connection", Parameters(ops.world.app.aws)
+    back = owner.get(f"{path}-sign-ins").json["redirect_uri"]
+    with serving(Protected(app_redirect=back)) as server:
+        wanted = {"name": "docs", "mcp": f"{server.url}/mcp"}
+        app = {"login": {"client_id": "robot", "client_secret": "robot-secret"}}
+        _, second = (owner.post(f"{path}-sign-ins", wanted | app).json for _ in range(2))
+        came_to = httpx.get(second["url"], trust_env=False).headers["location"]
+        login = {"browser": True, "attempt": second["attempt"], "callback_url": came_to}
+        assert owner.post(f"{path}s", wanted | {"login": login}).json["offered"] == 1
+
+        with monkeypatch.context() as outage:
+            outage.setattr(RemoteUpstream, "send", lambda *_: Unsent("unavailable", "Down.").reply)
+            ops.world.run_jobs(hours=1)
+        assert len(vault.names("connections")) == 2
+        ops.world.run_jobs(minutes=10)
+
+        [kept] = vault.names("connections")
+        assert kept.endswith(second["attempt"])
+        assert run("test", "docs")["ok"]
 
 
 def test_the_console_names_its_own_controls_and_likely_causes(ops, run, api, server):

@@ -4,13 +4,19 @@ import secrets
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Annotated
+from datetime import timedelta
+from functools import partial
+from typing import Annotated, cast
 
 from pydantic import Field
 
 from greenroom.base.errors import Refusal
+from greenroom.connections.jobs import ForgetSignIn
 from greenroom.connections.records import Connection, LoginKind
 from greenroom.gate.context import Context
+from greenroom.gate.gate import Gate
+from greenroom.gate.jobs.work import JobRun
+from greenroom.gate.model.plans import Plan
 from greenroom.gate.values.arguments import Input, Verbatim
 from greenroom.upstream.address_keys import bare, basic, keys_in
 from greenroom.upstream.messages import (
@@ -22,9 +28,12 @@ from greenroom.upstream.messages import (
     Target,
     Upstream,
 )
+from greenroom.upstream.remote import RemoteUpstream
 
 Scope = Annotated[str, Field(min_length=1, max_length=500)]
 _APP = {"client_id", "client_secret", "scopes"}
+# A sign-in can be finished for half as long.
+_ABANDONED_AFTER = timedelta(hours=1)
 
 
 class Login(Input):
@@ -82,6 +91,9 @@ class Logins:
     ) -> dict[str, str]:
         """The address to send the person to, and the attempt to name when they are back."""
         attempt = secrets.token_hex(8)
+        # The person may never come back, and what is stored next can hold an app's secret.
+        plan = partial(plan_forgetting, name=name, attempt=attempt)
+        cast(Gate, state.store).commit(state.caller, ForgetSignIn.kind, plan)
         target = server.model_copy(update={"credential": _name(state, name, attempt)})
         reply = self.upstream.send(
             StartSignIn(target=target, redirect_uri=redirect_uri, **app.model_dump(include=_APP))
@@ -156,6 +168,22 @@ class Logins:
 
         app = login.model_dump(include=_APP)
         return sign_in(self.upstream, target, self.browse, login.redirect_port, **app)
+
+
+def plan_forgetting(state: Context, name: str, attempt: str) -> Plan:
+    return Plan(jobs=[ForgetSignIn(name=name, attempt=attempt, due=state.now + _ABANDONED_AFTER)])
+
+
+def forget_if_abandoned(work: JobRun, job: ForgetSignIn) -> None:
+    """If this raises, the job is tried again, a few times."""
+    state = work.state()
+    connection = state.get(Connection.key(name=job.name))
+    credential = _name(state, job.name, job.attempt)
+    if credential in stored_names(connection.target if connection else None).values():
+        return
+    reply = RemoteUpstream(state.store.aws).send(ForgetCredential(credential=credential))
+    if reply.problem:
+        raise ConnectionError(reply.problem)
 
 
 def stored_names(target: Target | None) -> dict[str, str]:
