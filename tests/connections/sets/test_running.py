@@ -237,3 +237,36 @@ def test_removing_a_connection_midway_ends_the_set(team):
 
     assert team.ended(held) == ("stale", [DONE, FAILED])
     assert team.desk.written == []
+
+
+def test_an_erased_secret_is_not_sent_once_an_unknown_outcome_is_resolved(team):
+    team.forge.answers[1] = HANG_UP
+    team.ended(held := approved(team, update(1, cost=1), update(2, password="made-up-words")))
+    team.world.run_jobs(days=8)
+
+    team.take("resolve", held, happened=True)
+
+    assert team.ended(held) == ("not_delivered", [DONE, WAITS])
+    assert "retry" not in team.look(held).ways_forward
+
+
+def test_an_erased_secret_from_an_earlier_result_is_not_sent_by_a_retry(team):
+    team.forge.answers |= {1: (201, JSON, {"password": "made-up-words"}), 2: REFUSED}
+    team.ended(held := approved(team, create(), notify(2, result_of(1, "body.password"))))
+    team.world.run_jobs(days=8)
+
+    assert "You can dismiss" in refused("conflict", team.take, "retry", held).message
+
+
+def test_steps_whose_checks_were_erased_with_a_secret_are_reviewed_again(team):
+    team.forge.answers[1] = HANG_UP
+    team.ended(held := approved(team, update(1, password="made-up-words"), update(2, cost=2)))
+    team.world.run_jobs(days=8)
+    team.forge.change(2, cost=9)
+
+    team.take("resolve", held, happened=True)
+
+    assert team.ended(held) == ("stale", [DONE, WAITS])
+    assert team.take("reopen", held).steps[1].proposal_data["changes"][0]["before"] == 9
+    team.approve(held)
+    assert team.ended(held) == ("executed", [DONE, DONE])

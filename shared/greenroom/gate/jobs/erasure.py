@@ -96,7 +96,8 @@ def without_secrets(proposal: StoredProposal, secrets: Secrets) -> StoredProposa
     payload.salt, review.printed, review.offered = payload.salt and "", None, None
     for card in filter(None, (payload.card, payload.original, payload.approved)):
         if card.snapshot:
-            card.snapshot = Snapshot(kind=card.snapshot.kind, outdated=True)
+            kept = card.snapshot.model_dump(include={"kind", "connection_id"})
+            card.snapshot = Snapshot(**kept, outdated=True)
         for step in card.steps:
             step.snapshot = Snapshot(kind=step.snapshot.kind, outdated=True)
     for signature in review.signatures or ():

@@ -19,6 +19,7 @@ from greenroom.gate.values.masks import holds_erased
 Planner = Callable[[Context], Effects | None]
 
 LOCK_WAIT = timedelta(seconds=2)
+_CHECKS_ERASED = "Not sent. What its steps are checked against was erased with its secrets."
 
 
 class Later(Exception):
@@ -72,11 +73,16 @@ def check_allowed(state: Context, job: StoredJob) -> None:
         raise Failed(Failure.CANCELLED, "Not sent. The proposal that it was part of was cancelled.")
     if stopping := proposal.step.stopping:
         raise Failed(stopping.code, stopping.error)
-    if holds_erased(job.payload):
+    writes = rulings.as_approved(state, proposal).values()
+    # A connected write's job takes its arguments from the proposal.
+    was_erased, snapshot = proposal.payload.salt == "", proposal.payload.card.snapshot
+    if holds_erased([job.payload, *(each.arguments for each in writes if was_erased)]):
         raise Failed(Failure.NOT_DELIVERED, "Not sent. A secret that it needs has been erased.")
+    if was_erased and proposal.is_set and snapshot and snapshot.outdated:
+        raise Failed(Failure.STALE, _CHECKS_ERASED)
     if state.get(Revocation.key(token_id=proposal.token_id)):
         raise Failed("denied", f"Not sent. {REVOKED}")
-    check_rules(state, *rulings.as_approved(state, proposal).values())
+    check_rules(state, *writes)
 
 
 def check_rules(state: Context, *writes: Facts) -> None:

@@ -347,6 +347,11 @@ class StoredProposal(History, Record):
         left = (it for number, it in done.items() if str(number) not in (self.undos or {}))
         return self.has_ended and any(each.proposal_data.get("undoable") is True for each in left)
 
+    def _unsent(self) -> object:
+        if self.is_set:
+            return [each.arguments for each in self.set_steps() if each.is_waiting]
+        return self.payload.approved_arguments
+
     def _ways_forward(self) -> list[Way]:
         if self.status in APPROVALS:
             return ["cancel"]
@@ -358,7 +363,7 @@ class StoredProposal(History, Record):
         if self.stage == "stopped set":
             ways.append("reopen")  # That is how its failed step can be edited or dropped.
         # Its later steps would build on ones that have been taken back.
-        if self.undos or self.is_erased or holds_erased(self.payload.approved_arguments):
+        if self.undos or self.is_erased or holds_erased(self._unsent()):
             ways = []
         return [*ways, "dismiss"] if self.attention else ways
 
