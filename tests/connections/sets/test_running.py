@@ -174,6 +174,17 @@ def test_a_cancel_during_a_step_stops_it_before_the_next(team):
     assert team.ended(held) == ("cancelled", [DONE, DONE, WAITS])
 
 
+def test_a_cancel_still_holds_once_the_unknown_outcome_of_its_step_is_resolved(team):
+    held = approved(team, *THREE)
+    team.forge.answers[1] = HANG_UP
+    team.forge.during = lambda place: place == 1 and team.take("cancel", held)
+    assert team.ended(held)[0] == "delivery_unknown"
+
+    team.take("resolve", held, happened=True)
+
+    assert team.ended(held) == ("cancelled", [DONE, WAITS, WAITS])
+
+
 def test_a_revocation_stops_it_between_steps(team):
     held = approved(team, *THREE)
     token_id = team.look(held).token_id

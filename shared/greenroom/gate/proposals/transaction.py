@@ -8,9 +8,8 @@ from greenroom.base.errors import Refusal
 from greenroom.gate.audit import log as audit
 from greenroom.gate.audit import seals
 from greenroom.gate.audit.log import Row, Transition
-from greenroom.gate.context import ChangeSetTool, Context, Store
+from greenroom.gate.context import Context, Store
 from greenroom.gate.limits import budget_use
-from greenroom.gate.model.change_sets import outcome_of
 from greenroom.gate.model.jobs import FailedJob, Follow, StoredJob, Turn, job_of
 from greenroom.gate.model.plans import Effects, Job, Move, Plan
 from greenroom.gate.model.proposal import (
@@ -25,8 +24,8 @@ from greenroom.gate.model.proposal import (
 )
 from greenroom.gate.model.stored import Review, StoredProposal
 from greenroom.gate.model.transitions import TRANSITIONS
-from greenroom.gate.proposals import bookkeeping, failure_hooks, metrics, secret_masks
-from greenroom.gate.proposals.attribution import about, connection_of
+from greenroom.gate.proposals import bookkeeping, failure_hooks, metrics, secret_masks, set_progress
+from greenroom.gate.proposals.attribution import about
 from greenroom.gate.proposals.idempotency import IdempotencyRecord, basis_of
 from greenroom.gate.storage.head import Reach
 from greenroom.gate.storage.principal import Principal
@@ -112,7 +111,7 @@ class Transaction:
         proposal.step.undone = bool(proposal.step.undone) or effects.changes_data
         if not proposal.is_erased:
             self.save(FailedJob(proposal_id=proposal.id, job=job))
-        self._fail(proposal, failure)
+        self.fail(proposal, failure)
 
     def propose(self, proposal: StoredProposal) -> None:
         proposal.payload.salt = seals.new_salt(self.state)
@@ -239,7 +238,7 @@ class Transaction:
         if move.to == "failed":
             self._stop(proposal, Failure(code=move.code, error=shortened(move.reason or "")))
             return
-        if move.to == "executed" and proposal.is_set and self._goes_on(proposal, move):
+        if move.to == "executed" and proposal.is_set and set_progress.goes_on(self, proposal, move):
             return
         self.advance(proposal, move.to, move.reason)
         if move.result is not None and not proposal.is_set:
@@ -248,47 +247,6 @@ class Transaction:
             proposal.step.job_id = self.schedule(move.finish, proposal_id=proposal.id).id
             proposal.step.undone = False
         self.file(proposal)
-
-    def send_next_step(self, proposal: StoredProposal) -> None:
-        step = next(each for each in proposal.set_steps() if each.is_waiting)
-        proposal.step.at = step.number
-        self._hand_to(proposal, self._set_tool(proposal).send(self.state, proposal, step))
-
-    def _goes_on(self, proposal: StoredProposal, move: Move) -> bool:
-        """Record that a change set's step has happened. False if that was its last."""
-        call, payload, steps = proposal.step, proposal.payload, proposal.set_steps()
-        if not (proposal.in_doubt or proposal.status in APPROVALS):
-            raise proposal.already_decided()
-        if not (waiting := [each for each in steps if each.is_waiting]):
-            return False  # It has been erased.
-        done, *rest = waiting
-        outcome = outcome_of(done.number, move.result, steps)
-        outcome.observed, payload.observed = payload.observed, None
-        payload.outcomes.append(outcome)
-        said, connection = f"Step {done.number} of {len(steps)}.", connection_of(done.card.tool)
-        fields = {"reason": said, "connection": connection}
-        self.log(
-            done.card.tool, "step_executed", **about(self.state, proposal, "step_executed", fields)
-        )
-        if rest and proposal.in_doubt:
-            # Time has passed, so the rest is checked again first.
-            self.advance(proposal, "approved", move.reason)
-            self._hand_to(proposal, self._set_tool(proposal).check())
-        elif rest and call.stopping:
-            self._fail(proposal, call.stopping)
-        elif rest:
-            self.send_next_step(proposal)
-        return bool(rest)
-
-    def _hand_to(self, proposal: StoredProposal, job: Job) -> None:
-        proposal.step.job_id = self.schedule(job, proposal_id=proposal.id).id
-        proposal.step.delay = None
-        self.file(proposal)
-
-    def _set_tool(self, proposal: StoredProposal) -> ChangeSetTool:
-        tool = self.state.tool(proposal.step.tool)
-        assert isinstance(tool, ChangeSetTool)
-        return tool
 
     def _stop(self, proposal: StoredProposal, failure: Failure) -> None:
         """Fail a proposal at a person's or a pack's request, and end its job too."""
@@ -311,11 +269,14 @@ class Transaction:
             else:
                 raise Refusal("conflict", _CLAIMED, proposal_id=proposal.id)
             return
-        self._fail(proposal, failure)
+        self.fail(proposal, failure)
 
-    def _fail(self, proposal: StoredProposal, failure: Failure) -> None:
+    def fail(self, proposal: StoredProposal, failure: Failure) -> None:
+        stopping = proposal.step.stopping
         self.advance(proposal, "failed", failure.error)
         proposal.step.error = failure
+        # A cancellation that came during the step still holds once its outcome is known.
+        proposal.step.stopping = stopping if proposal.in_doubt else None
         if failure.code != Failure.CANCELLED:
             proposal.attention = proposal.decisions[-1].place
         if not proposal.in_doubt:
