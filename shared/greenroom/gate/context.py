@@ -140,6 +140,10 @@ class ConnectedTool(Tool):
         """Read the system again. If the proposal is stale, return what to add to its preview."""
         raise NotImplementedError
 
+    def is_fresh(self, state: Context, proposal: "StoredProposal") -> bool:
+        """Whether a read finds it as previewed. One that cannot be read is not stale, nor this."""
+        return False
+
     def present_state(self, state: Context, proposal: "StoredProposal") -> dict[str, Any] | None:
         """Read the system again, for a person who must say whether the write happened."""
         raise NotImplementedError

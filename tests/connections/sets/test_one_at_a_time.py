@@ -144,6 +144,18 @@ def test_one_that_is_to_follow_is_checked_as_it_is_approved(team):
     refused("expired", team.approve, second, after=first["proposal_id"])
 
 
+def test_one_that_could_not_be_read_as_it_was_approved_is_checked_at_its_send(team, monkeypatch):
+    first, second = team.call(update(1, cost=1)), team.call(notify(2))
+    team.forge.change(2, state="closed")
+    with monkeypatch.context() as outage:
+        outage.setattr(team.forge, "answer", lambda _: (503, JSON, {}))
+        team.approve(second, after=first["proposal_id"])
+
+    team.approve(first)
+
+    assert (ending(team, first), ending(team, second)) == ("executed", "stale")
+
+
 def test_a_card_warns_of_earlier_writes_of_its_group(team):
     first, second, third = (team.call(notify(number)) for number in (1, 2, 3))
     team.take("reject", first, reason="No.")

@@ -125,6 +125,24 @@ def twin_of(state: Context, tool: Binding, arguments: Json) -> Json:
 
 def recheck(tool: Binding, state: Context, proposal: StoredProposal) -> Json | None:
     """What to add to the card if the state has changed. None if it has not, or cannot be read."""
+    if (now := _read_again(tool, state, proposal)) is None or _is_as_shown(proposal, now):
+        return None
+    payload = proposal.payload
+    since = changed_since(tool, state, payload.approved_arguments, payload.card.proposal_data, now)
+    return card.within_size(tool, since, 0)
+
+
+def is_fresh(tool: Binding, state: Context, proposal: StoredProposal) -> bool:
+    return (now := _read_again(tool, state, proposal)) is not None and _is_as_shown(proposal, now)
+
+
+def _is_as_shown(proposal: StoredProposal, now: Present) -> bool:
+    snapshot = proposal.payload.card.snapshot
+    return snapshot is not None and now.prediction.basis == snapshot.basis
+
+
+def _read_again(tool: Binding, state: Context, proposal: StoredProposal) -> Present | None:
+    """Its thing, on top of the same writes as in its preview. None if that cannot be known."""
     snapshot, arguments = proposal.payload.card.snapshot, proposal.payload.approved_arguments
     if not (snapshot and snapshot.basis and snapshot.holds and groups.still_stand(state, snapshot)):
         return None
@@ -132,19 +150,13 @@ def recheck(tool: Binding, state: Context, proposal: StoredProposal) -> Json | N
     if any(each.status in APPROVALS for each in beneath):
         return None  # Nothing tells whether the read would show that one yet. The send checks.
     try:
-        if (now := present(tool, state, arguments)) is None:
-            return None
+        now = present(tool, state, arguments)
     except Unreadable:
         return None
-    if beneath:
-        reading = stacking.without_side_effects(now.reading, done(beneath))
-        now = _after(state, _open(state, beneath), tool, arguments, now._replace(reading=reading))[
-            0
-        ]
-    if now.prediction.basis == snapshot.basis:
-        return None
-    since = changed_since(tool, state, arguments, proposal.payload.card.proposal_data, now)
-    return card.within_size(tool, since, 0)
+    if not (now and beneath):
+        return now
+    now = now._replace(reading=stacking.without_side_effects(now.reading, done(beneath)))
+    return _after(state, _open(state, beneath), tool, arguments, now)[0]
 
 
 def done(proposals: list[StoredProposal]) -> list[stacking.Done]:

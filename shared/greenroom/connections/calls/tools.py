@@ -60,6 +60,9 @@ class PinnedTool(BoundTool):
     def recheck(self, state: Context, proposal: StoredProposal) -> Json | None:
         return plans.recheck(self.binding, state, proposal)
 
+    def is_fresh(self, state: Context, proposal: StoredProposal) -> bool:
+        return plans.is_fresh(self.binding, state, proposal)
+
     def present_state(self, state: Context, proposal: StoredProposal) -> Json | None:
         from greenroom.connections.previews import observations  # An agent's call needs none.
 

@@ -104,7 +104,9 @@ def approve(
         if quorum.sign(state, proposal, edited=edited):
             first = groups.needed_first(state, proposal)
             proposal.step.after = after or (first.id if first else None)
-            proposal.step.checked_at = state.now if after else None
+            tool = chosen.tool
+            checked = after and isinstance(tool, ConnectedTool) and tool.is_fresh(state, proposal)
+            proposal.step.checked_at = state.now if checked else None
             outcome = _run(tx, proposal, chosen)
         else:
             outcome = _wait_for_others(tx, proposal, edited=edited)
