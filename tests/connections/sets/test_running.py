@@ -123,6 +123,20 @@ def test_the_agent_is_told_which_steps_happened(team, monkeypatch):
     assert [it["status"] for it in refusal.details["steps"]] == [DONE, DONE, FAILED]
 
 
+def test_the_agent_is_told_which_steps_happened_while_and_after_it_is_reviewed_again(team):
+    team.forge.answers[2] = REFUSED
+    team.approve(held := team.propose(*THREE, idempotency_key="k"))
+    team.ended(held)
+
+    team.take("reopen", held)
+    waiting = team.propose(*THREE, idempotency_key="k")
+    team.take("reject", held, reason="Enough.")
+    refusal = refused("rejected", team.propose, *THREE, idempotency_key="k")
+
+    assert waiting["next_step"].startswith("Step 1 happened.")
+    assert refusal.message.endswith("Step 1 happened. The rest will not be sent.")
+
+
 def test_a_failed_step_can_be_reviewed_again_and_dropped_but_not_one_that_ran(team):
     team.forge.answers[2] = REFUSED
     team.ended(held := approved(team, *THREE))

@@ -69,7 +69,7 @@ def reported(tool: Tool, proposal: Proposal, *, replayed: bool = False) -> Resul
         details: Result = {"reason": why} | (
             {"code": proposal.error.code} if proposal.error else {}
         )
-        if proposal.is_set and proposal.error:
+        if proposal.is_set and (proposal.error or _happened(proposal)):
             details |= _steps(proposal.steps, cards=False) | {"next_step": _after_stop(proposal)}
         elif "reopen" in proposal.ways_forward:
             details["next_step"] = _STALE
@@ -100,9 +100,15 @@ def _steps(steps: Sequence[ProposalStep], *, cards: bool) -> Result:
     return {"steps": [{k: v for k, v in it.items() if v is not None} for it in kept]}
 
 
-def _after_stop(proposal: Proposal) -> str:
+def _happened(proposal: Proposal) -> str | None:
     done = [each.number for each in proposal.steps if each.status == "executed"]
-    happened = f"{listed(done).capitalize()} happened." if done else "No step is known to be done."
+    return f"{listed(done).capitalize()} happened." if done else None
+
+
+def _after_stop(proposal: Proposal) -> str:
+    happened = _happened(proposal) or "No step is known to be done."
+    if not proposal.error:
+        return f"{happened} The rest will not be sent."
     return (
         f"{happened} A person can continue it or undo it, so check with get_proposal later, and "
         "do not propose the same steps again."
@@ -114,10 +120,13 @@ def _next_step(proposal: Proposal) -> str | None:
     if proposal.status == "pending":
         reopened = proposal.opening.transition == "reopened"
         again = "It went stale, and is being reviewed again against the present state. " * reopened
+        waits = f"{again}Nothing has changed yet"
+        if happened := _happened(proposal):
+            waits = f"{happened} Then it stopped, and the rest waits"
         needed = proposal.approvals_needed
         who = f"{needed} people" if needed > 1 else "a person"
         return (
-            f"{again}Nothing has changed yet because {who} must approve this; {follow} and "
+            f"{waits} because {who} must approve this; {follow} and "
             f"wait_seconds {WAIT_SECONDS} for the verdict, and do not repeat the call. A review "
             "can take hours. If it is still pending after a few tries, tell the user that it "
             "awaits review, with its proposal_id, and go on with other work. It stays open until "
