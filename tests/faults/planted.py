@@ -43,11 +43,11 @@ def an_approval_counts_after_its_giver_is_removed():
 
 
 def a_payment_in_doubt_is_given_back_to_its_budget():
-    def fail(tx, proposal, failure, usual=Transaction._fail):
+    def fail(tx, proposal, failure, usual=Transaction.fail):
         budget_use.give_back(tx.state, proposal)
         usual(tx, proposal, failure)
 
-    return patch.object(Transaction, "_fail", fail)
+    return patch.object(Transaction, "fail", fail)
 
 
 def a_write_to_a_connection_is_invoked_again_when_its_answer_is_lost():
