@@ -3,6 +3,8 @@
 import pytest
 
 from greenroom.access.freeze import FreezeRequest, freeze, unfreeze
+from greenroom.cli.operations.exports import export_workspace
+from greenroom.cli.operations.imports import import_workspace
 from tests.connections.sets.conftest import refused
 from tests.connections.sets.tracker import create, delete, notify, result_of, update
 from tests.upstream.fakes import HANG_UP, JSON
@@ -295,3 +297,16 @@ def test_steps_whose_checks_were_erased_with_a_secret_are_reviewed_again(team):
     assert team.take("reopen", held).steps[1].proposal_data["changes"][0]["before"] == 9
     team.approve(held)
     assert team.ended(held) == ("executed", [DONE, DONE])
+
+
+def test_a_copy_does_not_send_the_steps_that_its_original_went_on_with(team, tmp_path):
+    held = approved(team, create(title="One"), create(title="Two"))
+    export_workspace(team.gate, team.ops.owner, tmp_path / "export")
+    assert team.ended(held)[0] == "executed"
+    import_workspace(team.gate, tmp_path / "export", "copy")
+    owner = team.world.app.workspaces.owner("copy")
+
+    copy = team.gate.resolve(owner, held["proposal_id"], happened=True)
+
+    assert (copy.error.code, [it.status for it in copy.steps]) == ("stopped", [DONE, WAITS])
+    assert "reopen" in copy.ways_forward

@@ -21,6 +21,7 @@ from greenroom.gate.model.jobs import StoredJob
 from greenroom.gate.model.plans import Move, Plan
 from greenroom.gate.model.proposal import Failure
 from greenroom.gate.model.stored import StoredProposal
+from greenroom.gate.proposals.transaction import Transaction
 from greenroom.gate.storage.head import Head
 from greenroom.gate.storage.principal import Address, Principal
 from greenroom.gate.storage.workspace import Workspace
@@ -81,10 +82,20 @@ def fail_unsent(gate: Gate, owner: Principal) -> int:
     for job in gate.view(owner).query(StoredJob.within()):
         work = JobRun(gate, owner, job)
         if work.kind and work.kind.job.external:
-            reason = "This workspace is a copy, and the original may have sent this already."
-            work.fail(Failure.UNKNOWN, reason)
+            work.commit(partial(_put_in_doubt, job=job))
             failed += 1
     return failed
+
+
+def _put_in_doubt(tx: Transaction, job: StoredJob) -> None:
+    copy = "This workspace is a copy, and the original may have sent"
+    proposal = tx.state.get(StoredProposal.key(id=job.proposal_id)) if job.proposal_id else None
+    if proposal and proposal.is_set:
+        # Otherwise the rest would be sent as soon as a person says that this step happened.
+        why = f"{copy} the later steps too. Have it reviewed again, and drop those that happened."
+        proposal.step.stopping = Failure(code=Failure.STOPPED, error=why)
+        tx.save(proposal)
+    tx.fail_job(job, Failure(code=Failure.UNKNOWN, error=f"{copy} this already."))
 
 
 def _check_free(state: Context) -> None:
