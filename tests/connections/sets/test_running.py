@@ -57,6 +57,14 @@ def test_a_set_does_not_go_stale_on_its_own_steps(team):
     assert {1, 2}.isdisjoint(team.forge.issues)
 
 
+def test_nor_on_a_value_that_one_of_them_took_from_a_result(team):
+    copied = update(1, title=result_of(1, "body.title"))
+    held = approved(team, create(title="Bug"), copied, update(1, title="Last"))
+
+    assert "after step 2," in team.look(held).steps[2].proposal_data["not_yet_read"]
+    assert team.ended(held) == ("executed", [DONE] * 3)
+
+
 def test_a_set_that_is_stale_in_its_last_step_sends_nothing(team):
     held = approved(team, *THREE)
     team.forge.change(3, cost=9)

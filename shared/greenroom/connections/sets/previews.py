@@ -125,6 +125,9 @@ def _after(
         if unclear and refused and not isinstance(error, Unhelpful):
             return Previewed(step, follows=[it.step.number for it in unclear])
         return Previewed(step, error=error, is_refused=refused and read.call.dry_run)
+    if any(each.step.references for each in beneath):
+        # Their effect holds a value that is not known yet, so nothing can be checked against it.
+        return Previewed(step, _undrawn(now), follows=[it.step.number for it in beneath])
     if beneath and (last := beneath[-1]).now:
         reading = stacking.applied(last.step.tool, last.step.shown, *last.now[1:])
         now = now.on(tool, shown, reading)
@@ -138,9 +141,12 @@ def _after(
     is_drawn = prediction.changes is not None or bool(prediction.at_least)
     if not earlier or (is_drawn and not (unclear and prediction.watched == [()])):
         return Previewed(step, now, beneath=beneath)
-    undrawn = replace(prediction, changes=None, drawn=[], at_least=[])
     follows = [it.step.number for it in (unclear if is_drawn else earlier)]
-    return Previewed(step, now._replace(prediction=undrawn), beneath=beneath, follows=follows)
+    return Previewed(step, _undrawn(now), beneath=beneath, follows=follows)
+
+
+def _undrawn(now: Present) -> Present:
+    return now._replace(prediction=replace(now.prediction, changes=None, drawn=[], at_least=[]))
 
 
 def _thing(found: Previewed) -> str | None:
