@@ -4,7 +4,7 @@ from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
-from greenroom.base.aws.table import TRANSACTION_ITEMS, Conflict
+from greenroom.base.aws.table import Conflict
 from greenroom.base.errors import Busy, Refusal
 from greenroom.gate import reads
 from greenroom.gate.authorize import allows
@@ -35,6 +35,7 @@ from greenroom.gate.proposals.idempotency import (
 )
 from greenroom.gate.proposals.metrics import Tally
 from greenroom.gate.proposals.model_calls import ModelCall
+from greenroom.gate.proposals.room import check_items
 from greenroom.gate.proposals.transaction import Transaction, Unfinished, execute, transact
 from greenroom.gate.storage.guards import check_now
 from greenroom.gate.storage.head import lane_for
@@ -45,9 +46,6 @@ from greenroom.gate.values.arguments import Input, as_sent
 from greenroom.gate.values.canonical import digest, plain
 from greenroom.gate.values.masks import Secrets
 from greenroom.gate.values.sizes import ITEM_BYTES, fitted
-
-# How many items a plan may change. The gate needs the rest of a transaction for its own.
-PLAN_ITEMS = TRANSACTION_ITEMS - 12
 
 
 class WriteCall:
@@ -252,7 +250,7 @@ class WriteCall:
         if self.gated:
             workspace = tx.state.workspace
             self.store.cache[self._policy_key] = workspace.policy
-            _check_size(tx.state, plan)
+            check_items(tx.state, plan)
             writes = self._writes(tx.state, plan).values()
             if workspace.freeze or any(map(workspace.policy.denies_outright, writes)):
                 return
@@ -401,13 +399,3 @@ class WriteCall:
             repeat = kept.repeat() if kept else Repeat(proposal_id=self.id)
             return self._recall(state, repeat) | {"replayed": False}
         return self._committed
-
-
-def _check_size(state: Context, plan: Plan) -> None:
-    """Refuse a plan too large for one transaction now, since no approval could ever commit it."""
-    records = {ref.key for ref in (*plan.delete, *(record.ref for record in plan.save))}
-    items = len(records) + len(plan.jobs) + len(plan.writes)
-    most = PLAN_ITEMS - state.other_heads
-    if items > most:
-        message = f"This call changes {items} items, and one can change {most}. Split it up."
-        raise Refusal("too_large", message)

@@ -27,6 +27,7 @@ from greenroom.gate.model.transitions import TRANSITIONS
 from greenroom.gate.proposals import bookkeeping, failure_hooks, metrics, secret_masks, set_progress
 from greenroom.gate.proposals.attribution import about
 from greenroom.gate.proposals.idempotency import IdempotencyRecord, basis_of
+from greenroom.gate.proposals.room import check_room
 from greenroom.gate.storage.head import Reach
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record, Ref
@@ -34,13 +35,7 @@ from greenroom.gate.storage.storage import Refs
 from greenroom.gate.storage.unit_of_work import UnitOfWork
 from greenroom.gate.tools.catalogue import MissingPack
 from greenroom.gate.values.masks import Secrets
-from greenroom.gate.values.sizes import (
-    ITEM_BYTES,
-    OPEN_PROPOSAL_BYTES,
-    OPEN_SET_BYTES,
-    fitted,
-    shortened,
-)
+from greenroom.gate.values.sizes import ITEM_BYTES, fitted, shortened
 
 T = TypeVar("T")
 
@@ -310,17 +305,6 @@ class Transaction:
         if (proposal := self.state.get(StoredProposal.key(id=proposal_id))) is None:
             raise Refusal("not_found", f"There is no proposal {proposal_id} here.")
         return proposal
-
-
-def check_room(proposal: StoredProposal) -> None:
-    """Refuse a proposal so large that its item would have no room for a verdict or an outcome."""
-    most = OPEN_SET_BYTES if proposal.is_set else OPEN_PROPOSAL_BYTES
-    # Once a step has happened, the next must be free to follow.
-    if proposal.status in APPROVALS and proposal.payload.outcomes:
-        return
-    if (size := len(proposal.to_item()["data"].encode())) > most:
-        sizes = f"{size // 1000} KB, and one can hold {most // 1000} KB"
-        raise Refusal("too_large", f"With its preview and history, the proposal would be {sizes}.")
 
 
 def transact(

@@ -6,7 +6,8 @@ from greenroom.base.errors import Refusal
 from greenroom.gate.context import Store
 from greenroom.gate.model.proposal import Comment, Proposal
 from greenroom.gate.proposals import bookkeeping, lists, quorum
-from greenroom.gate.proposals.transaction import Transaction, check_room, transact
+from greenroom.gate.proposals.room import check_room
+from greenroom.gate.proposals.transaction import Transaction, transact
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.values.arguments import Input, validate
 
