@@ -21,7 +21,6 @@ from greenroom.gate.model.change_sets import UNDO, SetStep, listed
 from greenroom.gate.model.plans import Plan, Snapshot, StepCard
 from greenroom.gate.model.proposal import Failure, Preview
 from greenroom.gate.model.stored import StoredProposal
-from greenroom.gate.proposals.set_progress import send_next_step
 from greenroom.gate.proposals.transaction import Transaction
 from greenroom.gate.values.canonical import canonical, digest
 from greenroom.gate.values.references import references_in
@@ -100,7 +99,7 @@ def check_steps(work: JobRun) -> None:
     def begin(tx: Transaction) -> None:
         for approved in tx.state.get_many([proposal.ref]):
             approved.step.checked_at = state.now
-            send_next_step(tx, approved)
+            tx.send_next_step(approved)
 
     work.commit(begin)
 

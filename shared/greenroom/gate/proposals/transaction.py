@@ -233,7 +233,7 @@ class Transaction:
         if move.to == "failed":
             self._stop(proposal, Failure(code=move.code, error=shortened(move.reason or "")))
             return
-        if move.to == "executed" and proposal.is_set and set_progress.goes_on(self, proposal, move):
+        if move.to == "executed" and proposal.is_set and self._goes_on(proposal, move):
             return
         self.advance(proposal, move.to, move.reason)
         if move.result is not None and not proposal.is_set:
@@ -241,6 +241,30 @@ class Transaction:
         if move.finish:
             proposal.step.job_id = self.schedule(move.finish, proposal_id=proposal.id).id
             proposal.step.undone = False
+        self.file(proposal)
+
+    def send_next_step(self, proposal: StoredProposal) -> None:
+        self._hand_to(proposal, set_progress.begin_step(self.state, proposal))
+
+    def _goes_on(self, proposal: StoredProposal, move: Move) -> bool:
+        """Record that a change set's step has happened. False if that was its last."""
+        if not set_progress.record_step(self.state, self.audit, proposal, move.result):
+            return False
+        stopping, was_in_doubt = proposal.step.stopping, proposal.in_doubt
+        if was_in_doubt:
+            self.advance(proposal, "approved", move.reason)
+        if stopping:
+            self.fail(proposal, stopping)
+        elif was_in_doubt:
+            # Time has passed, so the rest is checked again first.
+            self._hand_to(proposal, set_progress.check(self.state, proposal))
+        else:
+            self.send_next_step(proposal)
+        return True
+
+    def _hand_to(self, proposal: StoredProposal, job: Job) -> None:
+        proposal.step.job_id = self.schedule(job, proposal_id=proposal.id).id
+        proposal.step.delay = None
         self.file(proposal)
 
     def _stop(self, proposal: StoredProposal, failure: Failure) -> None:
