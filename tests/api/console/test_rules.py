@@ -6,7 +6,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from greenroom.base import plain_yaml
@@ -14,7 +14,7 @@ from greenroom.gate.policy.builder.conditions import COMPARISONS, When, read_whe
 from greenroom.gate.policy.builder.edits import Draft, Edit
 from greenroom.gate.policy.builder.menus import arguments_of
 from greenroom.gate.policy.builder.sentences import sentences
-from greenroom.gate.policy.expressions import path_within
+from greenroom.gate.policy.expressions import has_parent_step, may_be_within, path_within
 from greenroom.gate.policy.rules import Facts, Policy, Rule
 from greenroom.gate.values.arguments import validate
 from tests.api.console.visitors import signed_in
@@ -70,7 +70,8 @@ MEANINGS = {
     "is more than": operator.gt,
     "is at least": operator.ge,
     "is": operator.eq,
-    "is not": operator.ne,
+    "is given and is not": lambda sent, value: sent not in (None, value),
+    "is left out or is not": operator.ne,
     "starts with": str.startswith,
     "ends with": str.endswith,
     "contains": operator.contains,
@@ -90,11 +91,16 @@ def cases(draw):
         kind = draw(st.sampled_from(COMPARISONS[comparison].kinds or [None]))
         value = draw(VALUES[kind]) if kind else ""
         sent = draw(st.just(value) | VALUES[kind] if kind else st.none() | numbers)
+        if comparison in ("other", "is_not") and draw(st.booleans()):
+            sent = None
+        # Such a call waits for a person, whatever the rule says.
+        assume(comparison != "within" or may_be_within(sent, value) <= path_within(sent, value))
+        assume(not (isinstance(sent, str) and has_parent_step(sent)))
         typed = value if isinstance(value, str) else json.dumps(value)
         conditions.append(
             {"path": ["body", name], "comparison": comparison, "kind": kind, "value": typed}
         )
-        arguments[name] = str(sent) if kind == "decimal" and abs(sent) < 1000 else sent
+        arguments[name] = str(sent) if kind == "decimal" and sent and abs(sent) < 1000 else sent
         truths.append(MEANINGS[COMPARISONS[comparison].words](sent, value))
     needs = draw(st.sampled_from(["all", "any"])) if len(conditions) > 1 else "all"
     matches = all(truths) if needs == "all" else any(truths)
@@ -290,6 +296,20 @@ def test_a_new_rule_decides_its_calls_and_outranks_no_stricter_one(desk, effect,
 
     assert [each["rule"]["name"] for each in outline["rules"]] == order
     assert (outline["problem"], outline["approved_anyway"]) == (None, [])
+
+
+@pytest.mark.parametrize(
+    ("keys", "place"),
+    [({"approvals": 3}, 1), ({"approvals": 2}, 2), ({"permits": False}, 2), ({}, 3)],
+)
+def test_a_new_rule_that_asks_for_more_is_not_hidden_by_one_that_asks_for_less(desk, keys, place):
+    source = """rules:
+- {name: never, when: "arguments.cents > `9000`", effect: deny}
+- {name: two, when: "arguments.cents > `900`", effect: review, approvals: 2}
+- {name: one, when: "arguments.cents > `90`", effect: review}
+"""
+    edit = {"action": "add", "rule": {"name": "new", "effect": "review"} | keys, "when": SMALL}
+    assert desk.post("rules", source=source, edit=edit).json["index"] == place
 
 
 def test_a_rule_that_is_not_valid_is_listed_as_typed_with_the_reason_and_can_be_moved(desk):

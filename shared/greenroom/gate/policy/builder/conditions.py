@@ -32,7 +32,9 @@ COMPARISONS = {
     "over": Comparison("is more than", "{} > {}", _NUMBERS),
     "at_least": Comparison("is at least", "{} >= {}", _NUMBERS),
     "is": Comparison("is", "{} == {}", (*_NUMBERS, "text", "boolean")),
-    "is_not": Comparison("is not", "{} != {}", (*_NUMBERS, "text")),
+    # A plain "is not main" would hide that a call may leave the branch out, and so write to main.
+    "other": Comparison("is given and is not", "not_null({0}, {1}) != {1}", (*_NUMBERS, "text")),
+    "is_not": Comparison("is left out or is not", "{} != {}", (*_NUMBERS, "text")),
     "starts_with": Comparison("starts with", "starts_with({}, {})", ("text",)),
     "ends_with": Comparison("ends with", "ends_with({}, {})", ("text",)),
     "contains": Comparison("contains", "contains({}, {})", ("text",)),

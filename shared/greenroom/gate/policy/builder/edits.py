@@ -114,7 +114,8 @@ class Draft:
     def _place_for(self, new: Rule) -> int:
         """As low as it can go and still decide, so that it outranks no stricter rule by accident.
 
-        One that holds calls goes above those that approve them, and a denial goes first.
+        One that holds calls goes above those that approve them or ask for less, and a denial goes
+        first.
         """
         if new.effect == "deny":
             return 0
@@ -122,7 +123,7 @@ class Draft:
         for index, rule in enumerate(self._rules()):
             if rule is None:
                 continue
-            is_looser = new.effect == "review" and rule.effect == "auto_approve"
+            is_looser = new.effect == "review" and _strictness(rule) < _strictness(new)
             if any(
                 _settles(rule, new, tool) or (is_looser and rule.covers(tool)) for tool in tools
             ):
@@ -133,6 +134,12 @@ class Draft:
         taken = {rule.name for rule in self._rules() if rule}
         names = (f"{wanted} {number}" if number > 1 else wanted for number in count(1))
         return next(name for name in names if name not in taken)
+
+
+def _strictness(rule: Rule) -> tuple[int, ...]:
+    effect = ("auto_approve", "review", "deny").index(rule.effect)
+    limits = rule.reviewers, rule.not_sponsor, rule.permits is False
+    return effect, rule.approvals or 1, *map(bool, limits)
 
 
 def _settles(rule: Rule, other: Rule, tool: RuledTool) -> bool:

@@ -6,6 +6,7 @@ import { select } from "../parts/blocks.js";
 import { iconButton } from "../parts/icons.js";
 
 const NEEDS = { all: "All of these are true", any: "Any of these is true" };
+const EQUALITIES = ["is", "other", "is_not"];
 const isNumeric = (kind) => kind === "number" || kind === "decimal";
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
@@ -63,10 +64,10 @@ function Condition({ number, condition, set, remove, menu, comparisons, example 
     const title = `Value ${number}`;
     const choose = (value) => set({ ...condition, value });
     const choices = kind === "boolean" ? ["true", "false"] : argument.choices;
-    if (["is", "is_not"].includes(comparison) && choices.includes(value))
+    if (EQUALITIES.includes(comparison) && choices.includes(value))
       return select(title, value, Object.fromEntries(choices.map((each) => [each, each])), choose);
     return html`<input aria-label=${title} value=${value} autocomplete="off"
-      required=${!["is", "is_not"].includes(comparison) || isNumeric(kind)}
+      required=${!EQUALITIES.includes(comparison) || isNumeric(kind)}
       inputmode=${isNumeric(kind) ? "decimal" : "text"}
       onInput=${({ target }) => choose(isNumeric(kind) ? target.value.trim() : target.value)} />`;
   }
