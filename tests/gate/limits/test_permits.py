@@ -81,7 +81,7 @@ def test_an_argument_held_equal_may_not_change_or_appear(office):
     office.permit(call, same=["name", "colour"])
     assert office.live()[0].sentence == (
         "scribe may make 20 more calls of write_note in 30 min, "
-        'if name is "a" and colour is left out.'
+        'if name is "a" and colour is left out. Any other argument may be anything.'
     )
     assert office.runs(**call | {"text": "two"})
     assert not office.runs(**call | {"name": "b"})

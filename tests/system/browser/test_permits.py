@@ -16,6 +16,8 @@ def test_a_permit_is_given_covers_pending_calls_is_used_and_is_revoked(space, vi
         return [shop.proposal(id)["status"] for id in ids]
 
     first, covered, large, other = credit(500), credit(400), credit(900), credit(1, "Gift")
+    # Signing in may open this same card, whose dialog the change of address would then close.
+    owner.go(shop, "permits")
     owner.page.goto(f"{owner.url}/#/{shop.id}/review/{first}")
     owner.click("Approve and allow more")
     owner.sees("Also approve 3 other pending proposals")

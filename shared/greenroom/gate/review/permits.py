@@ -238,5 +238,5 @@ def _sentence(permit: Permit, proposal: StoredProposal, same: dict[str, list[Any
     return (
         f"{proposal.token_name} may make {permit.calls} more call{'s' * (permit.calls != 1)} of "
         f"{proposal.step.tool} in {minutes} min, "
-        f"{f'if {terms}' if terms else 'with any arguments'}."
+        f"{f'if {terms}. Any other argument may be anything' if terms else 'with any arguments'}."
     )
