@@ -113,6 +113,18 @@ def test_a_tool_that_was_typed_and_not_chosen_does_not_make_a_rule_for_every_too
     owner.sees("Deny calls of give_credit.")
 
 
+def test_on_a_phone_a_new_rule_and_the_button_that_saves_it_come_into_view(shop, visit):
+    owner = visit(viewport={"width": 390, "height": 800})
+    owner.go(shop, "policy")
+
+    begin_rule(owner, "Approve at once", "is less than", "500")
+    owner.submit("Add to draft")
+
+    added = owner.page.locator(".rule-list").get_by_text("if cents is less than 500")
+    expect(added).to_be_in_viewport()
+    expect(owner.button("Save policy")).to_be_in_viewport()
+
+
 def test_a_rule_is_made_from_a_card_with_its_tool_and_values(space, visit):
     shop, owner = space("shop", policy="strict"), visit()
     credit(shop, 300)

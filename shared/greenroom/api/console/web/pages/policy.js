@@ -153,7 +153,7 @@ function Editor({ workspace, saved, from }) {
       ${overtaken && overtakenBy(saved, source, () => setDraft({ source, basedOn: saved.version }))}
     </div>
     ${!inYaml && rules}
-    <footer>
+    <footer class=${classes(changed && "unsaved")}>
       <button class="primary" disabled=${!changed || overtaken} onClick=${save}>Save policy</button>
       ${earlier.length > 0 && html`<button onClick=${undo}>Undo</button>`}
       ${changed && html`<button class="quiet" onClick=${() => replace(saved.source)}>Discard changes</button>`}

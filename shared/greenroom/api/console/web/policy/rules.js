@@ -1,5 +1,6 @@
 // A draft's rules in the server's words, with buttons to change and reorder them.
 
+import { useEffect, useRef } from "preact/hooks";
 import { Refusal } from "../core/api.js";
 import { classes, html } from "../core/html.js";
 import { useSettled } from "../core/settling.js";
@@ -15,6 +16,11 @@ export function Rules({ outline, fresh, actions }) {
   const { rules, problem, source } = outline;
   // The next rule takes the place of a removed one, and a double tap must not remove that too.
   const settled = useSettled(source);
+  // On a phone, the rule that the menus have just added or moved may be a screen away.
+  const list = useRef();
+  useEffect(() => {
+    list.current?.children[outline.index]?.scrollIntoView({ block: "nearest" });
+  }, [outline]);
   const faulty = problem?.details?.[0]?.rule - 1;
 
   function buttons({ rule }, index) {
@@ -51,7 +57,7 @@ export function Rules({ outline, fresh, actions }) {
   return html`<div class=${classes(!fresh && "outdated-answer")}>
     ${
       rules.length
-        ? html`<ol class=${classes("rows rule-list", !actions && "card beside")}>${rules.map(row)}</ol>`
+        ? html`<ol ref=${list} class=${classes("rows rule-list", !actions && "card beside")}>${rules.map(row)}</ol>`
         : empty("sliders", "No rules", "Every write waits for a person.")
     }
     ${problem && !(faulty in rules) && html`<p class="notice bad" role="status">${problemIn(outline)}</p>`}
