@@ -41,6 +41,9 @@ DISABLE_GRAVATAR = true
 ENABLED = false
 [indexer]
 ISSUE_INDEXER_TYPE = db
+; Gitea's background work after a push changes the repository, as a colleague would.
+[queue]
+TYPE = immediate
 [log]
 LEVEL = error
 """
