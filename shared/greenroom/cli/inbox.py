@@ -203,7 +203,7 @@ def approve(
             return None
         if not typer.confirm("Approve this?"):
             raise Refusal("conflict", "Nothing ran, and the proposal is still pending.")
-    with outcomes.showing_new_steps():
+    with outcomes.showing_new_steps(), outcomes.naming_unchecked():
         proposal = app.gate.approve(reviewer, id, edits, digest, unchecked=unchecked, permit=terms)
     made = {name: each.after for name, each in (proposal.edits or {}).items()}
     # An edit can route a proposal away from its editor, whose approval then does not count.

@@ -40,6 +40,18 @@ def showing_new_steps() -> Iterator[None]:
         raise Refusal("conflict", message) from None
 
 
+@contextmanager
+def naming_unchecked() -> Iterator[None]:
+    """The console and Slack show the same refusal, so only here does it name the flag."""
+    try:
+        yield
+    except Refusal as refusal:
+        if (details := refusal.details) != {"unread": True}:
+            raise
+        message, id = f"{refusal.message} To do that, add --unchecked.", refusal.proposal_id
+        raise Refusal(refusal.code, message, details=details, proposal_id=id) from None
+
+
 def find(state: Context, ids: Iterable[str]) -> list[Proposal]:
     """Oldest first. A mistyped id refuses them all, before any is acted on."""
     return approvals.oldest_first(lists.find(state, id).as_of(state.now) for id in set(ids))

@@ -76,12 +76,10 @@ class Binding(NamedTuple):
         reply: Reply = state.memo[key]
         return reply
 
-    def refusal(self, state: Context, reply: Reply) -> Refusal:
+    def refusal(self, reply: Reply) -> Refusal:
         if reply.cause == "invalid_arguments":
             return Refusal("invalid_input", str(reply.problem))
-        return Refusal(
-            "upstream_error", problem(state, self.connection.name, reply), details=reply.result
-        )
+        return Refusal("upstream_error", problem(self.connection.name, reply), details=reply.result)
 
     def _key(self, request: Request, turn: int) -> str:
         return digest([self.connection.id, request, turn])
@@ -201,8 +199,9 @@ def undeclared(switches: Json, schema: Json, parent: str = "") -> str | None:
     return None
 
 
-def problem(state: Context, connection: str, reply: Reply) -> str:
-    renew = f" Run: greenroom connection credential {state.caller.workspace.id} {connection}"
+def problem(connection: str, reply: Reply) -> str:
+    """Agents and reviewers read it, wherever they work, and neither can replace a credential."""
+    renew = " An admin has to renew its credential, as Settings → Connections explains."
     return f"Connection {connection}: {reply.problem}{renew if reply.cause == 'credential' else ''}"
 
 

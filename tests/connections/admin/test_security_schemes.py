@@ -327,7 +327,10 @@ def test_the_console_names_its_own_controls_and_likely_causes(ops, run, api, ser
     described = 200, JSON, document({"/a": {"get": {}}})
     run("add", "docs", "--mcp", server.url, "--header", "X-Key", stdin=KEY)
     server.answer = lambda request: (401, {}, b"")
+    ops.approve(held := ops.call("docs_note"))
+    ops.ending(held)
     problems = {
+        "Settings → Connections": ops.gate.look(ops.owner, held["proposal_id"]).error.error,
         "“Add it anyway”": problem(described, openapi=api.url, base_url=api.url),
         "“Token URL”": problem(described, openapi=api.url, login={"client_id": "robot"}),
         "the JSON or YAML file itself": problem((404, {}, b""), openapi=api.url),
@@ -338,4 +341,4 @@ def test_the_console_names_its_own_controls_and_likely_causes(ops, run, api, ser
     }
 
     for expected, said in problems.items():
-        assert (expected in said, "--" in said) == (True, False), said
+        assert (expected in said, "--" in said or "greenroom " in said) == (True, False), said

@@ -282,12 +282,13 @@ def test_an_unread_preview_is_read_again_and_stops_the_approval_with_the_differe
     assert (ends(ops, pending), server.written) == ("stale", [])
 
 
-def test_sending_without_checking_takes_a_flag_and_is_audited(ops, api):
+def test_sending_without_checking_takes_a_flag_and_is_audited(ops, api, greenroom):
     server = api({"n": 1})
     server.down = True
     pending = ops.call("api_patch", id="7", body={"n": 2})
-    with refused("conflict", "--unchecked"):
+    with refused("conflict", "approve it by itself and send it without checking."):
         ops.approve(pending)
+    assert "add --unchecked" in greenroom.fails("inbox", "approve", "ops", pending["proposal_id"])
 
     ops.cli("inbox", "approve", pending["proposal_id"], "--unchecked")
 

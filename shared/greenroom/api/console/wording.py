@@ -15,7 +15,7 @@ _CONTROLS = {
 }
 _FLAG = re.compile(r"(?<!\S)--([a-z]+(?:-[a-z]+)*)(?: \(([A-Z][\w ]+)\))?")
 _PHRASES = {
-    r"(To renew it|Run): greenroom connection credential \S+ \S+": (
+    r"To renew it: greenroom connection credential \S+ \S+": (
         "To renew it, open the connection and choose Credential."
     ),
     "`connection show`": "Its page",

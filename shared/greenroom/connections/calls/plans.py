@@ -217,7 +217,7 @@ def preview(
 ) -> tuple[Json, Snapshot]:
     checked = tool.ask(state, Validate(tool=tool.definition, arguments=arguments))
     if checked.outcome != "delivered":
-        raise tool.refusal(state, checked)
+        raise tool.refusal(checked)
     proposal, snapshot = state.proposal, Snapshot(kind="none")
     edited = proposal if proposal and not earlier and _was_read(tool, proposal, arguments) else None
     try:

@@ -234,8 +234,7 @@ def _record(
         note_health()
         return
     note_health()
-    state = work.state()
-    why = problem(state, job.connection, reply)
+    why = problem(job.connection, reply)
     if reply.cause == "unavailable":
         raise NotDelivered(why, reply.retry_after)
     if reply.cause == "schema_changed":

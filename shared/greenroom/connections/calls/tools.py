@@ -105,5 +105,5 @@ def _read(tool: Binding, state: Context, arguments: Untouched) -> Json | None:
     sent, timeout = dict(arguments.model_extra or {}), tool.entry.timeout or READ_SECONDS
     reply = tool.ask(state, tool.call(tool.definition, sent, write=False, timeout=timeout))
     if reply.outcome != "delivered":
-        raise tool.refusal(state, reply)
+        raise tool.refusal(reply)
     return reply.result

@@ -177,7 +177,7 @@ def _previewed(state: Context, steps: list[Step], arguments: Json) -> list[Previ
     ask_together(state, requests)
     for step, (tool, asked) in zip(steps, requests, strict=True):
         if (checked := tool.ask(state, asked)).outcome != "delivered":
-            raise about_step(step.number, tool.refusal(state, checked))
+            raise about_step(step.number, tool.refusal(checked))
     return previewed(state, steps, arguments)
 
 

@@ -160,7 +160,7 @@ def _refusal(state: Context, reverse: Reverse) -> str | None:
         # The problem itself can quote a value, and that may be a secret.
         return f"{tool.entry.name} does not take the arguments that would reverse it."
     if checked.outcome != "delivered":
-        raise tool.refusal(state, checked)
+        raise tool.refusal(checked)
     found, caller = state.tool(tool.entry.name), state.caller
     if not (found and any(it.effect == "deny" for it in state.workspace.policy.rules_for(found))):
         return None

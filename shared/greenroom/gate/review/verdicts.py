@@ -30,7 +30,7 @@ from greenroom.gate.values.canonical import digest
 Outcome = Proposal | Unfinished | Refusal
 _UNREAD = (
     "Nothing ran. The current state still cannot be read, so this could overwrite someone's work "
-    "unseen. Try again later, or send it without checking (--unchecked)."
+    "unseen. Try again later, or approve it by itself and send it without checking."
 )
 _STALE = "It is stale. What the system holds has changed since this was proposed."
 _UNCHECKED = "Approved to be sent without checking: the current state could not be read."
