@@ -147,6 +147,15 @@ def test_the_agent_is_told_which_steps_happened_while_and_after_it_is_reviewed_a
     assert refusal.message.endswith("Step 1 happened. The rest will not be sent.")
 
 
+def test_a_step_that_has_happened_still_counts_for_whether_all_can_be_undone(team):
+    team.forge.answers[2] = REFUSED
+    team.ended(held := approved(team, notify(1), update(2, cost=2)))
+
+    card = team.take("reopen", held).proposal_data
+
+    assert (card["undoable"], card["undo_reason"][-11:]) == (False, "not step 1.")
+
+
 def test_a_failed_step_can_be_reviewed_again_and_dropped_but_not_one_that_ran(team):
     team.forge.answers[2] = REFUSED
     team.ended(held := approved(team, *THREE))

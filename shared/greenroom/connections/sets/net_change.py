@@ -26,11 +26,13 @@ def net_change(kept: list[Previewed], cards: list[StepCard]) -> Json:
         "preview_kind": kind,
         "things": things,
         "changes": [row | {"thing": it["label"]} for it in things for row in it["changes"]],
-        **_undoable([each.step.number for each in kept], cards),
+        **_undoable(cards),
     }
 
 
-def _undoable(numbers: list[int], cards: list[StepCard]) -> Json:
+def _undoable(cards: list[StepCard]) -> Json:
+    """The steps that have happened count too, when the rest are reviewed again."""
+    numbers = [number for number, each in enumerate(cards, 1) if not each.dropped_because]
     lasting = [each for each in numbers if not cards[each - 1].proposal_data.get("undoable")]
     if not lasting:
         return {"undoable": True, "undo_reason": "Each of its steps can be undone."}
