@@ -200,6 +200,18 @@ def test_an_agent_sees_no_read_that_it_may_not_make(team):
     assert "Confidential" in team.look(held).model_dump_json()
 
 
+def test_nor_what_was_read_back_for_a_step_whose_read_was_not_known_before(team):
+    team.ops.set_policy("{name: blind, tools: [desk_get], effect: deny}")
+    team.desk.change(1, title="Confidential")
+    team.approve(held := team.propose(update(1, cost=1), delete(result_of(1), on="desk")))
+    assert team.ended(held)[0] == "executed"
+
+    found = team.ops.call("get_proposal", proposal_id=held["proposal_id"])
+
+    assert "Confidential" in team.look(held).model_dump_json()
+    assert "Confidential" not in json.dumps(found)
+
+
 def test_an_agent_is_told_how_to_pick_a_pending_proposal_up_later(team):
     held = team.propose(create())
 

@@ -59,6 +59,9 @@ def of_set(
         card = of_preview(state, step.proposal_data or {}, step.arguments or {})
         if card.get("withheld"):
             step, data = _without_read(step), {"changes": [], "withheld": True, "notes": [WITHHELD]}
+        elif "read" not in card:
+            # Its read was first known at its send, so nothing shows that the agent may make it.
+            step = step.model_copy(update={"observed": None, "as_predicted": None})
         seen.append(step.model_copy(update={"proposal_data": card}))
     return data, seen
 
