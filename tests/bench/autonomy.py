@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from random import Random
 from statistics import mean, median, quantiles
 
-from greenroom.gate.policy.rules import Earned, Facts, Policy, Rule, preset
+from greenroom.gate.policy.earned import Earned
+from greenroom.gate.policy.facts import Facts
+from greenroom.gate.policy.rules import Policy, Rule, preset
 from greenroom.gate.proposals.autonomy import with_verdict
 from tests.gate.notes import pack
 

@@ -11,7 +11,7 @@ from greenroom.base.aws.items import Item, Key, Update
 from greenroom.base.aws.table import Conflict, Table
 from greenroom.base.clock import millis
 from greenroom.base.errors import Refusal
-from greenroom.gate.policy.rules import ANY_TOOL, READS_KEPT
+from greenroom.gate.policy.facts import ANY_TOOL, READS_KEPT
 from greenroom.gate.storage.recent_reads import RecentReads
 
 _MINUTE, _READ = "minute", "read "

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from greenroom.base.errors import Refusal
 from greenroom.base.plain_yaml import as_text
 from greenroom.connections.calls.tools import ConnectionPack, Untouched
-from greenroom.gate.policy.rules import RuledTool
+from greenroom.gate.policy.facts import RuledTool
 from greenroom.gate.values.arguments import Model
 
 

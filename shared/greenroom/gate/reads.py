@@ -11,7 +11,8 @@ from typing import Any
 from greenroom.base.aws.items import Item, Put
 from greenroom.base.errors import Refusal
 from greenroom.gate.context import Context, Store
-from greenroom.gate.policy.rules import ANY_TOOL, READS_SHOWN, Facts, Verdict
+from greenroom.gate.policy.facts import ANY_TOOL, READS_SHOWN, Facts
+from greenroom.gate.policy.rules import Verdict
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record
 from greenroom.gate.tools.catalogue import MissingPack

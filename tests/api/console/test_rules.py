@@ -15,7 +15,8 @@ from greenroom.gate.policy.builder.edits import Draft, Edit
 from greenroom.gate.policy.builder.menus import arguments_of
 from greenroom.gate.policy.builder.sentences import sentences
 from greenroom.gate.policy.expressions import has_parent_step, may_be_within, path_within
-from greenroom.gate.policy.rules import Facts, Policy, Rule
+from greenroom.gate.policy.facts import Facts
+from greenroom.gate.policy.rules import Policy, Rule
 from greenroom.gate.values.arguments import validate
 from tests.api.console.visitors import signed_in
 from tests.harness.world import World

@@ -5,7 +5,8 @@ import jmespath
 import pytest
 
 from greenroom.gate.policy.expressions import Evaluation, TooCostly, has_parent_step, path_within
-from greenroom.gate.policy.rules import Facts, Policy, Rule
+from greenroom.gate.policy.facts import Facts
+from greenroom.gate.policy.rules import Policy, Rule
 from tests.gate.notes import pack
 
 DOUBLED = "arguments" + " | [@, @]" * 30

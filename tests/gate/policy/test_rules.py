@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 
 from greenroom import Refusal
+from greenroom.gate.policy.earned import wilson
+from greenroom.gate.policy.facts import Facts
 from greenroom.gate.policy.parser import as_yaml
-from greenroom.gate.policy.rules import Facts, preset, wilson
+from greenroom.gate.policy.rules import preset
 from tests.gate.notes import pack
 
 

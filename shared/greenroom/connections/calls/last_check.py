@@ -14,7 +14,7 @@ from greenroom.gate.context import Context
 from greenroom.gate.jobs.final_check import Failed, NotDelivered, check_rules
 from greenroom.gate.model.change_sets import NOT_YET_READ
 from greenroom.gate.model.stored import StoredProposal
-from greenroom.gate.policy.rules import Facts
+from greenroom.gate.policy.facts import Facts
 from greenroom.gate.proposals import groups, rulings
 from greenroom.upstream.messages import Reply
 

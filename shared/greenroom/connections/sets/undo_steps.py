@@ -16,7 +16,7 @@ from greenroom.connections.undo.writes import Irreversible, Write, read_of
 from greenroom.gate.context import Context
 from greenroom.gate.model.change_sets import MOST_STEPS
 from greenroom.gate.model.stored import StoredProposal
-from greenroom.gate.policy.rules import Facts
+from greenroom.gate.policy.facts import Facts
 from greenroom.gate.proposals import rulings
 from greenroom.gate.values.arguments import BODY_BYTES
 from greenroom.gate.values.canonical import canonical

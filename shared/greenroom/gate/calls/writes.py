@@ -22,7 +22,8 @@ from greenroom.gate.model.plans import PROPOSE_CHANGES, Plan, Repeat
 from greenroom.gate.model.proposal import POLICY, PermitRef, Proposal, Ruling
 from greenroom.gate.model.steps import Card, Payload, Step
 from greenroom.gate.model.stored import EarlierRead, Review, StoredProposal
-from greenroom.gate.policy.rules import Facts, Verdict
+from greenroom.gate.policy.facts import Facts
+from greenroom.gate.policy.rules import Verdict
 from greenroom.gate.proposals import bookkeeping, groups, quorum, rulings, visibility
 from greenroom.gate.proposals.autonomy import Evidence, draw
 from greenroom.gate.proposals.idempotency import (

@@ -9,7 +9,7 @@ from greenroom.gate.model.jobs import Lock, StoredJob
 from greenroom.gate.model.plans import Effects, Plan
 from greenroom.gate.model.proposal import REVOKED, Failure
 from greenroom.gate.model.stored import StoredProposal
-from greenroom.gate.policy.rules import Facts
+from greenroom.gate.policy.facts import Facts
 from greenroom.gate.proposals import rulings
 from greenroom.gate.proposals.idempotency import basis_of
 from greenroom.gate.proposals.replans import Revocation

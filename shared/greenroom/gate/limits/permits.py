@@ -13,7 +13,8 @@ from greenroom.base.aws.items import Item
 from greenroom.gate.authorize import Routed, allows
 from greenroom.gate.context import Context
 from greenroom.gate.policy.expressions import has_parent_step, path_within
-from greenroom.gate.policy.rules import Facts, PermitUse, Policy, Verdict
+from greenroom.gate.policy.facts import Facts
+from greenroom.gate.policy.rules import PermitUse, Policy, Verdict
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record
 from greenroom.gate.values.arguments import Model

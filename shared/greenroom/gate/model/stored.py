@@ -30,8 +30,8 @@ from greenroom.gate.model.proposal import (
 )
 from greenroom.gate.model.steps import Card, Payload, PayloadPiece, Step
 from greenroom.gate.model.transitions import Stage
+from greenroom.gate.policy.facts import READS_SHOWN
 from greenroom.gate.policy.routing import Routing
-from greenroom.gate.policy.rules import READS_SHOWN
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record, Ref
 from greenroom.gate.values.arguments import Model

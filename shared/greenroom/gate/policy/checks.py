@@ -6,15 +6,9 @@ from typing import NamedTuple
 
 from greenroom.gate.policy.budgets import BY_TOKEN
 from greenroom.gate.policy.conditions import Checker
-from greenroom.gate.policy.rules import (
-    TRAITS,
-    WINDOW,
-    Rule,
-    RuledTool,
-    is_named,
-    is_pattern,
-    wilson,
-)
+from greenroom.gate.policy.earned import WINDOW, wilson
+from greenroom.gate.policy.facts import RuledTool
+from greenroom.gate.policy.rules import TRAITS, Rule, is_named, is_pattern
 
 
 class Known(NamedTuple):

@@ -11,7 +11,8 @@ from greenroom.base.errors import Refusal
 from greenroom.gate.policy import reasons
 from greenroom.gate.policy.checks import Known, Mistake, is_gated, nearest
 from greenroom.gate.policy.conditions import Checker
-from greenroom.gate.policy.rules import Effect, Facts, Names, Policy, Verdict
+from greenroom.gate.policy.facts import Facts
+from greenroom.gate.policy.rules import Effect, Names, Policy, Verdict
 from greenroom.gate.values.arguments import Input, as_sent, validate
 
 MOST_TESTS = 200

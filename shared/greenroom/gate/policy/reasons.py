@@ -10,7 +10,8 @@ from typing import Any
 
 from greenroom.gate.policy import expressions
 from greenroom.gate.policy.expressions import Evaluation, Node
-from greenroom.gate.policy.rules import ANY_TOOL, PARENT_STEP, Facts, Policy, Rule, Verdict
+from greenroom.gate.policy.facts import ANY_TOOL, Facts
+from greenroom.gate.policy.rules import PARENT_STEP, Policy, Rule, Verdict
 
 _MOST_SHOWN = 3
 _TRAITS = {"external": ("acts outside Greenroom", "does not act outside Greenroom")}

@@ -1,19 +1,20 @@
 """The policy: ordered rules, of which the first match decides. Live calls and backtests use it."""
 
-import math
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
 from fnmatch import fnmatchcase
 from functools import cached_property
-from typing import Annotated, Any, Literal, NamedTuple, Protocol
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field
 
 from greenroom.base.errors import Refusal
 from greenroom.gate.policy import expressions
 from greenroom.gate.policy.budgets import BY_TOKEN, Budget, Charge
+from greenroom.gate.policy.earned import Earned
 from greenroom.gate.policy.expressions import Evaluation, Expression, TooCostly
+from greenroom.gate.policy.facts import ANY_TOOL, READS_KEPT, Facts, RuledTool
 from greenroom.gate.policy.routing import Escalate, Reviewers, Routing
 from greenroom.gate.values.arguments import Input
 
@@ -22,13 +23,6 @@ Names = Annotated[list[Annotated[str, Field(max_length=64)]], Field(min_length=1
 PreviewKind = Literal["exact", "context", "none", "unread"]
 
 MOST_RULES = 100
-# A card lists what its token read in the first of these, and a rule can look back for the second.
-READS_SHOWN, READS_KEPT = timedelta(minutes=30), timedelta(days=1)
-# Stands for the reads of a token that has read more tools than are kept by name.
-ANY_TOOL = "*"
-# How many of a token's latest verdicts on a tool count as evidence.
-WINDOW = 100
-_Z = 1.959964  # 95%, two-sided
 # The keys that match a tool by what it declares.
 TRAITS = ("consequential", "external", "destructive")
 PARENT_STEP = "a text that its condition reads has a .. step, which can lead out of any folder"
@@ -36,25 +30,6 @@ _PREVIEW = ("proposal_data",)
 _UNCLEAR_PATH = "a path that its condition reads is spelt so that it may be in the folder or not"
 _NOT_KNOWN = "it reads a value that is not known yet"
 _CUT = "Its preview is too large to keep whole, so the rules that read it cannot judge it."
-
-
-def wilson(approved: int, reviews: int) -> float:
-    """The lower bound of the Wilson score interval for the share approved."""
-    if not reviews:
-        return 0.0
-    spread = _Z * math.sqrt(approved * (reviews - approved) / reviews + _Z**2 / 4)
-    return max(0.0, (approved + _Z**2 / 2 - spread) / (reviews + _Z**2))
-
-
-class Earned(Input):
-    min_reviews: int = Field(35, ge=1, le=WINDOW)
-    min_ratio: float = Field(0.9, gt=0, le=1)
-    spot_check: float = Field(0.1, ge=0, le=1)
-
-    def met_by(self, verdicts: str) -> bool:
-        """`verdicts` has a `1` for each approved unchanged and a `0` for each of the others."""
-        bound = wilson(verdicts.count("1"), len(verdicts))
-        return len(verdicts) >= self.min_reviews and bound >= self.min_ratio
 
 
 def is_pattern(name: str) -> bool:
@@ -75,76 +50,12 @@ class AfterReading(Input):
         return next((it for it in lately if it == ANY_TOOL or is_named(it, self.tools)), None)
 
 
-class _Pack(Protocol):
-    @property
-    def agent_types(self) -> list[str]: ...
-
-
-class RuledTool(Protocol):
-    """What a policy can know of a tool."""
-
-    @property
-    def name(self) -> str: ...
-    @property
-    def pack(self) -> _Pack: ...
-    @property
-    def agent_type(self) -> str | None: ...
-    @property
-    def writes(self) -> bool: ...
-    @property
-    def consequential(self) -> bool: ...
-    @property
-    def external(self) -> bool: ...
-    @property
-    def destructive(self) -> bool: ...
-    @property
-    def people_only(self) -> bool: ...
-    @property
-    def editable(self) -> list[str]: ...
-    @property
-    def input(self) -> type[Input]: ...
-    @property
-    def arguments_schema(self) -> dict[str, Any]: ...
-
-
 class NotKnownYet(Exception):
     pass
 
 
 class Unclear(Exception):
     """A condition's answer cannot be trusted. The message says why, and quotes nothing."""
-
-
-class Facts(NamedTuple):
-    """What a rule can see of a call."""
-
-    tool: RuledTool
-    token_id: str
-    token_name: str
-    arguments: dict[str, Any]
-    proposal_data: dict[str, Any]
-    # How many seconds before the call its token last read each tool.
-    reads: Mapping[str, int] | None = None
-    # Paths in `call` whose values depend on an earlier step of a change set.
-    unknown: tuple[tuple[str, ...], ...] = ()
-    # A call is judged several times. With one of these for all of them, most rules are tried once.
-    memo: dict[Any, Any] | None = None
-
-    def cannot_answer(self, expression: str | None) -> bool:
-        return bool(expression) and any(expressions.may_read(expression, it) for it in self.unknown)
-
-    @property
-    def preview_kind(self) -> str:
-        return str(self.proposal_data.get("preview_kind", "none"))
-
-    @property
-    def undoable(self) -> bool:
-        return self.proposal_data.get("undoable") is True
-
-    @property
-    def call(self) -> dict[str, Any]:
-        """What a rule's expressions are evaluated on."""
-        return {"arguments": self.arguments, "proposal_data": self.proposal_data}
 
 
 class Rule(Input):

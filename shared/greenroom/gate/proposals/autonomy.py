@@ -3,7 +3,8 @@
 from pydantic import Field
 
 from greenroom.gate.model.proposal import Proposal
-from greenroom.gate.policy.rules import WINDOW, Policy
+from greenroom.gate.policy.earned import WINDOW
+from greenroom.gate.policy.rules import Policy
 from greenroom.gate.storage.records import Record
 from greenroom.gate.tools.declarations import Tool
 

@@ -7,7 +7,7 @@ from greenroom.gate.context import Context
 from greenroom.gate.model.plans import Plan, Repeat
 from greenroom.gate.model.proposal import OVERDUE, REVOKED, Edit, Preview
 from greenroom.gate.model.stored import StoredProposal
-from greenroom.gate.policy.rules import Facts
+from greenroom.gate.policy.facts import Facts
 from greenroom.gate.proposals.idempotency import attempt, basis_of
 from greenroom.gate.proposals.rulings import Writes, writes_in
 from greenroom.gate.storage.records import Record

@@ -16,7 +16,8 @@ from greenroom.gate.model.steps import Outcome
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.policy import reasons
 from greenroom.gate.policy.budgets import Charge
-from greenroom.gate.policy.rules import Facts, NotKnownYet, Policy, Rule, Verdict
+from greenroom.gate.policy.facts import Facts
+from greenroom.gate.policy.rules import NotKnownYet, Policy, Rule, Verdict
 from greenroom.gate.proposals.autonomy import Evidence
 from greenroom.gate.storage.records import Ref
 from greenroom.gate.tools.declarations import Tool

@@ -15,7 +15,8 @@ from greenroom.gate.model.plans import PROPOSE_CHANGES
 from greenroom.gate.model.proposal import APPROVALS, POLICY, Proposal, id_at
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.policy.budgets import Charge
-from greenroom.gate.policy.rules import READS_SHOWN, Facts, Policy, Verdict
+from greenroom.gate.policy.facts import READS_SHOWN, Facts
+from greenroom.gate.policy.rules import Policy, Verdict
 from greenroom.gate.proposals import autonomy, rulings
 from greenroom.gate.tools.declarations import Tool
 from greenroom.gate.values.arguments import Model

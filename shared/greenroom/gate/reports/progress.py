@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from greenroom.gate.context import Context
-from greenroom.gate.policy.rules import WINDOW, Earned, wilson
+from greenroom.gate.policy.earned import WINDOW, Earned, wilson
 from greenroom.gate.proposals.autonomy import Evidence
 from greenroom.gate.proposals.replans import Revocation
 from greenroom.gate.values.arguments import Model

@@ -14,7 +14,7 @@ from greenroom.gate.context import Context, Store
 from greenroom.gate.limits.permits import Bound, Permit, Permits, obstacle, values_at
 from greenroom.gate.model.stored import Listing, StoredProposal
 from greenroom.gate.policy import argument_paths
-from greenroom.gate.policy.rules import Facts
+from greenroom.gate.policy.facts import Facts
 from greenroom.gate.proposals import lists, quorum, rulings
 from greenroom.gate.proposals.replans import Revocation
 from greenroom.gate.proposals.transaction import Transaction, transact

@@ -4,7 +4,8 @@ from greenroom.base.errors import Refusal
 from greenroom.gate.context import Context
 from greenroom.gate.model.change_sets import DROP, steps_of
 from greenroom.gate.model.stored import StoredProposal
-from greenroom.gate.policy.rules import Facts, Policy
+from greenroom.gate.policy.facts import Facts
+from greenroom.gate.policy.rules import Policy
 from greenroom.gate.proposals import quorum, rulings
 from greenroom.gate.proposals.replans import Replan, changed_arguments
 

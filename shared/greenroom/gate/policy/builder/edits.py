@@ -11,8 +11,9 @@ from greenroom.gate.policy.builder.conditions import When, read_when
 from greenroom.gate.policy.builder.sentences import sentences
 from greenroom.gate.policy.builder.source import Source
 from greenroom.gate.policy.expressions import LONGEST
+from greenroom.gate.policy.facts import RuledTool
 from greenroom.gate.policy.parser import as_yaml
-from greenroom.gate.policy.rules import MOST_RULES, PRESETS, Rule, RuledTool, preset
+from greenroom.gate.policy.rules import MOST_RULES, PRESETS, Rule, preset
 from greenroom.gate.values.arguments import Input, Model, Verbatim, validate
 
 Index = Annotated[int, Field(ge=0)]

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from greenroom.gate.policy.builder.conditions import Kind, expression_for
-from greenroom.gate.policy.rules import RuledTool
+from greenroom.gate.policy.facts import RuledTool
 from greenroom.gate.values.arguments import Model
 from greenroom.gate.values.schemas import Schema
 
