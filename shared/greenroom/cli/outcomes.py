@@ -85,12 +85,15 @@ def _standing(proposal: Proposal) -> str:
     if proposal.status == "pending":
         named = proposal.routing and proposal.routing.reviewers
         count = f"{len(proposal.approvals)} of {proposal.approvals_needed} approvals"
-        return f"Nothing has run. It has {count}{' from ' + ' or '.join(named) if named else ''}."
+        steps = set_text.steps_of(proposal)
+        began = any(step["status"] == "executed" for step in steps)
+        done = set_text.progress(steps) if began else "Nothing has run."
+        return f"{done} It has {count}{' from ' + ' or '.join(named) if named else ''}."
     if proposal.status in APPROVALS:
         why = f" {proposal.delay.reason}" if proposal.delay else ""
         return f"It is approved, and has not finished yet.{why}"
     if not proposal.error:
         return proposal.unconfirmed or f"It is now {proposal.status}."
-    return " ".join(
-        filter(None, [proposal.error.error, set_text.progress(set_text.steps_of(proposal))])
-    )
+    progress = set_text.progress(set_text.steps_of(proposal))
+    said = proposal.error.error, progress, proposal.delay.reason if proposal.delay else None
+    return " ".join(filter(None, said))

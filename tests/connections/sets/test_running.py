@@ -218,6 +218,17 @@ def test_a_cancel_still_holds_once_the_unknown_outcome_of_its_step_is_resolved(t
     assert team.ended(held) == ("cancelled", [DONE, WAITS, WAITS])
 
 
+def test_a_set_in_doubt_can_be_cancelled_so_that_it_is_undone_without_going_on(team):
+    team.forge.answers[1] = HANG_UP
+    team.ended(held := approved(team, *THREE))
+
+    assert team.take("cancel", held).ways_forward == ["resolve"]
+    team.take("resolve", held, happened=True)
+
+    assert team.ended(held) == ("cancelled", [DONE, WAITS, WAITS])
+    assert "undo" in team.look(held).ways_forward
+
+
 def test_a_revocation_stops_it_between_steps(team):
     held = approved(team, *THREE)
     token_id = team.look(held).token_id
@@ -325,5 +336,5 @@ def test_a_copy_does_not_send_the_steps_that_its_original_went_on_with(team, tmp
 
     copy = team.gate.resolve(owner, held["proposal_id"], happened=True)
 
-    assert (copy.error.code, [it.status for it in copy.steps]) == ("stopped", [DONE, WAITS])
+    assert (copy.error.code, [it.status for it in copy.steps]) == ("not_delivered", [DONE, WAITS])
     assert "reopen" in copy.ways_forward

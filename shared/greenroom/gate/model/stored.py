@@ -170,6 +170,11 @@ class StoredProposal(History, Record):
         return self.stage == "in doubt"
 
     @property
+    def goes_on_after_step(self) -> bool:
+        """Whether it is a change set that would send more after its present step."""
+        return not self.step.stopping and sum(it.is_waiting for it in self.set_steps()) > 1
+
+    @property
     def has_ended(self) -> bool:
         """Whether all that it has done is known."""
         return self.status in ENDINGS and not self.in_doubt
@@ -358,7 +363,8 @@ class StoredProposal(History, Record):
         if self.step.error is None:
             return []
         if self.in_doubt:
-            return ["resolve"]
+            # Otherwise the only way out, even to an undo, would be to let the rest be sent.
+            return ["resolve", "cancel"] if self.goes_on_after_step else ["resolve"]
         ways: list[Way] = ["reopen" if self.stage == "stale" else "retry"]
         if self.stage == "stopped set":
             ways.append("reopen")  # That is how its failed step can be edited or dropped.

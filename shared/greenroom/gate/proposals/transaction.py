@@ -269,6 +269,9 @@ class Transaction:
 
     def _stop(self, proposal: StoredProposal, failure: Failure) -> None:
         """Fail a proposal at a person's or a pack's request, and end its job too."""
+        if proposal.in_doubt and proposal.goes_on_after_step and failure.code == Failure.CANCELLED:
+            self._stop_later(proposal, failure, "It is cancelled. Say whether its step happened.")
+            return
         if proposal.in_doubt:
             if failed := self.state.get(FailedJob.key(proposal_id=proposal.id)):
                 undo = failure_hooks.plan(self.state, failed.job, failure)
@@ -283,12 +286,15 @@ class Transaction:
                 self.fail_job(job, failure)
             elif sum(each.is_waiting for each in proposal.set_steps()) > 1:
                 why = f"Step {proposal.step.at} is being sent. It stops after that."
-                proposal.step.stopping, proposal.step.delay = failure, Delay(reason=why)
-                self.file(proposal)
+                self._stop_later(proposal, failure, why)
             else:
                 raise Refusal("conflict", _CLAIMED, proposal_id=proposal.id)
             return
         self.fail(proposal, failure)
+
+    def _stop_later(self, proposal: StoredProposal, failure: Failure, why: str) -> None:
+        proposal.step.stopping, proposal.step.delay = failure, Delay(reason=why)
+        self.file(proposal)
 
     def fail(self, proposal: StoredProposal, failure: Failure) -> None:
         stopping = proposal.step.stopping

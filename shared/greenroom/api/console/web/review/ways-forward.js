@@ -93,9 +93,12 @@ function worded(proposal, each) {
   const second = each.way === "reopen" && proposal.ways_forward.includes("retry");
   if (!each.fields?.happened)
     return { ...each, ...FOR_A_SET[each.way], ...(second && { style: null }) };
+  const rest = proposal.ways_forward.includes("cancel")
+    ? "the rest are sent. To keep them back, cancel it first"
+    : "nothing more is sent";
   return {
     ...each,
-    about: "Check in the other system first. That step is recorded as done, and the rest are sent.",
+    about: `Check in the other system first. That step is recorded as done, and ${rest}.`,
   };
 }
 
