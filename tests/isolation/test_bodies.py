@@ -16,7 +16,12 @@ BODIES = [
 ]
 NO_BODY = {"/api/console/links"} | {
     f"/api/console/workspaces/{{workspace}}/{path}"
-    for path in ("connections/{id}/test", "proposals/{id}/reveal", "proposals/{id}/erase")
+    for path in (
+        "connections/{id}/test",
+        "proposals/{id}/reveal",
+        "proposals/{id}/erase",
+        "proposals/{id}/undo",
+    )
 }
 
 

@@ -21,7 +21,7 @@ class Filter(NamedTuple):
     since: datetime | None
 
     def matches(self, proposal: StoredProposal) -> bool:
-        tools = proposal.step.tool, *proposal.tools
+        tools = proposal.call.tool, *proposal.tools
         return (
             self.token in (None, proposal.token_id, proposal.token_name)
             and (self.tool is None or any(is_named(each, [self.tool]) for each in tools))

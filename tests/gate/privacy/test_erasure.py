@@ -69,7 +69,7 @@ def test_a_persons_own_call_leaves_no_secret_behind(desk, hooks, refusing):
 def test_a_proposal_of_an_earlier_release_is_masked_and_not_erased(desk, tmp_path):
     ref = StoredProposal.key(id=(id := desk.propose(unlock=SECRET)))
     old = desk.gate.view(desk.owner).get(ref)
-    old.payload.salt = old.step.secret_paths = None
+    old.payload.salt = old.call.secret_paths = None
     desk.gate.write_apart(desk.owner, lambda _: Plan(save=[old]))
 
     assert SECRET not in desk.cli("inbox", "show", id) + desk.exported(tmp_path / "export")

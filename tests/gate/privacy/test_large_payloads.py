@@ -8,8 +8,8 @@ from greenroom.base.aws.table import Table
 from greenroom.base.errors import Busy
 from greenroom.cli.operations.imports import import_workspace
 from greenroom.gate.model import stored
+from greenroom.gate.model.calls import PayloadPiece
 from greenroom.gate.model.plans import Plan
-from greenroom.gate.model.steps import PayloadPiece
 from greenroom.gate.model.stored import StoredProposal
 
 FIRST, SECOND, SECRET = "first draft " * 2000, "second draft " * 2000, "correct-horse-battery"

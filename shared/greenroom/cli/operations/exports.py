@@ -107,10 +107,10 @@ def _without_secrets(state: Context, item: Item) -> Item:
     if kind is None:
         return item
     clean = record = kind.from_item(item)
-    if isinstance(record, StoredProposal) and record.step.apart:
+    if isinstance(record, StoredProposal) and record.call.apart:
         # In an export it is one item, so that its secrets are masked throughout.
         clean = record = state.store.view(state.caller).get(record.ref) or record
-        record.step.apart = None
+        record.call.apart = None
         item = item | record.to_item()
     match record:
         case StoredProposal() if secrets := secret_masks.secrets_of(state, record):

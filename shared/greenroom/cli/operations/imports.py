@@ -93,7 +93,7 @@ def _put_in_doubt(tx: Transaction, job: StoredJob) -> None:
     if proposal and proposal.is_set:
         # Otherwise the rest would be sent as soon as a person says that this step happened.
         why = f"{copy} the later steps too. Have it reviewed again, and drop those that happened."
-        proposal.step.stopping = Failure(code=Failure.NOT_DELIVERED, error=why)
+        proposal.call.stopping = Failure(code=Failure.NOT_DELIVERED, error=why)
         tx.save(proposal)
     tx.fail_job(job, Failure(code=Failure.UNKNOWN, error=f"{copy} this already."))
 

@@ -27,7 +27,7 @@ _STALE = "Not sent. What the system holds has changed since this was approved."
 
 def check(state: Context, tool: Binding, job: Send, read: Read | None, seen: Reply | None) -> None:
     proposal = state.get(StoredProposal.key(id=state.proposal_id)) if state.proposal_id else None
-    if proposal and proposal.step.at:
+    if proposal and proposal.call.at:
         _check_step_alone(state, proposal, tool, job, read, seen)
     if job.basis is None or (proposal and _was_checked_first(state, proposal)):
         return
@@ -51,7 +51,7 @@ def _check_step_alone(
     seen: Reply | None,
 ) -> None:
     """Put a step to the rules with the card that it would have if it were proposed now."""
-    facts = rulings.as_approved(state, proposal)[proposal.step.at or 0]
+    facts = rulings.as_approved(state, proposal)[proposal.call.at or 0]
     rules = state.workspace.policy.covering(facts.tool, facts.token_id, facts.token_name)
     if not any(rule.reads_preview for rule in rules):
         return
@@ -79,7 +79,7 @@ def _check_same_rule(state: Context, proposal: StoredProposal, shown: Facts, alo
 
 
 def _was_checked_first(state: Context, proposal: StoredProposal) -> bool:
-    call = proposal.step
+    call = proposal.call
     if call.checked_at is None or state.now > call.checked_at + CHECK_LASTS:
         return False
     if call.at:
@@ -91,9 +91,9 @@ def _was_checked_first(state: Context, proposal: StoredProposal) -> bool:
 def _as_previewed(
     state: Context, proposal: StoredProposal, tool: Binding, read: Read, reading: Reading
 ) -> Reading:
-    if proposal.step.at:
+    if proposal.call.at:
         earlier = EarlierParts(state, proposal.payload.arguments).done(tool, read)
-        earlier += done_beneath(proposal, proposal.step.at)
+        earlier += done_beneath(proposal, proposal.call.at)
     else:
         earlier = plans.done(groups.beneath(state, proposal.payload.card.snapshot))
     return stacking.without_side_effects(reading, earlier)

@@ -174,7 +174,7 @@ def _after(
     """The write on top of these proposals, and those of them whose effect on its thing is known."""
     reading, used = now.reading, []
     for proposal in beneath:
-        other, sent = binding_of(state, proposal.step.tool), proposal.payload.approved_arguments
+        other, sent = binding_of(state, proposal.call.tool), proposal.payload.approved_arguments
         read = other and read_or_none(other, sent)
         if other and read and stacking.thing_of(other, read) == stacking.thing_of(tool, now.read):
             first = now._replace(read=read).on(other, sent, reading)

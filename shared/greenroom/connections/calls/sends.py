@@ -20,10 +20,10 @@ from greenroom.gate.jobs.final_check import Failed, NotDelivered, Parked
 from greenroom.gate.jobs.http_request import quoting
 from greenroom.gate.jobs.runs import settle
 from greenroom.gate.jobs.work import JobRun
+from greenroom.gate.model.calls import Observation
 from greenroom.gate.model.jobs import StoredJob
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.model.proposal import APPROVALS, UNCONFIRMED, Failure
-from greenroom.gate.model.steps import Observation
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record
@@ -120,11 +120,11 @@ def _with_arguments(state: Context, stored: StoredJob) -> Send:
     if stored.proposal_id:
         # The job was stored in one commit with its approval, but can become readable first.
         proposal = state.get(StoredProposal.key(id=stored.proposal_id))
-        if not (proposal and proposal.status in APPROVALS and proposal.step.job_id == stored.id):
+        if not (proposal and proposal.status in APPROVALS and proposal.call.job_id == stored.id):
             raise Conflict
         job.arguments = proposal.payload.approved_arguments
-        if proposal.step.at:
-            job.arguments = proposal.set_steps()[proposal.step.at - 1].arguments
+        if proposal.call.at:
+            job.arguments = proposal.set_steps()[proposal.call.at - 1].arguments
             for _, it in references_in(job.arguments):
                 why = f"Not sent. The result of step {it.step} has no value at {it.path}."
                 advice = "Have the set reviewed again, and type the value in or drop the step."
@@ -160,7 +160,7 @@ def _preview(state: Context, tool: Binding, job: Send, stored: StoredJob) -> Cal
 
 def _traceparent(state: Context, stored: StoredJob) -> str | None:
     proposal = state.get(StoredProposal.key(id=stored.proposal_id)) if stored.proposal_id else None
-    return proposal.step.traceparent if proposal else None
+    return proposal.call.traceparent if proposal else None
 
 
 def _read(tool: Binding, job: Send) -> Read | None:

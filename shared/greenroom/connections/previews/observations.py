@@ -8,8 +8,8 @@ from greenroom.connections.previews.prediction import Prediction, predict, unign
 from greenroom.connections.previews.reading import Read, Reading, Unreadable, read_for, reading_of
 from greenroom.connections.previews.values import MISSING, FieldChange, at, differences, same
 from greenroom.gate.context import Context
+from greenroom.gate.model.calls import Card, Observation
 from greenroom.gate.model.plans import StepCard
-from greenroom.gate.model.steps import Card, Observation
 from greenroom.gate.storage.records import Record
 from greenroom.upstream.messages import READ_ONLY, Json, Reply
 from greenroom.upstream.outlines import outline_of

@@ -8,7 +8,7 @@ from greenroom.connections.binding import Binding
 from greenroom.connections.previews.prediction import Prediction, intent_of
 from greenroom.connections.previews.reading import Read, Reading
 from greenroom.connections.previews.values import MISSING, at, replaced, same
-from greenroom.gate.model.steps import Observation
+from greenroom.gate.model.calls import Observation
 from greenroom.gate.values.canonical import digest
 from greenroom.upstream.messages import Json
 

@@ -76,7 +76,7 @@ def recheck(state: Context, proposal: StoredProposal) -> Json | None:
 def check_steps(work: JobRun) -> None:
     state = work.state()
     proposal = state.get(StoredProposal.key(id=work.stored.proposal_id))
-    if proposal is None or proposal.step.job_id != work.stored.id:
+    if proposal is None or proposal.call.job_id != work.stored.id:
         raise Conflict  # The job became readable before its approval did.
     if (steps := _still_to_send(state, proposal)) is None:
         raise Failed(
@@ -98,7 +98,7 @@ def check_steps(work: JobRun) -> None:
 
     def begin(tx: Transaction) -> None:
         for approved in tx.state.get_many([proposal.ref]):
-            approved.step.checked_at = state.now
+            approved.call.checked_at = state.now
             tx.send_next_step(approved)
 
     work.commit(begin)

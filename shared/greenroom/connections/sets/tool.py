@@ -84,7 +84,7 @@ class ProposeChanges(ChangeSetTool):
         from greenroom.connections.previews import observations
 
         steps = proposal.set_steps()
-        step = steps[proposal.step.at - 1] if steps and proposal.step.at else None
+        step = steps[proposal.call.at - 1] if steps and proposal.call.at else None
         if not (step and (tool := binding_of(state, step.card.tool))):
             return None
         # Such a card was read before the earlier steps, so their effects would seem to be its own.

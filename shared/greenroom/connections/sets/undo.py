@@ -8,9 +8,9 @@ from greenroom.base.errors import Refusal
 from greenroom.connections.sets import plans
 from greenroom.connections.sets.undo_steps import Found, UndoStep, steps_that_undo
 from greenroom.gate.context import Context, Store
+from greenroom.gate.model.calls import Card, Payload, StoredCall
 from greenroom.gate.model.change_sets import DROP, MOST_STEPS, UNDO
 from greenroom.gate.model.proposal import Ruling, id_at
-from greenroom.gate.model.steps import Card, Payload, Step
 from greenroom.gate.model.stored import Listing, Reversed, Review, StoredProposal, shelves_of
 from greenroom.gate.proposals import lists, quorum
 from greenroom.gate.proposals.idempotency import basis_of
@@ -176,7 +176,7 @@ def _commit(analysed: Context, tool: Tool, arguments: Json, steps: list[UndoStep
             agent_type=tool.agent_type_for(arguments),
             token_id=f"person:{caller.actor}",
             token_name=caller.name,
-            steps=[Step(tool=tool.name, payload=payload, bases=[basis_of(plan)])],
+            call=StoredCall(tool=tool.name, payload=payload, bases=[basis_of(plan)]),
             review=Review(sponsor=caller.actor),
             reverses=[Reversed(proposal_id=each.proposal_id, step=each.step) for each in steps],
             policy=Ruling(version=state.workspace.policy_version),

@@ -110,7 +110,7 @@ def _done(state: Context, proposal: StoredProposal) -> Iterator[_Done]:
     elif proposal.status == "executed" and snapshot:
         seen = payload.observed.changes if payload.observed else None
         facts = payload.approved_arguments, payload.card.proposal_data, payload.result, seen
-        write = _write(state, snapshot.connection_id, proposal.step.tool, *facts)
+        write = _write(state, snapshot.connection_id, proposal.call.tool, *facts)
         yield from about(1, payload.card.summary, write)
 
 

@@ -16,11 +16,11 @@ from greenroom.gate.context import ConnectedTool, Context, Store
 from greenroom.gate.jobs.runs import await_job, run_inline
 from greenroom.gate.limits import budget_use, daily_limits, permits
 from greenroom.gate.limits.permits import Permits
+from greenroom.gate.model.calls import Card, Payload, StoredCall
 from greenroom.gate.model.change_sets import steps_of
 from greenroom.gate.model.jobs import Attribution
 from greenroom.gate.model.plans import PROPOSE_CHANGES, Plan, Repeat
 from greenroom.gate.model.proposal import POLICY, PermitRef, Proposal, Ruling
-from greenroom.gate.model.steps import Card, Payload, Step
 from greenroom.gate.model.stored import EarlierRead, Review, StoredProposal
 from greenroom.gate.policy.facts import Facts
 from greenroom.gate.policy.rules import Verdict
@@ -305,7 +305,7 @@ class WriteCall:
             quorum.refresh(tx.state, proposal)
             if plan.snapshot and self.caller.token_id:
                 groups.join(tx.state, proposal, plan.snapshot)
-            proposal.step.bases, proposal.payload.answer = [basis_of(plan)], self.model_call.answer
+            proposal.call.bases, proposal.payload.answer = [basis_of(plan)], self.model_call.answer
             until = proposal.expires_at + COOLING_OFF
             tx.save(
                 IdempotencyRecord(id=self.call_id, call=self.call, until=until, proposal_id=self.id)
@@ -352,7 +352,7 @@ class WriteCall:
             review=Review(
                 sponsor=self.caller.sponsor if self.caller.token_id else self.caller.actor
             ),
-            steps=[Step(tool=self.tool.name, payload=payload, traceparent=traceparent)],
+            call=StoredCall(tool=self.tool.name, payload=payload, traceparent=traceparent),
             policy=Ruling(
                 version=state.workspace.policy_version,
                 rule=rule.name if rule else None,

@@ -118,7 +118,7 @@ def reasons_without_secrets(kept: SealedReasons, secrets: Secrets) -> SealedReas
 
 
 def _uses(proposal: StoredProposal, tool: str) -> bool:
-    return tool in (proposal.step.tool, *(each.tool for each in proposal.payload.card.steps))
+    return tool in (proposal.call.tool, *(each.tool for each in proposal.payload.card.steps))
 
 
 def _erasable(state: Context, proposal_id: str) -> StoredProposal:
@@ -137,7 +137,7 @@ def _erase(tx: Transaction, proposal: StoredProposal) -> bool:
     if proposal.is_erased:
         return False
     tx.erase(proposal)
-    tx.log(proposal.step.tool, "erased", proposal_id=proposal.id, agent_type=proposal.agent_type)
+    tx.log(proposal.call.tool, "erased", proposal_id=proposal.id, agent_type=proposal.agent_type)
     return True
 
 
@@ -146,7 +146,7 @@ def _erase_what_is_due(tx: Transaction, proposal: StoredProposal) -> None:
     if oldest_kept and ended_at and ended_at <= oldest_kept and not proposal.in_doubt:
         _erase(tx, proposal)
         return
-    paths, secrets = proposal.step.secret_paths, secret_masks.secrets_of(state, proposal)
+    paths, secrets = proposal.call.secret_paths, secret_masks.secrets_of(state, proposal)
     booked = False
     if (
         secrets
@@ -160,7 +160,7 @@ def _erase_what_is_due(tx: Transaction, proposal: StoredProposal) -> None:
         for kept in state.get_many([SealedReasons.key(proposal_id=proposal.id)]):
             tx.save(reasons_without_secrets(kept, secrets))
     else:
-        tx.save(*([proposal] if paths != proposal.step.secret_paths else []))
+        tx.save(*([proposal] if paths != proposal.call.secret_paths else []))
         booked = bookkeeping.time_erasure(state, proposal)
     if oldest_kept and not (booked or proposal.is_erased):
         wait = ended_at - oldest_kept if ended_at and not proposal.in_doubt else _LOOK_AGAIN

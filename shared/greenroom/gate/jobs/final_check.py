@@ -69,9 +69,9 @@ def check_allowed(state: Context, job: StoredJob) -> None:
     proposal_id = job.proposal_id or job.origin_id
     if not (proposal_id and (proposal := state.get(StoredProposal.key(id=proposal_id)))):
         return
-    if proposal.step.error and proposal.step.error.code == Failure.CANCELLED:
+    if proposal.call.error and proposal.call.error.code == Failure.CANCELLED:
         raise Failed(Failure.CANCELLED, "Not sent. The proposal that it was part of was cancelled.")
-    if stopping := proposal.step.stopping:
+    if stopping := proposal.call.stopping:
         raise Failed(stopping.code, stopping.error)
     writes = rulings.as_approved(state, proposal).values()
     # A connected write's job takes its arguments from the proposal.

@@ -41,7 +41,7 @@ def await_job(store: Store, caller: Principal, stored: StoredJob) -> None:
             proposal = state.get(StoredProposal.key(id=stored.proposal_id))
             # A change set goes from one job to the next.
             goes_on = proposal and proposal.is_set and proposal.status in APPROVALS
-            if not (goes_on or state.get(stored.ref)) or (proposal and proposal.step.delay):
+            if not (goes_on or state.get(stored.ref)) or (proposal and proposal.call.delay):
                 return
 
 

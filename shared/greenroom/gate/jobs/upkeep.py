@@ -62,15 +62,15 @@ def escalate(work: JobRun, job: Escalation) -> None:
 def take_turn(work: JobRun, job: Turn) -> None:
     def steps(tx: Transaction) -> None:
         proposal = tx.state.get(StoredProposal.key(id=work.stored.proposal_id))
-        if not (proposal and proposal.step.job_id == work.stored.id and proposal.step.after):
+        if not (proposal and proposal.call.job_id == work.stored.id and proposal.call.after):
             raise Conflict  # The job became readable before its approval did.
-        first = lists.find(tx.state, proposal.step.after)
+        first = lists.find(tx.state, proposal.call.after)
         if first.status == "pending" or first.status in APPROVALS:
             raise Parked(f"It waits for {first.id}, which was approved together with it.")
         if first.status != "executed" and not _goes_ahead(proposal, first):
             how = "is in doubt" if first.in_doubt else f"is {first.status}"
             raise Failed(Failure.STOPPED, f"Not sent. It was to follow {first.id}, which {how}.")
-        proposal.step.job_id, proposal.step.delay = job.then.id, None
+        proposal.call.job_id, proposal.call.delay = job.then.id, None
         tx.save(proposal, job.then.model_copy(update={"due": tx.state.now}))
 
     work.commit(steps)
@@ -92,7 +92,7 @@ def _goes_ahead(proposal: StoredProposal, first: StoredProposal) -> bool:
 def follow(work: JobRun, job: Follow) -> None:
     def effects(state: Context) -> Effects | None:
         proposal = lists.find(state, job.proposal_id)
-        tool = state.tool(proposal.step.tool)
+        tool = state.tool(proposal.call.tool)
         return tool.follow(state, proposal.unmasked()) if tool and tool.follow else None
 
     work.finish(effects)

@@ -206,10 +206,10 @@ class JobRun:
     def _explain(self, tx: Transaction, delay: Delay | None) -> None:
         proposal_id = self.stored.proposal_id
         proposal = tx.state.get(StoredProposal.key(id=proposal_id)) if proposal_id else None
-        if proposal and proposal.step.delay != delay:
-            proposal.step.delay = delay
+        if proposal and proposal.call.delay != delay:
+            proposal.call.delay = delay
             # An old proposal, whose `undone` is None, may be missing from the unfinished list.
-            tx.save(proposal, *(proposal.listings() if proposal.step.undone is None else ()))
+            tx.save(proposal, *(proposal.listings() if proposal.call.undone is None else ()))
 
     def commit(self, steps: Callable[[Transaction], StoredJob | None]) -> None:
         """Commit what `steps` stages. It returns the job as it goes on, or None to end it."""

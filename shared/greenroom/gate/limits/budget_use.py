@@ -7,7 +7,7 @@ from itertools import islice
 from greenroom.gate.context import Context
 from greenroom.gate.limits import allowances
 from greenroom.gate.limits.allowances import Spending
-from greenroom.gate.model.steps import Spent
+from greenroom.gate.model.calls import Spent
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.policy.budgets import Charge
 from greenroom.gate.storage.records import Ref
@@ -40,7 +40,7 @@ def take(unit: UnitOfWork[Context], proposal: StoredProposal, charges: dict[int,
     """`charges` are by the number of the step."""
     for charge in summed(charges.values()):
         allowances.take(unit, _blank(charge), charge.amount, charge.limit)
-    proposal.step.spent = [
+    proposal.call.spent = [
         Spent(window=it.window, total=it.total, amount=it.amount, step=number)
         for number, it in charges.items()
     ]
@@ -58,11 +58,11 @@ def summed(charges: Iterable[Charge]) -> list[Charge]:
 def give_back(state: Context, proposal: StoredProposal) -> None:
     """Return what was taken for the steps that have not happened."""
     done = {each.number for each in proposal.payload.outcomes}
-    for spent in proposal.step.spent:
+    for spent in proposal.call.spent:
         if spent.step not in done and (spending := state.get(ref(spent))):
             spending.used -= spent.amount
             state.stage([spending])
-    proposal.step.spent = []
+    proposal.call.spent = []
 
 
 def budget_use(state: Context) -> Iterator[BudgetUse]:

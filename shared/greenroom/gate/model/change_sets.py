@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
 
+from greenroom.gate.model.calls import Outcome
 from greenroom.gate.model.plans import StepCard
 from greenroom.gate.model.proposal import Failure, ProposalStep, StepStatus
-from greenroom.gate.model.steps import Outcome
 from greenroom.gate.policy.expressions import Evaluation
 from greenroom.gate.values.canonical import canonical
 from greenroom.gate.values.references import STEP, Reference, references_in, replaced

@@ -104,11 +104,11 @@ class StoredJob(Record):
 
 def job_of(state: View, proposal: StoredProposal) -> StoredJob | None:
     """The job that will finish an approved proposal, if it has one."""
-    if proposal.step.job_id:
-        job = state.get(StoredJob.key(id=proposal.step.job_id))
+    if proposal.call.job_id:
+        job = state.get(StoredJob.key(id=proposal.call.job_id))
         return job if job and job.proposal_id == proposal.id else None
     # A step whose `undone` is not known may have a job that it does not name.
-    jobs = state.query(StoredJob.within(), all_lanes=False) if proposal.step.undone is None else ()
+    jobs = state.query(StoredJob.within(), all_lanes=False) if proposal.call.undone is None else ()
     return next((job for job in jobs if job.proposal_id == proposal.id), None)
 
 

@@ -1,4 +1,4 @@
-"""A proposal as the gate keeps it: its history, its review and its steps."""
+"""A proposal as the gate keeps it: its history, its review and its call."""
 
 import hashlib
 from datetime import datetime
@@ -10,6 +10,7 @@ from greenroom.base import exact_json
 from greenroom.base.aws.items import FORMAT, Item
 from greenroom.base.errors import Refusal
 from greenroom.gate.audit.seals import ERASED
+from greenroom.gate.model.calls import Card, Payload, PayloadPiece, StoredCall
 from greenroom.gate.model.change_sets import SetStep, steps_of, undo_of
 from greenroom.gate.model.plans import PROPOSE_CHANGES
 from greenroom.gate.model.proposal import (
@@ -28,7 +29,6 @@ from greenroom.gate.model.proposal import (
     ProposalStep,
     Way,
 )
-from greenroom.gate.model.steps import Card, Payload, PayloadPiece, Step
 from greenroom.gate.model.transitions import Stage
 from greenroom.gate.policy.facts import READS_SHOWN
 from greenroom.gate.policy.routing import Routing
@@ -110,7 +110,7 @@ class StoredProposal(History, Record):
     laned = True
 
     review: Review = Field(default_factory=Review)
-    steps: list[Step]
+    call: StoredCall
     # The place in the log at which it began to need a person's attention, for as long as it does.
     attention: int | None = None
     # Whether a rule approved it and it ran, all in the commit that proposed it.
@@ -130,17 +130,12 @@ class StoredProposal(History, Record):
         return {each.tool: each.seconds_before for each in self.reads or ()}
 
     @property
-    def step(self) -> Step:
-        [only] = self.steps
-        return only
-
-    @property
     def payload(self) -> Payload:
-        return self.step.payload
+        return self.call.payload
 
     @property
     def is_set(self) -> bool:
-        return self.step.tool == PROPOSE_CHANGES
+        return self.call.tool == PROPOSE_CHANGES
 
     def set_steps(self) -> list[SetStep]:
         """A change set's steps, as they were last shown or approved."""
@@ -151,18 +146,18 @@ class StoredProposal(History, Record):
     def tools(self) -> list[str]:
         """The tools that it would call, each named once."""
         kept = (each.tool for each in self.payload.card.steps if not each.dropped_because)
-        return list(dict.fromkeys(kept)) or [self.step.tool]
+        return list(dict.fromkeys(kept)) or [self.call.tool]
 
     @property
     def stage(self) -> Stage:
-        code = self.step.error and self.step.error.code
+        code = self.call.error and self.call.error.code
         if code == Failure.UNKNOWN:
             return "in doubt"
         if code == Failure.STALE and self.payload.card.snapshot:
             return "stale"
         if code and self.is_set:
             return "stopped set"
-        ran_at_once = self.status == "executed" and not self.step.job_id
+        ran_at_once = self.status == "executed" and not self.call.job_id
         return "executed with no job" if ran_at_once else self.status
 
     @property
@@ -172,7 +167,7 @@ class StoredProposal(History, Record):
     @property
     def goes_on_after_step(self) -> bool:
         """Whether it is a change set that would send more after its present step."""
-        return not self.step.stopping and sum(it.is_waiting for it in self.set_steps()) > 1
+        return not self.call.stopping and sum(it.is_waiting for it in self.set_steps()) > 1
 
     @property
     def has_ended(self) -> bool:
@@ -190,7 +185,7 @@ class StoredProposal(History, Record):
     @property
     def idempotency_key(self) -> str:
         """Each retry gets a new key, since a server would answer the old one with its old error."""
-        key = f"{self.id}.{self.step.at}" if self.step.at else self.id
+        key = f"{self.id}.{self.call.at}" if self.call.at else self.id
         return f"{key}-{self.attempts()}" if self.attempts() > 1 else key
 
     @property
@@ -215,7 +210,7 @@ class StoredProposal(History, Record):
     def secrets(self) -> Secrets:
         """The arguments' secrets come first, so their masks are the same if the preview changes."""
         payload = self.payload
-        return Secrets(payload.arguments, payload.edits, self, paths=self.step.secret_paths or ())
+        return Secrets(payload.arguments, payload.edits, self, paths=self.call.secret_paths or ())
 
     def as_of(self, now: datetime, reader: Principal | None = None) -> Proposal:
         """As callers see it. Its secrets are masked, unless the reader's token made it."""
@@ -228,7 +223,7 @@ class StoredProposal(History, Record):
         """With its secrets. An overdue proposal shows as expired even if its timer has not run."""
         review, needed = self.review, self.review.routing.approvals if self.review.routing else 1
         observed = self.payload.observed
-        parts = (self, review, self.step, self.payload, self.payload.card)
+        parts = (self, review, self.call, self.payload, self.payload.card)
         fields = {name: value for part in parts for name, value in vars(part).items()} | {
             "original": self.original,
             "steps": self._steps_seen(),
@@ -257,15 +252,15 @@ class StoredProposal(History, Record):
     def erased(self) -> Self:
         """Who asked, who decided and how it ended are all that is left."""
         erased = self.model_copy(deep=True)
-        review, step = erased.review, erased.step
-        step.payload, step.delay, step.secret_paths = Payload.erased(), None, None
+        review, call = erased.review, erased.call
+        call.payload, call.delay, call.secret_paths = Payload.erased(), None, None
         review.comments, review.reason, review.printed, review.offered = [], None, None, None
         erased.possibly_done = None
         for row in erased.decisions:
             if row.reason and row.reason not in FIXED_REASONS:
                 row.reason = ERASED
-        if step.error and step.error.error not in FIXED_REASONS:
-            step.error.error = ERASED
+        if call.error and call.error.error not in FIXED_REASONS:
+            call.error.error = ERASED
         return erased
 
     def already_decided(self) -> Refusal:
@@ -305,23 +300,23 @@ class StoredProposal(History, Record):
 
     def _items(self) -> dict[Ref[Record], Item | None]:
         whole = self.to_item()
-        if len(whole["data"]) <= _INLINE_BYTES and not self.step.apart:
+        if len(whole["data"]) <= _INLINE_BYTES and not self.call.apart:
             return {self.ref: whole}
         gone: dict[Ref[Record], Item | None] = dict.fromkeys(self._piece_keys(_MOST_PIECES))
         if len(whole["data"]) <= _INLINE_BYTES:
-            return gone | {self.ref: self._with_step(apart=None).to_item()}
+            return gone | {self.ref: self._with_call(apart=None).to_item()}
         pieces = _in_pieces(self.payload)
-        rest = self._with_step(payload=Payload.erased(), apart=[*map(_version, pieces)])
+        rest = self._with_call(payload=Payload.erased(), apart=[*map(_version, pieces)])
         return gone | {self.ref: rest.to_item()} | dict(zip(gone, pieces, strict=False))
 
     def _parts(self) -> list[Ref[Record]]:
-        return self._piece_keys(len(self.step.apart)) if self.step.apart else []
+        return self._piece_keys(len(self.call.apart)) if self.call.apart else []
 
     def _join(self, parts: list[Item]) -> bool:
-        if [*map(_version, parts)] != self.step.apart:
+        if [*map(_version, parts)] != self.call.apart:
             return False
         text = "".join(each["data"] for each in parts)
-        self.step.payload = (
+        self.call.payload = (
             Payload.model_validate(exact_json.loads(text))
             if parts[0].get("exact")
             else Payload.model_validate_json(text)
@@ -332,7 +327,7 @@ class StoredProposal(History, Record):
         return [PayloadPiece.key(proposal_id=self.id, number=each) for each in range(count)]
 
     def _steps_seen(self) -> list[ProposalStep]:
-        call, card = self.step, self.payload.card
+        call, card = self.call, self.payload.card
         # A step that was cancelled, or that waits for an earlier proposal, was never tried.
         untried = (Failure.CANCELLED, Failure.STOPPED)
         error = call.error if call.error and call.error.code not in untried else None
@@ -342,8 +337,8 @@ class StoredProposal(History, Record):
         only = {"number": 1, "tool": call.tool, "status": status, **undo_of(card.proposal_data)}
         return [ProposalStep.model_construct(**only)]
 
-    def _with_step(self, **changes: object) -> Self:
-        return self.model_copy(update={"steps": [self.step.model_copy(update=changes)]})
+    def _with_call(self, **changes: object) -> Self:
+        return self.model_copy(update={"call": self.call.model_copy(update=changes)})
 
     def _can_be_undone(self) -> bool:
         card = self.payload.card
@@ -360,7 +355,7 @@ class StoredProposal(History, Record):
     def _ways_forward(self) -> list[Way]:
         if self.status in APPROVALS:
             return ["cancel"]
-        if self.step.error is None:
+        if self.call.error is None:
             return []
         if self.in_doubt:
             # Otherwise the only way out, even to an undo, would be to let the rest be sent.

@@ -63,7 +63,7 @@ def basis_of(outcome: Plan | Repeat | Refusal) -> str:
 
 def stands_for(proposal: StoredProposal, tool: Tool, basis: str, now: datetime) -> bool:
     """Whether a repeated call with no key should get this earlier proposal, and not a new one."""
-    if basis not in proposal.step.bases:
+    if basis not in proposal.call.bases:
         return False
     if proposal.status == "pending":
         return not proposal.overdue(now)

@@ -60,8 +60,8 @@ def why_dead(state: Context, proposal: StoredProposal) -> str | None:
     """Why a proposal can never run, as far as can be told without planning it."""
     if proposal.overdue(state.now):
         return OVERDUE
-    if (tool := state.tool(proposal.step.tool)) is None or not tool.writes:
-        return f"The workspace no longer has the tool {proposal.step.tool}."
+    if (tool := state.tool(proposal.call.tool)) is None or not tool.writes:
+        return f"The workspace no longer has the tool {proposal.call.tool}."
     revocation = Revocation.key(token_id=proposal.token_id)
     state.load([revocation, *tool.pack.preload])
     if state.get(revocation):
@@ -77,7 +77,7 @@ def as_proposed(state: Context, proposal: StoredProposal) -> Replan | str:
     """The agent's call as it would run now, or why it no longer can."""
     if why := why_dead(state, proposal):
         return why
-    return checked(replan(state, proposal, {}, proposal.payload.answer), proposal.step.bases[0])
+    return checked(replan(state, proposal, {}, proposal.payload.answer), proposal.call.bases[0])
 
 
 def as_approved(state: Context, proposal: StoredProposal) -> Replan | Repeat | Refusal:
@@ -94,7 +94,7 @@ def _as_it_stands(state: Context, proposal: StoredProposal, proposed: Replan) ->
     try:
         outcome = replan(state, proposal, proposal.payload.overrides, proposal.payload.edit_answer)
     except Refusal as refusal:
-        return f"{proposal.step.tool} has changed and no longer takes this edit. {refusal.message}"
+        return f"{proposal.call.tool} has changed and no longer takes this edit. {refusal.message}"
     current = checked(outcome, None)
     return current if isinstance(current, str) else current._replace(revision=proposal.revision)
 
@@ -135,9 +135,9 @@ def checked(outcome: Replan | Repeat | Refusal, basis: str | None) -> Replan | s
 def replan(
     state: Context, proposal: StoredProposal, edits: dict[str, Any], answer: dict[str, Any] | None
 ) -> Replan | Repeat | Refusal:
-    if (tool := state.tool(proposal.step.tool)) is None:
+    if (tool := state.tool(proposal.call.tool)) is None:
         return Refusal(
-            "unknown_tool", f"The workspace no longer has the tool {proposal.step.tool}."
+            "unknown_tool", f"The workspace no longer has the tool {proposal.call.tool}."
         )
     arguments, choices = edited(proposal, tool, edits)
     state.begin(

@@ -9,10 +9,10 @@ from greenroom.base.errors import Refusal
 from greenroom.gate.context import Context
 from greenroom.gate.limits import budget_use
 from greenroom.gate.limits.allowances import Spending
+from greenroom.gate.model.calls import Outcome
 from greenroom.gate.model.change_sets import steps_of
 from greenroom.gate.model.plans import PROPOSE_CHANGES, StepCard
 from greenroom.gate.model.proposal import History
-from greenroom.gate.model.steps import Outcome
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.policy import reasons
 from greenroom.gate.policy.budgets import Charge
@@ -70,7 +70,7 @@ def writes_in(
 
 def as_approved(state: Context, proposal: StoredProposal) -> Writes:
     """Empty if its tool is gone."""
-    if (tool := state.tool(proposal.step.tool)) is None:
+    if (tool := state.tool(proposal.call.tool)) is None:
         return {}
     payload = proposal.payload
     call = payload.approved_arguments, payload.card.proposal_data

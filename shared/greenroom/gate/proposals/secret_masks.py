@@ -19,11 +19,11 @@ from greenroom.gate.values.masks import Secrets
 
 def note_paths(state: Context, proposal: StoredProposal) -> None:
     """Copy the paths of the tool's secret fields to the proposal, which may outlive the tool."""
-    step = proposal.step
+    call = proposal.call
     with suppress(MissingPack):
-        tools = map(state.tool, {step.tool, *(each.tool for each in step.payload.card.steps)})
+        tools = map(state.tool, {call.tool, *(each.tool for each in call.payload.card.steps)})
         if paths := {path for tool in tools if tool for path in tool.secret_paths}:
-            step.secret_paths = sorted({*(step.secret_paths or ()), *paths})
+            call.secret_paths = sorted({*(call.secret_paths or ()), *paths})
 
 
 def secrets_of(state: Context, proposal: StoredProposal) -> Secrets:

@@ -30,7 +30,7 @@ def record_step(state: Context, log: audit.Writer, proposal: StoredProposal, res
 
 def begin_step(state: Context, proposal: StoredProposal) -> Job:
     step = next(each for each in proposal.set_steps() if each.is_waiting)
-    proposal.step.at = step.number
+    proposal.call.at = step.number
     return _tool(state, proposal).send(state, proposal, step)
 
 
@@ -39,6 +39,6 @@ def check(state: Context, proposal: StoredProposal) -> Job:
 
 
 def _tool(state: Context, proposal: StoredProposal) -> ChangeSetTool:
-    tool = state.tool(proposal.step.tool)
+    tool = state.tool(proposal.call.tool)
     assert isinstance(tool, ChangeSetTool)
     return tool

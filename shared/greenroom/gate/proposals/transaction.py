@@ -103,7 +103,7 @@ class Transaction:
                 bookkeeping.keep_receipt(self.state, kept, job.secrets())
             return
         proposal = self._find(job.proposal_id)
-        proposal.step.undone = bool(proposal.step.undone) or effects.changes_data
+        proposal.call.undone = bool(proposal.call.undone) or effects.changes_data
         if not proposal.is_erased:
             self.save(FailedJob(proposal_id=proposal.id, job=job))
         self.fail(proposal, failure)
@@ -118,7 +118,7 @@ class Transaction:
         """Make one of the `TRANSITIONS`. Call `file` after the last one."""
         if to not in TRANSITIONS[proposal.stage]:
             raise proposal.already_decided()
-        actor, review, step = actor or self.state.caller.actor, proposal.review, proposal.step
+        actor, review, call = actor or self.state.caller.actor, proposal.review, proposal.call
         if proposal.status == "pending":
             review.decided_by, review.decided_at, review.reason = actor, self.state.now, reason
             review.decision = to if to not in ("pending", "expired", "executed", "failed") else None
@@ -128,13 +128,13 @@ class Transaction:
             proposal.review = Review(
                 sponsor=review.sponsor, routing=review.routing, comments=review.comments
             )
-            step.job_id = step.undone = step.payload.result = step.after = step.checked_at = None
+            call.job_id = call.undone = call.payload.result = call.after = call.checked_at = None
         if to != "failed":
-            step.at = None
+            call.at = None
         proposal.status = to
-        step.error = step.delay = step.stopping = step.payload.approved = None
+        call.error = call.delay = call.stopping = call.payload.approved = None
         proposal.attention = proposal.routine = None
-        edits = step.payload.edits if to == "edited" else None
+        edits = call.payload.edits if to == "edited" else None
         transition: Transition = "reopened" if to == "pending" else to
         self.record(proposal, transition, actor=actor, reason=reason, digest=edits)
 
@@ -169,7 +169,7 @@ class Transaction:
     def log_about(self, proposal: StoredProposal, transition: Transition, **fields: Any) -> Row:
         """Add a row to the log alone, and not to the proposal's own history."""
         return self.log(
-            proposal.step.tool, transition, **about(self.state, proposal, transition, fields)
+            proposal.call.tool, transition, **about(self.state, proposal, transition, fields)
         )
 
     def log_sealed(self, action: str, transition: Transition, text: str, **fields: Any) -> None:
@@ -196,12 +196,12 @@ class Transaction:
             from greenroom.gate.proposals import undos  # An agent's call never loads it.
 
             undos.follow(state, self.audit, before, proposal)
-        if before and (before.status, before.step.error) == (proposal.status, proposal.step.error):
+        if before and (before.status, before.call.error) == (proposal.status, proposal.call.error):
             return
         if proposal.status in ENDINGS:
             bookkeeping.wake_followers(state, proposal)
         try:
-            tool, missing = state.tool(proposal.step.tool), False
+            tool, missing = state.tool(proposal.call.tool), False
         except MissingPack:
             # Only a rejection works without the pack. Other changes may need its hooks or jobs.
             if proposal.status != "rejected":
@@ -239,8 +239,8 @@ class Transaction:
         if move.result is not None and not proposal.is_set:
             self.set_result(proposal, move.result)
         if move.finish:
-            proposal.step.job_id = self.schedule(move.finish, proposal_id=proposal.id).id
-            proposal.step.undone = False
+            proposal.call.job_id = self.schedule(move.finish, proposal_id=proposal.id).id
+            proposal.call.undone = False
         self.file(proposal)
 
     def send_next_step(self, proposal: StoredProposal) -> None:
@@ -250,7 +250,7 @@ class Transaction:
         """Record that a change set's step has happened. False if that was its last."""
         if not set_progress.record_step(self.state, self.audit, proposal, move.result):
             return False
-        stopping, was_in_doubt = proposal.step.stopping, proposal.in_doubt
+        stopping, was_in_doubt = proposal.call.stopping, proposal.in_doubt
         if was_in_doubt:
             self.advance(proposal, "approved", move.reason)
         if stopping:
@@ -263,8 +263,8 @@ class Transaction:
         return True
 
     def _hand_to(self, proposal: StoredProposal, job: Job) -> None:
-        proposal.step.job_id = self.schedule(job, proposal_id=proposal.id).id
-        proposal.step.delay = None
+        proposal.call.job_id = self.schedule(job, proposal_id=proposal.id).id
+        proposal.call.delay = None
         self.file(proposal)
 
     def _stop(self, proposal: StoredProposal, failure: Failure) -> None:
@@ -275,17 +275,17 @@ class Transaction:
         if proposal.in_doubt:
             if failed := self.state.get(FailedJob.key(proposal_id=proposal.id)):
                 undo = failure_hooks.plan(self.state, failed.job, failure)
-                if proposal.step.undone is False or not failure_hooks.ignores_doubt(
+                if proposal.call.undone is False or not failure_hooks.ignores_doubt(
                     self.state, failed.job, undo
                 ):
                     self.apply(undo.effects)
                 proposal, failure = self._find(proposal.id), undo.failure
-                proposal.step.undone = bool(proposal.step.undone) or undo.effects.changes_data
+                proposal.call.undone = bool(proposal.call.undone) or undo.effects.changes_data
         elif proposal.status in APPROVALS and (job := job_of(self.state, proposal)):
             if not job.may_be_acting:
                 self.fail_job(job, failure)
             elif sum(each.is_waiting for each in proposal.set_steps()) > 1:
-                why = f"Step {proposal.step.at} is being sent. It stops after that."
+                why = f"Step {proposal.call.at} is being sent. It stops after that."
                 self._stop_later(proposal, failure, why)
             else:
                 raise Refusal("conflict", _CLAIMED, proposal_id=proposal.id)
@@ -293,15 +293,15 @@ class Transaction:
         self.fail(proposal, failure)
 
     def _stop_later(self, proposal: StoredProposal, failure: Failure, why: str) -> None:
-        proposal.step.stopping, proposal.step.delay = failure, Delay(reason=why)
+        proposal.call.stopping, proposal.call.delay = failure, Delay(reason=why)
         self.file(proposal)
 
     def fail(self, proposal: StoredProposal, failure: Failure) -> None:
-        stopping = proposal.step.stopping
+        stopping = proposal.call.stopping
         self.advance(proposal, "failed", failure.error)
-        proposal.step.error = failure
+        proposal.call.error = failure
         # A cancellation that came during the step still holds once its outcome is known.
-        proposal.step.stopping = stopping if proposal.in_doubt else None
+        proposal.call.stopping = stopping if proposal.in_doubt else None
         if failure.code != Failure.CANCELLED:
             proposal.attention = proposal.decisions[-1].place
         if not proposal.in_doubt:
@@ -321,13 +321,13 @@ class Transaction:
 
     def _erase_for_pack(self, proposal: StoredProposal) -> None:
         erased = self.erase(proposal, "What it was about was deleted.")
-        tool = self.state.tool(proposal.step.tool)
+        tool = self.state.tool(proposal.call.tool)
         kept = tool.redact(self.state, proposal.unmasked()) if tool and tool.redact else None
         if kept is not None:
             erased.payload.card.summary = proposal.payload.card.summary
             erased.payload.card.proposal_data = kept
             erased.payload.arguments = proposal.payload.arguments
-            erased.step.secret_paths = proposal.step.secret_paths
+            erased.call.secret_paths = proposal.call.secret_paths
             erased.payload.salt = proposal.payload.salt and ""
             self.save(erased)
 
@@ -372,16 +372,16 @@ def execute(tx: Transaction, proposal: StoredProposal, plan: Plan, actor: str) -
     if plan.finished and not plan.finish:
         tx.advance(proposal, "executed", actor=actor)
         return None
-    proposal.step.undone = not plan.changes_data
+    proposal.call.undone = not plan.changes_data
     if not plan.finish:
         return None
     finish, links = plan.finish, {"proposal_id": proposal.id, "basis": basis_of(plan)}
-    if first := proposal.step.after and tx.state.get(StoredProposal.key(id=proposal.step.after)):
+    if first := proposal.call.after and tx.state.get(StoredProposal.key(id=proposal.call.after)):
         first.followers = sorted({*(first.followers or ()), proposal.id})
         tx.save(first)
         id = finish.job_id or f"{proposal.id}.{proposal.attempts()}"
         then = StoredJob.of(finish, id, tx.state.now, **links)
         finish = Turn(job_id=Turn.id_for(proposal.id), then=then)
     job = tx.schedule(finish, **links)
-    proposal.step.job_id = job.id
+    proposal.call.job_id = job.id
     return Unfinished(job, finish.inline) if finish.inline or finish.awaited else None

@@ -32,7 +32,7 @@ def follow(
 
 
 def stale_steps(state: Context, undo: StoredProposal) -> list[int]:
-    tool = state.tool(undo.step.tool)
+    tool = state.tool(undo.call.tool)
     since = tool.recheck(state, undo) if undo.reverses and isinstance(tool, ConnectedTool) else None
     return list(since["stale_steps"]) if since else []
 
@@ -85,6 +85,6 @@ def _count_against(
     if original.review.decided_by != POLICY:
         return
     tools = dict(enumerate((each.tool for each in original.payload.card.steps), 1))
-    name = tools.get(step, original.step.tool)
+    name = tools.get(step, original.call.tool)
     if name not in map(tools.get, passed):
         bookkeeping.add_evidence(state, log, original, name, state.tool(name), "rejected")

@@ -107,7 +107,7 @@ class Replay:
     def misses(self, history: Iterable[StoredProposal]) -> Iterator[Miss]:
         """Replay proposals, oldest first. The totals are final when this is exhausted."""
         for proposal in history:
-            names = {proposal.step.tool, *proposal.tools}
+            names = {proposal.call.tool, *proposal.tools}
             if not names <= self._tools.keys() or proposal.is_erased:
                 self.totals.skipped += 1
                 continue
@@ -117,7 +117,7 @@ class Replay:
             if overruled and verdict.rule and verdict.effect == "auto_approve":
                 self.totals.missed += 1
                 paths = (path for name in names for path in self._tools[name].secret_paths)
-                proposal.step.secret_paths = sorted({*(proposal.step.secret_paths or ()), *paths})
+                proposal.call.secret_paths = sorted({*(proposal.call.secret_paths or ()), *paths})
                 seen = proposal.as_of(proposal.created_at)
                 yield Miss.model_validate(vars(seen) | {"rule": verdict.rule.name})
         self.totals.not_replayed = [

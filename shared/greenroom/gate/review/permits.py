@@ -84,13 +84,13 @@ def why_not(state: Context, proposal: StoredProposal) -> str | None:
         return "This needs several people's approval, so one of them cannot allow more like it."
     facts = rulings.as_approved(state, proposal).get(1)
     if facts is None:
-        return f"The workspace no longer has the tool {proposal.step.tool}."
+        return f"The workspace no longer has the tool {proposal.call.tool}."
     return obstacle(state.workspace.policy, facts, state.caller, proposal.review.sponsor)
 
 
 def give(tx: Transaction, proposal: StoredProposal, terms: Terms) -> None:
     """In the commit that approves the proposal, so that both happen or neither does."""
-    state, tool = tx.state, proposal.step.tool
+    state, tool = tx.state, proposal.call.tool
     permit = _drafted(state, proposal, terms)
     earlier = state.get(Permits.key(token_id=proposal.token_id, tool=tool))
     others = (each for each in (earlier.permits if earlier else ()) if each.id != permit.id)
@@ -116,7 +116,7 @@ def preview(state: Context, proposal_id: str, terms: Terms) -> PermitPreview:
         Covered(id=seen.id, summary=seen.summary, digest=other.shown.digest)
         for other in state.get_many(StoredProposal.key(id=each) for each in ids[:_MOST_READ])
         if other.id != proposal.id
-        and (other.token_id, other.step.tool) == (proposal.token_id, proposal.step.tool)
+        and (other.token_id, other.call.tool) == (proposal.token_id, proposal.call.tool)
         and permit.admits(other.payload.approved_arguments)
         and (seen := quorum.present(state, other)).status == "pending"
         and not ("warning" in seen.proposal_data or why_not(state, other))
@@ -145,7 +145,7 @@ def revoke(store: Store, caller: Principal, permit_id: str) -> None:
 def _revoke(tx: Transaction, permit_id: str) -> None:
     state = tx.state
     proposal = state.get(StoredProposal.key(id=permit_id))
-    kept = proposal and state.get(Permits.key(token_id=proposal.token_id, tool=proposal.step.tool))
+    kept = proposal and state.get(Permits.key(token_id=proposal.token_id, tool=proposal.call.tool))
     permit = next((it for it in kept.permits if it.id == permit_id), None) if kept else None
     if not (kept and permit):
         raise Refusal("not_found", f"There is no permit {permit_id[:60]!r}. It may have ended.")
@@ -237,6 +237,6 @@ def _sentence(permit: Permit, proposal: StoredProposal, same: dict[str, list[Any
     terms = " and ".join(map(held, permit.bounds))
     return (
         f"{proposal.token_name} may make {permit.calls} more call{'s' * (permit.calls != 1)} of "
-        f"{proposal.step.tool} in {minutes} min, "
+        f"{proposal.call.tool} in {minutes} min, "
         f"{f'if {terms}. Any other argument may be anything' if terms else 'with any arguments'}."
     )

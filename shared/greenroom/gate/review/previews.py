@@ -153,7 +153,7 @@ def expire_dead(store: Store, caller: Principal, ids: Iterable[str]) -> set[str]
 def _present_state(state: Context, proposal: StoredProposal) -> dict[str, Any] | None:
     if not (proposal.in_doubt and proposal.payload.card.snapshot):
         return None
-    tool = state.store.connections().tool(state, proposal.step.tool)
+    tool = state.store.connections().tool(state, proposal.call.tool)
     return tool.present_state(state, proposal) if isinstance(tool, ConnectedTool) else None
 
 

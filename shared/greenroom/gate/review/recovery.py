@@ -7,11 +7,11 @@ from pydantic import Field
 
 from greenroom.base.errors import Refusal
 from greenroom.gate.context import Context, Store
+from greenroom.gate.model.calls import Card
 from greenroom.gate.model.change_sets import MOST_STEPS
 from greenroom.gate.model.jobs import FailedJob, StoredJob
 from greenroom.gate.model.plans import Move, Repeat
 from greenroom.gate.model.proposal import Failure, History, Proposal, Way
-from greenroom.gate.model.steps import Card
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import lists, quorum, replans, rulings, undos
 from greenroom.gate.proposals.idempotency import basis_of
@@ -94,7 +94,7 @@ def retry(
         quorum.check_decides_steps(tx.state, proposal, _stopped_steps(proposal), approving=False)
         failed = tx.state.get(FailedJob.key(proposal_id=proposal.id))
         job = failed.job if failed else None
-        if proposal.step.undone is False:
+        if proposal.call.undone is False:
             _run_job_again(tx, proposal, job, said)
             return None
         return _plan_again(tx, proposal, _approved_basis(proposal, job), said, shown)
@@ -117,7 +117,7 @@ def reopen(store: Store, caller: Principal, proposal_id: str, note: str | None) 
         # An admin may have accepted a change to the tool since, so the old basis need not match.
         proposed = _to_review(proposal, replans.replan(state, proposal, {}, None))
         current = _to_review(proposal, replans.as_approved(state, proposal))
-        proposal.step.bases = [basis_of(proposed.plan)]
+        proposal.call.bases = [basis_of(proposed.plan)]
         payload.held_because = current.plan.held_because
         payload.original = payload.original and Card.of(proposed.preview)
         proposal.show(current.preview)
@@ -136,7 +136,7 @@ def _take(
         state = tx.state
         proposal = lists.find(state, proposal_id)
         if way not in (ways := proposal.as_of(state.now).ways_forward):
-            status = proposal.step.error.code if proposal.step.error else proposal.status
+            status = proposal.call.error.code if proposal.call.error else proposal.status
             instead = f" You can {' or '.join(ways)} it." if ways else ""
             if proposal.undos and way in ("retry", "reopen"):
                 message = f"This cannot go on, since it has an undo, {proposal.undone_by}."
@@ -154,7 +154,7 @@ def _take(
 
 def _stopped_steps(proposal: StoredProposal) -> list[int]:
     """The step of a change set that failed or, if the whole was stopped, all that are left."""
-    call = proposal.step
+    call = proposal.call
     if call.at and call.error and call.error.code not in (Failure.CANCELLED, "denied"):
         return [call.at]
     return [each.number for each in proposal.set_steps() if each.is_waiting]
@@ -170,7 +170,7 @@ def _approved_basis(proposal: StoredProposal, job: StoredJob | None) -> str | No
     """The basis that was approved: the job's if it kept one, or else the unedited proposal's."""
     if job and job.basis:
         return job.basis
-    return proposal.step.bases[0] if proposal.step.bases and not proposal.payload.edits else None
+    return proposal.call.bases[0] if proposal.call.bases and not proposal.payload.edits else None
 
 
 def _plan_again(
@@ -181,7 +181,7 @@ def _plan_again(
     again = replans.checked(replans.as_approved(state, proposal), basis)
     if isinstance(again, str):
         raise _cannot("retried", proposal, again)
-    if proposal.step.undone is None and _may_still_stand(state, proposal, again):
+    if proposal.call.undone is None and _may_still_stand(state, proposal, again):
         raise _cannot(
             "retried", proposal, "It is not known to be undone, so its records may still stand."
         )
@@ -232,7 +232,7 @@ def _run_job_again(
     """Retry only the job. The plan's records are still in place, and must not change twice."""
     if writes := rulings.as_approved(tx.state, proposal):
         rulings.check_allowed(tx.state, proposal, writes)
-    if job is None and proposal.step.job_id:
+    if job is None and proposal.call.job_id:
         raise _cannot("retried", proposal, "What it was to send has been erased.")
     if job:
         if tx.state.get(job.ref):
@@ -242,7 +242,7 @@ def _run_job_again(
         due = tx.state.now if began else max(job.due, tx.state.now)
         # Under the same id, by which its pack may reschedule or cancel it.
         kept = job.model_dump(include={"id", "kind", "payload", "basis", "proposal_id"})
-        proposal.step.job_id = job.id
+        proposal.call.job_id = job.id
         tx.save(StoredJob(due=due, **kept))
     tx.advance(proposal, "approved", f"Retried.{said}")
     tx.file(proposal)

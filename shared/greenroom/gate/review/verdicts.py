@@ -8,10 +8,10 @@ from pydantic import Field
 from greenroom.base.errors import Refusal
 from greenroom.gate.context import ConnectedTool, Context, Store
 from greenroom.gate.jobs.runs import run_inline
+from greenroom.gate.model.calls import Card
 from greenroom.gate.model.change_sets import listed
 from greenroom.gate.model.plans import Repeat
 from greenroom.gate.model.proposal import OVERDUE, Failure, Preview, Proposal
-from greenroom.gate.model.steps import Card
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import groups, lists, quorum, replans, rulings, secret_masks
 from greenroom.gate.proposals.idempotency import basis_of
@@ -103,10 +103,10 @@ def approve(
             payload.edit_answer = model_call.answer if asked_anew else payload.answer
         if quorum.sign(state, proposal, edited=edited):
             first = groups.needed_first(state, proposal)
-            proposal.step.after = after or (first.id if first else None)
+            proposal.call.after = after or (first.id if first else None)
             tool = chosen.tool
             checked = after and isinstance(tool, ConnectedTool) and tool.is_fresh(state, proposal)
-            proposal.step.checked_at = state.now if checked else None
+            proposal.call.checked_at = state.now if checked else None
             outcome = _run(tx, proposal, chosen)
         else:
             outcome = _wait_for_others(tx, proposal, edited=edited)
@@ -162,7 +162,7 @@ def expire_if_stale(
     steps = since.get("stale_steps")
     why = f"{_STALE} That affects {listed(steps)}." if steps else _STALE
     tx.advance(proposal, "expired", why, actor=actor)
-    proposal.step.error = Failure(code=Failure.STALE, error=why)
+    proposal.call.error = Failure(code=Failure.STALE, error=why)
     proposal.attention = proposal.decisions[-1].place
     proposal.payload.card.proposal_data = proposal.payload.card.proposal_data | since
     tx.file(proposal)
@@ -316,6 +316,6 @@ def _run(tx: Transaction, proposal: StoredProposal, chosen: Replan) -> Outcome:
     proposal.payload.edit_answer = None
     if proposal.payload.edits and not chosen.tool.redraft:
         after = replans.replan(state, proposal, {}, answer)
-        proposal.step.bases.append(basis_of(after.plan if isinstance(after, Replan) else after))
+        proposal.call.bases.append(basis_of(after.plan if isinstance(after, Replan) else after))
     tx.file(proposal)
     return unfinished or proposal.as_of(state.now)

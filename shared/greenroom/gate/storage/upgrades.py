@@ -10,7 +10,7 @@ Data = dict[str, Any]
 
 
 def _proposal_to_3(flat: Data) -> Data:
-    """A proposal was one flat record. It has since been divided into a review and steps."""
+    """A proposal was one flat record. It has since been divided into a review and a call."""
 
     def take(names: str) -> Data:
         return {name: flat.pop(name) for name in names.split() if name in flat}
@@ -31,11 +31,11 @@ def _proposal_to_3(flat: Data) -> Data:
         "approved": card(flat.pop("approved_preview", None)),
     }
     spent = flat.pop("spent", None)
-    step = take("tool bases job_id undone error delay")
-    step |= {"payload": payload, "spent": [spent] if spent else []}
+    call = take("tool bases job_id undone error delay")
+    call |= {"payload": payload, "spent": [spent] if spent else []}
     review = take("sponsor routing signatures comments printed escalated")
     review |= take("decision decided_by decided_at reason")
-    return flat | {"review": review, "steps": [step]}
+    return flat | {"review": review, "call": call}
 
 
 def _credential_to_3(data: Data) -> Data:

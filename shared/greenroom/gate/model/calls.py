@@ -104,7 +104,7 @@ class Spent(Model):
     step: int = Field(1, exclude_if=lambda step: step == 1)
 
 
-class Step(Model):
+class StoredCall(Model):
     tool: str
     payload: Payload = Field(default_factory=Payload.erased)
     # The digest of each `PayloadPiece`, if the payload is stored apart.
