@@ -102,6 +102,7 @@ def test_fifty_steps_fit_a_phone_and_a_double_tap_drops_one(team, visit):
 
     owner.sees("49 steps, and 1 dropped")
     expect(steps(owner).nth(39)).to_be_in_viewport()
+    expect(steps(owner).nth(39).locator(".fold")).to_be_focused()
     expect(owner.button("Approve")).to_be_in_viewport()
     assert owner.page.locator("article").evaluate("it => it.scrollWidth <= it.clientWidth")
 

@@ -1,6 +1,6 @@
 // A change set: the net change to each thing, and beneath it the steps, with what became of each.
 
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { classes, html } from "../core/html.js";
 import { count } from "../core/words.js";
 import { badge } from "../parts/blocks.js";
@@ -157,12 +157,24 @@ function Step({ step, sent, present, buttons }) {
   const notice = (tone, text) => text && html`<p class="notice ${tone}">${text}</p>`;
   const [tone, outcome] = OUTCOMES[outcomeOf(step)];
   const rest = open || dropped ? [] : alsoSent(step);
-  return html`<li class=${classes(dropped && "dropped")}>
+  const item = useRef(null);
+  const pressed = useRef(false);
+  // A drop replaces the button that was pressed, and the footer grows over the lowest steps.
+  useEffect(() => {
+    if (!pressed.current) return;
+    pressed.current = false;
+    item.current.querySelector(".fold").focus({ preventScroll: true });
+    item.current.scrollIntoView({ block: "nearest" });
+  }, [dropped]);
+  const press = () => {
+    pressed.current = true;
+  };
+  return html`<li ref=${item} class=${classes(dropped && "dropped")}>
     <div class="row">
       <button type="button" class="fold" aria-expanded=${open} onClick=${() => setToggled(!open)}>
         <i>${number}</i> <span>${summary}</span>
       </button>
-      <div class="row">
+      <div class="row" onClick=${press}>
         ${changed && badge("edited", "Changed")}
         ${step.as_predicted === false && badge("failed", "Not as predicted")}
         ${card.conflict && badge("pending", "Conflict")}
