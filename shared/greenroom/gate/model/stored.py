@@ -300,7 +300,8 @@ class StoredProposal(History, Record):
 
     def _items(self) -> dict[Ref[Record], Item | None]:
         whole = self.to_item()
-        if len(whole["data"]) <= _INLINE_BYTES and not self.call.apart:
+        # An erased one may have been staged in pieces earlier in the same commit.
+        if len(whole["data"]) <= _INLINE_BYTES and not (self.call.apart or self.is_erased):
             return {self.ref: whole}
         gone: dict[Ref[Record], Item | None] = dict.fromkeys(self._piece_keys(_MOST_PIECES))
         if len(whole["data"]) <= _INLINE_BYTES:
