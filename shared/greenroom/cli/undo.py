@@ -1,20 +1,15 @@
 """`greenroom undo` and `greenroom inbox undo`."""
 
-import re
-from contextlib import suppress
-from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any
 
 import typer
 
-from greenroom.base.errors import Refusal
 from greenroom.cli.output import report, table
 from greenroom.cli.session import AsPerson, WorkspaceId, as_person
+from greenroom.cli.times import moment
 from greenroom.gate.authorize import authorize
 
 commands, inbox_commands = typer.Typer(), typer.Typer()
-
-_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 
 
 @inbox_commands.command("undo")
@@ -41,21 +36,15 @@ def undo_token(
     """Propose to take back all that an agent did. Nothing is sent until that is approved."""
     app, reviewer = as_person(workspace, person)
     authorize(reviewer, "proposals.decide")
-    found = app.gate.undo_token(reviewer, token, _moment(since, app.gate.aws.clock.now()), dry_run)
+    # A time that was meant as local would undo hours more, or hours less.
+    start = moment(since, now := app.gate.aws.clock.now(), needs_zone=True)
+    if start > now:
+        raise typer.BadParameter("That time is in the future.", param_hint="--since")
+    found = app.gate.undo_token(reviewer, token, start, dry_run)
     if not (found["steps"] or found["cannot_undo"]):
         # A mistyped id must not look like an agent that did nothing.
         app.tokens.find(app.workspaces.owner(workspace), token)
     _report(workspace, found)
-
-
-def _moment(text: str, now: datetime) -> datetime:
-    with suppress(ValueError, OverflowError):
-        if ago := re.fullmatch(r"(\d{1,5}) ?([smhd])", text.strip().lower()):
-            return now - timedelta(**{_UNITS[ago[2]]: int(ago[1])})
-        if (moment := datetime.fromisoformat(text.strip())).tzinfo and moment <= now:
-            return max(moment, datetime.fromtimestamp(0, UTC)).astimezone(UTC)
-    example = "as in 30m, 2h or 3d, or a past time with its zone, as in 2026-05-01T09:00Z"
-    raise Refusal("invalid_input", f"--since takes how long ago, {example}.")
 
 
 def _report(workspace: str, found: dict[str, Any]) -> None:
