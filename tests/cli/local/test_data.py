@@ -65,6 +65,12 @@ def connect(dev, bank):
     return dev.cli("token", "issue", "ops")["token"]
 
 
+def propose(dev, cents):
+    """Each with a token of its own, so that none is previewed on top of another."""
+    token = dev.app.tokens.issue(dev.app.workspaces.owner("ops"))[1]
+    return dev.call(token, "bank_pay", body={"cents": cents})
+
+
 def status(dev, proposal_id):
     owner = dev.app.workspaces.owner("ops")
     proposal = dev.app.gate.call(owner, "get_proposal", {"proposal_id": proposal_id})
@@ -90,8 +96,9 @@ def no_room(*pids, beyond=0):
 
 def test_a_write_that_arrives_as_both_processes_are_killed_is_not_sent_again(tmp_path, bank):
     with running_dev(tmp_path, "--no-demo") as dev:
-        token, pid, killed = connect(dev, bank), emulator_of(dev), Event()
-        first, second = (dev.call(token, "bank_pay", body={"cents": n}) for n in (1, 2))
+        connect(dev, bank)
+        pid, killed = emulator_of(dev), Event()
+        first, second = (propose(dev, cents) for cents in (1, 2))
         bank.on_payment = lambda: (kill(dev, pid), killed.set())
         approve(dev, first["proposal_id"])
         assert killed.wait(30)
@@ -113,7 +120,7 @@ def test_a_write_that_arrives_as_both_processes_are_killed_is_not_sent_again(tmp
 def test_with_no_room_nothing_is_sent_or_accepted_and_it_carries_on_once_there_is(tmp_path, bank):
     with running_dev(tmp_path, "--no-demo") as dev:
         token, processes = connect(dev, bank), (dev.process.pid, emulator_of(dev))
-        ids = [dev.call(token, "bank_pay", body={"cents": n})["proposal_id"] for n in (1, 2, 3)]
+        ids = [propose(dev, cents)["proposal_id"] for cents in (1, 2, 3)]
         with ExitStack() as full:
 
             def fill_the_disk_just_before_the_claim():
