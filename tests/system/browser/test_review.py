@@ -47,7 +47,7 @@ def test_a_refused_edit_keeps_the_form_and_what_was_typed(show, visit):
     owner.field("Name").fill("x" * 61)
     owner.click("Preview")
 
-    expect(owner.front.get_by_role("alert")).to_contain_text("1 to 60 characters")
+    expect(owner.front.get_by_role("alert")).to_contain_text("60 or fewer characters")
     expect(owner.field("Name")).to_have_value("x" * 61)
     assert show.proposal(proposal_id)["status"] == "pending"
 
