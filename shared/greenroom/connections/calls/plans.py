@@ -86,7 +86,11 @@ def check_may_plan(tool: Binding, state: Context) -> None:
 def _on_top(tool: Binding, state: Context, arguments: Json, alone: Snapshot | None) -> Plan | None:
     """A write that waits will come after its token's earlier ones, unlike one that runs now."""
     thing, token_id = alone and alone.thing, state.caller.token_id
-    if not (beneath := groups.open_on(state, token_id, thing) if thing and token_id else []):
+    beneath = groups.open_on(state, token_id, thing) if thing and token_id else []
+    # A dry run of a call that is already waiting shows that call, and not a second one after it.
+    if state.dry_run and beneath and same(beneath[-1].payload.arguments, arguments):
+        beneath.pop()
+    if not beneath:
         return None
     return _plan(tool, state, arguments, *preview(tool, state, arguments, None, beneath))
 
