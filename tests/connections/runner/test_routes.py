@@ -12,7 +12,7 @@ from greenroom.connections.admin.setup import NewConnection, NewCredential, Setu
 from greenroom.connections.revisions import load
 from greenroom.connections.runner import relay
 from greenroom.notifications import messages, webhooks
-from greenroom.upstream.messages import Call, Definition
+from greenroom.upstream.messages import MOST_TOOLS, Call, Definition
 from tests.harness.http import Client
 from tests.upstream.fakes import tool
 
@@ -128,7 +128,9 @@ def test_an_idle_poll_makes_four_calls_and_writes_nothing(world, ops):
     assert world.calls == ["BatchGetItem", "GetItem", "Query", "Query"]
 
 
-@pytest.mark.parametrize("tools", [[LOOK, LOOK], [{"name": str(n)} for n in range(201)], "all"])
+@pytest.mark.parametrize(
+    "tools", [[LOOK, LOOK], [{"name": str(n)} for n in range(MOST_TOOLS + 1)], "all"]
+)
 def test_a_report_that_is_malformed_or_too_long_pins_nothing(world, ops, tools):
     assert ops.runner.say("tools", tools=tools).refusal == (400, "invalid_input")
     assert states(world, ops) == {}
