@@ -63,7 +63,7 @@ def test_every_partition_of_a_workspace_is_taken_before_a_pack_is_checked():
     free = ["headlines", "jobs#open", "rounds#{id}"]
     taken = subprocess.check_output([sys.executable, "-c", CLAIMING, *ours, *free], text=True)
     outside_workspaces = ["workspaces", "grant#{id}", "links", "sessions", "remains"]
-    outside_workspaces += ["sso", "sso-identities"]
+    outside_workspaces += ["sso", "sso-identities", "oauth-server"]
     assert len(ours) > 30
     assert sorted(taken.split()) == sorted([*free, *outside_workspaces])
 

@@ -193,6 +193,9 @@ def test_a_warm_search_makes_three_calls_even_after_a_change(brand):
     brand.enrolled("one")
     brand.handles()
     brand.enrolled("two")
+    # As the handlers do, so that the read is noted in the update that counts its request.
+    header = f"Bearer {brand.world.token(brand.owner)}"
+    brand.agent = brand.world.app.tokens.authenticate(header, calls=["list_influencers"])
     brand.world.calls.clear()
     assert brand.handles(campaignId=brand.campaign) == ["one", "two"]
     # The first reads the workspace, whose policy may deny the search.
