@@ -6,7 +6,7 @@ from greenroom.connections.binding import Binding
 from greenroom.connections.previews import card
 from greenroom.connections.previews.prediction import Prediction, predict, unignored
 from greenroom.connections.previews.reading import Read, Reading, Unreadable, read_for, reading_of
-from greenroom.connections.previews.values import MISSING, FieldChange, at, differences, same
+from greenroom.connections.previews.values import MISSING, FieldChange, at, record_changes, same
 from greenroom.gate.context import Context
 from greenroom.gate.model.calls import Card, Observation
 from greenroom.gate.model.plans import StepCard
@@ -44,7 +44,7 @@ def observe(tool: Binding, arguments: Json, before: Reply, after: Reply) -> Obse
     was, now = (_record(tool, arguments, read, each) for each in (old, new))
     # What the card predicted comes ahead of the hashes and times that changed with it.
     predicted = {each.path for each in prediction.changes or ()}
-    changes = sorted(_changes(was, now), key=lambda each: each.path not in predicted)
+    changes = sorted(record_changes(was, now), key=lambda each: each.path not in predicted)
     rows = card.change_rows(tool, changes, read, prediction)
     kept = card.within_size(tool, {"changes": rows}, _OBSERVED_BYTES)["changes"]
     return Observation(changes=kept, as_predicted=_came_true(tool, prediction, was, now))
@@ -107,13 +107,6 @@ def _record(tool: Binding, arguments: Json, read: Read, reading: Reading) -> Any
     return unignored(tool, reading.value, predict(tool, arguments, read, reading).record_path)
 
 
-def _changes(was: Any, now: Any) -> list[FieldChange]:
-    """A record that comes or goes is listed by its fields, as its prediction is."""
-    if isinstance(was, dict) != isinstance(now, dict) and MISSING in (was, now):
-        was, now = ({} if each is MISSING else each for each in (was, now))
-    return list(differences(was, now))
-
-
 def _came_true(tool: Binding, prediction: Prediction, was: Any, now: Any) -> bool | None:
     """A system may change fields of its own, such as a time, but none that a write could set."""
     if prediction.changes is None:
@@ -131,7 +124,7 @@ def _came_true(tool: Binding, prediction: Prediction, was: Any, now: Any) -> boo
 
     surprises = [
         each
-        for each in _changes(was, now)
+        for each in record_changes(was, now)
         if not any(each.path[: len(path)] == path for path in predicted)
         and (each.after is MISSING or not each.path or could_be_set(each.path[0]))
     ]
@@ -148,7 +141,7 @@ def _holds(change: FieldChange, now: Any) -> bool:
 def _side_by_side(prediction: Prediction, was: Any, now: Any, read: Read) -> list[Json]:
     """`after` is the predicted value, and `value` the present one. A missing field has no key."""
     rows, predicted = [], prediction.changes
-    for each in _changes(was, now) if predicted is None else predicted:
+    for each in record_changes(was, now) if predicted is None else predicted:
         after = MISSING if predicted is None else each.after
         sides = {"before": each.before, "after": after, "value": at(now, each.path)}
         known = {side: value for side, value in sides.items() if value is not MISSING}

@@ -84,6 +84,13 @@ def differences(before: Any, after: Any, path: Path = ()) -> Iterator[FieldChang
         yield FieldChange(path, before, after)
 
 
+def record_changes(was: Any, now: Any) -> list[FieldChange]:
+    """A record that comes or goes is listed by its fields, as its prediction is."""
+    if isinstance(was, dict) != isinstance(now, dict) and MISSING in (was, now):
+        was, now = ({} if each is MISSING else each for each in (was, now))
+    return list(differences(was, now))
+
+
 def picked(value: Any, paths: Iterable[Path]) -> Any:
     """The value with only what lies at these paths."""
     below: dict[str, list[Path]] = {}

@@ -2,7 +2,7 @@
 
 from greenroom.connections.previews import card, stacking
 from greenroom.connections.previews.summaries import describe
-from greenroom.connections.previews.values import MISSING, at, differences
+from greenroom.connections.previews.values import at, record_changes
 from greenroom.connections.sets.previews import Previewed
 from greenroom.gate.model.change_sets import listed
 from greenroom.gate.model.plans import StepCard
@@ -72,8 +72,5 @@ def _net_rows(first: Previewed, last: Previewed) -> list[Json]:
     end = stacking.applied(last.step.tool, last.step.shown, *last.now[1:])
     before = at(first.now.reading.value, first.now.prediction.record_path)
     after = at(end.value, last.now.prediction.record_path)
-    # A record that comes or goes is listed by its fields, as one step's is.
-    if MISSING in (before, after) and dict in (type(before), type(after)):
-        before, after = ({} if each is MISSING else each for each in (before, after))
-    changes = differences(before, after)
+    changes = record_changes(before, after)
     return card.change_rows(last.step.tool, changes, last.now.read, last.now.prediction)
