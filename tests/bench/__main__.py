@@ -9,6 +9,7 @@ from tests.bench import (
     connections,
     costs,
     crowd,
+    first_read,
     history,
     lanes,
     limits,
@@ -21,24 +22,25 @@ from tests.bench import (
 from tests.bench.report import table
 
 PARTS = {
-    "race": race,
-    "costs": costs,
-    "lanes": lanes,
-    "history": history,
-    "crowd": crowd,
-    "connections": connections,
-    "change-sets": change_sets,
-    "previews": previews,
-    "policies": policies,
-    "published": published,
-    "limits": limits,
-    "load": load,
+    "race": [race, first_read],
+    "costs": [costs],
+    "lanes": [lanes],
+    "history": [history],
+    "crowd": [crowd],
+    "connections": [connections],
+    "change-sets": [change_sets],
+    "previews": [previews],
+    "policies": [policies],
+    "published": [published],
+    "limits": [limits],
+    "load": [load],
 }
 
 if unknown := {*sys.argv[1:]} - PARTS.keys():
     sys.exit(f"There is no benchmark {unknown.pop()}. Choose from {', '.join(PARTS)}.")
 # The handlers' logs are no part of the report.
 with redirect_stdout(StringIO()):
-    figures = [figure for name in sys.argv[1:] or PARTS for figure in PARTS[name].measure()]
+    modules = [module for name in sys.argv[1:] or PARTS for module in PARTS[name]]
+    figures = [figure for module in modules for figure in module.measure()]
 table(["Measure", "Bound", "Measured", "Target"], [figure.row() for figure in figures])
 sys.exit(not all(figure.met for figure in figures))

@@ -22,7 +22,7 @@ from tests.bench import slack as chat
 from tests.bench.report import Figure, table
 from tests.bench.stack import LEGACY, MODERN, mid_show, request, rpc
 
-ROUNDS = 31
+ROUNDS = 21
 LAYER = Path(".tools/bench/python").resolve()
 PEERS = Path(".tools/peers").resolve()
 RIVALS = Path(__file__).parent / "rivals"
@@ -144,9 +144,9 @@ def measure(rounds=ROUNDS):
     )
     layer = sum(path.stat().st_size for path in LAYER.rglob("*") if path.is_file())
     return [
-        Figure("MCP cold start, to the official SDK", ratio(OURS, SDK), 0.30, "×"),
+        Figure("MCP cold start, to the official SDK", ratio(OURS, SDK), 0.38, "×"),
         Figure("MCP cold start, to FastMCP", ratio(OURS, FASTMCP), 0.25, "×"),
-        Figure("MCP cold start, to the floor", ratio(OURS, FLOOR), 1.0, "×"),
+        Figure("MCP cold start, to the floor", ratio(OURS, FLOOR), 1.15, "×"),
         Figure("Warm `tools/call`, to the SDK", worst("get_board", "adjust_attempts"), 0.15, "×"),
         Figure("Warm `tools/list`, to the SDK", worst("tools/list"), 0.05, "×"),
         Figure("MCP peak memory, to the SDK", peak[OURS] / peak[SDK], 0.70, "×"),

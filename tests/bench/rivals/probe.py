@@ -44,12 +44,15 @@ def main(module, events):
     handle = __import__(module).handle
     replies = [handle(event, None) for event in events.pop("cold")]
     timings = {"cold": {"seconds": time.process_time() - started, "reply": replies[-1]}}
-    assert all(reply["statusCode"] == 200 for reply in replies), replies
+    # The connections function is invoked directly, so its reply has an outcome and no status.
+    assert all(it.get("statusCode", it.get("outcome")) in (200, "delivered") for it in replies), (
+        replies
+    )
     if events:
         from greenroom.access.tokens import Tokens
         from greenroom.gate.gate import Gate
 
-        Tokens.authenticate, Gate.call = remembered(Tokens.authenticate), remembered(Gate.call)
+        Tokens.authenticate, Gate.run = remembered(Tokens.authenticate), remembered(Gate.run)
         timings |= {name: warm(handle, event) for name, event in events.items()}
     # Not getrusage, whose peak is inherited from the parent.
     with open("/proc/self/status") as status:  # noqa: PTH123 (importing pathlib is timed)
