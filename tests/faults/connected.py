@@ -10,6 +10,7 @@ from greenroom.connections.admin.tool_settings import ToolChange, set_tool
 from greenroom.upstream.messages import Discover, Reply, Target, packed
 from greenroom.upstream.runner import protocol
 from greenroom.upstream.runner.loop import RunnerLoop
+from greenroom.upstream.runner.rounds import Rounds
 from tests.faults.payments import MISHAPS
 from tests.faults.recovery import see_through
 from tests.faults.stories import EVERYTHING, done
@@ -102,8 +103,8 @@ class Process:
         self.run, self.token, self._writing = run, token, False
         self.restarted = partial(Process, run, token, url, description)
         found = Discover(target=Target(kind="openapi", url=url), description=description)
-        self.runner = RunnerLoop(self, self, lambda: found, lambda _: None, is_stdio=False)
-        complete(self.runner.start())
+        self.runner = RunnerLoop(self, self, lambda: found, lambda _: None, Rounds(), ())
+        complete(self.runner.start(""))
 
     def poll(self):
         answer = complete(self.insist("poll", protocol.Poll(runner=self.runner._id)))

@@ -213,6 +213,7 @@ def test_too_many_operations_are_refused_with_their_tags_and_an_example_that_wor
         "with --only, as in 'issues'. Its tags are repos (1,501), issues (30)."
     )
     assert len(Connected(function, api.url, document(paths), only=["issues"]).tools) == 30
+    assert len(Connected(function, api.url, document(paths), only=["!repos", "!gone"]).tools) == 30
     mistyped = Connected(function, api.url, document(paths), only=["issues", "isues"]).found
     assert mistyped.problem.startswith("No tool matches isues.")
 

@@ -134,7 +134,8 @@ def test_a_server_gets_no_variable_of_the_shells_but_those_that_are_named(gate, 
     for name in secrets:
         monkeypatch.setenv(name, "made-up")
     started = []
-    monkeypatch.setattr(process, "run_until_signalled", lambda it, _: started.append(it))
+    monkeypatch.setattr(process, "run", lambda settings, _: settings)
+    monkeypatch.setattr(process, "run_until_signalled", started.append)
     assert main(["runner", "--url", gate.url, "--env", "SHOP_API_KEY", "--", *STDIO]) == 0
 
     with runner(gate, command=STDIO, environment=started[0].environment):

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -17,7 +18,10 @@ commands = typer.Typer()
 
 @commands.command()
 def runner(
-    url: Annotated[str, typer.Option(help="Greenroom's address.")],
+    config: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Serve every server in this file.")
+    ] = None,
+    url: Annotated[str | None, typer.Option(help="Greenroom's address.")] = None,
     command: Annotated[
         list[str] | None, typer.Argument(help="After --, the command of a stdio MCP server.")
     ] = None,
@@ -33,7 +37,18 @@ def runner(
         typer.Option(metavar="NAME", help="An environment variable to pass to the command."),
     ] = None,
 ) -> None:
-    """Serve a connection from beside its system. The token is in GREENROOM_RUNNER_TOKEN."""
+    """Serve connections from beside their systems.
+
+    Give the file that `connection import` wrote, or else --url and one system, whose token is in
+    GREENROOM_RUNNER_TOKEN.
+    """
+    if config:
+        if any([url, command, mcp, openapi, base_url, header, env]):
+            raise Refusal("invalid_input", "--config goes by itself. The file holds the rest.")
+        _serve_file(config)
+        return
+    if not url:
+        raise typer.BadParameter("Give Greenroom's address, or --config.", param_hint="--url")
     if sum(map(bool, [command, mcp, openapi])) != 1:
         raise Refusal("invalid_input", "Name one system: a command after --, --mcp or --openapi.")
     if (base_url and not openapi) or (header and command):
@@ -47,21 +62,32 @@ def runner(
         problem = "Set GREENROOM_RUNNER_TOKEN to the token that `connection add --runner` printed."
         raise Refusal("invalid_input", problem)
     # Imported here because the MCP client would slow every other command's start.
-    from greenroom.upstream.messages import Target
-    from greenroom.upstream.runner.process import Settings, run_until_signalled
+    from greenroom.upstream.runner.process import Settings, run, run_until_signalled
 
-    is_url = "://" in (openapi or "")
-    target = Target(
-        kind="openapi" if openapi else "mcp",
-        url=mcp or base_url,
-        description_url=openapi if is_url else None,
-        credential="runner" if header else None,
-    )
-    file = Path(openapi) if openapi and not is_url else None
-    headers = read_headers(header or ())
-    system = None if command else target
-    settings = Settings(url, token, command or (), system, file, headers, environment)
-    run_until_signalled(settings, lambda line: print(printable(line), flush=True))
+    if command:
+        settings = Settings(url, token, command, environment=environment)
+    else:
+        headers = read_headers(header or ())
+        settings = Settings.of_address(
+            url, token, mcp=mcp, openapi=openapi, base_url=base_url, headers=headers
+        )
+    run_until_signalled(run(settings, _say))
+
+
+def _serve_file(path: Path) -> None:
+    from greenroom.cli.client_files.runner_file import RunnerFile
+    from greenroom.upstream.runner.process import run_until_signalled
+    from greenroom.upstream.runner.servers import run_all
+
+    file = RunnerFile.read(path)
+    if not file.servers:
+        raise Refusal("invalid_input", f"{path} lists no servers.")
+    servers = {name: partial(it.settings, file.url, path) for name, it in file.servers.items()}
+    run_until_signalled(run_all(servers, _say))
+
+
+def _say(line: str) -> None:
+    print(printable(line), flush=True)
 
 
 def _environment(names: Sequence[str]) -> dict[str, str]:

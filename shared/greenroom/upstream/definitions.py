@@ -36,12 +36,14 @@ _TOO_DEEP = "Its schema is nested too deeply."
 def selected(tags: Mapping[str, Sequence[str]], only: Sequence[str], must_match: bool) -> list[str]:
     """The names that `only` picks from `tags`, which has each tool's tags under its name."""
     picked: set[str] = set()
-    for pattern in only:
+    wanted = [each for each in only if not each.startswith("!")]
+    for pattern in wanted:
         if not (found := _picked_by(pattern, tags)) and must_match:
             some = f"Among its tools are {', '.join(list(tags)[:5])}.{_tags_of(tags)}"
             raise Unsent("misconfigured", f"No tool matches {pattern}. {some}")
         picked.update(found)
-    names = [name for name in tags if name in picked or not only]
+    left_out = {name for it in only if it.startswith("!") for name in _picked_by(it[1:], tags)}
+    names = [name for name in tags if (name in picked or not wanted) and name not in left_out]
     if len(names) > MOST_TOOLS:
         raise Unsent("misconfigured", _too_many({name: tags[name] for name in names}))
     if long := next((name for name in names if len(json.dumps(name)) - 2 > NAME_BYTES), None):

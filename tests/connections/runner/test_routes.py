@@ -56,6 +56,22 @@ def states(world, ops, name="files"):
     return {each.upstream: each.state for each in load(world.gate.view(ops.owner), name).tools}
 
 
+def test_one_request_polls_for_each_token_in_it_and_gives_a_wrong_one_nothing(ops):
+    _, other = ops.setup.add(ops.owner, NewConnection(name="other", runner=True))
+    tokens = {"b" * 32: f"{ops.token[:-4]}----", "c" * 32: other, "a" * 32: ops.token}
+    answers = []
+
+    def poll():
+        answers.append(ops.runner.post("/api/v1/runner/polls", {"tokens": tokens}).json["runners"])
+        for task in answers[-1]["a" * 32]["tasks"]:
+            ops.runner.say("outcome", task=task["id"], reply={"result": {"seen": True}})
+
+    poll()
+
+    assert ops.ask(meanwhile=poll).result == {"seen": True}
+    assert {id[0]: len(each["tasks"]) for id, each in answers[1].items()} == {"c": 0, "a": 1}
+
+
 def test_the_first_report_is_pinned_and_later_ones_are_compared_with_it(world, ops):
     ops.runner.say("tools", tools=[LOOK])
     rows = len(world.audit(ops.owner))

@@ -1,6 +1,7 @@
 """The routes that a runner calls. Its token opens these, for one connection, and nothing else."""
 
 import json
+from contextlib import suppress
 from typing import Annotated, TypeVar
 
 from fastapi import Depends
@@ -40,6 +41,20 @@ def tools(service: Service, request: Incoming) -> None:
 @router.post("/poll")
 def poll(service: Service, request: Incoming) -> protocol.Tasks:
     return service.poll(_read(protocol.Poll, request.body))
+
+
+@router.post("/polls")
+def polls(_: Service, app: CurrentApp, request: Incoming) -> protocol.TasksOfEach:
+    answers = {}
+    for runner, token in _read(protocol.Polls, request.body).tokens.items():
+        # A runner that is left out polls by itself, and is told the reason then.
+        with suppress(Refusal):
+            service = RunnerService.of(app.gate, f"Bearer {token}")
+            answers[runner] = service.poll(protocol.Poll(runner=runner))
+            # One connection's tasks can fill a function's answer.
+            if answers[runner].tasks:
+                break
+    return protocol.TasksOfEach(runners=answers)
 
 
 @router.post("/claim")

@@ -27,9 +27,11 @@ class NoAnswer(Exception):
 class GateLink:
     def __init__(self, url: str, token: str, say: Callable[[str], object]) -> None:
         if not (url.startswith("https://") or is_loopback(url)):
-            raise Refusal("invalid_input", "--url must begin with https://, or be on loopback.")
+            problem = "The gate's URL must begin with https://, or be on loopback."
+            raise Refusal("invalid_input", problem)
         if not (token.isascii() and token.isprintable()):
-            raise Refusal("invalid_input", "GREENROOM_RUNNER_TOKEN does not hold a token.")
+            raise Refusal("invalid_input", "The runner's token is malformed.")
+        self.token = token
         self.stopping = False
         self._say = say
         self._has_answered = self._is_down = False
@@ -47,7 +49,7 @@ class GateLink:
                 trust_env=not is_loopback(url),
             )
         except httpx2.InvalidURL:
-            raise Refusal("invalid_input", "--url is not a valid URL.") from None
+            raise Refusal("invalid_input", "The gate's URL is not valid.") from None
 
     async def close(self) -> None:
         await self._http.aclose()
@@ -58,7 +60,7 @@ class GateLink:
         while True:
             tries += 1
             try:
-                answer = await self._post(route, await message() if callable(message) else message)
+                answer = await self.post(route, await message() if callable(message) else message)
             except NoAnswer as error:
                 if tries >= FEW_TRIES and (self.stopping or not self._has_answered):
                     raise
@@ -72,7 +74,8 @@ class GateLink:
                 self._has_answered, self._is_down = True, False
                 return answer
 
-    async def _post(self, route: str, message: Message) -> Any:
+    async def post(self, route: str, message: Message) -> Any:
+        """One try."""
         where = self._http.base_url.netloc.decode()
         try:
             response = await self._http.post(route, content=message.model_dump_json())
@@ -87,5 +90,5 @@ class GateLink:
             if response.is_success:
                 return exact_json.loads(response.content) if response.content else None
             raise Refusal("forbidden", f"The gate refused this runner: {response.json()['error']}")
-        problem = f"{where} answered HTTP {status}, and not as Greenroom does. Check --url."
+        problem = f"{where} answered HTTP {status}, and not as Greenroom does. Check its address."
         raise Refusal("invalid_input", problem)

@@ -3,22 +3,23 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Collection, Coroutine
 from contextlib import suppress
 from typing import Any
 from uuid import uuid4
 
 from greenroom.base.errors import Refusal
 from greenroom.upstream.messages import Call, Discover, Reply, Target
+from greenroom.upstream.redaction import redacted
 from greenroom.upstream.runner import protocol
 from greenroom.upstream.runner.link import GateLink, NoAnswer
 from greenroom.upstream.runner.protocol import IDLE_SECONDS, Task
+from greenroom.upstream.runner.rounds import Rounds
 from greenroom.upstream.service import Service
 
 QUICK_SECONDS = 0.1
 # The first start of `npx` or `uvx` downloads the server.
 START_SECONDS = 180
-_ENV_ADVICE = "If it needs an environment variable, pass that with --env NAME."
 
 
 def pause(idle_seconds: float) -> float:
@@ -33,15 +34,16 @@ class RunnerLoop:
         service: Service,
         discover: Callable[[], Discover],
         say: Callable[[str], object],
-        *,
-        is_stdio: bool,
+        rounds: Rounds,
+        secrets: Collection[str],
     ) -> None:
         """`discover` names this runner's system, reading its description afresh if it has one."""
         self._link = link
         self._service = service
         self._discover = discover
         self._say = say
-        self._is_stdio = is_stdio
+        self._rounds = rounds
+        self._secrets = secrets
         self._id = uuid4().hex
         self._has_started = False
         self._target: Target | None = None
@@ -53,14 +55,14 @@ class RunnerLoop:
         self._worked_at = time.monotonic()
         self._wake = asyncio.Event()
 
-    async def start(self) -> None:
+    async def start(self, advice: str) -> str:
+        """Returns what is now served. `advice` follows the reason if the system cannot start."""
         answer = await self._link.insist("hello", protocol.Hello(runner=self._id))
         assigned = protocol.Assignment.model_validate(answer)
         asked = Discover(only=assigned.only, must_match=assigned.must_match, timeout=START_SECONDS)
         found = await self._find_tools(asked)
         if found.problem:
-            advice = f" {_ENV_ADVICE}" if self._is_stdio else ""
-            raise Refusal("invalid_input", f"{found.problem}{advice}")
+            raise Refusal("invalid_input", f"{found.problem} {advice}".strip())
         self._target = self._discover().target
         if self._target and found.url:
             self._target = self._target.model_copy(update={"url": found.url})
@@ -70,21 +72,31 @@ class RunnerLoop:
         )
         await self._link.insist("tools", report)
         self._has_started = True
-        where = f"{assigned.connection} in {assigned.workspace}"
-        self._say(f"Ready: serving {len(found.tools)} tools as {where}.")
+        return f"{len(found.tools)} tools as {assigned.connection} in {assigned.workspace}"
 
     async def serve(self) -> None:
         """Poll until cancelled, or until the gate refuses the token."""
+        answer: protocol.Tasks | None = None
         while True:
             self._wake.clear()
             busy = tuple(self._running)
-            answer = await self._link.insist("poll", protocol.Poll(runner=self._id, busy=busy))
-            for task in protocol.Tasks.model_validate(answer).tasks:
+            if answer is None:
+                poll = protocol.Poll(runner=self._id, busy=busy)
+                answer = protocol.Tasks.model_validate(await self._link.insist("poll", poll))
+            for task in answer.tasks:
                 if task.id not in busy:
                     self._take(task)
-            with suppress(TimeoutError):
-                async with asyncio.timeout(pause(time.monotonic() - self._worked_at)):
-                    await self._wake.wait()
+            answer = await self._rest()
+
+    async def _rest(self) -> protocol.Tasks | None:
+        """Wait until the next poll is due. While idle, that poll is shared with other servers."""
+        seconds = pause(time.monotonic() - self._worked_at)
+        if seconds == IDLE_SECONDS and not (self._running or self._wake.is_set()):
+            return await self._rounds.poll(self._link, self._id)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._wake.wait()
+        return None
 
     async def finish(self) -> None:
         """Let the calls under way end and be reported, so that no outcome is left unknown."""
@@ -146,7 +158,7 @@ class RunnerLoop:
         self._wake.set()
 
     async def _call(self, call: Call) -> Reply:
-        return await self._service.answer(call.model_copy(update={"target": self._target}))
+        return await self._ask(call.model_copy(update={"target": self._target}))
 
     async def _find_tools(self, asked: Discover) -> Reply:
         try:
@@ -155,7 +167,10 @@ class RunnerLoop:
             problem = f"{error.filename}: {error.strerror}."
             return Reply(outcome="not_delivered", cause="misconfigured", problem=problem)
         settings = asked.model_dump(include={"only", "must_match", "timeout"})
-        return await self._service.answer(ours.model_copy(update=settings))
+        return await self._ask(ours.model_copy(update=settings))
+
+    async def _ask(self, request: Call | Discover) -> Reply:
+        return redacted(await self._service.answer(request), self._secrets)
 
     async def _report(
         self, task: Task, reply: Reply, readings: tuple[Reply, Reply] | None = None

@@ -4,6 +4,8 @@ Each route is a POST of one message, with the runner's token as the bearer token
 repeated, because the runner retries whatever gets no answer, a 429 or a 5xx.
 """
 
+from typing import Annotated
+
 from pydantic import Field
 
 from greenroom.upstream.messages import Call, Definitions, Discover, Message, Reply
@@ -12,11 +14,14 @@ PREFIX = "/api/v1/runner"
 # An idle runner polls this often. One that has been silent for `OFFLINE_SECONDS` is offline.
 IDLE_SECONDS = 4
 OFFLINE_SECONDS = 20
+MOST_POLLS = 25
+
+# Random, and new each time that a process starts to serve a connection.
+RunnerId = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
 
 
 class FromRunner(Message):
-    # Random, and new with each process.
-    runner: str = Field(pattern=r"^[0-9a-f]{32}$")
+    runner: RunnerId
 
 
 class Hello(FromRunner):
@@ -64,6 +69,19 @@ class Tasks(Message):
     """The runner runs reads side by side, and writes one at a time in this order."""
 
     tasks: tuple[Task, ...] = ()
+
+
+class Polls(Message):
+    """To `/polls`: an idle `Poll` for each of several connections. It answers `TasksOfEach`."""
+
+    # Each connection's token, by the id of its runner.
+    tokens: dict[RunnerId, str] = Field(max_length=MOST_POLLS, repr=False)
+
+
+class TasksOfEach(Message):
+    """A runner that is left out must poll by itself."""
+
+    runners: dict[str, Tasks]
 
 
 class Claim(FromRunner):
