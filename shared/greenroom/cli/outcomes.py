@@ -90,7 +90,7 @@ def _standing(proposal: Proposal) -> str:
         done = set_text.progress(steps) if began else "Nothing has run."
         return f"{done} It has {count}{' from ' + ' or '.join(named) if named else ''}."
     if proposal.status in APPROVALS:
-        why = f" {proposal.delay.reason}" if proposal.delay else ""
+        why = f" {proposal.delay}" if proposal.delay else ""
         return f"It is approved, and has not finished yet.{why}"
     if not proposal.error:
         return proposal.unconfirmed or f"It is now {proposal.status}."

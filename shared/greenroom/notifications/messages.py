@@ -24,7 +24,7 @@ LINES, LINE_LENGTH = 8, 180
 
 _FIELDS = {"id", "tool", "agent_type", "token_name", "summary", "created_at", "expires_at"}
 _STEP_FIELDS = {"number", "tool", "status"}
-_OUTCOME = {"status", "decision", "decided_by", "reason", "error"}
+_OUTCOME = {"status", "decision", "decided_by", "reason", "error", "delay"}
 # The verb for one proposal, and for several.
 _VERBS: dict[Topic, tuple[str, str]] = {
     "pending": ("is waiting", "are waiting"),
@@ -119,6 +119,7 @@ def _set_fields(proposal: Proposal) -> dict[str, Any]:
 
 def _line(proposal: Proposal, topic: Topic) -> str:
     facts: list[str] = [] if proposal.status == "pending" else [proposal.status]
+    facts += ["delayed"] if proposal.delay else []
     if proposal.is_set:
         facts.append(set_text.tally(step.status for step in proposal.steps))
     if proposal.status == "pending" and (routing := proposal.routing):

@@ -33,7 +33,7 @@ def notify(store: Gate, bus: Bus, item: Item) -> None:
 def _occasions(entry: Entry) -> set[webhooks.Occasion]:
     latest = {row.proposal_id: row.transition for row in entry.rows if row.proposal_id}.values()
     steps: dict[webhooks.Occasion, tuple[str, ...]] = {
-        "pending": ("proposed", "reopened", "escalated", "failed", "expired"),
+        "pending": ("proposed", "reopened", "escalated", "delayed", "failed", "expired"),
         "ended": ENDINGS,
     }
     return {occasion for occasion, among in steps.items() if any(each in among for each in latest)}

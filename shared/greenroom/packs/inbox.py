@@ -87,9 +87,8 @@ def get_proposal(state: Context, query: GetProposal) -> Proposal:
     until = state.now + timedelta(seconds=seconds)
     while True:
         stored = lists.find(state, query.proposal_id)
-        proposal = lists.present(state, stored, clock.now())
-        if proposal.status in ENDINGS or clock.now() >= until:
-            return proposal
+        if stored.status in ENDINGS or stored.overdue(now := clock.now()) or now >= until:
+            return lists.present(state, stored, clock.now())
         clock.sleep(POLL_SECONDS)
         del state.seen[stored.ref.key]
 

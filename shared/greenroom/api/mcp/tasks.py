@@ -38,7 +38,8 @@ def view(app: App, caller: Principal, proposal: Proposal) -> Json:
         waiting = f"Nothing has changed yet: a person must approve proposal {proposal.id}."
         return task | {"status": "working", "statusMessage": waiting}
     if proposal.status in APPROVALS:
-        return task | {"status": "working", "statusMessage": "Approved, and not yet finished."}
+        waiting = f"Approved, and not yet finished. {proposal.delay or ''}".strip()
+        return task | {"status": "working", "statusMessage": waiting}
     if WITHDRAWN in (proposal.reason, proposal.error and proposal.error.error):
         return task | {"status": "cancelled", "statusMessage": WITHDRAWN}
     try:

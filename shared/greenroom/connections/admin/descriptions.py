@@ -8,6 +8,7 @@ from typing import Any
 from greenroom.connections import health
 from greenroom.connections.admin.pins import WAITING
 from greenroom.connections.binding import Binding, bindings
+from greenroom.connections.calls import queue
 from greenroom.connections.previews.observations import Misses
 from greenroom.connections.previews.prediction import likely_kind
 from greenroom.connections.profiles import choice
@@ -15,6 +16,7 @@ from greenroom.connections.records import Connection, Entry, definitions_of
 from greenroom.connections.revisions import find_tool
 from greenroom.connections.runner import presence
 from greenroom.gate.context import Context
+from greenroom.gate.proposals import lines
 from greenroom.upstream.address_keys import bare
 from greenroom.upstream.messages import Definition
 from greenroom.upstream.remote import RemoteUpstream
@@ -117,8 +119,11 @@ def _health(state: Context, connection: Connection) -> dict[str, Any]:
     problem = health.problem(state, connection, last)
     if not connection.target:
         problem = presence.offline_since(state, connection) or problem
+    waits = [] if problem else lines.hold_ups(state, queue.prefix(connection.name))
     well = "not checked" if health.is_unchecked(connection, last) else "ok"
     status = "not working" if problem else well
+    if waits:
+        status, problem = "writes wait", f"Approved writes are waiting. {waits[0]}"
     return {"ok": not problem, "status": status, "problem": problem, "checked_at": last.checked_at}
 
 

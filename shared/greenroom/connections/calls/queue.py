@@ -1,21 +1,17 @@
-"""The order in which a connection's writes are sent: the order of their jobs' ids."""
+"""A send's place among its connection's others. `gate/proposals/lines.py` keeps the order."""
 
-from datetime import datetime, timedelta
+from typing import Any
 
 from greenroom.gate.context import Context
-from greenroom.gate.jobs.final_check import Later
+from greenroom.gate.jobs.final_check import Behind
 from greenroom.gate.model.jobs import StoredJob
+from greenroom.gate.proposals import lines
 
-# What people approved goes one at a time, in that order. What a rule approved need not wait.
-_IN_ORDER, _ANY_ORDER = "0", "1"
-# The job ahead wakes the next as it ends. These waits only cover a wake-up that came too early.
-_NEXT_WAIT, _LONG_WAIT = timedelta(seconds=2), timedelta(minutes=1)
 PAGE = 20
 
 
 def job_id(state: Context, connection: str, *, in_order: bool) -> str:
-    line = _IN_ORDER if in_order else _ANY_ORDER
-    return f"{prefix(connection)}{line}.{state.serial:012d}"
+    return lines.place(state, prefix(connection), lines.APPROVED if in_order else lines.NO_LINE)
 
 
 def prefix(connection: str) -> str:
@@ -23,30 +19,25 @@ def prefix(connection: str) -> str:
 
 
 def wait_for_turn(state: Context, connection: str, job: StoredJob) -> None:
-    if not job.id.startswith(prefix(connection) + _IN_ORDER):
-        return
-    ahead = [each for each in _line(state, connection, 2) if each.id < job.id]
-    if ahead:
-        raise Later(state.now + (_NEXT_WAIT if len(ahead) == 1 else _LONG_WAIT))
-
-
-def wake(state: Context, connection: str) -> dict[str, datetime]:
-    """As a job ends, make the next in line due now, unless it is waiting to retry."""
-    if state.lane:
-        return {}  # Other lanes hold only automatic approvals, which have no order.
-    waiting = (each for each in _line(state, connection, 1) if not (each.tries or each.failures))
-    return {each.id: state.now for each in waiting if each.due > state.now}
+    if lines.is_behind(state, job):
+        raise Behind
 
 
 def ready(state: Context, connection: str) -> list[StoredJob]:
     """What a runner could claim now, oldest first."""
-    jobs = list(state.query(StoredJob.within(id=prefix(connection)), limit=PAGE))
-    line = prefix(connection) + _IN_ORDER
-    turn = [job for place, job in enumerate(jobs) if not (place and job.id.startswith(line))]
-    free = [job for job in turn if not job.claimed and (job.held or job.due <= state.now)]
+    span, turn = StoredJob.within(id=prefix(connection)), list[StoredJob]()
+    page = list(state.query(span, limit=PAGE))
+    while page:
+        ahead = [None, *map(lines.line_of, page)]
+        turn += [it for at, it in enumerate(page) if not ahead[at] or ahead[at] != ahead[at + 1]]
+        # A long line must not hide the others, so a full page goes on from past its last group.
+        past = f"{page[-1].id.rpartition('.')[0]}.~"
+        page = list(state.query(span, after=past, limit=PAGE)) if len(page) == PAGE else []
+    free = (job for job in turn if not job.claimed)
+    free = (job for job in free if (job.held and not job.behind) or job.due <= state.now)
     return sorted(free, key=lambda job: job.id.rpartition(".")[2])
 
 
-def _line(state: Context, connection: str, limit: int) -> list[StoredJob]:
-    line = StoredJob.within(id=prefix(connection) + _IN_ORDER)
-    return list(state.query(line, limit=limit, all_lanes=False))
+def wake(state: Context, connection: str) -> dict[str, Any]:
+    """The gate wakes the next in line itself."""
+    return {}

@@ -37,6 +37,8 @@ Transition = Literal[
     "expired",
     # One step of a change set, whose proposal goes on.
     "step_executed",
+    # An approved write is held up, and a person should know.
+    "delayed",
     "executed",
     "failed",
     "dismissed",

@@ -140,6 +140,7 @@ def _next_step(proposal: Proposal) -> str | None:
         return f"A reviewer approved this with changes, {edits}, so do not repeat your version."
     if proposal.status in APPROVALS:
         return (
-            f"This is approved but has not finished; {follow} and wait_seconds to see how it ends."
-        )
+            f"This is approved but has not finished; {follow} and wait_seconds to see how it ends. "
+            f"{proposal.delay or ''}"
+        ).strip()
     return None

@@ -52,6 +52,10 @@ class Parked(Exception):
         self.reason = reason
 
 
+class Behind(Exception):
+    """The job must wait until those ahead of it in its line have ended."""
+
+
 class Frozen(Exception):
     """The job must wait until the freeze is lifted."""
 

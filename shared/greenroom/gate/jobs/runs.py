@@ -8,7 +8,15 @@ from greenroom.base.errors import Busy, Refusal, cause
 from greenroom.base.net.delivery import LONGEST_WAIT
 from greenroom.gate.context import Store
 from greenroom.gate.jobs import final_check
-from greenroom.gate.jobs.final_check import Failed, Frozen, Later, NotDelivered, Parked, Retry
+from greenroom.gate.jobs.final_check import (
+    Behind,
+    Failed,
+    Frozen,
+    Later,
+    NotDelivered,
+    Parked,
+    Retry,
+)
 from greenroom.gate.jobs.work import JobRun, Overtaken
 from greenroom.gate.model.jobs import StoredJob
 from greenroom.gate.model.plans import Job, RetryPolicy
@@ -19,7 +27,7 @@ from greenroom.gate.storage.records import Record, Ref
 
 # For a job of any kind that breaks down before its claim, through no fault of another system.
 BREAKDOWNS = RetryPolicy(5, 30, 120, 600)
-_EXPECTED = (Later, NotDelivered, Frozen, Parked, Failed, Refusal)
+_EXPECTED = (Later, NotDelivered, Behind, Frozen, Parked, Failed, Refusal)
 # A request stops waiting for its job this long before its deadline, to leave time to answer.
 _ANSWER_SECONDS = 2
 
@@ -45,8 +53,18 @@ def await_job(store: Store, caller: Principal, stored: StoredJob) -> None:
                 return
 
 
-def run_job(store: Store, caller: Principal, stored: StoredJob, *, crashed: bool = False) -> None:
-    """`crashed` says that earlier workers took this job and never answered."""
+def run_job(
+    store: Store,
+    caller: Principal,
+    stored: StoredJob,
+    *,
+    crashed: bool = False,
+    goes_on: bool = False,
+) -> StoredJob | None:
+    """`crashed` says that earlier workers took this job and never answered.
+
+    With `goes_on`, it returns any job that this one's end made due, for the caller to run or queue.
+    """
 
     def run(work: JobRun) -> None:
         if stored.claimed:
@@ -70,7 +88,8 @@ def run_job(store: Store, caller: Principal, stored: StoredJob, *, crashed: bool
         if not work.ended:
             work.finish()
 
-    settle(JobRun(store, caller, stored), run)
+    settle(work := JobRun(store, caller, stored, goes_on=goes_on), run)
+    return work.successor
 
 
 def settle(work: JobRun, step: Callable[[JobRun], None]) -> None:
@@ -105,6 +124,8 @@ def _end(work: JobRun, error: Exception) -> None:
             else:
                 wait = max(wait, min(error.asked, LONGEST_WAIT))
                 work.put_off(Retry(work.state().now + wait, reason=error.why))
+        case Behind():
+            work.stand_in_line()
         case Frozen():
             work.hold()
         case Parked():

@@ -22,6 +22,8 @@ HANDOVER = timedelta(seconds=120)
 DRIFT = timedelta(seconds=60)
 # SQS delays are whole seconds; the worker sleeps off a remainder up to this.
 _NAP = timedelta(seconds=2)
+# How long a worker goes on from one job to the next, before it lets the queue's others go first.
+_STINT = timedelta(seconds=1.5)
 
 
 class Alarm(Model):
@@ -55,6 +57,7 @@ class Timers:
 
     def ring(self, alarm: Alarm, *, crashed: bool = False) -> None:
         clock, ref = self.store.aws.clock, StoredJob.key(id=alarm.job)
+        started = clock.now()
         found = Table(self.store.aws, alarm.scope).get_many([ref.key, Workspace.key().key])
         if len(found) < 2:
             return
@@ -71,7 +74,15 @@ class Timers:
         workspace = Workspace.from_item(found[Workspace.key().key])
         address = workspace.address(alarm.scope)
         telemetry.note(workspace=workspace.id, job=job.id, proposal_id=job.proposal_id)
-        run_job(self.store, Principal.timer(address), job, crashed=crashed)
+        caller = Principal.timer(address)
+        following = run_job(self.store, caller, job, crashed=crashed, goes_on=True)
+        try:
+            while following and clock.now() < started + _STINT:
+                telemetry.note(job=following.id, proposal_id=following.proposal_id)
+                following = run_job(self.store, caller, following, goes_on=True)
+        finally:
+            if following:
+                self.set(Alarm(scope=alarm.scope, job=following.id, due_at=millis(following.due)))
 
     def sweep(self) -> int:
         """Queue every job that is due: those with no timer, and those whose timer was lost."""

@@ -15,11 +15,12 @@ from greenroom.gate.model.jobs import (
     Resume,
     StoredJob,
     Turn,
+    Watch,
 )
 from greenroom.gate.model.plans import Effects, Move
 from greenroom.gate.model.proposal import APPROVALS, OVERDUE, Failure
 from greenroom.gate.model.stored import StoredProposal
-from greenroom.gate.proposals import lists
+from greenroom.gate.proposals import lines, lists
 from greenroom.gate.proposals.transaction import Transaction
 from greenroom.gate.tools.declarations import Pack
 
@@ -88,6 +89,15 @@ def _goes_ahead(proposal: StoredProposal, first: StoredProposal) -> bool:
     return first.ending.place < known_since.place
 
 
+@pack.job(Watch)
+def watch(work: JobRun, job: Watch) -> None:
+    def steps(tx: Transaction) -> None:
+        if lines.wake(tx.state, job.line):
+            lines.watch(tx.state, job.line)
+
+    work.commit(steps)
+
+
 @pack.job(Follow)
 def follow(work: JobRun, job: Follow) -> None:
     def effects(state: Context) -> Effects | None:
@@ -101,10 +111,13 @@ def follow(work: JobRun, job: Follow) -> None:
 @pack.job(Resume)
 def resume(work: JobRun, job: Resume) -> None:
     stored = work.state().query(StoredJob.within(), after=job.after)
-    batch = [each.ref for each in islice((each for each in stored if each.held), RESUMED_AT_ONCE)]
+    held = (each.ref for each in stored if each.held and not each.behind)
+    batch = list(islice(held, RESUMED_AT_ONCE))
 
     def wake(state: Context) -> Effects:
-        woken = [each.model_copy(update={"held": None}) for each in state.get_many(batch)]
+        woken = [
+            each.model_copy(update={"held": None, "behind": None}) for each in state.get_many(batch)
+        ]
         return Effects(save=woken, jobs=[Resume(after=batch[-1].key.sk)] if batch else [])
 
     work.finish(wake)

@@ -14,9 +14,9 @@ from greenroom.gate.jobs import final_check
 from greenroom.gate.jobs.final_check import Later, Planner, Retry
 from greenroom.gate.model.jobs import StoredJob
 from greenroom.gate.model.plans import Move, Plan
-from greenroom.gate.model.proposal import APPROVALS, Delay, Failure
+from greenroom.gate.model.proposal import APPROVALS, FROZEN, Delay, Failure
 from greenroom.gate.model.stored import StoredProposal
-from greenroom.gate.proposals import bookkeeping
+from greenroom.gate.proposals import bookkeeping, lines
 from greenroom.gate.proposals.idempotency import IdempotencyRecord
 from greenroom.gate.proposals.model_calls import ModelCall
 from greenroom.gate.proposals.transaction import Transaction, transact
@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 
 # Longer than a worker can live, so a claim that runs out belongs to a dead one.
 CLAIM = timedelta(seconds=90)
+# A line whose next try is further away than this needs attention. A shorter wait passes by itself.
+_LONG_WAIT = timedelta(seconds=20)
 
 
 class Overtaken(Exception):
@@ -40,14 +42,18 @@ class Overtaken(Exception):
 class JobRun:
     """One run of a job. A pack sees the part of it that `Work` describes."""
 
-    def __init__(self, store: Store, caller: Principal, stored: StoredJob) -> None:
-        self._store, self._caller = store, caller
+    def __init__(
+        self, store: Store, caller: Principal, stored: StoredJob, *, goes_on: bool = False
+    ) -> None:
+        self._store, self._caller, self._goes_on = store, caller, goes_on
         found = store.job_kind(caller.workspace, stored.kind)
         self._preload = found[0].preload if found else ()
         self.kind = found[1] if found else None
         # The job as last committed, and what is known of its effect.
         self.stored = stored
         self.ended = self.happened = False
+        # If this run `goes_on`, the job that its end made due. The stream does not announce it.
+        self.successor: StoredJob | None = None
 
     @property
     def tries(self) -> int:
@@ -162,12 +168,24 @@ class JobRun:
 
         def steps(tx: Transaction) -> StoredJob:
             tx.apply(later.planner(tx.state) if later.planner else None)
+            failures = self.failures + (failed := isinstance(later, Retry))
+            job = self._changed(claimed=False, due=later.until, failures=failures or None)
+            job = lines.waiting(tx.state, lines.moved(tx.state, job, failed=failed))
+            if job.id != self.stored.id:
+                for proposal in tx.state.get_many([StoredProposal.key(id=job.proposal_id)]):
+                    proposal.call.job_id = job.id
+                    tx.save(proposal)
             if later.reason:
                 self._explain(tx, Delay(reason=shortened(later.reason), until=later.until))
-            failures = self.failures + isinstance(later, Retry)
-            return self._changed(claimed=False, due=later.until, failures=failures or None)
+            if failed and later.until - tx.state.now > _LONG_WAIT and not job.behind:
+                self._flag(tx, job)
+            return job
 
         self.commit(steps)
+
+    def stand_in_line(self) -> None:
+        """Wait for the jobs ahead, which may have ended already."""
+        self.commit(lambda tx: lines.waiting(tx.state, self._changed()))
 
     def hold(self) -> None:
         """Wait until the freeze is lifted, which it may be already."""
@@ -175,7 +193,7 @@ class JobRun:
         def steps(tx: Transaction) -> StoredJob:
             if not tx.state.workspace.frozen:
                 return self._changed(due=tx.state.now)
-            self._explain(tx, Delay(reason="The workspace is frozen. This waits until it is not."))
+            self._explain(tx, Delay(reason=FROZEN))
             return self._changed(held=True)
 
         self.commit(steps)
@@ -185,6 +203,8 @@ class JobRun:
 
         def steps(tx: Transaction) -> StoredJob:
             self._explain(tx, Delay(reason=reason) if reason else None)
+            if reason and not lines.is_behind(tx.state, self.stored):
+                self._flag(tx, self.stored)
             return self._changed(held=True)
 
         self.commit(steps)
@@ -201,7 +221,17 @@ class JobRun:
         return proposal.idempotency_key
 
     def _changed(self, **changes: Any) -> StoredJob:
-        return self.stored.model_copy(update={"held": None, "running": None} | changes)
+        return self.stored.model_copy(update=dict.fromkeys(("held", "behind", "running")) | changes)
+
+    def _flag(self, tx: Transaction, job: StoredJob) -> None:
+        """The first write of a line that is held up needs attention, on behalf of all behind it."""
+        if not (job.proposal_id and lines.line_of(job)):
+            return
+        proposal = tx.state.get(StoredProposal.key(id=job.proposal_id))
+        if proposal and not proposal.attention:
+            tx.record(proposal, "delayed")
+            proposal.attention = proposal.decisions[-1].place
+            tx.file(proposal)
 
     def _explain(self, tx: Transaction, delay: Delay | None) -> None:
         proposal_id = self.stored.proposal_id
@@ -216,7 +246,7 @@ class JobRun:
         stored = self.stored
         proposal = StoredProposal.key(id=stored.proposal_id) if stored.proposal_id else None
 
-        def guarded(tx: Transaction) -> StoredJob | None:
+        def guarded(tx: Transaction) -> tuple[StoredJob | None, StoredJob | None]:
             if tx.state.get(stored.ref) != stored:
                 raise Overtaken
             # Before the steps, which may schedule a successor under the same id.
@@ -231,8 +261,11 @@ class JobRun:
                 raise
             if kept:
                 tx.save(kept)
-            return kept
+            if not (kept and kept.id == stored.id):
+                lines.wake(tx.state, lines.line_of(stored))
+            return kept, tx.take_over() if self._goes_on and not kept else None
 
         refs = [stored.ref, *self._preload, *([proposal] if proposal else [])]
-        kept = transact(self._store, self._caller, guarded, refs, lane=stored.lane or 0)
+        lane = stored.lane or 0
+        kept, self.successor = transact(self._store, self._caller, guarded, refs, lane=lane)
         self.stored, self.ended = kept or stored, kept is None

@@ -51,8 +51,10 @@ class StoredJob(Record):
     tries: int = 0
     # How often it has tried without effect.
     failures: int | None = None
-    # Set while it waits for a freeze to be lifted, or for a runner. No timer wakes it.
+    # Set while it waits for a freeze to be lifted, a runner or another job. No timer wakes it.
     held: bool | None = None
+    # Set if it is held until it comes to the front of its line.
+    behind: bool | None = None
     # The digest of its plan's basis, for `Work.claim` to check.
     basis: str | None = None
     # The proposal whose plan scheduled it, when it does not finish that proposal.
@@ -142,6 +144,18 @@ class Resume(Job):
     kind = "resume"
 
     after: str | None = None
+
+
+class Watch(Job):
+    """Looks at a line in each sweep while it has jobs, in case its first one was never woken."""
+
+    kind = "line.watch"
+
+    line: str
+
+    @staticmethod
+    def id_for(line: str) -> str:
+        return f"watch.{line}"
 
 
 class Checkpoint(Job):

@@ -24,6 +24,7 @@ APPROVALS = ("approved", "edited", "auto_approved")
 ENDINGS = ("executed", "failed", "rejected", "expired")
 OVERDUE = "Nobody reviewed it in time."
 WITHDRAWN = "Withdrawn by the agent."
+FROZEN = "The workspace is frozen. This waits until it is not."
 POLICY = "policy"
 # The key of a result that says that the other system has only promised to do what it was asked.
 UNCONFIRMED = "unconfirmed"
@@ -119,6 +120,10 @@ class Delay(Model):
 
     reason: str
     until: datetime | None = None
+
+    def __str__(self) -> str:
+        when = f" The next try is at {self.until:%Y-%m-%d %H:%M:%S} UTC." if self.until else ""
+        return self.reason + when
 
 
 class Approval(Model):

@@ -11,7 +11,7 @@ from greenroom.gate.authorize import allows
 from greenroom.gate.context import Context
 from greenroom.gate.model.proposal import ID_LENGTH, Proposal
 from greenroom.gate.model.stored import Listing, StoredProposal, shelves_of
-from greenroom.gate.proposals import quorum, visibility
+from greenroom.gate.proposals import lines, quorum, visibility
 
 
 def find(state: Context, proposal_id: str) -> StoredProposal:
@@ -46,7 +46,8 @@ def newest(
             sources.append(listed(agent_type, "pending", True))
     merged = islice(heapq.merge(*sources, key=lambda each: -each.seq), limit)
     while batch := [StoredProposal.key(id=each.id) for each in islice(merged, 50)]:
-        yield from (present(state, proposal) for proposal in state.get_many(batch))
+        lines.load_jobs(state, proposals := state.get_many(batch))
+        yield from (present(state, proposal) for proposal in proposals)
 
 
 def present(state: Context, proposal: StoredProposal, now: datetime | None = None) -> Proposal:

@@ -10,7 +10,7 @@ from greenroom.gate.model.change_sets import listed
 from greenroom.gate.model.proposal import Proposal
 from greenroom.gate.model.stored import Signature, StoredProposal
 from greenroom.gate.policy.routing import Requirement, Routing, StepRequirement
-from greenroom.gate.proposals import rulings, secret_masks
+from greenroom.gate.proposals import lines, rulings, secret_masks
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.tools.catalogue import MissingPack
 from greenroom.gate.values.canonical import canonical
@@ -47,11 +47,13 @@ def refresh(state: Context, proposal: StoredProposal, since: datetime | None = N
 
 
 def present(state: Context, proposal: StoredProposal, now: datetime | None = None) -> Proposal:
-    """As callers see it, with the approvals that still count."""
+    """As callers see it, with the approvals that still count and what it now waits for."""
     if proposal.status == "pending":
         refresh(state, proposal)
     secret_masks.note_paths(state, proposal)
-    return proposal.as_of(now or state.now, state.caller)
+    seen = proposal.as_of(now or state.now, state.caller)
+    seen.delay = lines.delay(state, proposal) or seen.delay
+    return seen
 
 
 def check_decider(state: Context, proposal: StoredProposal, *, approving: bool) -> None:

@@ -24,7 +24,14 @@ from greenroom.gate.model.proposal import (
 )
 from greenroom.gate.model.stored import Review, StoredProposal
 from greenroom.gate.model.transitions import TRANSITIONS
-from greenroom.gate.proposals import bookkeeping, failure_hooks, metrics, secret_masks, set_progress
+from greenroom.gate.proposals import (
+    bookkeeping,
+    failure_hooks,
+    lines,
+    metrics,
+    secret_masks,
+    set_progress,
+)
 from greenroom.gate.proposals.attribution import about
 from greenroom.gate.proposals.idempotency import IdempotencyRecord, basis_of
 from greenroom.gate.proposals.room import check_room
@@ -85,9 +92,24 @@ class Transaction:
         self.save(stored)
         return stored
 
+    def take_over(self) -> StoredJob | None:
+        """A proposal's job that this commit makes due, which the caller will run at once.
+
+        The stream does not announce it, since a second worker would only race the caller. It stays
+        in the index of due jobs, so the sweep finds it if the caller dies.
+        """
+        for key, item in self.state.staged.items():
+            if item and item.get("kind") == "job" and item["due_at"] <= millis(self.state.now):
+                job = StoredJob.from_item(item)
+                if job.proposal_id and not job.may_be_acting:
+                    self.state.staged[key] = {k: v for k, v in item.items() if k != "kind"}
+                    return job
+        return None
+
     def fail_job(self, job: StoredJob, failure: Failure, *, undo: bool = True) -> None:
         """End a job and fail its proposal. With `undo`, the pack's `failed` function joins in."""
         self.delete(job.ref)
+        lines.wake(self.state, lines.line_of(job))
         failure = Failure(code=failure.code, error=shortened(failure.error))
         effects = Effects()
         if undo:
@@ -264,7 +286,7 @@ class Transaction:
 
     def _hand_to(self, proposal: StoredProposal, job: Job) -> None:
         proposal.call.job_id = self.schedule(job, proposal_id=proposal.id).id
-        proposal.call.delay = None
+        proposal.call.delay = proposal.attention = None
         self.file(proposal)
 
     def _stop(self, proposal: StoredProposal, failure: Failure) -> None:

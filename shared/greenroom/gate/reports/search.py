@@ -15,13 +15,14 @@ from greenroom.gate.model.proposal import (
     WITHDRAWN,
     Approval,
     Decision,
+    Delay,
     Failure,
     Proposal,
     Shelf,
     Status,
 )
 from greenroom.gate.model.stored import Listing, StoredProposal, shelves_of
-from greenroom.gate.proposals import quorum
+from greenroom.gate.proposals import lines, quorum
 from greenroom.gate.proposals.autonomy import Evidence, ListedVerdict
 from greenroom.gate.values.arguments import Input, Model
 
@@ -78,6 +79,7 @@ class Headline(Model):
     decision: Decision | None
     decided_by: str | None
     error: Failure | None
+    delay: Delay | None
     unconfirmed: str | None
     withdrawn: bool
     created_at: datetime
@@ -253,6 +255,7 @@ def _verdicts(state: Context, wanted: Search) -> Iterator[ListedVerdict]:
 def _headlines(state: Context, ids: Iterable[str]) -> list[Headline]:
     # Use a fresh view, so that the proposals are freed once their headlines are made.
     proposals = state.store.view(state.caller).get_many(StoredProposal.key(id=id) for id in ids)
+    lines.load_jobs(state, proposals)
     tools = map(state.tool, {name for each in proposals for name in each.tools})
     destructive = {tool.name for tool in tools if tool and tool.destructive}
     return [

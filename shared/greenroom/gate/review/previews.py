@@ -9,7 +9,7 @@ from greenroom.base.errors import Busy, Refusal
 from greenroom.gate.context import ConnectedTool, Context, Store
 from greenroom.gate.model.proposal import Proposal
 from greenroom.gate.model.stored import StoredProposal
-from greenroom.gate.proposals import groups, lists, quorum, replans, rulings, secret_masks
+from greenroom.gate.proposals import groups, lines, lists, quorum, replans, rulings, secret_masks
 from greenroom.gate.proposals.replans import Replan, Revocation
 from greenroom.gate.proposals.transaction import Transaction, transact
 from greenroom.gate.review import permits, verdicts
@@ -180,6 +180,7 @@ def _opened(state: Context, proposal: StoredProposal, **facts: Any) -> OpenPropo
     if proposal.status == "pending":
         quorum.refresh(state, proposal)
     seen = proposal.unmasked(state.now)
+    seen.delay = lines.delay(state, proposal) or seen.delay
     fields = {**dict(seen), "editable": [], **facts}
     for name, approving in (("cannot_approve", True), ("cannot_reject", False)):
         barred = quorum.why_not(state, seen, approving=approving)

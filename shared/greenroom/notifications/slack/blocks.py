@@ -219,6 +219,11 @@ def _ending(proposal: Proposal) -> list[Block]:
         lines.append(_line(_text(set_text.progress(set_text.steps_of(proposal)))))
     if why:
         lines.append({"type": "rich_text_quote", "elements": [_text(why[:REASON_LENGTH])]})
+    if delay := proposal.delay:
+        # The message is not redrawn at each retry, so its time is put in a way that stays true.
+        when = delay.until and f" It will not be sent before {delay.until:%Y-%m-%d %H:%M:%S} UTC."
+        said = _text(delay.reason[:REASON_LENGTH] + (when or ""))
+        lines.append({"type": "rich_text_quote", "elements": [said]})
     return [_lines(*lines)] if lines else []
 
 
