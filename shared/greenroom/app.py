@@ -31,6 +31,7 @@ JOBS = (
 )
 # These declare records, but load only in the function that needs them.
 LATE = (
+    "greenroom.access.accounts",
     "greenroom.access.oauth.credentials",
     "greenroom.access.people",
     "greenroom.access.sso.mappings",

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal
 
+from greenroom.access.accounts import Account, plan_ending
 from greenroom.access.tokens import Grant, RunnerKey, Token, hash_parameter, revocation
 from greenroom.base.aws.parameters import Parameters
 from greenroom.gate.context import Context
@@ -21,8 +22,8 @@ class Secret(Model):
     """Names a secret, and does not hold it."""
 
     # An `earlier secret` is one that a rotation replaced, and whose overlap has not ended.
-    kind: Literal["token", "OAuth grant", "runner token", "earlier secret"]
-    # A token's id, or a runner's connection.
+    kind: Literal["token", "OAuth grant", "runner token", "earlier secret", "personal connection"]
+    # A token's id, or the name of a runner's key or of an account.
     id: str
     name: str
 
@@ -51,9 +52,15 @@ def departure(state: Context, person: Person) -> Departure:
         for grant in state.get_many(Grant.key(id=each.id) for each in rotated)
         if grant.earlier_secrets(person.address, state.now)
     ]
+    own = {it.name: it for it in state.query(Account.within()) if it.person == person.address}
     holders += [
-        (key.shown_to, Secret(kind="runner token", id=key.name, name=key.name))
+        (key.shown_to, Secret(kind="runner token", id=key.name, name=key.connection))
         for key in state.query(RunnerKey.within())
+        if key.name not in own
+    ]
+    holders += [
+        (person.address, Secret(kind="personal connection", id=name, name=account.connection))
+        for name, account in own.items()
     ]
     return Departure(
         person=person,
@@ -96,6 +103,7 @@ def plan_removal(state: Context, who: Callable[[Context], Person | None]) -> Pla
         summary=" ".join(step.summary for step in steps),
         save=[record for step in steps for record in step.save],
         delete=[ref for step in steps for ref in step.delete],
+        jobs=[job for step in steps for job in step.jobs],
         writes=[write for step in steps for write in step.writes],
     )
 
@@ -105,6 +113,10 @@ def standing(role: str, groups: list[str]) -> str:
 
 
 def _ending(state: Context, secret: Secret, person: Person) -> Plan:
+    if secret.kind == "personal connection":
+        account = state.get(Account.key(name=secret.id))
+        assert account
+        return plan_ending(account)
     if secret.kind == "runner token":
         summary = f"Revoked the runner token of {secret.name}."
         return Plan(summary=summary, delete=[RunnerKey.key(name=secret.id)])

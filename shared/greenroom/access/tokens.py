@@ -90,11 +90,16 @@ class RunnerKey(Record):
 
     partition = "runner-keys"
     sort = "{name}"
-    _logged_as = (("connection", "name"),)
+    _logged_as = (("connection", "connection"),)
 
+    # The connection's name or, for a person's own runner, their account's.
     name: str
     hash: str
     shown_to: str | None = None
+
+    @property
+    def connection(self) -> str:
+        return self.name.partition("~")[0]
 
 
 class Grant(Record):

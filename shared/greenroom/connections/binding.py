@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import repeat
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from greenroom.base.errors import Refusal
 from greenroom.base.secret_fields import declared_in
-from greenroom.connections import health
+from greenroom.connections import accounts, health
 from greenroom.connections.records import Connection, Entry, Inference, definitions_of
 from greenroom.gate.context import ConnectedTool, Context
 from greenroom.gate.values.canonical import canonical, digest
@@ -24,7 +24,12 @@ from greenroom.upstream.messages import (
     Validate,
 )
 
+if TYPE_CHECKING:
+    from greenroom.gate.model.stored import StoredProposal
+
 READ_SECONDS = 20
+# The field of a card that says as whom a personal connection's write is made.
+ACTS_AS = "acts_as"
 # Of the request's deadline, what the function's own start and our answer need.
 _MARGIN_SECONDS = 4
 # A function takes 6 MB.
@@ -65,6 +70,26 @@ class Binding(NamedTuple):
         renamed = (pair for each in answers for pair in each.renamed.items())
         return paths | {safe for safe, own in renamed if own in paths or is_secret_name(own)}
 
+    def as_person(
+        self, state: Context, person: str | None, token_id: str | None = None
+    ) -> "Binding":
+        """With this person's credential or runner, if the connection is personal."""
+        return self._replace(
+            connection=accounts.as_person(state, self.connection, person, token_id)
+        )
+
+    def as_sponsor(self, state: Context, proposal: "StoredProposal | None" = None) -> "Binding":
+        """As whoever answers for this proposal, or else for the caller."""
+        if proposal:
+            return self.as_person(state, proposal.review.sponsor, proposal.token_id)
+        caller = state.caller
+        return self.as_person(state, caller.sponsor if caller.token_id else caller.actor)
+
+    def beside(self, other: "Binding") -> "Binding":
+        """As the same person as another tool, if the two are of one connection."""
+        is_same = self.connection.shared_id == other.connection.shared_id
+        return self._replace(connection=other.connection) if is_same else self
+
     def call(self, definition: Definition, arguments: Json, **options: Any) -> Call:
         return Call(target=self.connection.target, tool=definition, arguments=arguments, **options)
 
@@ -79,7 +104,8 @@ class Binding(NamedTuple):
     def refusal(self, reply: Reply) -> Refusal:
         if reply.cause == "invalid_arguments":
             return Refusal("invalid_input", str(reply.problem))
-        return Refusal("upstream_error", problem(self.connection.name, reply), details=reply.result)
+        why = problem(self.connection.name, reply, self.connection.person)
+        return Refusal("upstream_error", why, details=reply.result)
 
     def _key(self, request: Request, turn: int) -> str:
         return digest([self.connection.id, request, turn])
@@ -199,9 +225,10 @@ def undeclared(switches: Json, schema: Json, parent: str = "") -> str | None:
     return None
 
 
-def problem(connection: str, reply: Reply) -> str:
+def problem(connection: str, reply: Reply, person: str | None = None) -> str:
     """Agents and reviewers read it, wherever they work, and neither can replace a credential."""
     renew = " An admin has to renew its credential, as Settings → Connections explains."
+    renew = f" {person} has to renew their credential, under My connections." if person else renew
     return f"Connection {connection}: {reply.problem}{renew if reply.cause == 'credential' else ''}"
 
 

@@ -3,11 +3,19 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from greenroom.access.accounts import ForgetAccount
 from greenroom.base.aws.table import Conflict
 from greenroom.connections.binding import bindings
 from greenroom.connections.calls import queue
 from greenroom.connections.calls.tools import connected
-from greenroom.connections.jobs import CheckSteps, ForgetSignIn, Refresh, Send, TellOwner
+from greenroom.connections.jobs import (
+    CheckSteps,
+    ForgetAccounts,
+    ForgetSignIn,
+    Refresh,
+    Send,
+    TellOwner,
+)
 from greenroom.connections.records import Connection, Entry
 from greenroom.connections.sets.tool import PROPOSE
 from greenroom.gate.context import ChangeSetTool, Context
@@ -23,7 +31,7 @@ pack = Pack()
 
 
 def _wake_next(state: Context, job: Send, _: Failure) -> Effects:
-    return Effects(reschedule=queue.wake(state, job.connection))
+    return Effects(reschedule=queue.wake(state, job.line))
 
 
 @pack.job(Send, failed=_wake_next)
@@ -52,6 +60,20 @@ def _forget_sign_in(work: JobRun, job: ForgetSignIn) -> None:
     from greenroom.connections.admin.logins import forget_if_abandoned
 
     forget_if_abandoned(work, job)
+
+
+@pack.job(ForgetAccount)
+def _forget_account(work: JobRun, job: ForgetAccount) -> None:
+    from greenroom.connections.admin.personal import forget_one
+
+    forget_one(work, job)
+
+
+@pack.job(ForgetAccounts)
+def _forget_accounts(work: JobRun, job: ForgetAccounts) -> None:
+    from greenroom.connections.admin.personal import forget_all
+
+    forget_all(work, job)
 
 
 @pack.job(TellOwner)

@@ -15,6 +15,7 @@ from pydantic import Field
 from greenroom.base.aws.items import Put
 from greenroom.base.aws.table import Conflict
 from greenroom.base.errors import Refusal
+from greenroom.connections import accounts
 from greenroom.connections.records import Connection
 from greenroom.gate.context import Context
 from greenroom.gate.storage.records import Record
@@ -54,7 +55,18 @@ class Health(Record):
 def of(state: Context, connection: Connection) -> Health:
     """Read afresh, since calls change it outside any commit."""
     item = state.table.get(Health.key(connection=connection.id).key)
-    stored = Health.from_item(item) if item else Health(connection=connection.id)
+    return _current(connection, Health.from_item(item) if item else None)
+
+
+def of_each(state: Context, connections: list[Connection]) -> list[Health]:
+    """For a list, in one batch."""
+    refs = [Health.key(connection=each.id) for each in connections]
+    state.load(refs)
+    return [_current(each, state.get(ref)) for each, ref in zip(connections, refs, strict=True)]
+
+
+def _current(connection: Connection, stored: Health | None) -> Health:
+    stored = stored or Health(connection=connection.id)
     target = connection.target
     about = " ".join(filter(None, [target.credential, target.url_key])) if target else ""
     if stored.about == about:
@@ -84,6 +96,8 @@ def problem(state: Context, connection: Connection, health: Health) -> str | Non
 def renewal(state: Context, connection: Connection) -> str:
     if not connection.target:
         return "Restart its runner with the right credential."
+    if connection.person:
+        return f"{connection.person} can renew it at {accounts.link(state)}"
     where = f"{state.caller.workspace.id} {connection.name}"
     return f"To renew it: greenroom connection credential {where}"
 

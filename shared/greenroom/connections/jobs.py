@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from pydantic import Field
+
+from greenroom.connections.names import account_name
 from greenroom.gate.model.plans import Job
 
 
@@ -21,10 +24,17 @@ class Send(Job):
     basis: str | None
     # Whether it is a step of a change set. Its proposal says which.
     is_step: bool = False
+    # As whom a personal connection's write is made, and the token that they must still sponsor.
+    person: str | None = Field(default=None, exclude_if=lambda person: person is None)
+    token_id: str | None = Field(default=None, exclude_if=lambda token_id: token_id is None)
 
     @property
     def connection(self) -> str:
         return self.tool.partition("_")[0]
+
+    @property
+    def line(self) -> str:
+        return account_name(self.connection, self.person)
 
 
 class CheckSteps(Job):
@@ -49,6 +59,15 @@ class ForgetSignIn(Job):
 
     name: str
     attempt: str
+
+
+class ForgetAccounts(Job):
+    """Deletes everyone's credential or runner token for a connection that has been removed."""
+
+    kind = "connection.forget-accounts"
+
+    name: str
+    connection_id: str
 
 
 class TellOwner(Job):

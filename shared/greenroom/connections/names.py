@@ -22,6 +22,11 @@ def check_name(name: str, agent_types: Collection[str]) -> None:
         raise Refusal("conflict", f"{name} is the agent type of a pack. Choose another name.")
 
 
+def account_name(connection: str, person: str | None) -> str:
+    """What a credential, a runner and a queue of writes go by. With no person, it is shared."""
+    return f"{connection}~{digest(person)[:16]}" if person else connection
+
+
 def tool_names(connection: str, upstream: Iterable[str], taken: Collection[str]) -> dict[str, str]:
     """A name that is too long, or is taken, ends in a digest of the upstream's own."""
 

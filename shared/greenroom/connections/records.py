@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 from pydantic import Field
 
 from greenroom.base.aws.items import Item, Put
+from greenroom.connections.names import account_name
 from greenroom.gate.context import Context
 from greenroom.gate.storage.records import Record
 from greenroom.gate.values.arguments import Model
@@ -203,7 +204,11 @@ class Connection(Record):
     tools: list[Entry] = Field(default_factory=list)
     # Whether its first list of tools has been pinned. A runner's comes with its first start.
     listed: bool = False
+    # For a personal connection, the kind of credential that each person brings.
     login: LoginKind | None = None
+    personal: bool = Field(default=False, exclude_if=lambda personal: not personal)
+    # Set on the copy that has this person's credential or runner, which is never stored.
+    person: str | None = Field(default=None, exclude=True)
     # Where the command line read its OpenAPI description, so that a refresh can read it again.
     file: str | None = None
     # What the upstream calls itself, by which its profile is picked.
@@ -217,6 +222,15 @@ class Connection(Record):
     def attributes(self) -> Item:
         # The entries of 1,500 tools would not fit in an item otherwise.
         return {"zip": True}
+
+    @property
+    def line(self) -> str:
+        """The queue that its writes wait in. Each person's is their own."""
+        return account_name(self.name, self.person)
+
+    @property
+    def shared_id(self) -> str:
+        return self.id.partition("~")[0]
 
     @property
     def signs_in(self) -> bool:

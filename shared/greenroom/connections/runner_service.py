@@ -42,9 +42,7 @@ class RunnerService:
                 f"A runner reports up to {MOST_TOOLS} tools, each small and named differently."
             )
             raise Refusal("invalid_input", problem)
-        refresh.compare(
-            self.gate, self.state.caller, self.connection, message.tools, message.server
-        )
+        refresh.compare_report(self.state, self.connection, message.tools, message.server)
         # A runner that starts may have another credential, so nothing known of the last one holds.
         fresh = health.Health(
             connection=self.connection.id, runner_has_credential=message.has_credential
@@ -62,11 +60,11 @@ class RunnerService:
         return protocol.Tasks(tasks=tuple(task for task in tasks if task.id not in message.busy))
 
     def claim(self, message: protocol.Claim) -> protocol.Grant:
-        granted = sends.claim(self.gate, self.state.caller, self.connection.name, message)
+        granted = sends.claim(self.gate, self.state.caller, self.connection.line, message)
         return protocol.Grant(granted=granted)
 
     def outcome(self, message: protocol.Report) -> None:
         if message.task.startswith(relay.PREFIX):
             relay.answer(self.state, self.connection, message)
         else:
-            sends.report(self.gate, self.state.caller, self.connection.name, message)
+            sends.report(self.gate, self.state.caller, self.connection, message)

@@ -17,6 +17,7 @@ Action = Literal[
     "tools.lend",
     "quorum.skip",
     "chat.report",
+    "connections.own",
     "workspace.manage",
     "stack.manage",
 ]
@@ -69,6 +70,9 @@ PERMISSIONS: dict[Action, Permission] = {
         {*_ADMINS, "moderator", "chat"},
         "An agent token cannot speak for viewers, nor can a reviewer; use a chat token.",
         "out_of_scope",
+    ),
+    "connections.own": Permission(
+        {*_ADMINS, "reviewer"}, "Your role does not include personal connections."
     ),
     "workspace.manage": Permission({*_ADMINS, "timer"}, "Only the owner or an admin can do this."),
     "stack.manage": Permission({"owner"}, "Only the owner can do this."),

@@ -162,10 +162,13 @@ def connections(app: App) -> Iterator[Finding]:
 
     def tried(state: Context, connection: Connection) -> Finding:
         name = f"connection {state.caller.workspace.id}/{connection.name}"
-        if problem := connection_checks.test(state, connection, reads=False):
+        shared = not connection.personal  # Each person tests their own.
+        if shared and (problem := connection_checks.test(state, connection, reads=False)):
             return Finding(name, "failed", problem)
         if any(entry.state in WAITING for entry in connection.tools):
             return Finding(name, "warning", "Its tools have changed. `connection show` says how.")
+        if not shared:
+            return Finding(name, "ok", f"It is personal, and has {counted(connection.tools)}.")
         if health.is_unchecked(connection, health.of(state, connection)):
             advice = "`connection test` tries to check it."
             return Finding(

@@ -32,7 +32,7 @@ def end_runner_tokens(gate: Gate, owner: Principal) -> list[str]:
 
 def plan_runner_revocations(state: Context) -> Plan:
     keys = list(state.query(RunnerKey.within()))
-    names = [each.name for each in keys]
+    names = [*dict.fromkeys(each.connection for each in keys)]
     summary = f"Revoked the runner tokens of {', '.join(names)}." if keys else ""
     return Plan(result=names, summary=summary, delete=[each.ref for each in keys])
 

@@ -6,13 +6,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
-from typing import Annotated, cast
+from typing import Annotated, Self, cast
 
 from pydantic import Field
 
+from greenroom.access.accounts import Account
 from greenroom.base.errors import Refusal
 from greenroom.connections.jobs import ForgetSignIn
 from greenroom.connections.records import Connection, LoginKind
+from greenroom.gate.authorize import Action
 from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.jobs.work import JobRun
@@ -54,6 +56,16 @@ class Login(Input):
     attempt: str | None = Field(None, pattern=r"^[0-9a-f]{16}$")
     callback_url: str | None = Field(None, repr=False, max_length=8000)
 
+    @classmethod
+    def blank(cls, kind: LoginKind) -> Self:
+        """One of this kind with no secrets in it, by which the kind can be checked."""
+        return cls(
+            headers=dict.fromkeys(kind.headers, ""),
+            query=dict.fromkeys(kind.query, ""),
+            user="" if kind.basic else None,
+            **kind.model_dump(exclude={"headers", "query", "basic"}),
+        )
+
     def kind(self) -> LoginKind:
         return LoginKind(
             headers=list(self.headers),
@@ -83,17 +95,26 @@ class Login(Input):
 
 @dataclass(frozen=True)
 class Logins:
+    """Each `name` is that of the credential's holder: a connection, or a person's account."""
+
     upstream: Upstream
     browse: Callable[[str], object] | None = None
 
     def start(
-        self, state: Context, name: str, server: Target, redirect_uri: str, app: Login
+        self,
+        state: Context,
+        name: str,
+        server: Target,
+        redirect_uri: str,
+        app: Login,
+        *,
+        needs: Action = "workspace.manage",
     ) -> dict[str, str]:
         """The address to send the person to, and the attempt to name when they are back."""
         attempt = secrets.token_hex(8)
         # The person may never come back, and what is stored next can hold an app's secret.
         plan = partial(plan_forgetting, name=name, attempt=attempt)
-        cast(Gate, state.store).commit(state.caller, ForgetSignIn.kind, plan)
+        cast(Gate, state.store).commit(state.caller, ForgetSignIn.kind, plan, needs=needs)
         target = server.model_copy(update={"credential": _name(state, name, attempt)})
         reply = self.upstream.send(
             StartSignIn(target=target, redirect_uri=redirect_uri, **app.model_dump(include=_APP))
@@ -137,21 +158,28 @@ class Logins:
 
     def forget(self, state: Context, old: Target | None, new: Target | None = None) -> None:
         """Delete what is stored for `old`, unless `new` uses it too."""
-        self._forget(state, stored_names(old).values(), new)
+        self._forget(state, stored_names(old).values(), stored_names(new).values())
 
-    def _forget(self, state: Context, names: Iterable[str], kept: Target | None) -> None:
-        for each in set(names) - set(stored_names(kept).values()):
+    def forget_named(self, state: Context, credential: str) -> None:
+        """For a job, which is tried again a few times if this raises."""
+        # A job that was imported with its workspace may name a credential of the original's.
+        if credential.startswith(_folder(state)) and (
+            problem := self.upstream.send(ForgetCredential(credential=credential)).problem
+        ):
+            raise ConnectionError(problem)
+
+    def _forget(self, state: Context, names: Iterable[str], kept: Iterable[str]) -> None:
+        for each in set(names) - set(kept):
             if each.startswith(_folder(state)):
                 self.upstream.send(ForgetCredential(credential=each))
 
     @contextmanager
-    def _unless_taken(self, state: Context, connection: str, names: list[str]) -> Iterator[None]:
+    def _unless_taken(self, state: Context, holder: str, names: list[str]) -> Iterator[None]:
         try:
             yield
         except BaseException:
             # The commit may have gone through with its reply lost.
-            kept = state.store.view(state.caller).get(Connection.key(name=connection))
-            self._forget(state, names, kept.target if kept else None)
+            self._forget(state, names, _held_by(state.store.view(state.caller), holder))
             raise
 
     def _keep(self, target: Target, login: Login) -> Reply:
@@ -175,15 +203,16 @@ def plan_forgetting(state: Context, name: str, attempt: str) -> Plan:
 
 
 def forget_if_abandoned(work: JobRun, job: ForgetSignIn) -> None:
-    """If this raises, the job is tried again, a few times."""
     state = work.state()
-    connection = state.get(Connection.key(name=job.name))
-    credential = _name(state, job.name, job.attempt)
-    if credential in stored_names(connection.target if connection else None).values():
-        return
-    reply = RemoteUpstream(state.store.aws).send(ForgetCredential(credential=credential))
-    if reply.problem:
-        raise ConnectionError(reply.problem)
+    if (credential := _name(state, job.name, job.attempt)) not in _held_by(state, job.name):
+        Logins(RemoteUpstream(state.store.aws)).forget_named(state, credential)
+
+
+def _held_by(state: Context, holder: str) -> list[str]:
+    if "~" in holder:
+        return [it.credential for it in state.get_many([Account.key(name=holder)]) if it.credential]
+    connection = state.get(Connection.key(name=holder))
+    return [*stored_names(connection.target if connection else None).values()]
 
 
 def stored_names(target: Target | None) -> dict[str, str]:
@@ -202,8 +231,9 @@ def stowed(target: Target, keep: Callable[[str], str]) -> Target:
     return target.model_copy(update=changes)
 
 
-def _name(state: Context, connection: str, attempt: str | None = None) -> str:
-    return f"{_folder(state)}{connection}-{attempt or secrets.token_hex(8)}"
+def _name(state: Context, holder: str, attempt: str | None = None) -> str:
+    """It has its holder's name in it, so that nobody can finish someone else's sign-in."""
+    return f"{_folder(state)}{holder.replace('~', '_')}-{attempt or secrets.token_hex(8)}"
 
 
 def _folder(state: Context) -> str:

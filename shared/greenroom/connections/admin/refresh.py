@@ -8,6 +8,7 @@ from functools import partial
 from typing import cast
 
 from greenroom.base.errors import Refusal
+from greenroom.connections import accounts
 from greenroom.connections.admin import checks
 from greenroom.connections.admin.logins import Logins
 from greenroom.connections.admin.pins import WAITING, compared
@@ -23,20 +24,28 @@ from greenroom.connections.records import (
 )
 from greenroom.connections.revisions import change, infer_previews, load, retarget
 from greenroom.connections.runner import relay
-from greenroom.gate.authorize import authorize
+from greenroom.gate.authorize import allows, authorize
 from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.jobs.work import JobRun
 from greenroom.gate.model.plans import Effects, Plan
+from greenroom.gate.storage.people import find_person
 from greenroom.gate.storage.principal import Principal
 from greenroom.upstream.messages import Definition, Discover
 from greenroom.upstream.remote import RemoteUpstream
 
 
 def refresh(
-    gate: Gate, principal: Principal, name: str, description: str | None = None
+    gate: Gate,
+    principal: Principal,
+    name: str,
+    description: str | None = None,
+    person: str | None = None,
 ) -> Connection:
-    """`description` is an OpenAPI file as `packed` gives it."""
+    """`description` is an OpenAPI file as `packed` gives it.
+
+    A personal connection's tools are listed as `person`, or else as its `lister`.
+    """
     authorize(principal, "workspace.manage")
     state = gate.view(principal)
     connection = load(state, name)
@@ -44,6 +53,8 @@ def refresh(
         raise Refusal("invalid_input", f"{name} is not described by an OpenAPI file.")
     if connection.needs_file and not description:
         raise Refusal("invalid_input", f"{name} was added from a file. Give the file again.")
+    if connection.personal or person:
+        connection = _for_listing(state, connection, person)
     asked = Discover(
         target=connection.target,
         only=tuple(connection.only),
@@ -62,15 +73,58 @@ def refresh(
     return compare(gate, principal, connection, reply.tools, reply.server)
 
 
+def lister(state: Context, connection: Connection) -> str | None:
+    """The admin whose view of a personal connection's tools is compared with the pinned ones.
+
+    People's credentials and runners may offer different tools. If everyone's counted, one person
+    could have a tool withheld from all the others.
+    """
+    people = (each.person for each in accounts.every(state, connection))
+    return next((each for each in people if _manages(state, each)), None)
+
+
+def _manages(state: Context, person: str) -> bool:
+    found = find_person(state, person)[0]
+    return found is not None and allows(found, "workspace.manage")
+
+
+def _for_listing(state: Context, connection: Connection, person: str | None) -> Connection:
+    if person or (person := lister(state, connection)):
+        return accounts.as_named(state, connection, person)
+    if not connection.target:
+        advice = "Name whose runner to ask with --as, or add your own under My connections."
+        raise Refusal("invalid_input", f"No admin has a runner for {connection.name}. {advice}")
+    nobodys = connection.target.model_copy(update={"credential": None})
+    return connection.model_copy(update={"target": nobodys})
+
+
+def compare_report(
+    state: Context, connection: Connection, definitions: Sequence[Definition], server: str | None
+) -> None:
+    """For the tools that a runner reports as it starts."""
+    vouched = True
+    if connection.person:
+        has_pins = any(each.pinned for each in connection.tools)
+        if has_pins and connection.person != lister(state, connection):
+            return
+        # A runner could call a write a read, which would then need nobody's approval.
+        account = accounts.find(state, connection, connection.person)
+        vouched = account is not None and _manages(state, account.set_by)
+    compare(cast(Gate, state.store), state.caller, connection, definitions, server, vouched=vouched)
+
+
 def compare(
     gate: Gate,
     principal: Principal,
     read: Connection,
     definitions: Sequence[Definition],
     server: str | None,
+    *,
+    vouched: bool = True,
 ) -> Connection:
+    """Unless `vouched` for by an admin, even a first list of tools waits to be accepted."""
     found = stored(gate.view(principal), read, definitions)
-    plan = partial(plan_refresh, read=read, found=found, server=server)
+    plan = partial(plan_refresh, read=read, found=found, server=server, vouched=vouched)
     return change(gate, principal, read.name, "connection.refresh", plan)
 
 
@@ -80,11 +134,12 @@ def plan_refresh(
     read: Connection,
     found: dict[str, Definition],
     server: str | None,
+    vouched: bool = True,
 ) -> Plan:
-    if connection.id != read.id:
+    if connection.id != read.shared_id:
         raise Refusal("conflict", f"{read.name} was replaced meanwhile. Try again.")
     before = connection.model_copy()
-    connection.server = server
+    connection.server, connection.listed = server, connection.listed or not vouched
     pin(state, connection, found)
     infer_previews(state, connection)
     if connection == before:
@@ -92,7 +147,7 @@ def plan_refresh(
     known = {(each.name, each.state, each.found) for each in before.tools}
     waiting = {(it.name, it.state, it.found) for it in connection.tools if it.state in WAITING}
     jobs = sweeps(before.tools, connection.tools)
-    jobs += [TellOwner(name=read.name, job_id=f"tell-{read.id}")] if waiting - known else []
+    jobs += [TellOwner(name=read.name, job_id=f"tell-{connection.id}")] if waiting - known else []
     return Plan(summary=f"{read.name} has {counted(connection.tools)}.", jobs=jobs)
 
 
@@ -149,7 +204,8 @@ def daily(work: JobRun, job: Refresh) -> None:
     with suppress(Refusal):
         connection = _stow_keys(state, connection)
     if connection.needs_file:
-        checks.test(state, connection, reads=False)
+        if not connection.personal:
+            checks.test(state, connection, reads=False)
     else:
         # The connection's health has the reason, and tomorrow is soon enough to try again.
         with suppress(Refusal):

@@ -11,12 +11,14 @@ from pydantic import Field
 
 from greenroom.access.tokens import RunnerKey, Tokens, check_present
 from greenroom.base.errors import Refusal
-from greenroom.connections import health
+from greenroom.connections import accounts, health
 from greenroom.connections.admin import checks, refresh
 from greenroom.connections.admin.logins import Login, Logins
+from greenroom.connections.admin.personal import Personal, new_account
+from greenroom.connections.jobs import ForgetAccounts
 from greenroom.connections.names import check_name
 from greenroom.connections.profiles import choice
-from greenroom.connections.records import Connection
+from greenroom.connections.records import Connection, LoginKind
 from greenroom.connections.revisions import change, load, retarget, revised
 from greenroom.connections.runner.keys import new_key
 from greenroom.gate.authorize import authorize
@@ -25,8 +27,9 @@ from greenroom.gate.gate import Gate
 from greenroom.gate.model.jobs import Resume, StoredJob
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.storage.principal import Principal
+from greenroom.gate.storage.records import Record
 from greenroom.gate.values.arguments import Input, Verbatim
-from greenroom.upstream.address_keys import bare
+from greenroom.upstream.address_keys import bare, keys_in
 from greenroom.upstream.messages import (
     NOT_STORED,
     Definition,
@@ -50,7 +53,11 @@ class NewConnection(Input):
     base_url: Url | None = None
     runner: bool = False
     only: list[Annotated[str, Field(min_length=1, max_length=200)]] = Field([], max_length=200)
+    # For a personal connection, this is the adder's own, and the others bring the same kind.
     login: Login | None = None
+    personal: bool = False
+    # The kind of credential that people bring to a personal connection, if there is no `login`.
+    asks_for: LoginKind | None = None
     # Whether to stop with `CredentialNeeded` if the description asks for one, and none is given.
     ask: bool = False
     # `auto`, `none`, the name of a shipped profile, or YAML.
@@ -64,7 +71,12 @@ class NewConnection(Input):
             raise Refusal("invalid_input", "Choose one of --mcp, --openapi and --runner.")
         if self.base_url and not is_api:
             raise Refusal("invalid_input", "--base-url goes with --openapi.")
-        if self.runner and self.login:
+        if self.asks_for and not self.personal:
+            raise Refusal("invalid_input", "asks_for goes with a personal connection.")
+        if self.personal and keys_in(self.mcp or self.base_url or ""):
+            why = "A key in the address would be everyone's. Have each person's sent with --query."
+            raise Refusal("invalid_input", why)
+        if self.runner and (self.login or self.asks_for):
             raise Refusal("invalid_input", "A runner's credentials stay with it. Give them there.")
         if is_api:
             return Target(kind="openapi", url=self.base_url or "", description_url=self.openapi)
@@ -83,6 +95,8 @@ class NewCredential(Input):
     login: Login | None = None
     # The connection's own address, or its description's, with another query or user part.
     address: Url | None = Field(None, repr=False)
+    # Whose it is, for a personal connection. By default it is the caller's own.
+    person: str | None = Field(None, max_length=254)
     force: bool = False
 
 
@@ -113,9 +127,14 @@ class Setup:
             only=wanted.only,
             file=file,
             wanted_profile=choice.checked(wanted.profile),
-            login=wanted.login and wanted.login.kind(),
+            login=wanted.login.kind() if wanted.login else wanted.asks_for,
+            personal=wanted.personal,
             added_at=state.now,
         )
+        if target and wanted.personal:
+            return self._add_personal(state, connection, target, wanted), None
+        if wanted.personal:
+            return self._create(principal, connection, None, []), None
         if not target:
             key, token = new_key(principal, wanted.name)
             return self._create(principal, connection, None, [key]), token
@@ -145,6 +164,37 @@ class Setup:
         checks.note(state, added, trial)
         return added, None
 
+    def _add_personal(
+        self, state: Context, connection: Connection, target: Target, wanted: NewConnection
+    ) -> Connection:
+        if wanted.asks_for:
+            Login.blank(wanted.asks_for).check(target)
+        own = new_account(state, connection, state.caller.name)
+        with self.logins.trying(state, own.name, target, wanted.login) as target:
+            asked = Discover(target=target, only=tuple(wanted.only), description=wanted.description)
+            timeout = checks.seconds_to_list(state, connection)
+            found = self.upstream.send(asked.model_copy(update={"timeout": timeout}))
+            # A server may list its tools only to someone. Then the first person's are pinned.
+            waits = target.kind == "mcp" and not wanted.login and health.is_refusal(found)
+            if not waits:
+                _check(found)
+            connection.server = found.server
+            definitions = None if waits else refresh.stored(state, connection, found.tools)
+            # With a name under which nothing is stored, a call that is nobody's is never sent.
+            shared = {"url": found.url or target.url, "credential": NOT_STORED}
+            connection.target, trial = target.model_copy(update=shared), None
+            if wanted.login:
+                own.credential, own.login = target.credential, wanted.login.kind().model_dump()
+                trial = checks.probe(state, accounts.through(connection, own), check=True)
+                if trial.reply.problem and not wanted.force:
+                    advice = "If the credential is right, use --force (Add it anyway)."
+                    raise Refusal("invalid_input", f"{trial.reply.problem} {advice}")
+            with self.logins.stowing(state, wanted.name, connection.target) as connection.target:
+                added = self._create(state.caller, connection, definitions, [own] * bool(trial))
+        if trial:
+            checks.note(state, accounts.through(added, own), trial)
+        return added
+
     def replace_credential(
         self, principal: Principal, name: str, wanted: NewCredential
     ) -> tuple[Connection, str | None]:
@@ -152,6 +202,13 @@ class Setup:
         authorize(principal, "workspace.manage")
         state = self.gate.view(principal)
         old, login = load(state, name), wanted.login
+        if old.personal or wanted.person:
+            if wanted.address:
+                raise Refusal("invalid_input", "A personal connection's address has no key in it.")
+            personal = Personal(self.gate, self.upstream, self.browse)
+            who = wanted.person
+            token = personal.connect(principal, name, login, person=who, force=wanted.force)
+            return load(self.gate.view(principal), name), token
         if not old.target:
             if login or wanted.address:
                 raise Refusal("invalid_input", "A runner's credentials stay with it.")
@@ -200,7 +257,7 @@ class Setup:
         principal: Principal,
         blank: Connection,
         found: dict[str, Definition] | None,
-        keys: list[RunnerKey],
+        keys: Sequence[Record],
     ) -> Connection:
         plan = partial(plan_addition, blank=blank, found=found, keys=keys)
         added: Connection = self.gate.commit(principal, "connection.add", plan)
@@ -210,7 +267,7 @@ class Setup:
 
 
 def plan_addition(
-    state: Context, blank: Connection, found: dict[str, Definition] | None, keys: list[RunnerKey]
+    state: Context, blank: Connection, found: dict[str, Definition] | None, keys: Sequence[Record]
 ) -> Plan:
     check_present(state)
     check_room(state, blank.name)
@@ -234,13 +291,14 @@ def plan_removal(state: Context, name: str) -> Plan:
     names = state.workspace.connections | {name: ""}
     daily = StoredJob.key(id=refresh.tomorrow(state, connection).job_id)
     checked = health.Health.key(connection=connection.id)
+    everyones = ForgetAccounts(name=name, connection_id=connection.id)
     return Plan(
         result=connection,
         summary=f"Removed the connection {name}.",
         save=[state.workspace.model_copy(update={"connections": names})],
         delete=[connection.ref, RunnerKey.key(name=name), checked, daily],
         # Wakes the writes that wait for its runner, so that they end.
-        jobs=[Resume()],
+        jobs=[Resume(), *[everyones] * connection.personal],
     )
 
 

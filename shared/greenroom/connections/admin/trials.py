@@ -37,7 +37,7 @@ def try_preview(gate: Gate, principal: Principal, name: str, tool: str, sample: 
     connection = load(state, name).model_copy(deep=True)
     change_entry(state, connection, find_tool(connection, tool), sample.settings)
     check_previews(state, connection)
-    write = _write(state, connection, tool)
+    write = _write(state, connection, tool).as_sponsor(state)
     if write.entry.dry_run_with:
         why = "Its preview is a dry run of the write itself, and a trial calls only reads."
         raise Refusal("invalid_input", why)

@@ -6,7 +6,7 @@ from functools import partial
 
 from greenroom.base.aws.items import Item
 from greenroom.base.errors import Refusal
-from greenroom.connections.binding import Binding, BoundTool
+from greenroom.connections.binding import ACTS_AS, Binding, BoundTool
 from greenroom.connections.calls import queue
 from greenroom.connections.jobs import Send
 from greenroom.connections.previews import card, quirks, stacking
@@ -99,13 +99,16 @@ def _plan(tool: Binding, state: Context, arguments: Json, data: Json, snapshot: 
     data.pop("possible_duplicate_of", None)
     data |= twin_of(state, tool, arguments)
     send = Send(
-        job_id=queue.job_id(state, tool.connection.name, in_order=state.caller.role == "person"),
+        job_id=queue.job_id(state, tool.connection.line, in_order=state.caller.role == "person"),
         connection_id=tool.connection.id,
         tool=tool.entry.name,
         pinned=tool.entry.version,
         arguments={} if state.proposal_id else arguments,
         basis=snapshot.basis,
     )
+    if person := tool.connection.person:
+        send.person = person
+        send.token_id = state.proposal.token_id if state.proposal else state.caller.token_id
     return Plan(
         summary=summary(tool, arguments),
         preview=data,
@@ -131,7 +134,7 @@ def recheck(tool: Binding, state: Context, proposal: StoredProposal) -> Json | N
     """What to add to the card if the state has changed. None if it has not, or cannot be read."""
     if (now := _read_again(tool, state, proposal)) is None or _is_as_shown(proposal, now):
         return None
-    payload = proposal.payload
+    payload, tool = proposal.payload, tool.as_sponsor(state, proposal)
     since = changed_since(tool, state, payload.approved_arguments, payload.card.proposal_data, now)
     return card.within_size(tool, since, 0)
 
@@ -153,6 +156,7 @@ def _read_again(tool: Binding, state: Context, proposal: StoredProposal) -> Pres
     beneath = groups.beneath(state, snapshot)
     if any(each.status in APPROVALS for each in beneath):
         return None  # Nothing tells whether the read would show that one yet. The send checks.
+    tool = tool.as_sponsor(state, proposal)
     try:
         now = present(tool, state, arguments)
     except Unreadable:
@@ -179,6 +183,7 @@ def _after(
     reading, used = now.reading, []
     for proposal in beneath:
         other, sent = binding_of(state, proposal.call.tool), proposal.payload.approved_arguments
+        other = other and other.beside(tool)
         read = other and read_or_none(other, sent)
         if other and read and stacking.thing_of(other, read) == stacking.thing_of(tool, now.read):
             first = now._replace(read=read).on(other, sent, reading)
@@ -262,6 +267,7 @@ def finished(tool: Binding, arguments: Json, data: Json, room: int = _PROPOSAL_B
     if notes := quirks.notes(tool.entry, arguments):
         data = data | {"notes": [*data.get("notes", ()), *notes]}
     data = card.within_size(tool, data | ({"creates": tool.creates} if tool.creates else {}), room)
+    data |= {ACTS_AS: tool.connection.person} if tool.connection.person else {}
     # After the cut, since an undo has only what the card has kept.
     return data | claim(tool, arguments, data)
 

@@ -5,6 +5,7 @@ from http import HTTPStatus
 
 from greenroom.base import telemetry
 from greenroom.base.aws.table import Conflict
+from greenroom.base.errors import Busy, Refusal
 from greenroom.connections import failure_signs, health
 from greenroom.connections.binding import Binding, problem, traced, words
 from greenroom.connections.calls import last_check, plans, queue
@@ -13,7 +14,6 @@ from greenroom.connections.previews import observations
 from greenroom.connections.previews.present import read_or_none
 from greenroom.connections.previews.reading import Read
 from greenroom.connections.records import Connection
-from greenroom.connections.revisions import current
 from greenroom.connections.runner import relay
 from greenroom.gate.context import Context, Store
 from greenroom.gate.jobs.final_check import Failed, NotDelivered, Parked
@@ -44,7 +44,7 @@ def send(work: JobRun, job: Send) -> None:
     tool = _tool(state, job)
     if tool.connection.kind == "runner":
         raise Parked(relay.offline_since(state, tool.connection))
-    queue.wait_for_turn(state, job.connection, work.stored)
+    queue.wait_for_turn(state, job.line, work.stored)
     call, preview = _call(state, tool, job, work.stored), _preview(state, tool, job, work.stored)
     telemetry.trace(call.traceparent)
     seen = tool.upstream.send(preview) if preview else None
@@ -81,7 +81,7 @@ def offers(state: Context, connection: Connection) -> list[Task]:
         tasks.append(task)
 
     # A runner takes one write at a time, and asks again as soon as that is done.
-    for stored in [] if state.workspace.frozen else queue.ready(state, connection.name)[:2]:
+    for stored in [] if state.workspace.frozen else queue.ready(state, connection.line)[:2]:
         settle(JobRun(state.store, state.caller, stored), offer)
     return tasks
 
@@ -104,15 +104,14 @@ def claim(store: Store, caller: Principal, connection: str, asked: Claim) -> boo
     return False
 
 
-def report(store: Store, caller: Principal, connection: str, told: Report) -> None:
+def report(store: Store, caller: Principal, connection: Connection, told: Report) -> None:
     """Record a runner's outcome. A late or repeated one changes nothing."""
-    stored = _job(store, caller, connection, told.task)
+    stored = _job(store, caller, connection.line, told.task)
     if stored and stored.claimed and stored.holder == _holder(told):
         job = stored.opened(Send)
         # The write has been sent, so its outcome counts even if its tool has since been changed.
-        now = current(store.view(caller), connection)
         work = JobRun(store, caller, stored)
-        settle(work, lambda work: _record(work, job, told.reply, now, told.readings))
+        settle(work, lambda work: _record(work, job, told.reply, connection, told.readings))
 
 
 def _with_arguments(state: Context, stored: StoredJob) -> Send:
@@ -148,6 +147,12 @@ def _holder(message: Claim | Report) -> str:
 
 def _tool(state: Context, job: Send) -> Binding:
     if tool := plans.binding_of(state, job.tool):
+        try:
+            tool = tool.as_person(state, job.person, job.token_id)
+        except Busy:
+            raise
+        except Refusal as refusal:
+            raise Failed(Failure.NOT_DELIVERED, f"Not sent. {refusal.message}") from None
         connection, entry = tool.connection, tool.entry
         if (connection.id, entry.version, entry.state) == (job.connection_id, job.pinned, "pinned"):
             return tool
@@ -227,14 +232,14 @@ def _record(
                         state, job.tool, _with_arguments(state, work.stored).arguments
                     )
                 )
-            return Plan(result=result, save=save, reschedule=queue.wake(state, job.connection))
+            return Plan(result=result, save=save, reschedule=queue.wake(state, job.line))
 
         work.finish(plan, note=note)
         # Health is recorded second, so that a failure there cannot lose the outcome.
         note_health()
         return
     note_health()
-    why = problem(job.connection, reply)
+    why = problem(job.connection, reply, job.person)
     if reply.cause == "unavailable":
         raise NotDelivered(why, reply.retry_after)
     if reply.cause == "schema_changed":
@@ -266,7 +271,7 @@ def _with_observation(state: Context, job: Send, observed: Observation) -> list[
         proposal.payload.observed = observed
     if observed.as_predicted is not False:
         return [*proposals]
-    blank = observations.Misses(connection_id=job.connection_id, tool=job.tool)
+    blank = observations.Misses(connection_id=job.connection_id.partition("~")[0], tool=job.tool)
     misses = state.get(blank.ref) or blank
     misses.count += 1
     return [*proposals, misses]

@@ -98,11 +98,14 @@ def connected(binding: Binding) -> PinnedTool:
 
 
 def _write(tool: Binding, state: Context, arguments: Untouched) -> Plan:
-    return plans.plan(tool, state, dict(arguments.model_extra or {}))
+    return plans.plan(
+        tool.as_sponsor(state, state.proposal), state, dict(arguments.model_extra or {})
+    )
 
 
 def _read(tool: Binding, state: Context, arguments: Untouched) -> Json | None:
     sent, timeout = dict(arguments.model_extra or {}), tool.entry.timeout or READ_SECONDS
+    tool = tool.as_sponsor(state)
     reply = tool.ask(state, tool.call(tool.definition, sent, write=False, timeout=timeout))
     if reply.outcome != "delivered":
         raise tool.refusal(reply)

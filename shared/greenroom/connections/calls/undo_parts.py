@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from greenroom.connections.binding import Binding
+from greenroom.connections.binding import ACTS_AS, Binding
 from greenroom.connections.calls import plans
 from greenroom.connections.previews import stacking
 from greenroom.connections.previews.prediction import predict
@@ -26,8 +26,9 @@ class EarlierParts:
             is_open = groups.is_open(part, state.now)
             for step in part.set_steps():
                 if step.outcome or (is_open and step.is_waiting):
-                    read = step.card.proposal_data.get("read")
-                    self._steps[_key(step.card.tool, read)].append(step)
+                    data = step.card.proposal_data
+                    key = _key(step.card.tool, data.get(ACTS_AS), data.get("read"))
+                    self._steps[key].append(step)
 
     def done(self, tool: Binding, read: Read) -> list[stacking.Done]:
         steps = self._on(tool, read)
@@ -47,7 +48,7 @@ class EarlierParts:
         if not self._steps:
             return []
         as_on_a_card = {"tool": tool.reader_name, "arguments": read.call.arguments}
-        return self._steps.get(_key(tool.entry.name, as_on_a_card), [])
+        return self._steps.get(_key(tool.entry.name, tool.connection.person, as_on_a_card), [])
 
 
 def _stored(state: Context, ids: Iterable[str]) -> list[StoredProposal]:
@@ -56,5 +57,5 @@ def _stored(state: Context, ids: Iterable[str]) -> list[StoredProposal]:
     return [found for ref in refs if (found := state.peek(ref))]
 
 
-def _key(tool: str, read: Json | None) -> str:
-    return digest([tool.partition("_")[0], read])
+def _key(tool: str, person: str | None, read: Json | None) -> str:
+    return digest([tool.partition("_")[0], person, read])

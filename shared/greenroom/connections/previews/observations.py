@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from greenroom.connections.binding import Binding
+from greenroom.connections.accounts import NoAccount
+from greenroom.connections.binding import ACTS_AS, Binding
 from greenroom.connections.previews import card
 from greenroom.connections.previews.prediction import Prediction, predict, unignored
 from greenroom.connections.previews.reading import Read, Reading, Unreadable, read_for, reading_of
@@ -58,10 +59,11 @@ def present_state(
     if not (shown.snapshot and shown.snapshot.basis) or tool.entry.dry_run_with:
         return None
     try:
+        tool = tool.as_person(state, shown.proposal_data.get(ACTS_AS))
         if (read := read_for(tool, arguments)) is None:
             return None
         reading = reading_of(tool, arguments, read, tool.ask(state, read.call))
-    except Unreadable as error:
+    except (Unreadable, NoAccount) as error:
         return {
             "matches": None,
             "verdict": f"The present state cannot be read. {error}",

@@ -19,6 +19,7 @@ class Presence(Record):
     guarded = False
 
     connection: str
+    # For a person's own runner, it begins with their part of the connection's id.
     runner: str
     seen_at: datetime
     left: bool = False
@@ -31,23 +32,29 @@ class Presence(Record):
 
 
 def runners(state: Context, connection: Connection) -> list[Presence]:
-    return list(state.query(Presence.within(connection=connection.id)))
+    span = Presence.within(connection=connection.shared_id, runner=_whose(connection))
+    return list(state.query(span))
 
 
-def offline_since(state: Context, connection: Connection) -> str | None:
-    """A sentence, or None while a runner is online."""
-    known = runners(state, connection)
+def offline_since(
+    state: Context, connection: Connection, among: list[Presence] | None = None
+) -> str | None:
+    """A sentence, or None while a runner is online. `among` is everyone's, if they were read."""
+    known = runners(state, connection) if among is None else among
+    known = [each for each in known if each.runner.startswith(_whose(connection))]
+    which = f"runner of {connection.person}" if connection.person else "runner"
     if any(each.is_online(state.clock.now()) for each in known):
         return None
     if not known:
-        return "No runner is online. Start `greenroom runner`."
+        return f"No {which} is online. Start `greenroom runner`."
     last = max(each.seen_at for each in known)
-    return f"No runner has been online since {last:%Y-%m-%d %H:%M:%S}Z."
+    return f"No {which} has been online since {last:%Y-%m-%d %H:%M:%S}Z."
 
 
 def notice(state: Context, connection: Connection, runner: str, *, left: bool = False) -> None:
     """Record that a runner is online. Writes cost money, so a recent record is left as it is."""
-    now = Presence(connection=connection.id, runner=runner, seen_at=state.now, left=left)
+    runner = _whose(connection) + runner
+    now = Presence(connection=connection.shared_id, runner=runner, seen_at=state.now, left=left)
     known = state.peek(now.ref)
     if left or not (known and known.is_online(state.now + _OFFLINE / 2)):
         state.table.write(Put(now.ref.key, now.to_item()))
@@ -66,3 +73,7 @@ def presume_gone(state: Context, connection: Connection) -> None:
     """
     for each in runners(state, connection):
         state.table.write(Put(each.ref.key, each.model_copy(update={"left": True}).to_item()))
+
+
+def _whose(connection: Connection) -> str:
+    return connection.id.partition("~")[2]

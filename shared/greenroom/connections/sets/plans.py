@@ -4,16 +4,17 @@ from datetime import timedelta
 
 from greenroom.base.aws.table import Conflict
 from greenroom.base.errors import Refusal
-from greenroom.connections.binding import ask_together
+from greenroom.connections.binding import ACTS_AS, ask_together
 from greenroom.connections.calls import plans, queue
 from greenroom.connections.jobs import CheckSteps, Send
+from greenroom.connections.names import account_name
 from greenroom.connections.previews.present import changed_since
 from greenroom.connections.previews.reading import Unhelpful
 from greenroom.connections.previews.summaries import summary
 from greenroom.connections.runner import relay
 from greenroom.connections.sets.net_change import net_change
 from greenroom.connections.sets.previews import Previewed, previewed
-from greenroom.connections.sets.steps import Step, about_step, steps_to_send
+from greenroom.connections.sets.steps import Step, about_step, for_step, steps_to_send
 from greenroom.gate.context import Context
 from greenroom.gate.jobs.final_check import Failed, Later, NotDelivered
 from greenroom.gate.jobs.work import JobRun
@@ -49,6 +50,9 @@ def plan(state: Context, arguments: Json, *, is_undo: bool = False) -> Plan:
         # The arguments too, since a card that was cut does not show all of an edit.
         basis = digest([[(it.snapshot.basis, it.pinned) for it in cards], arguments])[:24]
         snapshot = Snapshot(kind=data["preview_kind"], basis=basis)
+        kept = (each.proposal_data for each in cards if not each.dropped_because)
+        if people := sorted({each[ACTS_AS] for each in kept if ACTS_AS in each}):
+            data[ACTS_AS] = " and ".join(people)
         if undo:
             data["cannot_undo"] = undo["cannot_undo"]
         if undo and undo["follows"]:
@@ -106,15 +110,18 @@ def check_steps(work: JobRun) -> None:
 
 def send(state: Context, proposal: StoredProposal, step: SetStep) -> Send:
     card = step.card
-    connection, in_order = card.tool.partition("_")[0], proposal.review.by_person
+    person = card.proposal_data.get(ACTS_AS)
+    line = account_name(card.tool.partition("_")[0], person)
     return Send(
-        job_id=queue.job_id(state, connection, in_order=in_order),
+        job_id=queue.job_id(state, line, in_order=proposal.review.by_person),
         connection_id=card.pinned[0],
         tool=card.tool,
         pinned=card.pinned[1],
         arguments={},
         basis=card.snapshot.basis,
         is_step=True,
+        person=person,
+        token_id=proposal.token_id if person else None,
     )
 
 
@@ -143,6 +150,7 @@ def _still_to_send(state: Context, proposal: StoredProposal) -> list[Step] | Non
             tool := plans.binding_of(state, each.card.tool)
         ) is None or tool.entry.state != "pinned":
             return None
+        tool = for_step(state, tool, proposal.payload.arguments, each.number, proposal)
         steps.append(Step(each.number, tool, each.arguments, None))
     return steps if _is_pinned(proposal.payload.card.steps, steps) else None
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import Field
 
 from greenroom.base.errors import Refusal
-from greenroom.connections.binding import Binding
+from greenroom.connections.binding import ACTS_AS, Binding
 from greenroom.connections.calls import plans
 from greenroom.gate.authorize import authorize, unknown_tool
 from greenroom.gate.context import Context
@@ -18,6 +18,7 @@ from greenroom.gate.model.change_sets import (
     resolved,
     written_in,
 )
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.policy.expressions import parse
 from greenroom.gate.values.arguments import BODY_BYTES, SET_BYTES, Input, validate
 from greenroom.gate.values.canonical import canonical
@@ -78,7 +79,7 @@ def steps_to_send(
         if any(each.number == number for each in outcomes):
             continue
         try:
-            tool = _tool(state, step.tool, is_new=is_new)
+            tool = for_step(state, _tool(state, step.tool, is_new=is_new), arguments, number)
             needs = {_checked(it, number) for _, it in references_in(written)}
             if len(canonical(written).encode()) > BODY_BYTES:
                 raise Refusal("too_large", f"Its arguments are over {BODY_BYTES // 1024} KB.")
@@ -92,9 +93,23 @@ def steps_to_send(
     return wanted.title, steps
 
 
+def for_step(
+    state: Context,
+    tool: Binding,
+    arguments: Json,
+    number: int,
+    proposal: StoredProposal | None = None,
+) -> Binding:
+    """An undo's step is made as whoever made the write, and not as whoever asked for the undo."""
+    if UNDO in arguments:
+        return tool.as_person(state, arguments[UNDO].get(ACTS_AS, {}).get(str(number)))
+    return tool.as_sponsor(state, proposal or state.proposal)
+
+
 def about_step(number: int, refusal: Refusal) -> Refusal:
     # An `upstream_error`'s details are the system's own answer, which MCP gives in its place.
-    details = None if refusal.code == "upstream_error" else {"step": number}
+    own = refusal.details if refusal.code == "credential_needed" else {}
+    details = None if refusal.code == "upstream_error" else {"step": number, **own}
     return Refusal(refusal.code, f"Step {number}: {refusal.message}", details=details)
 
 

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from greenroom.base.errors import Refusal
+from greenroom.connections.binding import ACTS_AS
 from greenroom.connections.sets import plans
 from greenroom.connections.sets.undo_steps import Found, UndoStep, steps_that_undo
 from greenroom.gate.context import Context, Store
@@ -129,6 +130,8 @@ def _propose(analysed: Context, tool: Tool, title: str, found: Found) -> Json:
             "follows": ids[-1] if ids else None,
             "on_top_of": list(shared),
         }
+        if people := {str(n): it.person for n, it in enumerate(steps, 1) if it.person}:
+            about[ACTS_AS] = people
         arguments = {
             "title": shortened(title, 150) + f" (part {number} of {len(parts)})" * (len(parts) > 1),
             "steps": [{"tool": each.tool, "arguments": each.arguments} for each in steps],

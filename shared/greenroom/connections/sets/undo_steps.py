@@ -5,7 +5,8 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from greenroom.connections.binding import Binding, ask_together
+from greenroom.connections.accounts import NoAccount
+from greenroom.connections.binding import ACTS_AS, Binding, ask_together
 from greenroom.connections.calls import plans
 from greenroom.connections.previews import stacking
 from greenroom.connections.previews.present import card_of, present
@@ -36,6 +37,8 @@ class UndoStep(NamedTuple):
     note: str | None
     # The same for every step that one read previews.
     thing: str | None
+    # As whom the write was made, if its connection is personal.
+    person: str | None
 
 
 class Found(NamedTuple):
@@ -125,8 +128,14 @@ def _write(
 ) -> Write | str:
     if (tool := plans.binding_of(state, name)) is None:
         return f"{name} has been hidden or removed since."
-    if tool.connection.id != connection_id:
+    if tool.connection.id != str(connection_id).partition("~")[0]:
         return f"The connection {tool.connection.name} may lead to another system by now."
+    try:
+        tool = tool.as_person(state, card.get(ACTS_AS))
+    except NoAccount as needed:
+        return f"Only whoever made it can take it back. {needed.message}"
+    if tool.connection.id != connection_id:
+        return f"It was made as {tool.connection.person}, who has been removed since."
     return Write(tool, arguments, card, result, observed)
 
 
@@ -177,4 +186,6 @@ def _step(done: _Done, reverse: Reverse) -> UndoStep:
     read = read_of(reverse.tool, reverse.arguments)
     thing = stacking.thing_of(reverse.tool, read) if read else None
     tool, arguments, conflict, note = reverse
-    return UndoStep(*done[:3], tool.entry.name, arguments, conflict, note, thing)
+    return UndoStep(
+        *done[:3], tool.entry.name, arguments, conflict, note, thing, tool.connection.person
+    )

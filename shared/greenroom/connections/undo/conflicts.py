@@ -85,7 +85,7 @@ class Rewind:
 
     def _reverse(self, write: Write) -> Reverse:
         way = way_back(write)
-        tool = self._binding_of(way.entry)
+        tool = self._binding_of(way.entry).beside(write.tool)
         arguments = arguments_of(write, way, tool, None if way.expression else write.after)
         try:
             if (read := _read_of_new_thing(write, tool, arguments)) and (
@@ -137,7 +137,7 @@ def reads_needed(
     """What `Rewind` will read for this write, so that many can be read side by side."""
     with suppress(Irreversible):
         way = way_back(write)
-        tool = binding_of(way.entry)
+        tool = binding_of(way.entry).beside(write.tool)
         arguments = arguments_of(write, way, tool, None) if way.expression else None
         if arguments and (read := _read_of_new_thing(write, tool, arguments)):
             yield tool, read.call

@@ -17,7 +17,7 @@ from greenroom.gate.values.canonical import canonical, plain
 from greenroom.gate.values.schemas import input_schema
 
 # These refusals are temporary failures, so they do not make a proposal stale.
-_PASSING = ("busy", "failed", "internal", "rate_limited", "upstream_error")
+_PASSING = ("busy", "credential_needed", "failed", "internal", "rate_limited", "upstream_error")
 
 
 class Revocation(Record):

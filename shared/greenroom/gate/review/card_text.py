@@ -46,6 +46,7 @@ def sections(card: Json) -> Iterator[Section]:
     kind = card["preview_kind"]
     is_new = "creates" in card
     partly = kind == "context" and card["changes"]
+    yield from made_as(card)
     if later := card.get("not_yet_read"):
         yield Section("Not read yet", visible(later))
     else:
@@ -64,6 +65,11 @@ def sections(card: Json) -> Iterator[Section]:
     }
     yield from (Section(title, visible(text)) for title, text in parts.items() if text)
     yield from undoable(card)
+
+
+def made_as(card: Json) -> Iterator[Section]:
+    if person := card.get("acts_as"):
+        yield Section("Made as", visible(person))
 
 
 def notes(card: Json) -> str:

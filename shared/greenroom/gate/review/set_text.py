@@ -27,6 +27,7 @@ def sections(card: Json, steps: Sequence[Json], *, full: bool = False) -> Iterat
 
     Without `full`, a step leaves out the read that previewed it and what the net change repeats.
     """
+    yield from card_text.made_as(card)
     if notes := card_text.notes(card):
         yield Section("Take note", visible(notes))
     things = card.get("things", ())
