@@ -56,7 +56,8 @@ def test_each_route_admits_exactly_the_callers_in_its_row(world):
 def test_a_command_is_the_owners_alone_unless_its_row_names_people():
     """Whoever holds the AWS credentials is the owner, and only `--as` makes them anyone else."""
     for name, command in leaves(all_commands()).items():
-        takes_as = any("--as" in parameter.opts for parameter in command.params)
+        # `whose` only names a personal connection's credential. The owner is still the one acting.
+        takes_as = any("--as" in it.opts and it.name != "whose" for it in command.params)
         assert "owner" in COMMANDS[name], name
         assert takes_as == (COMMANDS[name] != {"owner"}), name
 

@@ -20,8 +20,10 @@ from greenroom.cli.output import fields, printable, report, table
 from greenroom.cli.policy import still_named
 from greenroom.cli.secret import read_secret
 from greenroom.cli.session import WorkspaceId, as_owner, confirm
+from greenroom.connections import accounts
 from greenroom.connections.admin import checks, descriptions, tool_settings
 from greenroom.connections.admin import refresh as refreshing
+from greenroom.connections.admin.personal import Personal, kinds
 from greenroom.connections.admin.pins import WAITING
 from greenroom.connections.admin.setup import CredentialNeeded, NewConnection, NewCredential, Setup
 from greenroom.connections.profiles import choice
@@ -37,6 +39,10 @@ commands = typer.Typer(
 )
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The connection's name.")]
+Whose = Annotated[
+    str | None,
+    typer.Option("--as", metavar="ADDRESS", help="Whose, if the connection is personal."),
+]
 Paths = list[str] | None
 _PROFILE = "A YAML file, the name of a shipped profile, none, or auto to pick one by the server."
 
@@ -53,6 +59,9 @@ def add(
     openapi: Annotated[str | None, typer.Option(help="An OpenAPI file or URL.")] = None,
     runner: Annotated[
         bool, typer.Option("--runner", help="Serve it by `greenroom runner`.")
+    ] = False,
+    personal: Annotated[
+        bool, typer.Option("--personal", help="Each person brings their own credential or runner.")
     ] = False,
     base_url: Annotated[str | None, typer.Option(help="The API's address.")] = None,
     only: Annotated[
@@ -81,9 +90,16 @@ def add(
     kind = credentials.flagged(
         header, query, basic, oauth, client_id, redirect_port, token_url, scope
     )
-    wanted.login, wanted.ask = credentials.asked(kind) if kind else None, True
+    if personal:
+        wanted.personal, wanted.asks_for = True, kind
+        wanted.login = credentials.asked_if_any(kind) if kind and not runner else None
+    else:
+        wanted.login, wanted.ask = credentials.asked(kind) if kind else None, True
     adding = partial(_setup(app).add, owner, wanted, str(file) if file else None)
     news = [f"Added {name}."]
+    if personal:
+        news.append(f"Each person connects at {accounts.link(app.gate.view(owner))}")
+        news.append(f"Or for them: greenroom connection credential {workspace} {name} --as ADDRESS")
     try:
         connection, token = adding()
     except CredentialNeeded as needed:
@@ -113,15 +129,17 @@ def show(workspace: WorkspaceId, name: Name) -> None:
     _report(app, owner, load(app.gate.view(owner), name))
 
 
-@commands.command()
-def test(workspace: WorkspaceId, name: Name) -> None:
+@commands.command("test")
+def check(workspace: WorkspaceId, name: Name, whose: Whose = None) -> None:
     """Check that the upstream answers. To check a new credential, it may call a few reads."""
     app, owner = as_owner(workspace)
     state = app.gate.view(owner)
     connection = load(state, name)
+    if connection.personal or whose:
+        connection = accounts.as_named(state, connection, whose or owner.name)
     if problem := checks.test(state, connection, reads=True):
         raise Refusal("failed", f"{name}: {problem}")
-    status = descriptions.in_full(state, connection)["health"]["status"]
+    status = descriptions.status(state, connection)
     doubt = " Its credential is not checked, since no request needed it." * (status != "ok")
     report({"name": name, "ok": True, "status": status}, f"{name} answers.{doubt}")
 
@@ -131,6 +149,7 @@ def refresh(
     workspace: WorkspaceId,
     name: Name,
     openapi: Annotated[Path | None, typer.Option(help="The file, if it has moved.")] = None,
+    whose: Whose = None,
 ) -> None:
     """Compare the pinned tools with the upstream's. New and changed ones are withheld."""
     app, owner = as_owner(workspace)
@@ -139,7 +158,7 @@ def refresh(
     if not openapi and file and not file.exists():
         raise Refusal("not_found", f"{name} was added from {file}. Give the file with --openapi.")
     description = packed_file(file) if file else None
-    _report(app, owner, refreshing.refresh(app.gate, owner, name, description))
+    _report(app, owner, refreshing.refresh(app.gate, owner, name, description, whose))
 
 
 @commands.command()
@@ -278,6 +297,10 @@ def credential(
     force: Annotated[
         bool, typer.Option("--force", help="Replace it even if the new one cannot be checked.")
     ] = False,
+    whose: Whose = None,
+    remove: Annotated[
+        bool, typer.Option("--remove", help="Remove a person's own credential or runner.")
+    ] = False,
 ) -> None:
     """Replace a credential, by default with one of the same kind. A runner gets a new token."""
     app, owner = as_owner(workspace)
@@ -286,15 +309,30 @@ def credential(
     )
     if address and kind:
         raise Refusal("invalid_input", "Give --address by itself.")
-    if not (kind or address):
-        old = load(app.gate.view(owner), name)
+    old = load(app.gate.view(owner), name)
+    if whose or remove:
+        accounts.check_personal(old)
+    which = f"{whose or owner.name} for {name}" if old.personal else name
+    if remove:
+        Personal(app.gate, app.upstream).disconnect(owner, name, whose)
+        _report(app, owner, old, f"Removed the credential of {which}.")
+        return
+    if old.personal and not (kind or address):
+        kind = next(reversed(kinds(old)), None)
+    elif not (kind or address):
         kind = old.login
         address = not kind and bool(old.target and old.target.has_query_or_user)
     given = {"address": read_secret("The whole address") if address else None, "force": force}
-    wanted = validate(NewCredential, given)
+    wanted = validate(NewCredential, given | {"person": whose})
     wanted.login = credentials.asked(kind) if kind else None
     changed, token = _setup(app).replace_credential(owner, name, wanted)
-    _report(app, owner, changed, f"Replaced the credential of {name}.", token)
+    _report(
+        app,
+        owner,
+        changed,
+        f"{'Set' if old.personal else 'Replaced'} the credential of {which}.",
+        token,
+    )
 
 
 @commands.command()
@@ -352,8 +390,8 @@ def _report(
     facts |= {"health": _health(shown), "only": shown["only"] or None}
     facts["profile"] = shown["profile"]
     facts["tools"] = refreshing.counted(connection.tools)
-    if any((kinds := shown["preview_kinds"]).values()):
-        facts["previews"] = ", ".join(f"{writes} {kind}" for kind, writes in kinds.items())
+    if any((previews := shown["preview_kinds"]).values()):
+        facts["previews"] = ", ".join(f"{writes} {kind}" for kind, writes in previews.items())
     rows = shown["tools"]
     settings = (
         "preview_kind",
@@ -377,6 +415,9 @@ def _report(
     unused = [f"{it['name']}: {it['misfit']}" for it in shown["tools"] if it["misfit"]]
     if unused := [*unused, *shown["profile_unmatched"]]:
         lines[:0] = ["\nThese parts of the profile are not used:", *unused]
+    if shown["personal"]:
+        people = [each | {"health": _health(each)} for each in shown["people"]]
+        lines[:0] = ["", table(people, "person", "set_by", "health", empty="Nobody has connected.")]
     report(shown, *filter(None, [news]), fields(facts), "", tools, *lines)
 
 

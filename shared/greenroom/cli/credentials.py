@@ -65,12 +65,14 @@ def flagged(
     return kind if kind != LoginKind() else None
 
 
-def asked(kind: LoginKind, prefixes: dict[str, str] | None = None) -> Login:
+def asked(
+    kind: LoginKind, prefixes: dict[str, str] | None = None, piped: str | None = None
+) -> Login:
     """The secrets of a credential of this kind. `prefixes` has what some headers begin with."""
     labels = [*kind.headers, *kind.query, *["User name", _PASSWORD] * kind.basic]
     if kind.client_id:
         labels.append(_APP_SECRET if kind.browser else "Client secret")
-    values = iter(_secrets(labels))
+    values = iter(_secrets(labels, piped))
     given = kind.model_dump(exclude={"basic"})
     given["headers"] = {name: next(values).strip() for name in kind.headers}
     for name, prefix in (prefixes or {}).items():
@@ -80,6 +82,15 @@ def asked(kind: LoginKind, prefixes: dict[str, str] | None = None) -> Login:
     if kind.basic:
         given |= {"user": next(values), "password": next(values)}
     return validate(Login, given | {"client_secret": next(values, "") or None})
+
+
+def asked_if_any(kind: LoginKind) -> Login | None:
+    """For whoever adds a personal connection, and may or may not have a credential for it."""
+    if sys.stdin.isatty():
+        return asked(kind) if typer.confirm("Give your own credential now?", err=True) else None
+    if kind.uses_browser or not (piped := sys.stdin.read()).strip():
+        return None
+    return asked(kind, piped=piped)
 
 
 def chosen(choices: Choices) -> Login | None:
@@ -127,7 +138,7 @@ def _flags(scheme: Scheme) -> list[str]:
     return [f"--{scheme.kind}", *filter(None, [scheme.name])]
 
 
-def _secrets(labels: list[str]) -> list[str]:
+def _secrets(labels: list[str], piped: str | None) -> list[str]:
     """From a prompt for each, or from a line of standard input for each."""
     # Some APIs take their key as a user name with no password, and some apps have no secret.
     optional = [label in (_PASSWORD, _APP_SECRET) for label in labels]
@@ -136,7 +147,7 @@ def _secrets(labels: list[str]) -> list[str]:
             typer.prompt(printable(label), "" if may else None, True, show_default=False, err=True)
             for label, may in zip(labels, optional, strict=True)
         ]
-    lines = sys.stdin.read().removeprefix("\ufeff").strip("\r\n").splitlines()
+    lines = (piped or sys.stdin.read()).removeprefix("\ufeff").strip("\r\n").splitlines()
     lines += [""] * (optional[-1] and len(lines) < len(labels))
     if len(lines) != len(labels):
         raise Refusal("invalid_input", f"Give a line on standard input for {', '.join(labels)}.")

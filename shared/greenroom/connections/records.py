@@ -211,6 +211,8 @@ class Connection(Record):
     person: str | None = Field(default=None, exclude=True)
     # Where the command line read its OpenAPI description, so that a refresh can read it again.
     file: str | None = None
+    # A digest of the client's entry that `connection import` made it from.
+    imported: str | None = None
     # What the upstream calls itself, by which its profile is picked.
     server: str | None = None
     # What an admin asked for instead: `none`, a shipped profile's name, or YAML.

@@ -20,6 +20,7 @@ AREAS = (
     "consent",
     "slack",
     "connections",
+    "my_connections",
     "rules",
 )
 

@@ -19,11 +19,13 @@ from greenroom.api.dependencies import (
 )
 from greenroom.app import App
 from greenroom.base.errors import Refusal
+from greenroom.connections import accounts
 from greenroom.connections.admin import checks, descriptions, tool_settings, trials
 from greenroom.connections.admin import refresh as refreshing
 from greenroom.connections.admin.logins import Login, Logins
+from greenroom.connections.admin.personal import Personal
 from greenroom.connections.admin.setup import NewConnection, NewCredential, Setup, check_room
-from greenroom.connections.names import NAME
+from greenroom.connections.names import NAME, account_name
 from greenroom.connections.records import Connection
 from greenroom.connections.revisions import load
 from greenroom.gate.storage.principal import Principal
@@ -35,7 +37,7 @@ UPLOAD_BYTES = 2_000_000
 CALLBACK = "/api/console/connection-callback"
 
 
-async def _reworded() -> AsyncIterator[None]:
+async def reworded() -> AsyncIterator[None]:
     try:
         yield
     except Refusal as refusal:
@@ -44,11 +46,13 @@ async def _reworded() -> AsyncIterator[None]:
 
 
 router, public_router = workspace_router(), json_router()
-router.dependencies.append(Depends(_reworded))
+router.dependencies.append(Depends(reworded))
 
 
 class Refreshing(Input):
     description: str | None = None
+    # Whose credential or runner lists a personal connection's tools.
+    person: str | None = Field(None, max_length=254)
 
 
 class Accepting(Input):
@@ -60,13 +64,14 @@ class SigningIn(Input):
     name: str = Field(pattern=f"^{NAME}$")
     # For a connection that is about to be added.
     mcp: str | None = Field(None, max_length=2000)
+    personal: bool = False
     # An app that was registered by hand, and the scopes to ask for.
     login: Login | None = None
 
 
 @router.get("/connections")
 def connections(app: CurrentApp, principal: Admin) -> list[dict[str, Any]]:
-    return [_with_controls(each) for each in descriptions.overview(app.gate.view(principal))]
+    return [with_controls(each) for each in descriptions.overview(app.gate.view(principal))]
 
 
 @router.post("/connections")
@@ -88,18 +93,19 @@ def remove(app: CurrentApp, principal: Admin, id: str) -> None:
 @router.post("/connections/{id}/test")
 def test(app: CurrentApp, principal: Admin, id: str) -> dict[str, Any]:
     state = app.gate.view(principal)
-    connection = load(state, id)
+    connection = accounts.as_person(state, load(state, id), principal.name)
     problem = checks.test(state, connection, reads=True)
     return {
         "problem": problem and for_console(problem),
-        "status": descriptions.in_full(state, connection)["health"]["status"],
+        "status": descriptions.status(state, connection),
     }
 
 
 @router.post("/connections/{id}/refresh")
 def refresh(app: CurrentApp, principal: Admin, id: str, request: Incoming) -> dict[str, Any]:
-    file = validate(Refreshing, parse_json(request.body or b"{}", UPLOAD_BYTES)).description
-    return _shown(app, principal, refreshing.refresh(app.gate, principal, id, file))
+    asked = validate(Refreshing, parse_json(request.body or b"{}", UPLOAD_BYTES))
+    refreshed = refreshing.refresh(app.gate, principal, id, asked.description, asked.person)
+    return _shown(app, principal, refreshed)
 
 
 @router.post("/connections/{id}/accept")
@@ -137,19 +143,25 @@ def credential(
     return _shown(app, principal, *_setup(app).replace_credential(principal, id, body))
 
 
+@router.delete("/connections/{id}/people/{address}")
+def disconnect(app: CurrentApp, principal: Admin, id: str, address: str) -> None:
+    Personal(app.gate, app.upstream).disconnect(principal, id, address)
+
+
 @router.post("/connection-sign-ins")
 def start_sign_in(app: CurrentApp, principal: Admin, body: FromBody[SigningIn]) -> dict[str, str]:
     state = app.gate.view(principal)
     if body.mcp:
         check_room(state, body.name)
     known = None if body.mcp else load(state, body.name).target
-    server, back = known or Target(kind="mcp", url=body.mcp or ""), _redirect_uri(app, principal)
-    return Logins(app.upstream).start(state, body.name, server, back, body.login or Login())
+    server, back = known or Target(kind="mcp", url=body.mcp or ""), redirect_uri(app, principal)
+    holder = account_name(body.name, principal.name if body.personal else None)
+    return Logins(app.upstream).start(state, holder, server, back, body.login or Login())
 
 
 @router.get("/connection-sign-ins")
 def about_sign_ins(app: CurrentApp, principal: Admin) -> dict[str, str]:
-    return {"redirect_uri": _redirect_uri(app, principal)}
+    return {"redirect_uri": redirect_uri(app, principal)}
 
 
 @public_router.get(CALLBACK + "/{workspace}")
@@ -160,13 +172,14 @@ def callback(app: CurrentApp, workspace: str, request: Incoming) -> RedirectResp
     return RedirectResponse(app.config.url + page, 303)
 
 
-def _redirect_uri(app: App, principal: Principal) -> str:
+def redirect_uri(app: App, principal: Principal) -> str:
     return f"{app.config.url}{CALLBACK}/{principal.workspace.id}"
 
 
-def _with_controls(shown: dict[str, Any]) -> dict[str, Any]:
-    problem = shown["health"]["problem"]
-    return shown | {"health": shown["health"] | {"problem": problem and for_console(problem)}}
+def with_controls(shown: dict[str, Any]) -> dict[str, Any]:
+    if not (problem := shown["health"] and shown["health"]["problem"]):
+        return shown
+    return shown | {"health": shown["health"] | {"problem": for_console(problem)}}
 
 
 def _setup(app: App) -> Setup:
@@ -177,5 +190,6 @@ def _shown(
     app: App, principal: Principal, connection: Connection, token: str | None = None
 ) -> dict[str, Any]:
     shown = descriptions.in_full(app.gate.view(principal), connection)
-    shown = _with_controls(descriptions.with_first_differences(shown))
+    shown = with_controls(descriptions.with_first_differences(shown))
+    shown["people"] = [with_controls(each) for each in shown["people"]]
     return shown | {"token": token, "gate_url": app.config.url} if token else shown

@@ -5,10 +5,13 @@ from collections import Counter
 from itertools import accumulate, chain
 from typing import Any
 
-from greenroom.connections import health
+from greenroom.access.accounts import Account
+from greenroom.connections import accounts, health
+from greenroom.connections.admin.personal import kinds
 from greenroom.connections.admin.pins import WAITING
 from greenroom.connections.binding import Binding, bindings
 from greenroom.connections.calls import queue
+from greenroom.connections.names import account_name
 from greenroom.connections.previews.observations import Misses
 from greenroom.connections.previews.prediction import likely_kind
 from greenroom.connections.profiles import choice
@@ -23,10 +26,49 @@ from greenroom.upstream.remote import RemoteUpstream
 
 # With 1,500 tools beside them, they must fit in a function's 6 MB.
 DIFFERENCE_BYTES = 2_000_000
+# One person's credential or runner says nothing of another's.
+_EACH_THEIR_OWN = {"ok": True, "status": "personal", "problem": None, "checked_at": None}
 
 
 def overview(state: Context) -> list[dict[str, Any]]:
     return [_summary(state, connection) for connection in state.query(Connection.within())]
+
+
+def own(state: Context) -> list[dict[str, Any]]:
+    """The personal connections, each with the caller's own credential or runner, if any."""
+    personal = [each for each in state.query(Connection.within()) if each.personal]
+    state.load(Account.key(name=account_name(each.name, state.caller.name)) for each in personal)
+
+    def described(connection: Connection) -> dict[str, Any]:
+        account = accounts.find(state, connection, state.caller.name)
+        shown = {
+            "name": connection.name,
+            "kind": connection.kind,
+            "url": connection.target and bare(connection.target.url),
+            "takes": [each.model_dump() for each in kinds(connection)],
+            "connected": account is not None,
+            "health": None,
+        }
+        if account is None:
+            return shown
+        theirs = accounts.through(connection, account)
+        return shown | _account(account, _health(state, theirs, health.of(state, theirs)))
+
+    return [described(each) for each in personal]
+
+
+def _account(account: Account, well: dict[str, Any]) -> dict[str, Any]:
+    return account.model_dump(include={"person", "set_by", "set_at"}) | {"health": well}
+
+
+def _people(state: Context, connection: Connection) -> list[dict[str, Any]]:
+    found = accounts.every(state, connection)
+    theirs = [accounts.through(connection, each) for each in found]
+    runners = [] if connection.target else presence.runners(state, connection)
+    return [
+        _account(account, _health(state, each, last, runners))
+        for account, each, last in zip(found, theirs, health.of_each(state, theirs), strict=True)
+    ]
 
 
 def in_full(state: Context, connection: Connection) -> dict[str, Any]:
@@ -34,12 +76,13 @@ def in_full(state: Context, connection: Connection) -> dict[str, Any]:
     writes = [entry for entry in connection.tools if entry.pinned and entry.access == "write"]
     bound = bindings(RemoteUpstream(state.store.aws), state, connection, writes)
     previews = {each.entry.name: _preview(each) for each in bound}
-    kinds = Counter(each["preview_kind"] for each in previews.values())
+    counts = Counter(each["preview_kind"] for each in previews.values())
     unpreviewed = dict.fromkeys(("preview_kind", "read", "read_from", "creates"))
     misses = {it.tool: it.count for it in state.query(Misses.within(connection_id=connection.id))}
     target = connection.target
     return _summary(state, connection) | {
         "revision": connection.revision,
+        "people": _people(state, connection) if connection.personal else [],
         "rules_naming": rules_naming(state, connection),
         "description_url": target and target.description_url and bare(target.description_url),
         "key_in_address": bool(target and target.has_query_or_user),
@@ -49,7 +92,7 @@ def in_full(state: Context, connection: Connection) -> dict[str, Any]:
         "profile": connection.profile,
         "profile_unmatched": choice.unmatched(connection),
         "login": connection.login and connection.login.model_dump(),
-        "preview_kinds": {kind: kinds[kind] for kind in ("exact", "context", "none")},
+        "preview_kinds": {kind: counts[kind] for kind in ("exact", "context", "none")},
         "tools": [
             tool(entry)
             | previews.get(entry.name, unpreviewed)
@@ -66,6 +109,10 @@ def with_first_differences(shown: dict[str, Any]) -> dict[str, Any]:
     ahead = zip(shown["tools"], chain([0], sizes), strict=False)
     tools = [it if size < DIFFERENCE_BYTES else it | {"difference": None} for it, size in ahead]
     return shown | {"tools": tools}
+
+
+def status(state: Context, connection: Connection) -> str:
+    return str(_health(state, connection, health.of(state, connection))["status"])
 
 
 def rules_naming(state: Context, connection: Connection) -> list[str]:
@@ -107,19 +154,31 @@ def _summary(state: Context, connection: Connection) -> dict[str, Any]:
         "name": connection.name,
         "kind": connection.kind,
         "url": connection.target and bare(connection.target.url),
+        "personal": connection.personal,
         "offered": len(offered),
         "to_accept": sum(entry.state in WAITING for entry in connection.tools),
-        "health": _health(state, connection),
+        "health": _EACH_THEIR_OWN
+        if connection.personal
+        else _health(state, connection, health.of(state, connection)),
         "added_at": connection.added_at,
     }
 
 
-def _health(state: Context, connection: Connection) -> dict[str, Any]:
-    last = health.of(state, connection)
+def _health(
+    state: Context,
+    connection: Connection,
+    last: health.Health,
+    everyones: list[presence.Presence] | None = None,
+) -> dict[str, Any]:
+    """A list of people gives `everyones` runners, and then nothing is read for this one."""
     problem = health.problem(state, connection, last)
     if not connection.target:
-        problem = presence.offline_since(state, connection) or problem
-    waits = [] if problem else lines.hold_ups(state, queue.prefix(connection.name))
+        problem = presence.offline_since(state, connection, everyones) or problem
+    waits = (
+        []
+        if problem or everyones is not None
+        else lines.hold_ups(state, queue.prefix(connection.line))
+    )
     well = "not checked" if health.is_unchecked(connection, last) else "ok"
     status = "not working" if problem else well
     if waits:

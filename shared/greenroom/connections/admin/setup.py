@@ -113,7 +113,12 @@ class Setup:
         return Logins(self.upstream, self.browse)
 
     def add(
-        self, principal: Principal, wanted: NewConnection, file: str | None = None
+        self,
+        principal: Principal,
+        wanted: NewConnection,
+        file: str | None = None,
+        *,
+        imported: str | None = None,
     ) -> tuple[Connection, str | None]:
         """Also returns a runner's token. `file` is where the description was read from."""
         authorize(principal, "workspace.manage")
@@ -126,6 +131,7 @@ class Setup:
             kind=target.kind if target else "runner",
             only=wanted.only,
             file=file,
+            imported=imported,
             wanted_profile=choice.checked(wanted.profile),
             login=wanted.login.kind() if wanted.login else wanted.asks_for,
             personal=wanted.personal,
