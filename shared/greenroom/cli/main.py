@@ -13,6 +13,7 @@ from greenroom.cli import (
     audit,
     call,
     connection,
+    connection_import,
     dev,
     freeze,
     inbox,
@@ -53,6 +54,7 @@ commands.add_typer(undo.commands)
 commands.add_typer(maintenance.commands)
 commands.add_typer(workspace.commands, name="workspace")
 commands.add_typer(person.commands, name="person")
+connection.commands.add_typer(connection_import.commands)
 commands.add_typer(connection.commands, name="connection")
 commands.add_typer(token.commands, name="token")
 inbox.commands.add_typer(undo.inbox_commands)

@@ -4,6 +4,7 @@ For a new command, add a `run("its words …")` to a test here, or put it in `EX
 checks that, and needs no deployment.
 """
 
+import json
 import re
 import shlex
 from pathlib import Path
@@ -192,6 +193,19 @@ def test_connections(run):
         assert len(run("connection show linked docs")["tools"]) == 2
         run("connection remove linked docs --yes")
     assert run("connection list linked") == []
+
+
+def test_importing_a_clients_file(run, tmp_path):
+    run("workspace create moved")
+    with serving(Mcp()) as server:
+        docs = {"url": server.url, "headers": {"X-Key": "made-up"}}
+        listed = {"servers": {"docs": docs, "files": {"command": "made-up"}}}
+        (file := tmp_path / "mcp.json").write_text(json.dumps(listed))
+        words = file, "--runner-config", tmp_path / "runner.json"
+        assert run("connection import moved", *words)["skipped"] == []
+        again = run("connection import moved --rewrite", *words)
+    assert [each["status"] for each in again["connections"]] == ["unchanged"] * 2
+    assert json.loads(file.read_text())["servers"].keys() == {"greenroom"}
 
 
 class Billing(Api):
