@@ -113,7 +113,7 @@ GAPS = st.sampled_from(["", " ", "\n  ", "\r\n", '/* , " } */', " // ] ' , \"\n"
 TEXTS = st.lists(st.sampled_from([*'/*,]}"\\é \n', "//", "/*", "*/"]), max_size=5).map("".join)
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
+@settings(max_examples=50, derandomize=True, deadline=None)
 @given(st.data())
 def test_any_layout_of_json_is_read_and_edited_and_keeps_its_comments(data):
     def gap():

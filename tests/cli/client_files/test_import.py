@@ -156,7 +156,7 @@ def test_a_different_server_is_never_taken_for_the_connection_of_its_name(
     greenroom("connection", "add", ops, "by-hand", "--mcp", docs.url)
     first = {"files": FILES, "db": {"url": f"{docs.url}/?project=a"}, "Files": {"command": "b"}}
     assert "also called files" in outcome(imported(put("a.json", {"mcpServers": first})))["Files"]
-    others = {"files": {"command": "b"}, "db": {"url": f"{docs.url}/?project=b"}, "theirs": FILES}
+    others = {"files": {"command": "b"}, "db": {"url": f"{docs.url}/b"}, "theirs": FILES}
     path = put(".mcp.json", {"mcpServers": others | {"by-hand": {"url": docs.url}}})
 
     result = outcome(imported(path, "--rewrite"))

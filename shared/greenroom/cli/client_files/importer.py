@@ -1,6 +1,5 @@
 """Adding a connection for a client's server. Each step can be repeated after a failure."""
 
-import hashlib
 import json
 import os
 import re
@@ -112,8 +111,6 @@ class Importer:
 
     def _is_same(self, old: Connection, server: Server) -> bool:
         if old.target:
-            if old.imported:
-                return old.imported == self._digest(server)
             # Someone added it by hand, as they must if it needs an OAuth app of their own.
             return old.kind == "mcp" and bare(self._text(server.url)) == bare(old.target.url)
         served = self._served(old.name)
@@ -154,7 +151,7 @@ class Importer:
         if self.dry_run:
             return
         try:
-            self.setup.add(self.owner, wanted, imported=self._digest(server))
+            self.setup.add(self.owner, wanted)
         except Refusal as refusal:
             if headers or "HTTP 401" not in refusal.message:
                 raise
@@ -163,7 +160,7 @@ class Importer:
                 remedy = f"Run this at a terminal, or after `{command} --oauth`."
                 raise Refusal("invalid_input", f"It needs a sign-in. {remedy}") from None
             wanted.login = Login(browser=True)
-            self.setup.add(self.owner, wanted, imported=self._digest(server))
+            self.setup.add(self.owner, wanted)
 
     def _add_runner(self, name: str, server: Server, only: list[str], *, is_begun: bool) -> Served:
         wanted = validate(NewConnection, {"name": name, "runner": True, "only": only})
@@ -208,15 +205,6 @@ class Importer:
             if refusal.code != "unauthenticated":
                 raise
             return None
-
-    def _digest(self, server: Server) -> str:
-        """Two entries can differ only in a query or a key, which cannot be read back.
-
-        It is as slow as a password's hash, since the entry may hold one.
-        """
-        text = json.dumps([server.url, server.headers], sort_keys=True).encode()
-        salt = self.owner.workspace.id.encode()
-        return hashlib.scrypt(text, salt=salt, n=2**14, r=8, p=1, dklen=16).hex()
 
     def _text(self, template: str) -> str:
         return expanded(template, self._value)
