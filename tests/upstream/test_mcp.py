@@ -132,6 +132,19 @@ def test_a_write_is_not_sent_to_a_tool_that_has_gone_or_changed(function, server
     assert (reply.outcome, reply.cause, server.calls) == ("not_delivered", "schema_changed", [])
 
 
+def test_a_write_that_matched_before_is_stopped_once_either_schema_differs(function, server):
+    connected = Connected(function, server.url)
+    assert connected.write("note").outcome == "delivered"
+    pinned = connected.tools["note"]
+
+    connected.tools["note"] = pinned.model_copy(update={"whole_schema": {"maxProperties": 9}})
+    assert connected.write("note").cause == "schema_changed"
+
+    connected.tools["note"] = pinned
+    server.tools = [tool("note", inputSchema={"required": ["force"]})]
+    assert (connected.write("note").cause, len(server.calls)) == ("schema_changed", 1)
+
+
 def error(code):
     return {"jsonrpc": "2.0", "id": None, "error": {"code": code, "message": "No such order"}}
 

@@ -7,10 +7,9 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from itertools import count
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 from uuid import uuid4
 
-from mcp.client.oauth import PendingAuthorization, Tokens
 from pydantic import Field
 
 from greenroom.base.net.addresses import Destinations
@@ -31,12 +30,16 @@ from greenroom.upstream.messages import (
     Target,
     Unsent,
 )
-from greenroom.upstream.oauth import LAPSED, OAuth
+from greenroom.upstream.oauth_records import PendingSignIn, Tokens
+
+if TYPE_CHECKING:
+    from greenroom.upstream.oauth import OAuth
 
 # Longer than a renewal can take. After it, the holder is taken to have died.
 LEASE_SECONDS = 45
 # Anything shorter, such as a version number, would be struck from results by chance.
 _SHORTEST_SECRET = 8
+LAPSED = "The sign-in has lapsed."
 
 
 class Vault(Protocol):
@@ -65,7 +68,7 @@ class Credential(Message):
     scopes: tuple[str, ...] = ()
     # With its query and user part.
     address: str | None = Field(default=None, repr=False)
-    pending: PendingAuthorization | None = None
+    pending: PendingSignIn | None = None
     tokens: Tokens | None = None
     # Counts those that failed too.
     renewals: int = 0
@@ -130,14 +133,14 @@ class Credentials:
             await asyncio.to_thread(self._vault.delete, each)
 
     async def start_sign_in(self, request: StartSignIn) -> str:
-        pending = await OAuth(request.target.url, self._destinations).start(request)
+        pending = await self._oauth(request.target).start(request)
         await self._save(request.target, Credential(pending=pending))
         return pending.url
 
     async def finish_sign_in(self, target: Target, callback_url: str) -> None:
         if not (pending := (await self._load(target)).pending):
             raise Unsent("credential", "No sign-in is waiting. Start it again.")
-        tokens = await OAuth(target.url, self._destinations).finish(pending, callback_url)
+        tokens = await self._oauth(target).finish(pending, callback_url)
         await self._save(target, Credential(tokens=tokens))
 
     async def bind(self, target: Target) -> None:
@@ -190,6 +193,11 @@ class Credentials:
         values = [*credential.secrets, *keys_in(target.url), *keys_in(target.description_url or "")]
         return [value for value in values if len(value) >= _SHORTEST_SECRET]
 
+    def _oauth(self, target: Target) -> "OAuth":
+        from greenroom.upstream.oauth import OAuth  # It imports the whole MCP SDK.
+
+        return OAuth(target.url, self._destinations)
+
     async def _renew(self, target: Target, stale: Credential) -> Credential:
         """Parameter Store cannot compare and set, but only one caller can create a name."""
         leases = (f"{target.credential}/lease-{stale.renewals}-{turn}" for turn in count())
@@ -222,7 +230,7 @@ class Credentials:
         return await self._renew_alone(target, old)
 
     async def _renew_alone(self, target: Target, old: Credential) -> Credential:
-        oauth = OAuth(target.url, self._destinations)
+        oauth = self._oauth(target)
         try:
             if old.client_id:
                 issuer = old.tokens.authorization_server.issuer if old.tokens else None

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import TypeVar
 
 from mcp.client.oauth import (
     AuthorizationServerMetadata,
@@ -15,17 +16,20 @@ from mcp.client.oauth import (
     RegisteredClient,
     ServerSettings,
     StepContext,
-    Tokens,
 )
+from mcp.client.oauth import Tokens as ClientTokens
+from pydantic import BaseModel
 
 from greenroom.base.net.addresses import Destinations
 from greenroom.upstream.addresses import check_address, origin
 from greenroom.upstream.exchange import Exchange
 from greenroom.upstream.messages import StartSignIn, Unsent
+from greenroom.upstream.oauth_records import PendingSignIn, Tokens
 from greenroom.upstream.transport import Transport, client
 
 TOKEN_SECONDS = 10
-LAPSED = "The sign-in has lapsed."
+
+M = TypeVar("M", bound=BaseModel)
 
 
 class OAuth:
@@ -34,7 +38,7 @@ class OAuth:
         self._destinations = destinations
         self._steps = OAuthSteps()
 
-    async def start(self, request: StartSignIn) -> PendingAuthorization:
+    async def start(self, request: StartSignIn) -> PendingSignIn:
         check_address(self._url, self._destinations)
         with self._context(request.redirect_uri) as context:
             found = await self._steps.discover(context)
@@ -46,17 +50,19 @@ class OAuth:
             pending = await self._steps.start_authorization(context, found, registered, scopes)
         # A person's browser is about to be sent there.
         check_address(pending.url, self._destinations)
-        return pending
+        return _as(PendingSignIn, pending)
 
-    async def finish(self, pending: PendingAuthorization, callback_url: str) -> Tokens:
+    async def finish(self, stored: PendingSignIn, callback_url: str) -> Tokens:
+        pending = _as(PendingAuthorization, stored)
         if time.time() > pending.expires_at:
             raise Unsent("credential", "The sign-in took too long. Start it again.")
         with self._context(pending.redirect_uri) as context:
-            return await self._steps.finish_authorization(context, pending, callback_url)
+            tokens = await self._steps.finish_authorization(context, pending, callback_url)
+        return _as(Tokens, tokens)
 
     async def refresh(self, tokens: Tokens) -> Tokens:
         with self._context() as context:
-            return await self._steps.refresh(context, tokens)
+            return _as(Tokens, await self._steps.refresh(context, _as(ClientTokens, tokens)))
 
     async def for_client(
         self,
@@ -69,7 +75,7 @@ class OAuth:
         """The secret goes only to `issuer`, once there is one, whatever the server says later."""
         with self._context(issuer=issuer) as context:
             found = _named(token_url) if token_url else await self._steps.discover(context)
-            return await self._steps.request_tokens(
+            tokens = await self._steps.request_tokens(
                 context,
                 found,
                 _client(found, client_id, secret),
@@ -77,6 +83,7 @@ class OAuth:
                 grant_type="client_credentials",
                 resource=found.resource or None,
             )
+        return _as(Tokens, tokens)
 
     @contextmanager
     def _context(
@@ -110,6 +117,11 @@ class OAuth:
                 raise Unsent("credential", problem) from None
             except OAuthError as error:
                 raise Unsent("credential", f"Signing in failed. {error}.") from None
+
+
+def _as(kind: type[M], record: BaseModel) -> M:
+    """One of the client's records as ours, or ours as the client's."""
+    return kind.model_validate_json(record.model_dump_json(exclude_none=True))
 
 
 def _named(token_url: str) -> Discovery:

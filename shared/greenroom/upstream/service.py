@@ -5,14 +5,13 @@ import logging
 from collections import OrderedDict
 from collections.abc import Callable
 from functools import partial
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from greenroom.base.errors import Refusal
 from greenroom.base.net.addresses import Destinations
 from greenroom.upstream.address_keys import bare
 from greenroom.upstream.credentials import Credentials, Vault
 from greenroom.upstream.exchange import Exchange
-from greenroom.upstream.mcp.server import McpServer
 from greenroom.upstream.messages import (
     Batch,
     Call,
@@ -34,6 +33,9 @@ from greenroom.upstream.openapi.api import HttpApi
 from greenroom.upstream.openapi.requests import build
 from greenroom.upstream.redaction import redacted
 from greenroom.upstream.validation import check_arguments
+
+if TYPE_CHECKING:
+    from greenroom.upstream.mcp.server import McpServer
 
 KEPT_OPEN = 100
 # How many of a batch's requests are under way at once, and what a function's answer has room for.
@@ -72,6 +74,8 @@ class Service:
         self._closing: set[asyncio.Task[None]] = set()
 
     async def answer(self, request: Request) -> Reply:
+        if _reaches_mcp_server(request):
+            _mcp_server()  # The import must not use up the time that the server has to answer.
         if isinstance(request, Batch):
             return await self._answer_each(request)
         exchange = Exchange(write=isinstance(request, Call) and request.write)
@@ -186,7 +190,23 @@ class Service:
         if target.kind == "openapi":
             return HttpApi(target, self._destinations, self._credentials)
         authorize = partial(self._credentials.headers, target)
-        return McpServer.over_http(target.url, self._destinations, authorize)
+        return _mcp_server().over_http(target.url, self._destinations, authorize)
+
+
+def _reaches_mcp_server(request: Request) -> bool:
+    match request:
+        case Batch():
+            return any(map(_reaches_mcp_server, request.requests))
+        case Call() | Discover() | Probe():
+            return request.target is not None and request.target.kind == "mcp"
+    return False
+
+
+def _mcp_server() -> "type[McpServer]":
+    """The MCP client takes longer to import than all the rest, and an API does not need it."""
+    from greenroom.upstream.mcp.server import McpServer
+
+    return McpServer
 
 
 def _validate(request: Call | Validate) -> None:

@@ -47,6 +47,19 @@ def client(transport: httpx2.AsyncBaseTransport) -> httpx2.AsyncClient:
     )
 
 
+async def body_of(response: httpx2.Response, limit: int) -> bytes:
+    """The body, or one byte more than `limit` of it."""
+    content = bytearray()
+    try:
+        async for chunk in response.aiter_bytes():
+            content += chunk
+            if len(content) > limit:
+                break
+    finally:
+        await response.aclose()
+    return bytes(content[: limit + 1])
+
+
 @cache
 def _tls() -> ssl.SSLContext:
     return httpx2.create_ssl_context()

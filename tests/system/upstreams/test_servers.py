@@ -3,11 +3,11 @@
 import base64
 
 import pytest
-from mcp.client.oauth import Tokens
 
 from greenroom.cli.local.demo_api import demo_api
 from greenroom.upstream.browser import sign_in
 from greenroom.upstream.messages import Call, Discover, KeepCredential, Target
+from greenroom.upstream.oauth_records import Tokens
 from tests.system.upstreams import programs
 from tests.system.upstreams.programs import CURRENT, MODULES, OLDER, PRISM, free_port, listening
 from tests.upstream.connected import Connected

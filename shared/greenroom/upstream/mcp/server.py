@@ -7,9 +7,10 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, Self, TypeVar
 
-from mcp import ClientSession, ConnectionClosedError, MCPError, SessionNotFoundError
+from mcp.client.session import ClientSession
 from mcp.client.stdio import StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
+from mcp.shared.exceptions import ConnectionClosedError, MCPError, SessionNotFoundError
 from mcp.types import PARSE_ERROR, PaginatedRequestParams
 from pydantic import ValidationError
 
@@ -41,6 +42,9 @@ class McpServer:
         self._openings = openings
         self._transport = transport
         self._sessions: list[Session] = []
+        # For each tool, the listing and the pinned schema that last matched. Comparing these is
+        # much quicker than making a definition of the listing again.
+        self._matched: dict[str, tuple[Json, Json]] = {}
 
     @classmethod
     def over_http(cls, url: str, destinations: Destinations, authorize: Authorize) -> Self:
@@ -84,13 +88,26 @@ class McpServer:
         async def checked_call(session: Session) -> Reply:
             # A server that has dropped its dry-run argument would ignore it, and really write.
             if call.write or call.dry_run:
-                _check_pinned(call.tool, await self._list(session))
+                self._check_pinned(call.tool, await self._list(session))
             elif not session.has_listed and "x-mcp-header" in call.tool.model_dump_json():
                 # The client learns from the list which arguments to repeat as headers.
                 await self._list(session)
             return await self._call(session, call, exchange)
 
         return await self._in_session(checked_call)
+
+    def _check_pinned(self, pinned: Definition, listed: dict[str, Json]) -> None:
+        if pinned.name not in listed:
+            raise Unsent("schema_changed", f"It no longer has the tool {pinned.name}.")
+        compared = listed[pinned.name], pinned.validated_by
+        if self._matched.get(pinned.name) == compared:
+            return
+        now = definition(listed[pinned.name])
+        if now.unsupported or now.validated_by != pinned.validated_by:
+            raise Unsent(
+                "schema_changed", f"The schema of {pinned.name} is not the one that is pinned."
+            )
+        self._matched[pinned.name] = compared
 
     async def _in_session(self, work: Callable[[Session], Awaitable[T]]) -> T:
         try:
@@ -185,16 +202,6 @@ class McpServer:
 async def _name(session: Session) -> str | None:
     server = (await session.client()).server_info
     return server.name[:200] if server else None
-
-
-def _check_pinned(pinned: Definition, listed: dict[str, Json]) -> None:
-    if pinned.name not in listed:
-        raise Unsent("schema_changed", f"It no longer has the tool {pinned.name}.")
-    now = definition(listed[pinned.name])
-    if now.unsupported or now.validated_by != pinned.validated_by:
-        raise Unsent(
-            "schema_changed", f"The schema of {pinned.name} is not the one that is pinned."
-        )
 
 
 def _answered(raw: Json) -> Reply:

@@ -1,11 +1,14 @@
 """One session with an MCP server, which many calls share."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
 from typing import Any, Literal, NamedTuple
 
-from mcp import Client, ClientSession, ConnectionClosedError, Implementation, MCPError
+from mcp.client._probe import negotiate_auto
+from mcp.client.session import ClientSession
+from mcp.shared.exceptions import ConnectionClosedError, MCPError
+from mcp.types import Implementation
 from pydantic import ValidationError
 
 from greenroom.base.config import VERSION
@@ -111,20 +114,26 @@ class Session:
     async def _hold_open(self, opening: Opening) -> None:
         async with asyncio.timeout(None) as closing, _client(opening) as client:
             self._needs_ping = opening.needs_ping
-            self._opened.set_result(client.session)
+            self._opened.set_result(client)
             await self._unused.wait()
             closing.reschedule(asyncio.get_running_loop().time() + _CLOSING_SECONDS)
 
 
-def _client(opening: Opening) -> Client:
-    return Client(
-        opening.connect(),
-        mode=opening.mode,
-        client_info=Implementation(name="greenroom", version=VERSION),
-        cache=None,
-        validate_tool_results=False,
-        middleware=[_keep_result],
-    )
+@asynccontextmanager
+async def _client(opening: Opening) -> AsyncIterator[ClientSession]:
+    """What the SDK's `Client` does for a transport. Importing that would load the SDK's server."""
+    async with (
+        opening.connect() as (reading, writing),
+        ClientSession(
+            reading,
+            writing,
+            client_info=Implementation(name="greenroom", version=VERSION),
+            validate_tool_results=False,
+            middleware=[_keep_result],
+        ) as client,
+    ):
+        await (client.initialize() if opening.mode == "legacy" else negotiate_auto(client))
+        yield client
 
 
 async def _keep_result(message: Any, call_next: Any) -> Json:

@@ -6,9 +6,9 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
 
 import httpx2
-from mcp import ConnectionClosedError
 from mcp.client.sse import sse_client
 from mcp.shared._per_request_error import PerRequestError
+from mcp.shared.exceptions import ConnectionClosedError
 from mcp.types import CONNECTION_CLOSED
 
 from greenroom.upstream.exchange import Exchange

@@ -7,8 +7,8 @@ from typing import Any
 
 from greenroom.upstream.definitions import prose
 from greenroom.upstream.messages import ANY_PART, JSON_PATCH, Json, Parameter, Part, Unsupported
-from greenroom.upstream.openapi.files import BYTES, MEDIA_TYPE, file_schema
-from greenroom.upstream.openapi.inputs import FORM, Input, described, is_json, parameter_of
+from greenroom.upstream.openapi.files import BYTES, FORM, MEDIA_TYPE, file_schema
+from greenroom.upstream.openapi.inputs import Input, described, is_json, parameter_of
 from greenroom.upstream.outlines import secrets_in
 from greenroom.upstream.references import followed, parts_of, resolved, types_of
 from greenroom.upstream.schemas import MOST_PARTS

@@ -8,6 +8,8 @@ from typing import Any
 
 from greenroom.upstream.messages import ANY_PART, Json, Operation, Part, Unsent
 
+FORM = "application/x-www-form-urlencoded"
+MULTIPART = "multipart/form-data"
 BYTES = "application/octet-stream"
 _TOKEN = r"[A-Za-z0-9!#$&^_.+-]+"
 MEDIA_TYPE = rf"{_TOKEN}/{_TOKEN}"

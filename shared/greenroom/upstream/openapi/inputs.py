@@ -9,9 +9,6 @@ from greenroom.upstream.definitions import prose
 from greenroom.upstream.messages import Json, Parameter, Unsupported
 from greenroom.upstream.references import resolved
 
-FORM = "application/x-www-form-urlencoded"
-MULTIPART = "multipart/form-data"
-
 # The first style of each place is its default. `tabDelimited` is ours, for Swagger 2's `tsv`.
 _STYLES = {
     "path": ("simple", "label", "matrix"),

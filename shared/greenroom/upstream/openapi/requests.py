@@ -12,8 +12,7 @@ from urllib3.fields import RequestField
 
 from greenroom.base import exact_json
 from greenroom.upstream.messages import Json, Operation, Parameter, Unsent
-from greenroom.upstream.openapi.files import MEDIA_TYPE, File, file_of, part_of
-from greenroom.upstream.openapi.inputs import FORM
+from greenroom.upstream.openapi.files import FORM, MEDIA_TYPE, File, file_of, part_of
 
 _DELIMITERS = {"spaceDelimited": "%20", "pipeDelimited": "%7C", "tabDelimited": "%09"}
 

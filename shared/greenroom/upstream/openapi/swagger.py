@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from greenroom.upstream.messages import Json, Unsupported
-from greenroom.upstream.openapi.inputs import FORM, MULTIPART
+from greenroom.upstream.openapi.files import FORM, MULTIPART
 from greenroom.upstream.openapi.paths import BROKEN, METHODS, path_items
 from greenroom.upstream.references import resolved
 
