@@ -35,6 +35,7 @@ class Orders:
     def __init__(self, run):
         self.dice, self.written = run.functions.dice, Counter()
         self.effects, self.requests = Counter(), defaultdict(list)
+        self.is_limited = False
         run.systems.append(self)
         self.url = f"http://127.0.0.1:{run.cloud.listen(self.answer)}"
 
@@ -44,6 +45,8 @@ class Orders:
         fine = 200, {"Content-Type": "application/json"}, state
         if not request.body:
             return fine
+        if self.is_limited:
+            return 429, {"Retry-After": "400"}, b""
         mishap = self.dice.roll(("job connection.send", "the upstream"), list(MISHAPS))
         acts, answer = MISHAPS.get(mishap, (True, fine))
         self.written[order] += acts
@@ -90,6 +93,30 @@ def a_direct_connection(run):
     run.set_policy(EVERYTHING)
     for order in "CD":
         write_once(run, api, "shop_refund", order)
+
+
+def a_line_behind_a_rate_limit(run):
+    api = Orders(run)
+    connect(run, description=DESCRIPTION, base_url=api.url)
+    api.is_limited, waiting = True, {}
+
+    def propose(order):
+        while "proposal_id" not in (answer := run.agent("shop_refund", id=order, body={})):
+            pass  # The connections function was down, so nothing was proposed.
+        while run.proposal(answer)["status"] == "pending":
+            run.review("approve", answer)
+        waiting[order] = answer
+
+    for order in "ABC":
+        propose(order)
+    run.set_policy(EVERYTHING)
+    for order in "DE":
+        propose(order)
+    run.sources.run(700)
+    api.is_limited = False
+    for order, answer in waiting.items():
+        if run.proposal(answer)["status"] != "expired":
+            see_through(run, answer, partial(api.written.__getitem__, order))
 
 
 class Died(BaseException):
@@ -174,4 +201,4 @@ def two_runners(run):
         write_once(run, api, "shop_refund", order, work)
 
 
-STORIES = [a_direct_connection, two_runners]
+STORIES = [a_direct_connection, a_line_behind_a_rate_limit, two_runners]
