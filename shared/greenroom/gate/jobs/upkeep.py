@@ -5,10 +5,12 @@ from itertools import islice
 from greenroom.base.aws.table import Conflict
 from greenroom.gate.audit import checkpoints
 from greenroom.gate.context import Context
+from greenroom.gate.jobs import clearing
 from greenroom.gate.jobs.final_check import Failed, Parked
 from greenroom.gate.jobs.work import JobRun
 from greenroom.gate.model.jobs import (
     Checkpoint,
+    Clearing,
     Escalation,
     Expiry,
     Follow,
@@ -32,6 +34,11 @@ pack = Pack()
 @pack.job(Expiry)
 def expire(work: JobRun, job: Expiry) -> None:
     work.finish(lambda _: Effects(moves=[Move(job.proposal_id, "expired", OVERDUE)]))
+
+
+@pack.job(Clearing)
+def clear(work: JobRun, job: Clearing) -> None:
+    clearing.clear(work, job)
 
 
 @pack.job(Checkpoint)

@@ -158,6 +158,15 @@ class Watch(Job):
         return f"watch.{line}"
 
 
+class Clearing(Job):
+    """Goes through the open proposals, and ends those that can never run."""
+
+    kind = "clearing"
+
+    # The shelf, agent type and place of the last one that was looked at.
+    after: tuple[str, str, int] | None = None
+
+
 class Checkpoint(Job):
     """Records in lane 0 where the other lanes have got to."""
 

@@ -5,14 +5,23 @@ from datetime import UTC, datetime, timedelta
 
 from greenroom.gate.audit import log as audit
 from greenroom.gate.context import Context
-from greenroom.gate.model.jobs import Checkpoint, Erasure, Escalation, Expiry, StoredJob, Turn
+from greenroom.gate.model.jobs import (
+    Checkpoint,
+    Clearing,
+    Erasure,
+    Escalation,
+    Expiry,
+    StoredJob,
+    Turn,
+)
 from greenroom.gate.model.proposal import POLICY, SECRETS_KEPT
-from greenroom.gate.model.stored import StoredProposal
+from greenroom.gate.model.stored import Listing, StoredProposal
 from greenroom.gate.proposals import autonomy
 from greenroom.gate.proposals.autonomy import Evidence
 from greenroom.gate.proposals.idempotency import IdempotencyRecord
 from greenroom.gate.storage.head import LANDING
 from greenroom.gate.storage.unit_of_work import UnitOfWork
+from greenroom.gate.storage.workspace import Workspace
 from greenroom.gate.tools.catalogue import MissingPack
 from greenroom.gate.tools.declarations import Tool
 from greenroom.gate.values.masks import Secrets
@@ -38,6 +47,30 @@ def time_checkpoint(unit: UnitOfWork[Context]) -> None:
         head.checkpoint_due = datetime.fromtimestamp(period * _CHECKPOINT_SECONDS, UTC)
         job = Checkpoint(due=head.checkpoint_due + LANDING)
         state.stage([StoredJob.of(job, f"{job.kind}.{period}", state.now, timer=False)])
+
+
+def time_clearing(state: Context) -> None:
+    """After a commit that revokes a token or changes the tools, look for proposals that it killed.
+
+    Each of those rewrites the workspace, so noticing it here covers every way of making one.
+    """
+    key = Workspace.key().key
+    if not ((staged := state.staged.get(key)) and (seen := state.seen.get(key))):
+        return
+    before, after = Workspace.from_item(seen), Workspace.from_item(staged)
+    kept = before.connections.items() <= after.connections.items() and before.packs == after.packs
+    if kept and (after.recently_revoked or {}).keys() <= (before.recently_revoked or {}).keys():
+        return
+    # Read apart from the commit, whose heads guard these lists already.
+    lists = state.store.view(state.caller)
+    types = state.catalogue.agent_types(state.catalogue.installed(after.packs))
+    shelves = (
+        Listing.within(agent_type=agent_type, shelf=shelf)
+        for agent_type in (*after.connections, *types)
+        for shelf in ("pending", "unfinished")
+    )
+    if any(any(lists.query(each, limit=1)) for each in shelves):
+        state.stage([StoredJob.of(Clearing(), Clearing.kind, state.now)])
 
 
 def time_expiry(state: Context, proposal: StoredProposal, *, new: bool) -> None:

@@ -374,6 +374,7 @@ def transact(
         tx = Transaction(unit)
         outcome = steps(tx)
         tx.audit.stage()
+        bookkeeping.time_clearing(unit.state)
         bookkeeping.time_checkpoint(unit)
         return outcome
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from greenroom.base.errors import Busy, Refusal
 from greenroom.gate.context import ConnectedTool, Context, Store
+from greenroom.gate.jobs.clearing import why_dead
 from greenroom.gate.model.proposal import Proposal
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import groups, lines, lists, quorum, replans, rulings, secret_masks
@@ -139,7 +140,7 @@ def expire_dead(store: Store, caller: Principal, ids: Iterable[str]) -> set[str]
     waiting = [each for each in found if each.status == "pending"]
     state.load({Revocation.key(token_id=each.token_id) for each in waiting})
     until = clock.now() + LIST_TIME
-    dead = [each.id for each in waiting if _seems_dead(state, each, plan=clock.now() < until)]
+    dead = [each.id for each in waiting if why_dead(state, each, plan=clock.now() < until)]
     expired, until = set(), clock.now() + LIST_TIME
     for proposal_id in dead:
         with suppress(Busy):
@@ -155,17 +156,6 @@ def _present_state(state: Context, proposal: StoredProposal) -> dict[str, Any] |
         return None
     tool = state.store.connections().tool(state, proposal.call.tool)
     return tool.present_state(state, proposal) if isinstance(tool, ConnectedTool) else None
-
-
-def _seems_dead(state: Context, proposal: StoredProposal, *, plan: bool) -> bool:
-    snapshot = proposal.payload.card.snapshot
-    try:
-        # A list does not wait for another system.
-        if not plan or (snapshot and (snapshot.on_top_of or not snapshot.holds)):
-            return replans.why_dead(state, proposal) is not None
-        return isinstance(replans.versions(state, proposal), str)
-    except Exception:  # One broken tool must not take the list down. Opening it shows the fault.
-        return False
 
 
 def _blocked(state: Context, proposal: StoredProposal, proposed: Replan) -> str | None:
