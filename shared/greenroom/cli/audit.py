@@ -10,7 +10,7 @@ import typer
 from greenroom.base.errors import Refusal
 from greenroom.cli import times
 from greenroom.cli.options import options
-from greenroom.cli.output import print_array, report, table
+from greenroom.cli.output import print_array, report, report_page, table
 from greenroom.cli.session import WorkspaceId, as_owner
 from greenroom.gate import reads
 from greenroom.gate.audit import log as audit
@@ -31,9 +31,14 @@ def list_rows(
 ) -> None:
     """List the log's rows, newest first."""
     app, owner = as_owner(workspace)
-    rows = audit.latest(app.gate.view(owner), limit, before)
+    found = audit.latest(app.gate.view(owner), limit + 1, before)
+    rows = found[:limit]
     places = ["position", "lane", "seq"] if any(row.position for row in rows) else ["seq"]
-    report(rows, table(rows, *places, "at", "tool", "transition", "actor", "via", "reason"))
+    report_page(
+        rows,
+        table(rows, *places, "at", "tool", "transition", "actor", "via", "reason"),
+        before=rows[-1].place if found[limit:] else None,
+    )
 
 
 @commands.command("reads")
@@ -44,9 +49,14 @@ def list_reads(
 ) -> None:
     """List agents' reads of the last 90 days, newest first, if `audit_reads` is on."""
     app, owner = as_owner(workspace)
-    found = list(reads.latest(app.gate.view(owner), limit, before))
+    found = list(reads.latest(app.gate.view(owner), limit + 1, before))
+    rows = found[:limit]
     empty = f"None. To record them: greenroom workspace set {workspace} audit_reads=on"
-    report(found, table(found, "id", "at", "actor", "tool", "denied", "arguments", empty=empty))
+    report_page(
+        rows,
+        table(rows, "id", "at", "actor", "tool", "denied", "arguments", empty=empty),
+        before=rows[-1].id if found[limit:] else None,
+    )
 
 
 @commands.command()

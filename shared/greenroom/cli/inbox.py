@@ -9,11 +9,12 @@ from greenroom.base.errors import Refusal
 from greenroom.cli import approvals, outcomes, permit, times
 from greenroom.cli.inbox_filter import Filter, filtered
 from greenroom.cli.options import options
-from greenroom.cli.output import as_json, fields, report, table
+from greenroom.cli.output import as_json, fields, report, report_page, table
 from greenroom.cli.previews import cut, preview, sections
 from greenroom.cli.session import AsPerson, WorkspaceId, as_owner, as_person, confirm
 from greenroom.gate.authorize import authorize
 from greenroom.gate.context import Context
+from greenroom.gate.model.proposal import Delay
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import groups, lists, secret_masks
 from greenroom.gate.review import card_text, set_text
@@ -65,12 +66,15 @@ def list_proposals(
     app, owner = as_owner(workspace)
     query = {"status": status, "agent_type": agent_type, "limit": limit, "before": before}
     wanted = Filter(token, tool, None if since is None else times.moment(since, app.clock.now()))
-    found = filtered(app.gate, owner, query, wanted)
+    found, more = filtered(app.gate, owner, query, wanted)
+    last = found[-1]["id"] if more else None
     if status == "pending":
         expired = app.gate.expire_dead(owner, [each["id"] for each in found])
         found = [each for each in found if each["id"] not in expired]
-    columns = ("id", "status", "token_name", "summary")
-    report(found, table(map(_row, found), *columns, empty="No such proposals."))
+    columns: tuple[str, ...] = ("id", "status", "token_name", "summary")
+    if any(each["delay"] for each in found):
+        columns += ("delay",)
+    report_page(found, table(map(_row, found), *columns, empty="No such proposals."), before=last)
 
 
 def _row(proposal: dict[str, Any]) -> dict[str, Any]:
@@ -81,7 +85,8 @@ def _row(proposal: dict[str, Any]) -> dict[str, Any]:
         status += ", has an undo"
     if proposal["tool"] == "propose_changes":
         summary += f" ({set_text.tally(step['status'] for step in proposal['steps'])})"
-    return proposal | {"status": status, "summary": summary}
+    delay = proposal["delay"] and str(Delay(**proposal["delay"]))
+    return proposal | {"status": status, "summary": summary, "delay": delay}
 
 
 @commands.command()
@@ -108,6 +113,7 @@ def show(
         for name in ("arguments", "original", "edits", *_ROUTINE_FACTS) if not full else ():
             facts.pop(name, None)
         facts["edited"] = ", ".join(proposal.edits or ()) or None
+    facts["delay"] = proposal.delay and str(proposal.delay)
     facts["approvals"] = [each.by for each in proposal.approvals]
     facts["comments"] = "\n".join(f"{each.by}: {each.text}" for each in proposal.comments) or None
     if proposal.unconfirmed:

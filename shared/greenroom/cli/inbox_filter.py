@@ -1,4 +1,4 @@
-"""Narrowing `inbox list`. Lists are kept by status alone, so the rest is found by reading on."""
+"""Filling `inbox list`. Lists are kept by status alone, so the rest is found by reading on."""
 
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -32,18 +32,22 @@ class Filter(NamedTuple):
         return self.since is not None and proposal.created_at < self.since
 
 
-def filtered(gate: Gate, caller: Principal, query: Json, wanted: Filter) -> list[Json]:
-    """What `list_inbox` would give for the query, if there were only the wanted proposals."""
-    page: list[Json] = gate.call(caller, "list_inbox", query)
-    if wanted == (None, None, None):
-        return page
+def filtered(gate: Gate, caller: Principal, query: Json, wanted: Filter) -> tuple[list[Json], bool]:
+    """Up to the query's `limit` of the wanted proposals, and whether the list goes on.
+
+    `list_inbox` ends a page early if its proposals are large, so this follows its pages.
+    """
     found: list[Json] = []
-    while page:
-        stored = gate.view(caller).get_many(StoredProposal.key(id=each["id"]) for each in page)
-        matching = {each.id for each in stored if wanted.matches(each)}
-        found += [each for each in page if each["id"] in matching]
-        too_old = query["status"] not in _NOT_BY_AGE and any(map(wanted.is_after, stored))
-        if too_old or len(found) >= query["limit"]:
-            break
-        page = gate.call(caller, "list_inbox", query | {"limit": _PAGE, "before": page[-1]["id"]})
-    return found[: query["limit"]]
+    narrowed, limit, asked, more = wanted != (None, None, None), query["limit"], query, True
+    while more and len(found) < limit + narrowed:
+        if not (page := gate.call(caller, "list_inbox", asked)):
+            return found, False
+        more, last = page[-1].pop("more", False), page[-1]["id"]
+        if narrowed:
+            stored = gate.view(caller).get_many(StoredProposal.key(id=each["id"]) for each in page)
+            matching = {each.id for each in stored if wanted.matches(each)}
+            page = [each for each in page if each["id"] in matching]
+            more &= query["status"] in _NOT_BY_AGE or not any(map(wanted.is_after, stored))
+        found += page
+        asked = query | {"limit": _PAGE if narrowed else limit - len(found), "before": last}
+    return found[:limit], more or len(found) > limit

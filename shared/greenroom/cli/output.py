@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -12,6 +12,7 @@ from rich.text import Text
 
 from greenroom.base import exact_json
 from greenroom.cli.options import options
+from greenroom.gate.values.canonical import plain
 
 # Control characters, those that take no room, and the marks that reverse what follows them.
 UNPRINTABLE = re.compile(
@@ -30,6 +31,14 @@ def report(data: Any, *view: str | Table) -> None:
         else:
             # Nothing is folded in a pipe, so that each row stays one line.
             Console(width=None if sys.stdout.isatty() else 100_000).print(part)
+
+
+def report_page(items: Sequence[Any], view: str | Table, *, before: object | None) -> None:
+    """If the list goes on, `before` says from where, and in JSON the last item has `more`."""
+    if before is None:
+        return report(items, view)
+    marked = [*items[:-1], *(plain(last) | {"more": True} for last in items[-1:])]
+    return report(marked, view, f"There is more: add --before {before}")
 
 
 def table(rows: Iterable[Any], *columns: str, empty: str = "None.") -> Table | str:

@@ -11,7 +11,7 @@ from greenroom.app import App
 from greenroom.base.config import Config
 from greenroom.base.errors import Refusal
 from greenroom.cli.options import options
-from greenroom.cli.output import as_json, print_array, report, table
+from greenroom.cli.output import as_json, print_array, report, report_page, table
 from greenroom.cli.packs import local_environment
 from greenroom.cli.saved_tools import saved_tools
 from greenroom.cli.session import WorkspaceId, as_owner
@@ -58,8 +58,13 @@ def list_versions(
 ) -> None:
     """List the policy's versions, newest first. With --json, each has its text."""
     app, owner = as_owner(workspace)
-    versions = list(policies.history(app.gate.view(owner), limit, before))
-    report(versions, table(versions, "version", "at", "author", "preset"))
+    found = list(policies.history(app.gate.view(owner), limit + 1, before))
+    versions = found[:limit]
+    report_page(
+        versions,
+        table(versions, "version", "at", "author", "preset"),
+        before=versions[-1].version if found[limit:] else None,
+    )
 
 
 @commands.command()
