@@ -10,7 +10,7 @@ const STATUSES = { attention: "Needs a person", unfinished: "Not finished yet" }
 const NONE = empty(
   "check",
   "Nothing here",
-  "If a write goes stale, or fails after it was approved, it waits here with its way forward.",
+  "If a write goes stale, or is held up or fails after it was approved, it waits here with its way forward.",
 );
 
 export function Attention(props) {

@@ -60,6 +60,7 @@ function list(workspace, connections) {
       ({
         ok: badge("active", "Working"),
         "not checked": badge("pending", "Not checked"),
+        "writes wait": twoLines(badge("pending", "Writes are waiting"), problem),
       })[status] ?? twoLines(badge("failed", "Not working"), problem),
   };
   const adding = ([kind, { title }]) =>

@@ -38,7 +38,8 @@ export function outcome(proposal) {
   if (error?.code === "stopped") return badge("pending", "Stopped");
   if (error?.code === "stale") return badge("pending", "Stale");
   if (status === "rejected" && decided_by === "policy") return badge("deny", "Denied");
-  if (status === decision && status !== "rejected") return badge("pending", "Not finished");
+  if (status === decision && status !== "rejected")
+    return badge("pending", proposal.delay ? "Waiting" : "Not finished");
   return badge(status === "executed" ? decision : status);
 }
 
