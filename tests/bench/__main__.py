@@ -5,6 +5,7 @@ from contextlib import redirect_stdout
 from io import StringIO
 
 from tests.bench import (
+    backlog,
     change_sets,
     connections,
     costs,
@@ -28,6 +29,7 @@ PARTS = {
     "history": [history],
     "crowd": [crowd],
     "connections": [connections],
+    "backlog": [backlog],
     "change-sets": [change_sets],
     "previews": [previews],
     "policies": [policies],
