@@ -1,7 +1,7 @@
 """Five hundred approved writes behind a rate limit: what the wait costs, and how fast they drain.
 
 The backlog is made on a clock set an hour back, which is then moved through the wait. Then
-`greenroom dev` starts on the same data, finds the first write due, and drains the line in real time.
+`greenroom dev` starts on the same data, finds the first write due, and drains the line.
 """
 
 import json
@@ -21,7 +21,9 @@ from greenroom.cli.local.lambda_api import ColdFunction, lambda_api
 from greenroom.cli.local.resources import create_resources, stack_environment
 from greenroom.connections.admin.setup import NewConnection, Setup
 from greenroom.upstream.messages import packed
-from tests.bench.report import Figure
+from tests.bench.local_writes import used
+from tests.bench.report import Figure, table
+from tests.cli.local.processes import emulator_of
 from tests.harness.running import eventually, running_dev
 from tests.harness.world import FakeClock, World
 from tests.upstream.connected import document, json_body
@@ -95,8 +97,14 @@ def measure():
             approve_all(world, shop)
             calls, processor = cost_of_waiting(world)
         assert not shop.times
-        with running_dev(Path(name), "--no-demo"):
-            eventually(lambda: len(shop.times) >= WRITES, seconds=WRITES, pause=0.5)
+        with running_dev(Path(name), "--no-demo") as dev:
+            pids = dev.process.pid, emulator_of(dev)
+            eventually(lambda: shop.times, seconds=120, pause=0.01)
+            begun, before = len(shop.times), [used(each)[0] for each in pids]
+            eventually(lambda: len(shop.times) >= WRITES, seconds=2 * WRITES)
+            spent = [used(pid)[0] - it for pid, it in zip(pids, before, strict=True)]
+    each = [f"{it * 1000 / (WRITES - begun):.1f}" for it in spent]
+    table(["Processor time for a write that drains, ms", "The emulator's"], [each])
     assert list(shop.orders) == [f"/orders/{number}" for number in range(WRITES)]
     assert len(shop.times) == WRITES
     rate = (WRITES - 1) / (shop.times[-1] - shop.times[0])
