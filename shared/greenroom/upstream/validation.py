@@ -9,40 +9,34 @@ from typing import Any
 
 import jsonschema_rs
 
-from greenroom.base.exact_json import dumps
+from greenroom.base.exact_json import dumps, loads
 from greenroom.upstream.argument_names import for_upstream
 from greenroom.upstream.messages import Definition, Json, Unsent, Unsupported
+from greenroom.upstream.mistakes import Mistake, Parts, validator
 from greenroom.upstream.schemas import DEFINITIONS, map_subschemas
 
 # References can multiply: fifty lines of schema can ask for 2**50 checks.
 MOST_CHECKS = 1_000_000
 _SAME_VALUE = {"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas"}
-_CHOICES = [["anyOf"], ["oneOf"], ["not"], ["enum"], ["const"], ["contains"]]
+_MISTAKES_SHOWN = 5
 
 
 def check_arguments(
     tool: Definition, arguments: Json, unknown: Sequence[Sequence[str | int]] = ()
 ) -> None:
-    validator = _validator(dumps(tool.validated_by).decode())
-    places = [[*(tool.renamed.get(str(it), it) for it in each[:1]), *each[1:]] for each in unknown]
-
-    def is_certain(error: jsonschema_rs.ValidationError) -> bool:
-        """A value that is not known yet may be right, and may settle a choice above it."""
-        where, is_choice = error.instance_path, error.schema_path[-1:] in _CHOICES
-        return not any(
-            place == where or (is_choice and place[: len(where)] == where) for place in places
-        )
-
+    schema = dumps(tool.validated_by)
+    places = {(*(tool.renamed.get(str(it), it) for it in each[:1]), *each[1:]) for each in unknown}
     try:
         # The validator compares a Decimal exactly.
         exact = json.loads(dumps(for_upstream(tool, arguments)), parse_float=Decimal)
-        errors = list(islice(filter(is_certain, validator.iter_errors(exact)), 5))
+        if validator(schema).is_valid(exact):
+            return
+        found = list(islice(_parts(schema).mistakes(exact, places), _MISTAKES_SHOWN))
     except ValueError as error:
         raise Unsent("invalid_arguments", f"The arguments cannot be checked: {error}") from None
-    if errors:
-        raise Unsent(
-            "invalid_arguments", "; ".join(_sentence(it, tool.renamed) for it in errors) + "."
-        )
+    if found or not unknown:
+        sentences = "; ".join(_sentence(it, tool.renamed) for it in found)
+        raise Unsent("invalid_arguments", f"{sentences or 'The arguments do not fit the schema'}.")
 
 
 def check_schema(whole: Json) -> None:
@@ -66,22 +60,23 @@ def check_schema(whole: Json) -> None:
     if max(map(checks, [whole, *whole.get("$defs", {}).values()])) > MOST_CHECKS:
         raise Unsupported("Its schema's references multiply past what can be checked.")
     try:
-        _validator(dumps(whole).decode())
+        validator(dumps(whole))
     except jsonschema_rs.ValidationError as error:
-        raise Unsupported(f"Its schema is not valid: {_sentence(error, {})}.") from None
+        mistake = Mistake(tuple(error.instance_path), error.message)
+        raise Unsupported(f"Its schema is not valid: {_sentence(mistake, {})}.") from None
 
 
-@lru_cache(maxsize=256)
-def _validator(schema: str) -> jsonschema_rs.Draft202012Validator:
-    return jsonschema_rs.Draft202012Validator(schema, validate_formats=False, offline=True)
+@lru_cache(maxsize=16)
+def _parts(schema: bytes) -> Parts:
+    return Parts(loads(schema))
 
 
-def _sentence(error: jsonschema_rs.ValidationError, renamed: dict[str, str]) -> str:
+def _sentence(mistake: Mistake, renamed: dict[str, str]) -> str:
     # A message begins with the value, which can be long, and ends with what is wrong.
-    message = error.message
+    message = mistake.message
     if len(message) > 300:
         message = f"{message[:100]} … {message[-200:]}"
-    path = list(map(str, error.instance_path))
+    path = list(map(str, mistake.place))
     for safe, own in renamed.items():
         message = message if path else message.replace(dumps(own).decode(), f'"{safe}"')
         path[:1] = [safe] if path[:1] == [own] else path[:1]

@@ -16,6 +16,7 @@ from tests.bench.limits.site import Site
 from tests.bench.report import Figure, table
 
 AREAS = ("requests", "proposals", "access", "board", "outreach", "upstreams", "declared")
+AREAS += ("refusals",)
 
 
 def tried(site, case):

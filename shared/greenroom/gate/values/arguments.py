@@ -12,6 +12,7 @@ from greenroom.base import exact_json
 from greenroom.base.errors import Refusal
 from greenroom.base.nesting import is_deeper
 from greenroom.gate.values.canonical import plain
+from greenroom.gate.values.first_errors import failing_fast
 from greenroom.gate.values.schemas import CLEARABLE, Schema, admits_null, input_schema, without_null
 from greenroom.gate.values.wording import for_people
 
@@ -20,6 +21,8 @@ BODY_BYTES = 256 * 1024
 SET_BYTES = 1024 * 1024
 BODY_DEPTH = 32
 _PROBLEMS_SHOWN = 5
+# Pydantic gathers every error before it reports one, which is cheap only for this many values.
+_FEW_VALUES = 500
 
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
@@ -58,10 +61,11 @@ def parse_json(body: bytes, limit: int = BODY_BYTES) -> Any:
 def validate(model: type[M], sent: Any) -> M:
     """Convert what loses nothing by converting, then validate strictly."""
     converted = _convert(sent, input_schema(model)) if sent not in (None, {}) else {}
+    text = exact_json.dumps(converted)
+    is_large = text.count(b",") > _FEW_VALUES
+    read = failing_fast(model).validate_json if is_large else model.model_validate_json
     try:
-        validated = model.model_validate_json(
-            exact_json.dumps(converted), strict=True, by_name=False
-        )
+        validated: M = read(text, strict=True, by_name=False)
     except ValidationError as error:
         found = error.errors(include_url=False, include_input=False)[:_PROBLEMS_SHOWN]
         details = [_explain(problem, input_schema(model)) for problem in found]

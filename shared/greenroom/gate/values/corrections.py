@@ -20,6 +20,8 @@ BOOKKEEPING = (
 # A model may mean something by `action`, so it is dropped only with a chat workflow's fixed value.
 _CHAT_TRIGGER = ("action", "sendMessage")
 _WORDS_FOR_NOTHING = ("null", "none", "nil", "undefined", "n/a")
+# A longer list is no filler, and trying each of its items against each choice would be slow.
+_MOST_FILLERS = 100
 
 
 def tidy(arguments: dict[str, Any], schema: Schema) -> dict[str, Any]:
@@ -77,7 +79,7 @@ def _is_blank(value: Any, schema: Schema) -> bool:
             return value.strip().lower() in _WORDS_FOR_NOTHING and not _could_be(value, schema)
         case []:
             return kind != "array" or bool(schema.get("minItems"))
-        case list():
+        case list() if len(value) <= _MOST_FILLERS:
             items = schema.get("items", {})
             return all(_is_blank(each, items) and not _could_be(each, items) for each in value)
         case dict() if declared:
