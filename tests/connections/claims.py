@@ -6,6 +6,8 @@ A state is JSON, or None if the thing does not exist.
 import json
 from collections import Counter
 
+from greenroom.gate.policy.facts import CARD_SCHEMA
+
 
 class Broken(AssertionError):
     """A claim does not hold, as opposed to a test that could not be set up."""
@@ -18,6 +20,7 @@ def assert_card_is_true(card, before, after, maintained=()):
 
     `maintained` names the fields, at any depth, that the server keeps by itself.
     """
+    assert card.keys() <= CARD_SCHEMA["properties"].keys(), "No rule could name part of this card."
     passages = [each for each in card["changes"] if each.get("line")]
     if card["preview_kind"] != "exact" and not passages:
         assert card["changes"] == [], "A card that is not exact lists changes."

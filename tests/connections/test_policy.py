@@ -1,12 +1,15 @@
 """Policies over connected tools: what is refused on saving, and what the keys match."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 
 from greenroom import Refusal
 from greenroom.cli.main import main
 from greenroom.gate.limits.budget_use import budget_use
+from greenroom.gate.policy.facts import CARD_SCHEMA
 from greenroom.gate.review.permits import Terms
 from tests.upstream.connected import document, json_body
 from tests.upstream.fakes import Api, serving
@@ -61,12 +64,25 @@ def test_the_correction_that_an_error_offers_approves_what_was_meant(ops, pay):
     assert effects == ["auto_approve", "review"]
 
 
+def test_a_rule_can_name_all_that_the_manual_says_a_card_holds():
+    page = (Path(__file__).parents[2] / "docs/reviewers/previews.md").read_text()
+    table = page.partition("## `proposal_data`")[2].partition("## ")[0]
+    first_cells = " ".join(re.findall(r"^\| (.*?) \|", table, re.MULTILINE))
+
+    assert set(re.findall(r"`(\w+)`", first_cells)) == CARD_SCHEMA["properties"].keys()
+
+
 def test_other_slips_in_a_condition_are_named(ops, pay):
     for typed, said in {
         "cents<=4.5 AND why = late": "Write: arguments.body.cents<=`4.5` && arguments.body.why",
         "arguments.body.why == late": "Write: arguments.body.why == 'late'",
         "arguments.body.why == \u2018late\u2019": "Write: arguments.body.why == 'late'",
         "arguments.body.why == 'Late'": "is never 'Late' (the nearest: late",
+        "proposal_data.preview_knd == 'exact'": (
+            "has proposal_data.preview_knd (the nearest: proposal_data.preview_kind, "
+        ),
+        "proposal_data.preview_kind == 'Exact'": "is never 'Exact' (the nearest: exact",
+        "proposal_data.undoable == 'true'": "is true or false and 'true' is text",
         "!arguments.body.why": "Write: !(arguments.body.why)",
         "'cents' < `500`": "neither is from the call",
         "centz < 500": "as in centz < `500`. Also, centz is neither",

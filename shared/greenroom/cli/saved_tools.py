@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from greenroom.base.errors import Refusal
 from greenroom.base.plain_yaml import as_text
 from greenroom.connections.calls.tools import ConnectionPack, Untouched
-from greenroom.gate.policy.facts import RuledTool
+from greenroom.gate.policy.facts import CARD_SCHEMA, RuledTool
 from greenroom.gate.values.arguments import Model
 
 
@@ -27,6 +27,7 @@ class _Connection(Model):
 
 class _SavedTool:
     input, external, people_only = Untouched, True, False
+    preview_schema = CARD_SCHEMA
 
     def __init__(self, connection: str, printed: _Printed) -> None:
         self.name, self.pack = printed.name, ConnectionPack(name=connection)

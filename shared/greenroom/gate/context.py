@@ -16,6 +16,7 @@ from greenroom.base.aws.table import Conflict
 from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import allows, authorize, unknown_tool
 from greenroom.gate.model.plans import PROPOSE_CHANGES, Job, Plan
+from greenroom.gate.policy.facts import CARD_SCHEMA
 from greenroom.gate.storage.principal import Address, Principal
 from greenroom.gate.storage.secrets import read_secret
 from greenroom.gate.storage.storage import Storage
@@ -132,6 +133,10 @@ class ConnectedTool(Tool):
     @property
     def listed_schema(self) -> Schema:
         return self.arguments_schema
+
+    @property
+    def preview_schema(self) -> Schema:
+        return CARD_SCHEMA
 
     def corrected(self, fields: dict[str, Any]) -> dict[str, Any]:
         return fields

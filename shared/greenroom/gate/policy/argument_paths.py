@@ -2,13 +2,15 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from difflib import get_close_matches
-from itertools import islice
+from heapq import nlargest
+from itertools import islice, pairwise
 from typing import Any
 
 from greenroom.gate.values.schemas import Schema
 
 # A schema can contain itself, and a real one can have thousands of fields.
 _DEPTH, _MOST_PATHS = 5, 300
+_MOST_COMPARED, _COMPARED_LENGTH = 50, 100
 
 
 def at(root: Schema, path: Sequence[str]) -> list[Schema]:
@@ -47,7 +49,19 @@ def ending_in(path: str, real: Collection[str]) -> list[str]:
 def nearest(path: str, real: Collection[str]) -> list[str]:
     """Up to three, beginning with those that have the same last name."""
     alike = ending_in(path.rpartition(".")[2], real)
-    return list(dict.fromkeys([*alike, *get_close_matches(path, real, cutoff=0)]))[:3]
+    return list(dict.fromkeys([*alike, *closest(path, real)]))[:3]
+
+
+def closest(name: str, real: Iterable[str]) -> list[str]:
+    """Up to three. Comparing two names takes quadratic time, so only likely ones are compared."""
+    name, whole = name[:_COMPARED_LENGTH], {each[:_COMPARED_LENGTH]: each for each in real}
+    pairs = set(pairwise(name))
+
+    def likeness(other: str) -> float:
+        return len(pairs.intersection(pairwise(other))) / (len(name) + len(other) + 1)
+
+    likely = nlargest(_MOST_COMPARED, whole, key=likeness)
+    return [whole[each] for each in get_close_matches(name, likely, cutoff=0)]
 
 
 def types(schemas: Iterable[Schema]) -> set[str] | None:

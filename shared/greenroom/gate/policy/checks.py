@@ -1,9 +1,9 @@
 """Finding a rule that cannot do what it seems to."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from difflib import get_close_matches
 from typing import NamedTuple
 
+from greenroom.gate.policy.argument_paths import closest
 from greenroom.gate.policy.budgets import BY_TOKEN
 from greenroom.gate.policy.conditions import Checker
 from greenroom.gate.policy.earned import WINDOW, wilson
@@ -72,7 +72,7 @@ def is_gated(tool: RuledTool) -> bool:
 
 
 def nearest(name: str, names: Iterable[str]) -> str:
-    near = get_close_matches(name, dict.fromkeys(names), cutoff=0)
+    near = closest(name, dict.fromkeys(names))
     return f"The nearest: {', '.join(near)}." if near else "This workspace has none."
 
 
@@ -141,10 +141,8 @@ def _expression_mistakes(rule: Rule, tools: Sequence[RuledTool]) -> Iterator[Mis
         expressions["budget.sum"] = budget.sum
         expressions["budget.by"] = None if budget.by == BY_TOKEN else budget.by
     for field, expression in expressions.items():
-        if expression:
-            checker = Checker([tool.arguments_schema for tool in tools])
-            if mistake := checker.mistake(expression):
-                yield Mistake(field, *mistake)
+        if expression and (mistake := Checker(tools).mistake(expression)):
+            yield Mistake(field, *mistake)
 
 
 def _hides(earlier: Rule, later: Rule) -> bool:

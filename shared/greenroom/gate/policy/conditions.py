@@ -7,7 +7,6 @@ would switch a rule off in silence.
 import math
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import Any
 
 from jmespath.exceptions import JMESPathError
@@ -24,6 +23,7 @@ from greenroom.gate.policy.expressions import (
     parse,
     paths_read,
 )
+from greenroom.gate.policy.facts import RuledTool
 from greenroom.gate.values.canonical import canonical
 from greenroom.gate.values.schemas import Schema
 
@@ -64,10 +64,15 @@ _ADVICE = {
 
 
 class Checker:
-    """Checks expressions against the arguments of a rule's tools."""
+    """Checks expressions against the arguments and previews of a rule's tools."""
 
-    def __init__(self, schemas: Sequence[Schema]) -> None:
-        self._schemas = schemas
+    def __init__(self, tools: Sequence[RuledTool]) -> None:
+        previews = {id(tool.preview_schema): tool.preview_schema for tool in tools}
+        self._schemas = {
+            "arguments": [tool.arguments_schema for tool in tools],
+            "proposal_data": list(previews.values()) or [{}],
+        }
+        self._paths: dict[str, list[str]] = {}
 
     def mistake(self, expression: str) -> tuple[str, str | None] | None:
         """The first mistake, and the whole expression corrected if there is no doubt about how."""
@@ -85,16 +90,19 @@ class Checker:
             return f"{problem}, as in {respelt}. Also, {next(self._problems(respelt))}.", None
         return f"{problem}.", None
 
-    def unknown(self, path: Sequence[str]) -> str | None:
-        """The nearest real arguments, in a sentence, if no tool has this one."""
-        if any(argument_paths.at(schema, path) for schema in self._schemas):
-            return None
-        nearest = argument_paths.nearest(".".join(path), self._real)
-        return f"the nearest: {', '.join(map(_spelt, nearest))}" if nearest else "there are none"
+    def has(self, root: str, path: Sequence[str]) -> bool:
+        return any(argument_paths.at(schema, path) for schema in self._schemas[root])
 
-    @cached_property
-    def _real(self) -> list[str]:
-        return list({path: None for each in self._schemas for path in argument_paths.every(each)})
+    def nearest(self, root: str, path: Sequence[str]) -> str:
+        """The real paths that are most like this one, in a sentence."""
+        near = [_spelt(root, it) for it in argument_paths.nearest(".".join(path), self._real(root))]
+        return f"the nearest: {', '.join(near)}" if near else "there are none"
+
+    def _real(self, root: str) -> list[str]:
+        if root not in self._paths:
+            every = (path for each in self._schemas[root] for path in argument_paths.every(each))
+            self._paths[root] = list(dict.fromkeys(every))
+        return self._paths[root]
 
     def _problems(self, expression: str) -> Iterator[str]:
         if error := _syntax_error(expression):
@@ -106,14 +114,15 @@ class Checker:
                 f"it makes over {_MOST_COPIES} copies of a value, which would take too long on "
                 "every call. Read each value once"
             )
-        for path in filter(None, paths_read(tree)):
-            if path[0] not in _ROOTS:
+        for root, *path in filter(None, paths_read(tree)):
+            if root not in _ROOTS:
                 yield (
-                    f"{path[0]} is neither arguments nor proposal_data. An argument begins with "
+                    f"{root} is neither arguments nor proposal_data. An argument begins with "
                     "arguments, and text goes in 'single quotes'"
                 )
-            elif path[0] == "arguments" and (nearest := self.unknown(path[1:])):
-                yield f"no tool of this rule has the argument {'.'.join(path[1:])} ({nearest})"
+            elif not self.has(root, path):
+                name = ("the argument " if root == "arguments" else f"{root}.") + ".".join(path)
+                yield f"no tool of this rule has {name} ({self.nearest(root, path)})"
         for node, on_call in nodes(tree):
             continues = node["type"] in (*CHAINS, "flatten") and node["type"] != "pipe"
             if continues and node["children"][0]["type"] == "not_expression":
@@ -158,7 +167,7 @@ class Checker:
 
     def _described(self, node: Node) -> list[Schema]:
         root, *path = leading_names(node) if is_path(node) else [""]
-        schemas = self._schemas if root == "arguments" else ()
+        schemas = self._schemas.get(root, ())
         return [each for schema in schemas for each in argument_paths.at(schema, path)]
 
     def _types(self, node: Node, *, on_call: bool) -> set[str] | None:
@@ -175,10 +184,10 @@ class Checker:
         tree, better = parse(expression), {}
         for path in filter(None, paths_read(tree)):
             inner = path[1:] if path[0] == "arguments" else path
-            if path[0] == "proposal_data" or (inner != path and not self.unknown(inner)):
+            if path[0] == "proposal_data" or (inner != path and self.has("arguments", inner)):
                 continue
-            if len(real := argument_paths.ending_in(".".join(inner), self._real)) == 1:
-                better[".".join(path)] = _spelt(real[0])
+            if len(real := argument_paths.ending_in(".".join(inner), self._real("arguments"))) == 1:
+                better[".".join(path)] = _spelt("arguments", real[0])
         for node, on_call in nodes(tree):
             pair = node["children"] if node["type"] == "comparator" and on_call else []
             for value, other in zip(pair, reversed(pair), strict=True):
@@ -236,9 +245,9 @@ def _copies(node: Node) -> int:
     return max(map(_copies, inner), default=1)
 
 
-def _spelt(path: str) -> str:
+def _spelt(root: str, path: str) -> str:
     names = (it if it.isidentifier() and it.isascii() else f'"{it}"' for it in path.split("."))
-    return ".".join(["arguments", *names])
+    return ".".join([root, *names])
 
 
 def _named(node: Node) -> str:

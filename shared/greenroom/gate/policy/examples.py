@@ -44,9 +44,11 @@ class Example(Input):
                 yield Mistake(field, f"{name} is not one of the tools here. {near}")
                 return
         tool, token = tools[self.tool], self.token or ""
-        for path in _paths(self.arguments):
-            if near_paths := Checker([tool.arguments_schema]).unknown(path):
-                yield Mistake("arguments", f"{tool.name} has no {'.'.join(path)} ({near_paths}).")
+        checker = Checker([tool])
+        for root, sent in ("arguments", self.arguments), ("proposal_data", self.proposal_data):
+            for path in (it for it in _paths(sent or {}) if not checker.has(root, it)):
+                name, near = ".".join(path)[:200], checker.nearest(root, path)
+                yield Mistake(root, f"{tool.name} has no {name} ({near}).")
         try:
             arguments = as_sent(validate(tool.input, self.arguments))
         except Refusal as refusal:

@@ -11,6 +11,18 @@ from greenroom.gate.values.arguments import Input
 READS_SHOWN, READS_KEPT = timedelta(minutes=30), timedelta(days=1)
 # Stands for the reads of a token that has read more tools than are kept by name.
 ANY_TOOL = "*"
+# What a connected write's `proposal_data` can hold. A rule that reads any other name is refused.
+CARD_SCHEMA: dict[str, Any] = {
+    "properties": {
+        "preview_kind": {"type": "string", "enum": ["exact", "context", "none", "unread"]},
+        "undoable": {"type": "boolean"},
+        **{name: {} for name in ("changes", "unchanged", "sent", "checked", "creates", "read")},
+        **{name: {} for name in ("before", "record_path", "absent", "changed_since", "advice")},
+        **{name: {} for name in ("notes", "warning", "not_shown", "possible_duplicate_of")},
+        **{name: {} for name in ("undo_reason", "conflict", "on_top_of", "on_top_of_steps")},
+        **{name: {} for name in ("not_yet_read", "acts_as")},
+    }
+}
 
 
 class _Pack(Protocol):
@@ -43,6 +55,8 @@ class RuledTool(Protocol):
     def input(self) -> type[Input]: ...
     @property
     def arguments_schema(self) -> dict[str, Any]: ...
+    @property
+    def preview_schema(self) -> dict[str, Any]: ...
 
 
 class Facts(NamedTuple):

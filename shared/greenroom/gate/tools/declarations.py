@@ -122,6 +122,11 @@ class Tool:
         """Its own arguments, without the options that every write takes."""
         return input_schema(self.input)
 
+    @property
+    def preview_schema(self) -> Schema:
+        """What its `proposal_data` can hold. A pack's plan may put anything there."""
+        return {}
+
     @cached_property
     def secret_paths(self) -> frozenset[str]:
         """The fields that are secret whatever their names are."""
