@@ -5,7 +5,7 @@ from itertools import count
 from statistics import median
 
 from tests.api.console.visitors import SHOW, signed_in
-from tests.bench import features, model
+from tests.bench import features, model, personal
 from tests.bench.model import HEARD, IDLE, LANED, READ, VOTES, WRITE, WRITES, seconds
 from tests.bench.report import Figure, table
 from tests.bench.stack import mid_show, request, rpc, stack
@@ -89,7 +89,7 @@ def measure():
     ]
     measured = ["AWS calls", "Read units", "Write units", "CPU, ms"]
     table(["Request", *measured, "Modelled, ms"], rows)
-    whole |= (extras := features.measure())
+    whole |= (extras := features.measure() | personal.idle())
     counted = ("invocations", "calls", "read_units", "write_units", "queue_requests")
     table(
         ["With the worker's part", "Invocations", *measured[:3], "Queue requests"],

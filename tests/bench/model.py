@@ -12,6 +12,10 @@ READ, WRITE, VOTES = "`get_board`", "Keyed `adjust_attempts`", "100 votes"
 LANED = "Keyed write in a lane"
 HEARD = "Keyed `adjust_attempts`, with a rule for every event"
 FORWARDED, SENT, POLL = "Forwarded read", "Connected write, approved", "Runner's poll"
+OWN_POLL, FOUR_POLLS = "Personal runner's poll", "The same, for four connections"
+PEOPLE = 40
+TEAM_IDLE = f"An idle month of {PEOPLE} people's runners, each serving one connection"
+TEAM_IDLE_FOUR = "The same, each serving four"
 SIGN_IN, REFRESH = "OAuth sign-in", "OAuth refresh"
 POSTED, CLICK = "Proposal posted to Slack", "Slack click"
 HOUR, MONTH = 3600, 730 * 3600
@@ -67,6 +71,8 @@ SCENARIOS = {
     "A million forwarded reads": ({FORWARDED: 1e6}, Counter()),
     "A million connected writes, each approved": ({SENT: 1e6}, Counter()),
     "An idle runner's month": ({POLL: MONTH / IDLE_SECONDS}, Counter()),
+    TEAM_IDLE: ({OWN_POLL: PEOPLE * MONTH / IDLE_SECONDS}, Counter()),
+    TEAM_IDLE_FOUR: ({FOUR_POLLS: PEOPLE * MONTH / IDLE_SECONDS}, Counter()),
     "A million OAuth sign-ins": ({SIGN_IN: 1e6}, Counter()),
     "A million OAuth refreshes": ({REFRESH: 1e6}, Counter()),
     "A million proposals posted to Slack": ({POSTED: 1e6}, Counter()),
@@ -124,11 +130,15 @@ def ceilings(kinds):
     }
 
 
+def show_bills(bills):
+    priced = [(name, *(f"${dollars:.2f}" for dollars in each)) for name, each in bills.items()]
+    table(["Modelled cost", *PRICES, "Total"], priced)
+
+
 def show(own, with_worker):
     """Prints the tables, and returns each scenario's total."""
     bills = {name: bill(with_worker, *each) for name, each in SCENARIOS.items()}
-    priced = [(name, *(f"${dollars:.2f}" for dollars in each)) for name, each in bills.items()]
-    table(["Modelled cost", *PRICES, "Total"], priced)
+    show_bills(bills)
     rows = [
         (limit, *(f"{float(f'{rate:.2g}'):,.0f}" if rate else "" for rate in rates))
         for limit, rates in ceilings(own).items()

@@ -58,11 +58,12 @@ def as_person(
     if person is None:
         why = f"{name} acts as whoever sponsors the token, and this token has no sponsor."
         raise NoAccount(state, name, f"{why} An admin has to give it one, who then connects at")
-    if token_id:
+    # The caller's own token came with this request, so it need not be read again.
+    if token_id and (token_id, person) != (state.caller.token_id, state.caller.sponsor):
         state.load([Token.key(id=token_id), Account.key(name=account_name(name, person))])
         token = state.get(Token.key(id=token_id))
         if token and token.sponsor != person:
-            why = f"It was to be made as {person}, who no longer sponsors {token.name}."
+            why = f"{person} no longer sponsors {token.name}, and it was to be made as them."
             raise Refusal("conflict", why)
     if (account := find(state, connection, person)) is None:
         what = "credential" if connection.target else "runner"

@@ -226,9 +226,10 @@ def undeclared(switches: Json, schema: Json, parent: str = "") -> str | None:
 
 
 def problem(connection: str, reply: Reply, person: str | None = None) -> str:
-    """Agents and reviewers read it, wherever they work, and neither can replace a credential."""
+    """Agents and reviewers read it, wherever they work, so it names who can act, and no command."""
     renew = " An admin has to renew its credential, as Settings → Connections explains."
-    renew = f" {person} has to renew their credential, under My connections." if person else renew
+    if person and health.is_refusal(reply):
+        return f"Connection {connection}: {reply.problem} {person} has to renew their credential."
     return f"Connection {connection}: {reply.problem}{renew if reply.cause == 'credential' else ''}"
 
 

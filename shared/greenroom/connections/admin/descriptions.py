@@ -45,7 +45,7 @@ def own(state: Context) -> list[dict[str, Any]]:
             "name": connection.name,
             "kind": connection.kind,
             "url": connection.target and bare(connection.target.url),
-            "takes": [each.model_dump() for each in kinds(connection)],
+            "takes": _takes(connection),
             "connected": account is not None,
             "health": None,
         }
@@ -55,6 +55,10 @@ def own(state: Context) -> list[dict[str, Any]]:
         return shown | _account(account, _health(state, theirs, health.of(state, theirs)))
 
     return [described(each) for each in personal]
+
+
+def _takes(connection: Connection) -> list[dict[str, Any]]:
+    return [each.model_dump() | {"browser": each.uses_browser} for each in kinds(connection)]
 
 
 def _account(account: Account, well: dict[str, Any]) -> dict[str, Any]:
@@ -82,6 +86,7 @@ def in_full(state: Context, connection: Connection) -> dict[str, Any]:
     target = connection.target
     return _summary(state, connection) | {
         "revision": connection.revision,
+        "takes": _takes(connection) if connection.personal else [],
         "people": _people(state, connection) if connection.personal else [],
         "rules_naming": rules_naming(state, connection),
         "description_url": target and target.description_url and bare(target.description_url),

@@ -92,7 +92,7 @@ def _for_listing(state: Context, connection: Connection, person: str | None) -> 
     if person or (person := lister(state, connection)):
         return accounts.as_named(state, connection, person)
     if not connection.target:
-        advice = "Name whose runner to ask with --as, or add your own under My connections."
+        advice = "Ask someone else's with --as (Compare tools), or connect your own."
         raise Refusal("invalid_input", f"No admin has a runner for {connection.name}. {advice}")
     nobodys = connection.target.model_copy(update={"credential": None})
     return connection.model_copy(update={"target": nobodys})
