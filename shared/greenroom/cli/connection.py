@@ -95,7 +95,7 @@ def add(
         wanted.login = credentials.asked_if_any(kind) if kind and not runner else None
     else:
         wanted.login, wanted.ask = credentials.asked(kind) if kind else None, True
-    adding = partial(_setup(app).add, owner, wanted, str(file) if file else None)
+    adding = partial(terminal_setup(app).add, owner, wanted, str(file) if file else None)
     news = [f"Added {name}."]
     if personal:
         news.append(f"Each person connects at {accounts.link(app.gate.view(owner))}")
@@ -325,7 +325,7 @@ def credential(
     given = {"address": read_secret("The whole address") if address else None, "force": force}
     wanted = validate(NewCredential, given | {"person": whose})
     wanted.login = credentials.asked(kind) if kind else None
-    changed, token = _setup(app).replace_credential(owner, name, wanted)
+    changed, token = terminal_setup(app).replace_credential(owner, name, wanted)
     _report(
         app,
         owner,
@@ -347,7 +347,7 @@ def remove(
     rules = descriptions.rules_naming(state, load(state, name))
     if not yes and sys.stdin.isatty():
         confirm(" ".join([*still_named(rules), f"Remove {name}, with its tools' settings?"]))
-    _setup(app).remove(owner, name)
+    terminal_setup(app).remove(owner, name)
     removed = {"name": name, "removed": True, "rules_naming": rules}
     report(removed, f"Removed {name}.", *still_named(rules))
 
@@ -356,7 +356,7 @@ def _health(shown: dict[str, Any]) -> str:
     return str(shown["health"]["problem"] or shown["health"]["status"])
 
 
-def _setup(app: App) -> Setup:
+def terminal_setup(app: App) -> Setup:
     def browse(url: str) -> None:
         print(f"Sign in at:\n{printable(url)}", file=sys.stderr, flush=True)
         # Some browsers do not return until they are closed.

@@ -11,7 +11,7 @@ import typer
 
 from greenroom.base.errors import Refusal
 from greenroom.cli.client_files import Client
-from greenroom.cli.connection import _setup
+from greenroom.cli.connection import terminal_setup
 from greenroom.cli.output import printable, report, table
 from greenroom.cli.session import WorkspaceId, as_owner
 
@@ -49,7 +49,7 @@ def import_servers(
         raise Refusal("invalid_input", f"{path} lists no servers under mcpServers or the like.")
     app, owner = as_owner(workspace)
     ask = _ask if sys.stdin.isatty() else None
-    importer = Importer(app, owner, _setup(app), file, runner_config, dry_run, ask)
+    importer = Importer(app, owner, terminal_setup(app), file, runner_config, dry_run, ask)
     importer.check()
     if rewrite:
         rewriting.check(file, [each for each in entries if not each.unused])

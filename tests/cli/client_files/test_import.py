@@ -8,9 +8,11 @@ from uuid import uuid4
 import pytest
 
 from greenroom.cli.client_files import documents, private_files
+from greenroom.cli.main import main
 from greenroom.connections.runner_service import RunnerService
 from tests.harness.http import Client
 from tests.upstream.fakes import Mcp, refusing, serving, tool
+from tests.upstream.protected import Protected, browse
 
 RUNNER = Path("greenroom-runner.json")
 FILES = {"command": "run", "env": {"FILES_KEY": "made-up-secret-1", "OTHER": "${FILES_OTHER}"}}
@@ -154,9 +156,12 @@ def test_a_different_server_is_never_taken_for_the_connection_of_its_name(
 ):
     greenroom("connection", "add", ops, "theirs", "--runner")
     greenroom("connection", "add", ops, "by-hand", "--mcp", docs.url)
+    greenroom("connection", "add", ops, "own", "--runner", "--personal")
+    own = imported(put("a.json", {"mcpServers": {"own": FILES}}))
+    assert outcome(own)["own"].startswith("own is a personal connection.")
     first = {"files": FILES, "db": {"url": f"{docs.url}/?project=a"}, "Files": {"command": "b"}}
     assert "also called files" in outcome(imported(put("a.json", {"mcpServers": first})))["Files"]
-    others = {"files": {"command": "b"}, "db": {"url": f"{docs.url}/b"}, "theirs": FILES}
+    others = {"files": {"command": "b"}, "db": {"url": f"{docs.url}/?project=b"}, "theirs": FILES}
     path = put(".mcp.json", {"mcpServers": others | {"by-hand": {"url": docs.url}}})
 
     result = outcome(imported(path, "--rewrite"))
@@ -179,6 +184,17 @@ def test_a_server_that_fails_stays_in_the_file_and_stops_no_other(imported, put,
     assert result["oauth"].startswith("It needs a sign-in.")
     assert result["typo"].startswith("Its URL must look like")
     assert json.loads(path.read_text())["mcpServers"].keys() == {"greenroom", *failing}
+
+
+def test_a_server_that_wants_oauth_is_signed_in_to_at_a_terminal(ops, put, monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    monkeypatch.setattr("webbrowser.open", browse)
+    with serving(Protected()) as server:
+        path = put(".mcp.json", {"mcpServers": {"docs": {"url": f"{server.url}/mcp"}}})
+        assert main(["connection", "import", ops, str(path), "--json"]) == 0
+
+    assert outcome(json.loads(capsys.readouterr().out)) == {"docs": "mcp added"}
+    assert server.grants == ["authorization_code"]
 
 
 def test_an_input_is_asked_for_once(greenroom, ops, put, docs, monkeypatch):

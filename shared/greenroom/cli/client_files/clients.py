@@ -11,7 +11,7 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 
 from greenroom.base.errors import Refusal
 from greenroom.cli.client_files import Client, documents
-from greenroom.cli.client_files.documents import Document, Keys
+from greenroom.cli.client_files.documents import Document, Keys, TomlDocument
 from greenroom.cli.client_files.runner_file import Server, explained
 from greenroom.cli.client_files.variables import NAME, literal
 
@@ -192,7 +192,7 @@ class ClientFile:
 
     def _input(self, id: str) -> str:
         inputs = _listed(self.document.at("inputs") or self.document.at("mcp", "inputs"))
-        declared = next((each for each in inputs if _mapping(each).get("id") == id), {})
+        declared = _mapping(next((it for it in inputs if _mapping(it).get("id") == id), None))
         variable = "INPUT_" + re.sub(r"\W", "_", id, flags=re.ASCII).upper()
         default = str(declared["default"]) if "default" in declared else None
         self.questions[variable] = Question(str(declared.get("description") or id), default)
@@ -222,7 +222,7 @@ class ClientFile:
 
 def _client_of(document: Document) -> Client:
     path = document.path.absolute()
-    if path.suffix == ".toml":
+    if isinstance(document, TomlDocument):
         return "codex"
     if document.at("servers") is not None or document.at("mcp", "servers") is not None:
         return "vscode"

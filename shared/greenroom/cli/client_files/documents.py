@@ -6,6 +6,7 @@ import tomllib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from copy import deepcopy
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -87,7 +88,8 @@ def read(path: Path) -> Document:
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise _unreadable(path, line, "This is not Unicode. Save the file as UTF-8") from None
-    return (TomlDocument if path.suffix == ".toml" else JsonDocument)(path, text, encoding)
+    kind = TomlDocument if path.suffix.lower() == ".toml" else JsonDocument
+    return kind(path, text, encoding)
 
 
 class JsonDocument(Document):
@@ -95,7 +97,7 @@ class JsonDocument(Document):
 
     def _parse(self) -> dict[str, Any]:
         try:
-            data = json.loads(self._plain())
+            data = json.loads(self._plain)
         except json.JSONDecodeError as error:
             cause = error.msg.removesuffix(" at").removesuffix(" starting")
             raise _unreadable(self.path, error.lineno, cause) from None
@@ -103,6 +105,7 @@ class JsonDocument(Document):
             raise _unreadable(self.path, 1, "Expecting an object")
         return data
 
+    @cached_property
     def _plain(self) -> bytes:
         """The file as strict JSON, with spaces for all else, so that every offset is kept."""
         source = _NO_BREAK_INDENT.sub(lambda it: b" " * len(it[0]), self.text.encode())
@@ -156,7 +159,7 @@ class JsonDocument(Document):
         return self._like(source.decode())._without(keys) if others else source.decode()
 
     def _object(self, keys: Keys) -> Node:
-        node = Parser(_JSON).parse(self._plain()).root_node.children[0]
+        node = Parser(_JSON).parse(self._plain).root_node.children[0]
         for key in keys:
             node = _named(node, key)[-1].named_children[-1]
         return node

@@ -1,5 +1,6 @@
 """Adding a connection for a client's server. Each step can be repeated after a failure."""
 
+import hashlib
 import json
 import os
 import re
@@ -25,7 +26,7 @@ from greenroom.connections.records import Connection
 from greenroom.connections.runner_service import RunnerService
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.values.arguments import validate
-from greenroom.upstream.address_keys import bare, without_user
+from greenroom.upstream.address_keys import bare, keys_in, without_user
 
 # The gate shows and exports a connection's path, and some services put the key there.
 _KEY_IN_PATH = re.compile(r"(?=[^/]*\d)[^/]{20,}")
@@ -79,13 +80,7 @@ class Importer:
             raise Refusal("conflict", f"Another entry is also called {name}. Rename one of them.")
         state = self.app.gate.view(self.owner)
         if old := state.get(Connection.key(name=name)):
-            if (
-                getattr(old, "personal", False)
-                or old.only != only
-                or not self._is_same(old, server)
-            ):
-                remedy = "Rename this entry, or remove that connection"
-                raise Refusal("conflict", f"There is a different connection {name}. {remedy}.")
+            self._check_same(old, server, only)
         else:
             check_room(state, name)
             if sum(map(bool, state.workspace.connections.values())) + len(self._planned) >= MOST:
@@ -109,8 +104,18 @@ class Importer:
         variables = sorted(served.needs() - served.variables.keys())
         return Imported(name, entry.name, "runner", "unchanged" if is_done else "added", variables)
 
+    def _check_same(self, old: Connection, server: Server, only: list[str]) -> None:
+        if old.personal:
+            remedy = "Connect to it under My connections, and remove this entry."
+            raise Refusal("conflict", f"{old.name} is a personal connection. {remedy}")
+        if old.only != only or not self._is_same(old, server):
+            remedy = "Rename this entry, or remove that connection."
+            raise Refusal("conflict", f"There is a different connection {old.name}. {remedy}")
+
     def _is_same(self, old: Connection, server: Server) -> bool:
         if old.target:
+            if old.imported:
+                return old.imported == self._digest(server)
             # Someone added it by hand, as they must if it needs an OAuth app of their own.
             return old.kind == "mcp" and bare(self._text(server.url)) == bare(old.target.url)
         served = self._served(old.name)
@@ -144,23 +149,23 @@ class Importer:
 
     def _add_direct(self, name: str, server: Server, only: list[str]) -> None:
         headers = {key: it for key, each in server.headers.items() if (it := self._text(each))}
-        given = {"name": name, "mcp": self._text(server.url), "only": only}
+        given = {"name": name, "mcp": (url := self._text(server.url)), "only": only}
         wanted = validate(
             NewConnection, given | {"login": {"headers": headers} if headers else None}
         )
         if self.dry_run:
             return
         try:
-            self.setup.add(self.owner, wanted)
+            self.setup.add(self.owner, wanted, imported=self._digest(server))
         except Refusal as refusal:
-            if headers or "HTTP 401" not in refusal.message:
+            if headers or keys_in(url) or "HTTP 401" not in refusal.message:
                 raise
             if not self.ask:
                 command = f"greenroom connection add {self.owner.workspace.id} {name} --mcp URL"
                 remedy = f"Run this at a terminal, or after `{command} --oauth`."
                 raise Refusal("invalid_input", f"It needs a sign-in. {remedy}") from None
             wanted.login = Login(browser=True)
-            self.setup.add(self.owner, wanted)
+            self.setup.add(self.owner, wanted, imported=self._digest(server))
 
     def _add_runner(self, name: str, server: Server, only: list[str], *, is_begun: bool) -> Served:
         wanted = validate(NewConnection, {"name": name, "runner": True, "only": only})
@@ -205,6 +210,15 @@ class Importer:
             if refusal.code != "unauthenticated":
                 raise
             return None
+
+    def _digest(self, server: Server) -> str:
+        """Two entries can differ only in a query or a key, which cannot be read back.
+
+        It is as slow as a password's hash, since the entry may hold one.
+        """
+        text = json.dumps([server.url, server.headers], sort_keys=True).encode()
+        salt = self.owner.workspace.id.encode()
+        return hashlib.scrypt(text, salt=salt, n=2**14, r=8, p=1, dklen=16).hex()
 
     def _text(self, template: str) -> str:
         return expanded(template, self._value)
