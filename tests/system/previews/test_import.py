@@ -74,7 +74,7 @@ def test_two_commands_and_a_restart_put_four_servers_behind_the_gate(tmp_path):
             "notes": {"type": "http", "url": f"{url}/mcp", "headers": {"X-Key": "made-up-key"}},
         }
         (file := project / ".mcp.json").write_text(json.dumps({"mcpServers": servers}, indent=2))
-        dev.app.workspaces.create("ops")
+        dev.app.workspaces.create("ops", [])
         home = os.environ | {"HOME": str(tmp_path)}
 
         dev.cli("connection", "import", "ops", ".mcp.json", "--rewrite", cwd=project, env=home)
