@@ -2,6 +2,7 @@
 
 import pytest
 
+from greenroom.cli.operations import restores
 from greenroom.connections.admin import tool_settings
 from greenroom.connections.admin.setup import NewCredential
 from greenroom.connections.revisions import load
@@ -101,6 +102,12 @@ def test_a_token_names_its_person_and_serves_no_connection_that_replaced_its_own
     crew.add("files", runner=True)
 
     assert runners[ANA].say("poll").status == 401
+
+
+def test_a_restored_table_ends_everyones_runner_token(crew, runners, monkeypatch):
+    monkeypatch.setattr(restores, "_KEYS_PER_COMMIT", 1)
+    assert restores.end_runner_tokens(crew.gate, crew.owner) == ["files"]
+    assert [each.say("poll").status for each in runners.values()] == [401, 401]
 
 
 def test_only_an_admin_decides_which_tools_everyone_gets(crew):

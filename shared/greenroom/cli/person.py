@@ -90,7 +90,7 @@ def _unknown(leaving: Departure) -> list[str]:
 
 def _listed(heading: str, secrets: list[Secret]) -> list[str]:
     lines = [
-        f"  {each.kind}: {each.name}" + (f" ({each.id})" if each.id != each.name else "")
+        f"  {each.kind}: {each.name}" + f" ({each.id})" * (each.id.partition("~")[0] != each.name)
         for each in secrets
     ]
     return [heading, *lines] if lines else []

@@ -15,6 +15,7 @@ POSSIBLY_DONE = (
     "This was restored from a backup, and is possibly done already. "
     "Check the system before you let it run."
 )
+_KEYS_PER_COMMIT = 50
 
 
 def end_grants(app: App, owner: Principal) -> int:
@@ -26,12 +27,15 @@ def end_grants(app: App, owner: Principal) -> int:
 
 def end_runner_tokens(gate: Gate, owner: Principal) -> list[str]:
     """Returns the connections that need a new one."""
-    ended: list[str] = gate.commit(owner, "workspace.adopt", plan_runner_revocations)
-    return ended
+    ended: list[str] = []
+    while names := gate.commit(owner, "workspace.adopt", plan_runner_revocations):
+        ended += names
+    return [*dict.fromkeys(ended)]
 
 
 def plan_runner_revocations(state: Context) -> Plan:
-    keys = list(state.query(RunnerKey.within()))
+    # Each person may have runners of their own, and a commit holds 100 items.
+    keys = list(state.query(RunnerKey.within(), limit=_KEYS_PER_COMMIT))
     names = [*dict.fromkeys(each.connection for each in keys)]
     summary = f"Revoked the runner tokens of {', '.join(names)}." if keys else ""
     return Plan(result=names, summary=summary, delete=[each.ref for each in keys])
