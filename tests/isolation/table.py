@@ -11,9 +11,11 @@ AUDIENCES = {
     "agents": {"agent", "read-only", "oauth"},
     "tokens": {"agent", "read-only", "oauth", "chat"},
     "admins": {"owner", "admin"},
-    "deciders": {"owner", "admin", "reviewer", "moderator"},
+    # A member is admitted only to what they sponsor, which test_members.py checks.
+    "deciders": {"owner", "admin", "reviewer", "moderator", "member"},
+    "issuers": {"owner", "admin", "reviewer", "member"},
     "analysts": {"owner", "admin", "reviewer", "viewer"},
-    "people": {"owner", "admin", "reviewer", "viewer", "moderator"},
+    "people": {"owner", "admin", "reviewer", "viewer", "moderator", "member"},
 }
 
 

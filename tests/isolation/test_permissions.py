@@ -6,7 +6,7 @@ from greenroom.api.rest.api import routes
 from greenroom.cli.main import all_commands, main
 from tests.api.console.visitors import ORIGIN
 from tests.cli.conftest import greenroom  # noqa: F401
-from tests.isolation.callers import every_caller
+from tests.isolation.callers import ROLES, every_caller
 from tests.isolation.table import COMMANDS, ROUTES, url
 
 ADVICE = "Each needs exactly one row in tests/isolation/permissions/*.txt."
@@ -67,7 +67,7 @@ def test_each_command_admits_exactly_the_people_in_its_row(world, capsys):
     ours = world.workspace("ours")
     every_caller(world, ours)
     world.app.members.add(ours, "moderator@example.com", "moderator")
-    people = ("admin", "reviewer", "viewer", "moderator", "other-admin", "removed", "nobody")
+    people = (*ROLES, "moderator", "other-admin", "removed", "nobody")
     refusals = ("has not been added", "is in no workspace", "Only ", "Your role")
     for name, command in leaves(all_commands()).items():
         words = name.split()[1:]

@@ -11,9 +11,9 @@ from pydantic import AfterValidator, Field, StringConstraints
 from greenroom.access import departures
 from greenroom.access.departures import Departure, standing
 from greenroom.access.shortfalls import shortfalls
-from greenroom.access.tokens import Token
+from greenroom.access.tokens import Token, may_hold
 from greenroom.base.errors import Refusal
-from greenroom.gate.authorize import allows, authorize
+from greenroom.gate.authorize import authorize
 from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
@@ -28,6 +28,8 @@ MOST_GRANTS = 25
 def _group_name(name: str) -> str:
     """A rule tells a group from an address by the @, and commas separate typed groups."""
     name = " ".join(name.lower().split())
+    if name.startswith("$"):
+        raise ValueError("a group's name cannot begin with $, which marks names such as $sponsor")
     if "@" in name or "," in name or not name.isprintable():
         raise ValueError("a group's name cannot have an @, a comma or an invisible character")
     return name
@@ -66,15 +68,17 @@ class Members:
         return left
 
     def warnings(self, admin: Principal) -> list[str]:
-        """For after a change: rules left with too few people, and grants of former admins."""
+        """For after a change: rules left with too few people, and tokens that outlast a role."""
         state = self.gate.view(admin)
         advice = "Its proposals will wait until you add someone, or they are rejected or expire."
         short = [f"{each} {advice}" for each in shortfalls(state, state.workspace.policy)]
         return short + [
-            f"{each.sponsor} is no longer an admin, but can still act through the client "
-            f"{each.name}. To stop that, revoke the token {each.id}."
-            for each in live_grants(state)
-            if not is_admin(state, str(each.sponsor))
+            f"{each.sponsor} is no longer {'a member' if each.self_issued else 'an admin'}, but "
+            f"can still act through the {'client' if each.client else 'token'} {each.name}. "
+            f"To stop that, revoke the token {each.id}."
+            for each in state.query(Token.within())
+            if (each.client or each.self_issued) and not each.revoked_at
+            if not may_hold(find_person(state, str(each.sponsor))[0], each)
         ]
 
     def list(self, admin: Principal) -> list[Person]:
@@ -106,11 +110,6 @@ def plan_membership(state: Context, wanted: Membership) -> Plan:
 def live_grants(state: Context) -> list[Token]:
     """The workspace's OAuth grants that have not been revoked."""
     return [each for each in state.query(Token.within()) if each.client and not each.revoked_at]
-
-
-def is_admin(state: Context, name: str) -> bool:
-    person, _ = find_person(state, name)
-    return person is not None and allows(person, "workspace.manage")
 
 
 def _find(state: Context, address: str) -> Person:

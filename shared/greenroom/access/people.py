@@ -14,7 +14,7 @@ from greenroom.access.sessions import LINK_LIFE, SESSION_LIFE, Credential, Link,
 from greenroom.access.workspaces import Workspaces
 from greenroom.base.aws.items import Delete
 from greenroom.base.errors import Refusal
-from greenroom.gate.authorize import Action, allows, authorize
+from greenroom.gate.authorize import Action, allows, authorize, own
 from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
@@ -88,8 +88,8 @@ class People:
             if not link or state.now >= link.expires_at or not self._admits(link):
                 message = "This sign-in link has been used, has expired or was withdrawn."
                 raise Refusal("unauthenticated", f"{message} Get a new one.")
-            own = {"hash": hashed(cookie), "expires_at": state.now + SESSION_LIFE}
-            session = Session(**link.model_dump() | own, created_at=state.now)
+            fresh = {"hash": hashed(cookie), "expires_at": state.now + SESSION_LIFE}
+            session = Session(**link.model_dump() | fresh, created_at=state.now)
             old = state.get(Session.key(hash=hashed(earlier or "")))
             live = old if old and state.now < old.expires_at else None
             if live and not (switch or live.same_holder(link)):
@@ -104,7 +104,7 @@ class People:
         link: Link = self.gate.write_apart(OUTSIDE, plan)
         for principal in self.principals(link):
             summary = f"Signed in with a link from {link.issued_by or 'owner'}."
-            self._log(principal, "session.start", summary, "proposals.read")
+            self._log(principal, "session.start", summary, "workspace.enter")
         return cookie
 
     def start_session(self, address: str, life: timedelta) -> str:
@@ -124,7 +124,7 @@ class People:
             message = f"{address} is in no workspace here. Ask an admin to add you."
             raise Refusal("forbidden", message)
         for principal in principals:
-            self._log(principal, "session.start", "Signed in by single sign-on.", "proposals.read")
+            self._log(principal, "session.start", "Signed in by single sign-on.", "workspace.enter")
         self.gate.write_apart(OUTSIDE, lambda _: Plan(save=[session]))
         return cookie
 
@@ -158,11 +158,17 @@ class People:
         return len(refs)
 
     def enter(
-        self, session: Session, workspace_id: str, action: Action = "proposals.read"
+        self,
+        session: Session,
+        workspace_id: str,
+        action: Action = "workspace.enter",
+        *,
+        as_sponsor: bool = False,
     ) -> Principal:
         """The session's holder in that workspace, if they may take the action there.
 
         Their place is read each time, so a removal or a new role holds from the next request.
+        With `as_sponsor`, it is enough that they may take it on what they sponsor.
         """
         if session.address is None:
             # Their role is the same everywhere, so the answer need not depend on the workspace.
@@ -170,7 +176,7 @@ class People:
         principal = self._principal(session, self.workspaces.address(workspace_id))
         if principal is None:
             raise Refusal("not_found", f"There is no workspace {workspace_id!r}.")
-        authorize(principal, action)
+        authorize(principal, action, own(principal) if as_sponsor else None)
         return principal
 
     def principals(self, holder: Credential) -> list[Principal]:

@@ -9,14 +9,17 @@ from greenroom.access.shortfalls import shortfalls
 from greenroom.access.tokens import WEBMCP, Token, Tokens
 from greenroom.base.errors import Refusal
 from greenroom.base.plain_yaml import as_text
+from greenroom.gate.authorize import allows, own
 from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.jobs import Resume
 from greenroom.gate.model.plans import Plan
+from greenroom.gate.policy import token_names
 from greenroom.gate.policy.checks import Known
 from greenroom.gate.policy.examples import WrittenPolicy
 from greenroom.gate.policy.parser import as_yaml, read_policy
 from greenroom.gate.policy.rules import PRESETS, Policy
+from greenroom.gate.storage.people import Person
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record
 from greenroom.gate.storage.workspace import Workspace
@@ -42,9 +45,22 @@ def read(state: Context, source: Source, *, new: bool = False) -> WrittenPolicy:
     deployed = catalogue.tools(catalogue.names)
     if new:
         return read_policy(source, Known(deployed, catalogue.tools(state.caller.workspace.packs)))
-    tokens = {WEBMCP, *(n for t in state.query(Token.within()) for n in (t.id, t.name))}
-    own = state.tools()
-    return read_policy(source, Known([*deployed, *own], own, tokens))
+    tokens, tools = list(state.query(Token.within())), state.tools()
+    names = {*token_choices(state, tokens), *(each.id for each in tokens)}
+    return read_policy(source, Known([*deployed, *tools], tools, names))
+
+
+def token_choices(state: Context, tokens: list[Token]) -> list[str]:
+    """The names by which a rule can pick tokens. None is a name that a member has chosen."""
+    people = (each.principal(state.caller.workspace) for each in state.query(Person.within()))
+    issuers = {each.name for each in people if allows(each, "tokens.manage", own(each))}
+    issuers |= {str(each.sponsor) for each in tokens if each.self_issued}
+    return [
+        *sorted({each.name for each in tokens if not each.self_issued}),
+        WEBMCP,
+        token_names.SELF_ISSUED,
+        *map(token_names.all_of, sorted(issuers)),
+    ]
 
 
 def check_staffed(state: Context, policy: Policy) -> None:

@@ -2,6 +2,7 @@
 
 from greenroom.gate.authorize import Routed, allows
 from greenroom.gate.context import Context
+from greenroom.gate.policy.routing import SPONSOR, in_words
 from greenroom.gate.policy.rules import Policy
 from greenroom.gate.storage.people import Moderator, Person
 from greenroom.gate.storage.principal import Principal
@@ -17,14 +18,17 @@ def shortfalls(state: Context, policy: Policy) -> list[str]:
         *(each.principal(workspace) for each in state.query(Person.within())),
         *(each.principal(workspace) for each in state.query(Moderator.within())),
     ]
+    # A member approves only their own agents' calls, so they count as `$sponsor` and no other way.
+    people = [each for each in people if allows(each, "proposals.decide")]
     found = []
     for rule in policy.rules:
         named = rule.reviewers and [*rule.reviewers, *(rule.escalate.to if rule.escalate else ())]
         routed, needed = Routed(named, excluded=None, approving=True), rule.approvals or 1
         able = sum(allows(each, "proposals.decide", routed) for each in people)
+        able += SPONSOR in (named or ())
         if able < needed:
             approvals = "an approval" if needed == 1 else f"{needed} approvals"
-            source = f" from {' or '.join(named)}" if named else ""
+            source = f" from {' or '.join(in_words(named))}" if named else ""
             only = {0: "nobody", 1: "only 1 person"}.get(able, f"only {able} people")
             found.append(f"The rule {rule.name} needs {approvals}{source}, and {only} can approve.")
     return found

@@ -12,7 +12,7 @@ from greenroom.access.tokens import (
     Token,
     TokenRequest,
     Tokens,
-    check_present,
+    check_may_hold,
     check_tools,
     checked,
     hash_of,
@@ -21,9 +21,10 @@ from greenroom.access.tokens import (
 )
 from greenroom.base.aws.parameters import Parameters
 from greenroom.base.errors import Refusal
-from greenroom.gate.authorize import authorize
+from greenroom.gate.authorize import authorize, own
 from greenroom.gate.context import Context
 from greenroom.gate.model.plans import Plan
+from greenroom.gate.policy import token_names
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.values.arguments import Clearable, Input, validate
 from greenroom.gate.values.settings import from_to
@@ -51,22 +52,24 @@ class TokenUpdate(Input):
     sponsor: Clearable[Annotated[str, Field(min_length=1)]] = None
 
 
-def rotate(tokens: Tokens, admin: Principal, token_id: str, **fields: Any) -> tuple[Token, str]:
+def rotate(tokens: Tokens, caller: Principal, token_id: str, **fields: Any) -> tuple[Token, str]:
     """Return the token and its new secret. Earlier secrets work until the overlap ends."""
-    authorize(admin, "workspace.manage")
+    authorize(caller, "tokens.manage", own(caller))
     minutes = validate(Rotation, fields).overlap_minutes
-    token_id = tokens.find(admin, token_id).id
+    token_id = tokens.find(caller, token_id).id
     text = new_secret(token_id)
     plan = partial(plan_rotation, token_id=token_id, minutes=minutes, text=text)
-    token: Token = tokens.gate.commit(admin, "token.rotate", plan)
+    token: Token = tokens.gate.commit(
+        caller, "token.rotate", plan, needs="tokens.manage", on=own(caller)
+    )
     # So that a table restored from before the rotation does not bring the old secret back.
     Parameters(tokens.gate.aws).put(hash_parameter(token_id), hash_of(text))
     return token, text
 
 
 def plan_rotation(state: Context, token_id: str, minutes: int, text: str) -> Plan:
-    check_present(state)
     token, grant = _live(state, token_id)
+    check_may_hold(state, token)
     if token.client:
         message = f"{token.name} is connected by OAuth, and renews its own secret."
         raise Refusal("conflict", message)
@@ -100,7 +103,12 @@ def plan_update(state: Context, token_id: str, wanted: TokenUpdate) -> Plan:
     given = wanted.model_dump(exclude_unset=True)
     before, grant = _live(state, token_id)
     current = before.model_dump(include=set(TokenRequest.model_fields))
-    request = checked(state.store, state.caller, current | given)
+    # An admin changes only the label, since the policy knows such a token by the rest.
+    prefix = token_names.self_issued(str(before.sponsor), "") if before.self_issued else ""
+    fields = current | given
+    fields["name"] = fields["name"] and fields["name"].removeprefix(prefix)
+    request = checked(state.store, state.caller, fields)
+    request.name = prefix + request.name
     values = request.model_dump(include=given.keys() - {"expires_in_days"})
     if "expires_in_days" in given:
         values["expires_at"] = request.expires_at(state.now)
@@ -115,6 +123,9 @@ def plan_update(state: Context, token_id: str, wanted: TokenUpdate) -> Plan:
         _check_rename(state, before)
     if before.client and "sponsor" in changed:
         message = f"sponsor: {before.name} is connected by OAuth, on its sponsor's consent."
+        raise Refusal("conflict", message)
+    if before.self_issued and "sponsor" in changed:
+        message = f"sponsor: {before.sponsor} issued this token for themselves. Issue another."
         raise Refusal("conflict", message)
     words = from_to(before.model_dump(include=set(changed)), changed)
     summary = f"Changed {before.name} ({token_id}): {words}."

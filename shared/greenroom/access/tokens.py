@@ -17,10 +17,11 @@ from greenroom.base.aws.items import Item, Key, Update
 from greenroom.base.aws.parameters import Parameters
 from greenroom.base.aws.table import Table
 from greenroom.base.errors import Refusal
-from greenroom.gate.authorize import authorize
+from greenroom.gate.authorize import Sponsored, allows, authorize, own
 from greenroom.gate.context import Context, Store
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
+from greenroom.gate.policy import token_names
 from greenroom.gate.policy.rules import is_named
 from greenroom.gate.storage.principal import Address, Principal
 from greenroom.gate.storage.recent_reads import RecentReads
@@ -29,6 +30,8 @@ from greenroom.gate.values.arguments import Input, validate
 
 WEBMCP = "webmcp"
 RATE_LIMITS = {"agent": 120, "chat": 30_000}
+# Of one member or reviewer, in one workspace.
+MOST_OWN_TOKENS = 25
 
 # By then, every call that a token began before it was revoked has ended.
 _CALLS_END = timedelta(minutes=2)
@@ -77,6 +80,8 @@ class Token(Record):
     rotated_at: datetime | None = None
     # The address of the person who answers for it.
     sponsor: str | None = None
+    # Whether its sponsor issued it as a member or a reviewer, so that no admin chose its terms.
+    self_issued: bool = Field(False, exclude_if=lambda self_issued: not self_issued)
     # The OAuth client that it was granted to, if it was.
     client: str | None = None
     # When that client's secrets were ended, until its sponsor consents again.
@@ -149,6 +154,7 @@ class Grant(Record):
             tools=tuple(token.allowed_tools) if token.allowed_tools else None,
             read_only=token.read_only,
             sponsor=token.sponsor,
+            self_issued=token.self_issued,
             reads=reads,
         )
 
@@ -205,7 +211,7 @@ class Tokens:
 
     def issue(self, caller: Principal, **fields: Any) -> tuple[Token, str]:
         """Make a token from the fields of `TokenRequest`. Its text is returned only here."""
-        authorize(caller, "workspace.manage")
+        authorize(caller, "tokens.manage", own(caller))
         request = checked(self.gate, caller, fields)
         check_tools(self.gate, caller, request.allowed_tools or [])
         token_id, now = secrets.token_hex(8), self.gate.aws.clock.now()
@@ -224,13 +230,17 @@ class Tokens:
             sponsor=request.sponsor,
             shown_to=caller.name,
         )
+        token = as_issued_by(caller, token)
+        _check_room(self.gate.view(caller), token)  # Here too, so that a refusal stores no hash.
         # Store the hash first. If the commit then fails, the hash is useless without a grant.
         self._parameters.put(hash_parameter(token_id), hash_of(text))
-        self.gate.commit(caller, "token.issue", partial(plan_issue, token=token))
+        plan = partial(plan_issue, token=token)
+        self.gate.commit(caller, "token.issue", plan, needs="tokens.manage", on=own(caller))
         return token, text
 
     def list(self, caller: Principal) -> list[Token]:
-        tokens = sorted(self.gate.view(caller).query(Token.within()), key=lambda t: t.created_at)
+        every = self.gate.view(caller).query(Token.within())
+        tokens = sorted(filter(partial(_may_see, caller), every), key=lambda t: t.created_at)
         grants = self._table.get_many(Grant.key(id=token.id).key for token in tokens)
         for token in tokens:
             used_at = Grant.last_use(grants.get(Grant.key(id=token.id).key))
@@ -240,14 +250,21 @@ class Tokens:
     def find(self, caller: Principal, token_id: str) -> Token:
         plausible = re.fullmatch("[0-9a-f]{16}", token_id)
         token = self.gate.view(caller).get(Token.key(id=token_id)) if plausible else None
-        if token is None:
+        if token is None or not _may_see(caller, token):
             raise Refusal("not_found", f"There is no token {token_id[:60]!r} in this workspace.")
         return token
 
     def revoke(self, caller: Principal, token_id: str) -> Token:
         found = self.find(caller, token_id)
         plan = partial(plan_revocation, found=found)
-        revoked: Token = self.gate.commit(caller, "token.revoke", plan, [found.ref])
+        revoked: Token = self.gate.commit(
+            caller,
+            "token.revoke",
+            plan,
+            [found.ref],
+            needs="tokens.manage",
+            on=Sponsored(found.sponsor),
+        )
         self._parameters.delete(hash_parameter(token_id))
         return revoked
 
@@ -352,19 +369,59 @@ def plan_revocation(state: Context, found: Token, why: str = "") -> Plan:
 
 
 def plan_issue(state: Context, token: Token) -> Plan:
-    check_present(state)
+    check_may_hold(state, token)
+    _check_room(state, token)
     address = state.workspace.address(state.caller.workspace.scope)
     grant = Grant(id=token.id, token=token, workspace=address)
     sponsored = f", sponsored by {token.sponsor}" if token.sponsor else ""
     return Plan(summary=f"Issued {token.name} ({token.id}){sponsored}.", save=[token, grant])
 
 
-def check_present(state: Context) -> None:
+def as_issued_by(caller: Principal, token: Token) -> Token:
+    """An admin's token as it is. Anyone else's is an agent's, under their own address."""
+    if allows(caller, "tokens.manage"):
+        return token
+    for barred, why in (
+        (token.sponsor not in (None, caller.name), "sponsor: you sponsor your own tokens"),
+        (token.role != "agent", "role: only an admin can issue a chat token"),
+        (token.rate_limit > RATE_LIMITS["agent"], "rate_limit: only an admin can raise it"),
+    ):
+        if barred:
+            raise Refusal("forbidden", f"{why}.")
+    name = token_names.self_issued(caller.name, token.name)
+    return token.model_copy(update={"name": name, "sponsor": caller.name, "self_issued": True})
+
+
+def may_hold(person: Principal | None, token: Token) -> bool:
+    """Whether they may be given its secret. Sponsoring an admin's token does not give them that."""
+    issuer = Sponsored(token.sponsor if token.self_issued else None)
+    return person is not None and allows(person, "tokens.manage", issuer)
+
+
+def _may_see(caller: Principal, token: Token) -> bool:
+    return allows(caller, "tokens.manage", Sponsored(token.sponsor))
+
+
+def _check_room(state: Context, token: Token) -> None:
+    others = state.query(Token.within()) if token.self_issued else ()
+    live = (it for it in others if it.self_issued and not (it.revoked_at or it.client))
+    if sum(it.sponsor == token.sponsor and it.id != token.id for it in live) >= MOST_OWN_TOKENS:
+        raise Refusal("conflict", f"You have {MOST_OWN_TOKENS} tokens here. Revoke one first.")
+
+
+def check_may_hold(state: Context, token: Token) -> None:
+    """Within the commit, so that no secret goes to someone who has just lost their role."""
+    if not may_hold(check_present(state), token):
+        raise Refusal("forbidden", f"Only an admin can be given a secret of {token.name}.")
+
+
+def check_present(state: Context) -> Principal:
     """Refuse to show a new secret to someone who has just been removed from the workspace."""
     from greenroom.gate.storage.people import find_person  # No agent's call needs it.
 
-    if find_person(state, state.caller.name)[0] is None:
+    if (person := find_person(state, state.caller.name)[0]) is None:
         raise Refusal("forbidden", "You have been removed from this workspace.")
+    return person
 
 
 def revocation(state: Context, token: Token) -> Plan:

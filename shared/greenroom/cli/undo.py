@@ -7,7 +7,7 @@ import typer
 from greenroom.cli.output import report, table
 from greenroom.cli.session import AsPerson, WorkspaceId, as_person
 from greenroom.cli.times import moment
-from greenroom.gate.authorize import authorize
+from greenroom.gate.authorize import authorize, own
 
 commands, inbox_commands = typer.Typer(), typer.Typer()
 
@@ -35,7 +35,7 @@ def undo_token(
 ) -> None:
     """Propose to take back all that an agent did. Nothing is sent until that is approved."""
     app, reviewer = as_person(workspace, person)
-    authorize(reviewer, "proposals.decide")
+    authorize(reviewer, "proposals.decide", own(reviewer))
     # A time that was meant as local would undo hours more, or hours less.
     start = moment(since, now := app.gate.aws.clock.now(), needs_zone=True)
     if start > now:

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from greenroom.base.errors import Code, Refusal
+from greenroom.gate.policy.routing import ADMINS, OWNER, in_words
 from greenroom.gate.policy.rules import is_named
 from greenroom.gate.storage.principal import Access, Principal
 
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
     from greenroom.gate.tools.declarations import Tool
 
 Action = Literal[
+    "workspace.enter",
     "proposals.read",
     "proposals.decide",
     "insights.read",
@@ -18,6 +20,7 @@ Action = Literal[
     "quorum.skip",
     "chat.report",
     "connections.own",
+    "tokens.manage",
     "workspace.manage",
     "stack.manage",
 ]
@@ -28,29 +31,44 @@ class Permission(NamedTuple):
     # The message for a caller whose role is not allowed.
     refusal: str
     code: Code = "forbidden"
+    # These have it only for what they sponsor, so it must be asked for with a subject.
+    as_sponsor: tuple[Access, ...] = ()
+
+
+class Sponsored(NamedTuple):
+    """A token or a proposal, by the person who answers for it."""
+
+    sponsor: str | None
 
 
 class Routed(NamedTuple):
-    """A decision on a proposal that the policy has routed."""
+    """A decision on a proposal that the policy has routed, and that the principal can see."""
 
-    # Groups and addresses. None means anyone who can review.
+    # Groups, addresses, `$admins` and `$owner`. None means anyone who can review.
     deciders: list[str] | None
     excluded: str | None
     approving: bool
 
 
-Subject: TypeAlias = "Tool | Routed | None"
+Subject: TypeAlias = "Tool | Routed | Sponsored | None"
 
 _ADMINS: set[Access] = {"owner", "admin"}
 # A token that is narrowed to some tools keeps these, which only group and follow its own calls.
 _NEVER_NARROWED = ("propose_changes", "list_inbox", "get_proposal", "withdraw_proposal")
 
 PERMISSIONS: dict[Action, Permission] = {
+    "workspace.enter": Permission(
+        {*_ADMINS, "reviewer", "viewer", "moderator", "member"}, "Sign in first."
+    ),
     "proposals.read": Permission(
-        {*_ADMINS, "reviewer", "viewer", "moderator"}, "Sign in to read proposals."
+        {*_ADMINS, "reviewer", "viewer", "moderator"},
+        "Your role does not include other people's proposals.",
+        as_sponsor=("member",),
     ),
     "proposals.decide": Permission(
-        {*_ADMINS, "reviewer", "moderator"}, "Only a person who reviews can decide a proposal."
+        {*_ADMINS, "reviewer", "moderator"},
+        "Only a person who reviews can decide a proposal.",
+        as_sponsor=("member",),
     ),
     "insights.read": Permission(
         {*_ADMINS, "reviewer", "viewer"}, "Your role does not include Insights or the audit log."
@@ -72,7 +90,12 @@ PERMISSIONS: dict[Action, Permission] = {
         "out_of_scope",
     ),
     "connections.own": Permission(
-        {*_ADMINS, "reviewer"}, "Your role does not include personal connections."
+        {*_ADMINS, "reviewer", "member"}, "Your role does not include personal connections."
+    ),
+    "tokens.manage": Permission(
+        _ADMINS,
+        "Only the owner or an admin can do this with a token.",
+        as_sponsor=("reviewer", "member"),
     ),
     "workspace.manage": Permission({*_ADMINS, "timer"}, "Only the owner or an admin can do this."),
     "stack.manage": Permission({"owner"}, "Only the owner can do this."),
@@ -89,9 +112,14 @@ def allows(principal: Principal, action: Action, subject: Subject = None) -> boo
     return refusal(principal, action, subject) is None
 
 
-def actions(principal: Principal) -> list[Action]:
+def own(principal: Principal) -> Sponsored:
+    """The subject for a caller who will be shown only what is theirs, unless they may see all."""
+    return Sponsored(principal.name)
+
+
+def actions(principal: Principal, subject: Subject = None) -> list[Action]:
     """What the console is told, so that it can hide the controls that would be refused."""
-    return [action for action in PERMISSIONS if allows(principal, action)]
+    return [action for action in PERMISSIONS if allows(principal, action, subject)]
 
 
 def unknown_tool(name: str) -> Refusal:
@@ -100,13 +128,20 @@ def unknown_tool(name: str) -> Refusal:
 
 
 def refusal(principal: Principal, action: Action, subject: Subject = None) -> Refusal | None:
-    if subject is not None and not isinstance(subject, Routed):
+    if subject is not None and not isinstance(subject, Routed | Sponsored):
         if subject.people_only and principal.role != "person":
             return unknown_tool(subject.name)
         if why := _out_of_scope(principal, subject):
             return Refusal("out_of_scope", f"{subject.name} is out of scope: {why}.")
-    holders, message, code = PERMISSIONS[action]
-    if principal.access not in holders:
+    holders, message, code, as_sponsor = PERMISSIONS[action]
+    if principal.access in as_sponsor:
+        if isinstance(subject, Routed):
+            # Not by a group, since a member would only ever approve their own agent's work in it.
+            if principal.name not in (subject.deciders or ()):
+                return Refusal(code, _only(subject))
+        elif subject != own(principal):
+            return Refusal(code, message)
+    elif principal.access not in holders:
         return Refusal(code, message)
     if isinstance(subject, Routed) and (why := _not_routed(principal, subject)):
         return Refusal("forbidden", why)
@@ -118,12 +153,17 @@ def _not_routed(principal: Principal, routed: Routed) -> str | None:
         return None
     # Only a person's name is an address, so a group called `owner` does not admit the owner.
     names = {*principal.groups, *([principal.name] if "@" in principal.name else [])}
+    names |= {"owner": {ADMINS, OWNER}, "admin": {ADMINS}}.get(principal.access, set())
     if routed.deciders is not None and names.isdisjoint(routed.deciders):
-        verb = "approve" if routed.approving else "decide"
-        return f"Only {' or '.join(routed.deciders)} can {verb} this."
+        return _only(routed)
     if routed.approving and principal.name == routed.excluded:
         return "You sponsor whoever proposed this, so someone else must approve it."
     return None
+
+
+def _only(routed: Routed) -> str:
+    who = " or ".join(in_words(routed.deciders or ["a reviewer"]))
+    return f"Only {who} can {'approve' if routed.approving else 'decide'} this."
 
 
 def _out_of_scope(principal: Principal, tool: "Tool") -> str | None:
@@ -134,6 +174,8 @@ def _out_of_scope(principal: Principal, tool: "Tool") -> str | None:
             return "it is not for moderators"
         case "reviewer" if tool.people_only or tool.writes:
             return "it is for the owner and admins only"
+    if principal.self_issued and tool.name == "get_agent_first_metrics":
+        return "it counts everyone's proposals"
     if tool.writes and principal.read_only:
         return "this token is read-only"
     if principal.tools is not None and not is_named(tool.name, principal.tools + _NEVER_NARROWED):

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from greenroom.base.errors import Busy, Refusal
 from greenroom.gate import reads
-from greenroom.gate.authorize import Action, authorize
+from greenroom.gate.authorize import Action, Subject, authorize, own
 from greenroom.gate.context import Context, Outdated, Store
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.storage import Refs
@@ -99,14 +99,14 @@ class Gate(Store):
         """A proposal as it would run now. With `keep`, that counts as the preview last shown."""
         from greenroom.gate.review import previews
 
-        authorize(caller, "proposals.read")
+        authorize(caller, "proposals.read", own(caller))
         return previews.look(self, caller, proposal_id, keep=keep)
 
     def reveal(self, caller: Principal, proposal_id: str, *, keep: bool = False) -> OpenProposal:
         """The same with its secrets, for someone who may decide it. The log records that."""
         from greenroom.gate.review import previews
 
-        authorize(caller, "proposals.decide")
+        authorize(caller, "proposals.decide", own(caller))
         return previews.look(self, caller, proposal_id, keep=keep, reveal=True)
 
     def erase(self, caller: Principal, ids: Sequence[str]) -> list[str]:
@@ -118,15 +118,16 @@ class Gate(Store):
 
     def expire_dead(self, caller: Principal, ids: Iterable[str]) -> set[str]:
         """For a list that a person is looking at: expire what can no longer run, and name it."""
+        from greenroom.gate.proposals import lists
         from greenroom.gate.review import previews
 
-        authorize(caller, "proposals.read")
-        return previews.expire_dead(self, caller, ids)
+        authorize(caller, "proposals.read", own(caller))
+        return previews.expire_dead(self, caller, lists.visible(self.view(caller), ids))
 
     def preview_edit(self, caller: Principal, proposal_id: str, edits: Any) -> dict[str, Any]:
         from greenroom.gate.review import previews
 
-        authorize(caller, "proposals.decide")
+        authorize(caller, "proposals.decide", own(caller))
         return previews.preview_edit(self, caller, proposal_id, _fields(edits))
 
     def approve(
@@ -148,7 +149,7 @@ class Gate(Store):
         """
         from greenroom.gate.review import verdicts
 
-        authorize(caller, "proposals.decide")
+        authorize(caller, "proposals.decide", own(caller))
         with self.aws.clock.deadline():
             return verdicts.approve(
                 self,
@@ -164,19 +165,19 @@ class Gate(Store):
     def reject(self, caller: Principal, proposal_id: str, reason: str) -> Proposal:
         from greenroom.gate.review import verdicts
 
-        authorize(caller, "proposals.decide")
+        authorize(caller, "proposals.decide", own(caller))
         return verdicts.reject(self, caller, proposal_id, reason)
 
     def comment(self, caller: Principal, proposal_id: str, text: str) -> Proposal:
         from greenroom.gate.review import comments
 
-        authorize(caller, "proposals.decide")
+        authorize(caller, "proposals.decide", own(caller))
         return comments.add(self, caller, proposal_id, text)
 
     def cancel(self, caller: Principal, proposal_id: str, note: str | None = None) -> Proposal:
         from greenroom.gate.review import recovery
 
-        authorize(caller, "proposals.decide")
+        authorize(caller, "proposals.decide", own(caller))
         return recovery.cancel(self, caller, proposal_id, note)
 
     def retry(
@@ -188,13 +189,13 @@ class Gate(Store):
     ) -> Proposal:
         from greenroom.gate.review import recovery
 
-        authorize(caller, "proposals.decide")
+        authorize(caller, "proposals.decide", own(caller))
         return recovery.retry(self, caller, proposal_id, note, digest)
 
     def reopen(self, caller: Principal, proposal_id: str, note: str | None = None) -> Proposal:
         from greenroom.gate.review import recovery
 
-        authorize(caller, "proposals.decide")
+        authorize(caller, "proposals.decide", own(caller))
         return recovery.reopen(self, caller, proposal_id, note)
 
     def resolve(
@@ -208,18 +209,18 @@ class Gate(Store):
     ) -> Proposal:
         from greenroom.gate.review import recovery
 
-        authorize(caller, "proposals.decide")
+        authorize(caller, "proposals.decide", own(caller))
         return recovery.resolve(self, caller, proposal_id, happened, note, attempt)
 
     def dismiss(self, caller: Principal, proposal_id: str, note: str | None = None) -> Proposal:
         from greenroom.gate.review import recovery
 
-        authorize(caller, "proposals.decide")
+        authorize(caller, "proposals.decide", own(caller))
         return recovery.dismiss(self, caller, proposal_id, note)
 
     def undo(self, caller: Principal, proposal_id: str) -> dict[str, Any]:
         """Propose to take back what a proposal did. It returns the new `proposal_id`."""
-        authorize(caller, "proposals.decide")
+        authorize(caller, "proposals.decide", own(caller))
         with self.aws.clock.deadline():
             return self.connections().change_sets.undo(self, caller, proposal_id)
 
@@ -227,7 +228,7 @@ class Gate(Store):
         self, caller: Principal, token_id: str, since: datetime, dry_run: bool = False
     ) -> dict[str, Any]:
         """The same for all that a token did. It may take longer than a request has."""
-        authorize(caller, "proposals.decide")
+        authorize(caller, "proposals.decide", own(caller))
         tool = self.connections().change_sets
         return tool.undo_token(self, caller, token_id, since, dry_run=dry_run)
 
@@ -239,6 +240,7 @@ class Gate(Store):
         preload: Refs = (),
         *,
         needs: Action = "workspace.manage",
+        on: Subject = None,
         give_way: bool = False,
         sealed: bool = False,
     ) -> Any:
@@ -250,7 +252,7 @@ class Gate(Store):
         from greenroom.gate.audit.log import subjects
         from greenroom.gate.proposals.transaction import Transaction, transact
 
-        authorize(caller, needs)
+        authorize(caller, needs, on)
         call_id = self.new_id()
 
         def steps(tx: Transaction) -> Any:

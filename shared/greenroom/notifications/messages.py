@@ -13,6 +13,7 @@ from greenroom.base.net.addresses import WEBHOOK
 from greenroom.base.net.http import request
 from greenroom.gate.context import Context
 from greenroom.gate.model.proposal import Proposal
+from greenroom.gate.policy.routing import in_words
 from greenroom.gate.review import set_text
 from greenroom.gate.values.canonical import plain
 from greenroom.notifications.webhooks import Format, Secret, secret_name
@@ -124,7 +125,7 @@ def _line(proposal: Proposal, topic: Topic) -> str:
         facts.append(set_text.tally(step.status for step in proposal.steps))
     if proposal.status == "pending" and (routing := proposal.routing):
         whose = routing.escalates_to if topic == "escalated" else routing.reviewers
-        facts += [f"for {', '.join(whose)}"] if whose else []
+        facts += [f"for {', '.join(in_words(whose))}"] if whose else []
     status = f"({', '.join(facts)}) " if facts else ""
     return f"{status}{proposal.token_name}: {proposal.summary}"
 

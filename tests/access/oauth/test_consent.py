@@ -97,8 +97,8 @@ def test_the_person_chooses_the_scope_and_is_the_sponsor(world, ops, person, app
     ] * 2
 
 
-def test_only_the_workspaces_that_they_administer_are_offered(world, person, application):
-    person("ana@example.com", "reviewer")
+def test_only_the_workspaces_in_which_they_may_have_tokens_are_offered(world, person, application):
+    person("ana@example.com", "viewer")
     ana = person("ana@example.com", "admin", world.workspace("hers"))
     assert [each["id"] for each in application.shown_to(ana).json["workspaces"]] == ["hers"]
     assert application.allowed_by(ana, "ops").refusal == (403, "forbidden")

@@ -107,7 +107,7 @@ def test_an_admin_removed_while_consenting_gets_no_grant(world, ops):
     asked = Authorization(world.app.config.url, "client", "Client", CALLBACK, None, "x" * 43)
     world.app.members.remove(ops, ana.name)
 
-    with pytest.raises(Refusal, match="no longer an admin"):
+    with pytest.raises(Refusal, match="have been removed"):
         asked.allow(world.app.tokens, ana)
     assert world.app.tokens.list(ops) == []
 

@@ -11,12 +11,23 @@ from oauthlib.common import Request, add_params_to_uri
 from oauthlib.oauth2 import AuthorizationCodeGrant, OAuth2Error, RequestValidator
 from oauthlib.oauth2.rfc6749.errors import CustomOAuth2Error, FatalClientError, InvalidRequestError
 
-from greenroom.access.members import MOST_GRANTS, is_admin, live_grants
+from greenroom.access.members import MOST_GRANTS, live_grants
 from greenroom.access.oauth import clients
 from greenroom.access.oauth.credentials import Credentials
 from greenroom.access.oauth.metadata import is_our_resource
-from greenroom.access.tokens import RATE_LIMITS, Grant, Token, Tokens, checked, hash_of
+from greenroom.access.tokens import (
+    RATE_LIMITS,
+    Grant,
+    Token,
+    Tokens,
+    as_issued_by,
+    check_may_hold,
+    checked,
+    hash_of,
+    may_hold,
+)
 from greenroom.base.errors import Refusal
+from greenroom.gate.authorize import own
 from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
@@ -42,12 +53,12 @@ class Authorization:
     state: str | None
     code_challenge: str
 
-    def allow(self, tokens: Tokens, admin: Principal, **scope: Any) -> str:
+    def allow(self, tokens: Tokens, person: Principal, **scope: Any) -> str:
         """Make the grant, and return where the browser goes. `scope` is as for `TokenRequest`."""
         # Policy rules can name a token, so a client must not choose the whole of its name.
         host = host_of(self.redirect_uri)[-36:]
         name = f"{self.client_name[:25].strip() or 'Client'} ({host})"
-        request = checked(tokens.gate, admin, scope | {"name": name, "sponsor": admin.name})
+        request = checked(tokens.gate, person, scope | {"name": name, "sponsor": person.name})
         id, now = secrets.token_hex(8), tokens.gate.aws.clock.now()
         token = Token(
             **request.model_dump(exclude={"rate_limit", "expires_in_days"}),
@@ -58,8 +69,11 @@ class Authorization:
             expires_at=None,
             client=host,
         )
+        token = as_issued_by(person, token)
         plan = partial(plan_grant, asked=self, token=token, secret=secrets.token_hex(32))
-        code = tokens.gate.commit(admin, "token.grant", plan)
+        code = tokens.gate.commit(
+            person, "token.grant", plan, needs="tokens.manage", on=own(person)
+        )
         return _answer(self.issuer, self.redirect_uri, self.state, code=code)
 
     def deny(self) -> str:
@@ -68,10 +82,7 @@ class Authorization:
 
 def plan_grant(state: Context, asked: Authorization, token: Token, secret: str) -> Plan:
     """Its result is the authorization code."""
-    admin = state.caller
-    # Read within the commit, or a grant made just after a removal would outlive it.
-    if not is_admin(state, admin.name):
-        raise Refusal("forbidden", "You are no longer an admin of this workspace.")
+    check_may_hold(state, token)
     earlier = resumable(state, asked.client_id)
     id = earlier.id if earlier else token.id
     code = f"grc_{id}_{secret}"
@@ -91,23 +102,24 @@ def plan_grant(state: Context, asked: Authorization, token: Token, secret: str) 
         summary = f"Resumed the access of {earlier.token.name} ({id})."
         save, writes = [earlier.token, credentials], [earlier.rewrite(state)]
         return Plan(result=code, summary=summary, save=save, writes=writes)
-    _check_room(state, admin.name)
-    grant = Grant(id=id, token=token, workspace=admin.workspace, hashes={})
+    _check_room(state, state.caller.name)
+    grant = Grant(id=id, token=token, workspace=state.caller.workspace, hashes={})
     summary = f"Granted access to {token.name} ({id})."
     return Plan(result=code, summary=summary, save=[token, grant, credentials])
 
 
 def resumable(state: Context, client_id: str) -> Grant | None:
     """The caller's latest grant to this client whose secrets were ended because one was reused."""
-    own = [
+    theirs = [
         Credentials.key(token_id=each.id)
         for each in live_grants(state)
         if each.sponsor == state.caller.name
+        and may_hold(state.caller, each)
         and not (each.expires_at and each.expires_at <= state.now)
     ]
     found = [
         it
-        for it in state.get_many(own)
+        for it in state.get_many(theirs)
         if it.resumable and clients.are_same(it.client_id, client_id)
     ]
     latest = max(found, key=lambda each: each.issued_at, default=None)

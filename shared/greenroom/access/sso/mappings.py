@@ -19,7 +19,7 @@ from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record
 from greenroom.gate.values.arguments import Input, validate
 
-STRONGEST_FIRST = ("admin", "reviewer", "moderator", "viewer")
+STRONGEST_FIRST = ("admin", "reviewer", "moderator", "member", "viewer")
 
 
 class ProviderGroup(Input):

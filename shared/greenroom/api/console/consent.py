@@ -8,8 +8,8 @@ from fastapi.responses import RedirectResponse
 from pydantic import Field
 
 from greenroom.api.console.notice import notice
+from greenroom.api.console.tokens import Issuer
 from greenroom.api.dependencies import (
-    Admin,
     CurrentApp,
     CurrentSession,
     FromBody,
@@ -17,7 +17,7 @@ from greenroom.api.dependencies import (
     json_router,
 )
 from greenroom.base.errors import Refusal
-from greenroom.gate.authorize import allows
+from greenroom.gate.authorize import allows, own
 from greenroom.gate.storage.workspace import Workspace
 from greenroom.gate.values.arguments import Input
 
@@ -61,7 +61,7 @@ def question(app: CurrentApp, session: CurrentSession, request: str = "") -> dic
             "resumes": bool(consent.resumable(app.gate.view(principal), authorization.client_id)),
         }
         for principal in principals
-        if allows(principal, "workspace.manage")
+        if allows(principal, "tokens.manage", own(principal))
         and (workspace := app.gate.view(principal).get(Workspace.key()))
     ]
     return {
@@ -75,7 +75,7 @@ def question(app: CurrentApp, session: CurrentSession, request: str = "") -> dic
 
 
 @router.post("/api/console/workspaces/{workspace}/oauth/grants")
-def allow(app: CurrentApp, principal: Admin, allowed: FromBody[Allowed]) -> dict[str, str]:
+def allow(app: CurrentApp, principal: Issuer, allowed: FromBody[Allowed]) -> dict[str, str]:
     from greenroom.access.oauth import consent
 
     authorization = consent.check(app.gate, allowed.request)

@@ -9,7 +9,8 @@ from greenroom.access.tokens import WEBMCP, Token
 from greenroom.api.console.proposals import Reader
 from greenroom.api.dependencies import CurrentApp, FromBody, FromQuery, compressed, workspace_router
 from greenroom.base import exact_json
-from greenroom.gate.proposals import groups
+from greenroom.gate.authorize import Sponsored, allows
+from greenroom.gate.proposals import groups, lists
 from greenroom.gate.reports.search import Found, Position, Search, changed_since, search
 from greenroom.gate.values.arguments import Input
 
@@ -36,9 +37,13 @@ def find(
 def filters(app: CurrentApp, principal: Reader) -> dict[str, Any]:
     """Every agent and tool that a proposal can be of. Revoked tokens keep their history."""
     state = app.gate.view(principal)
-    agents = {each.id: each.name for each in state.query(Token.within()) if each.role == "agent"}
+    agents = {
+        each.id: each.name
+        for each in state.query(Token.within())
+        if each.role == "agent" and allows(principal, "proposals.read", Sponsored(each.sponsor))
+    }
     return {
-        "agents": agents | {WEBMCP: WEBMCP},
+        "agents": agents | ({WEBMCP: WEBMCP} if allows(principal, "proposals.read") else {}),
         "tools": [tool.name for tool in state.tools() if tool.writes and tool.agent_type],
     }
 
@@ -52,7 +57,8 @@ def changes(app: CurrentApp, principal: Reader, since: FromQuery[Since]) -> Foun
 def left_out(app: CurrentApp, principal: Reader, ticked: FromBody[OnScreen]) -> list[Any]:
     """Earlier proposals that these may depend on, and that approving these would not send."""
     state = app.gate.view(principal)
-    found = groups.left_out(state, ticked.ids)
+    found = groups.left_out(state, lists.visible(state, ticked.ids))
+    found = [each for each in found if lists.may_see(state, each)]
     return [each.as_of(state.now).model_dump(include={"id", "summary", "status"}) for each in found]
 
 

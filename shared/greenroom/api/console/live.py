@@ -14,7 +14,7 @@ from greenroom.api.dependencies import (
 )
 from greenroom.extension import Live
 from greenroom.gate.audit import latest
-from greenroom.gate.authorize import authorize
+from greenroom.gate.authorize import allows, authorize
 from greenroom.gate.reports.counts import waiting
 from greenroom.gate.storage.principal import Principal
 
@@ -26,6 +26,8 @@ def live(app: CurrentApp, principal: Reader, request: Request) -> Response:
     """`?PACK=true` adds that pack's live state, under its name."""
     state = app.gate.view(principal)
     wanted = [name for name, value in request.query_params.items() if value == "true"]
+    # A pack's live state is the whole workspace's.
+    wanted = wanted if allows(principal, "proposals.read") else []
 
     def read() -> Live:
         packs = {name: look(app, principal) for name, look in app.extensions.parts("live", wanted)}

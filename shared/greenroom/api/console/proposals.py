@@ -23,8 +23,8 @@ from greenroom.gate.review.verdicts import Rejection
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.values.schemas import Schema, input_schema
 
-Reader = Annotated[Principal, requires("proposals.read")]
-Reviewer = Annotated[Principal, requires("proposals.decide")]
+Reader = Annotated[Principal, requires("proposals.read", as_sponsor=True)]
+Reviewer = Annotated[Principal, requires("proposals.decide", as_sponsor=True)]
 
 router = workspace_router()
 

@@ -4,12 +4,14 @@ from typing import Any
 
 from fastapi import Request, Response
 
-from greenroom.access.tokens import WEBMCP, Token
+from greenroom.access.tokens import Token
 from greenroom.api.dependencies import Admin, CurrentApp, FromBody, compressed, workspace_router
 from greenroom.base import exact_json
 from greenroom.base.errors import Refusal
+from greenroom.gate.authorize import allows
 from greenroom.gate.policy.builder.conditions import COMPARISONS
 from greenroom.gate.policy.builder.menus import Arguments, arguments_of
+from greenroom.gate.policy.routing import ADMINS, SPONSOR
 from greenroom.gate.policy.rules import Names, Rule
 from greenroom.gate.storage.people import Person
 from greenroom.gate.values.arguments import Input, Verbatim, validate
@@ -29,16 +31,24 @@ class Revision(Input):
 
 @router.get("/policy/menus")
 def menus(app: CurrentApp, principal: Admin, request: Request) -> Response:
+    from greenroom.access import policies  # This keeps YAML out of the function's cold start.
+
     state = app.gate.view(principal)
     tools = [tool for tool in state.tools() if not tool.people_only]
-    tokens = (each for each in state.query(Token.within()) if each.role == "agent")
-    people = [each for each in state.query(Person.within()) if each.role != "viewer"]
+    tokens = [it for it in state.query(Token.within()) if it.role == "agent" and not it.revoked_at]
+    people = [
+        each
+        for each in state.query(Person.within())
+        if allows(each.principal(principal.workspace), "proposals.decide")
+    ]
     offered = {
         "writes": [tool.name for tool in tools if tool.agent_type],
         "reads": [tool.name for tool in tools if not tool.writes],
         "agent_types": app.catalogue.agent_types_of(principal.workspace),
-        "tokens": [*sorted({each.name for each in tokens if not each.revoked_at}), WEBMCP],
+        "tokens": policies.token_choices(state, tokens),
         "reviewers": [
+            SPONSOR,
+            ADMINS,
             *sorted({group for each in people for group in each.groups}),
             *(each.address for each in people),
         ],

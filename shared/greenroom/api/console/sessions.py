@@ -16,7 +16,7 @@ from greenroom.api.dependencies import (
 )
 from greenroom.api.dependencies.principals import COOKIE, same_origin, set_cookie
 from greenroom.base.errors import Refusal
-from greenroom.gate.authorize import actions, allows
+from greenroom.gate.authorize import actions, allows, own
 from greenroom.gate.storage.workspace import Workspace
 from greenroom.gate.values.arguments import Input
 
@@ -64,6 +64,7 @@ def person(app: CurrentApp, session: CurrentSession) -> dict[str, Any]:
             "role": principal.access,
             "groups": principal.groups,
             "actions": actions(principal),
+            "actions_as_sponsor": actions(principal, own(principal)),
         }
         for principal in principals
         # A workspace that is being deleted may still have its address.

@@ -1,19 +1,22 @@
 """Agents' tokens."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from greenroom.access import token_changes
 from greenroom.access.clients import client_configurations
 from greenroom.access.token_changes import Rotation, TokenUpdate
 from greenroom.access.tokens import Token, TokenRequest
-from greenroom.api.dependencies import Admin, CurrentApp, FromBody, workspace_router
+from greenroom.api.dependencies import Admin, CurrentApp, FromBody, requires, workspace_router
 from greenroom.app import App
+from greenroom.gate.storage.principal import Principal
+
+Issuer = Annotated[Principal, requires("tokens.manage", as_sponsor=True)]
 
 router = workspace_router()
 
 
 @router.get("/tokens")
-def tokens(app: CurrentApp, principal: Admin) -> dict[str, Any]:
+def tokens(app: CurrentApp, principal: Issuer) -> dict[str, Any]:
     return {
         "tokens": app.tokens.list(principal),
         "agent_types": app.catalogue.agent_types_of(principal.workspace),
@@ -24,14 +27,14 @@ def tokens(app: CurrentApp, principal: Admin) -> dict[str, Any]:
 
 @router.post("/tokens")
 def issue_token(
-    app: CurrentApp, principal: Admin, wanted: FromBody[TokenRequest]
+    app: CurrentApp, principal: Issuer, wanted: FromBody[TokenRequest]
 ) -> dict[str, Any]:
     return _with_secret(app, *app.tokens.issue(principal, **dict(wanted)))
 
 
 @router.post("/tokens/{id}/rotate")
 def rotate_token(
-    app: CurrentApp, principal: Admin, id: str, rotation: FromBody[Rotation]
+    app: CurrentApp, principal: Issuer, id: str, rotation: FromBody[Rotation]
 ) -> dict[str, Any]:
     return _with_secret(app, *token_changes.rotate(app.tokens, principal, id, **dict(rotation)))
 
@@ -44,7 +47,7 @@ def update_token(
 
 
 @router.delete("/tokens/{id}")
-def revoke_token(app: CurrentApp, principal: Admin, id: str) -> Token:
+def revoke_token(app: CurrentApp, principal: Issuer, id: str) -> Token:
     return app.tokens.revoke(principal, id)
 
 

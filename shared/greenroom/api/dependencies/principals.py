@@ -42,12 +42,17 @@ async def current_session(request: Request) -> Session:
 CurrentSession = Annotated[Session, Depends(current_session)]
 
 
-def requires(action: Action) -> Any:
-    """The signed-in person in the workspace that the path names, if they may take this action."""
+def requires(action: Action, *, as_sponsor: bool = False) -> Any:
+    """The signed-in person in the workspace that the path names, if they may take this action.
+
+    `as_sponsor` also admits those who may take it only on what they sponsor, such as members. The
+    route must then show them nothing else.
+    """
 
     async def principal(request: Request, session: CurrentSession) -> Principal:
         app = await current_app(request)
-        person = app.people.enter(session, request.path_params["workspace"], action)
+        workspace = request.path_params["workspace"]
+        person = app.people.enter(session, workspace, action, as_sponsor=as_sponsor)
         telemetry.note(workspace=person.workspace.id)
         return person
 

@@ -4,9 +4,9 @@ from typing import Any, Literal
 
 from greenroom.app import App
 from greenroom.base.errors import Busy, Refusal
-from greenroom.gate.authorize import authorize
+from greenroom.gate.authorize import authorize, own
 from greenroom.gate.model.plans import Plan
-from greenroom.gate.proposals import groups
+from greenroom.gate.proposals import groups, lists
 from greenroom.gate.storage.principal import OUTSIDE, Address, Principal
 from greenroom.gate.values.arguments import Model
 from greenroom.notifications.slack import api, blocks, turns
@@ -66,8 +66,9 @@ def _decide(app: App, workspace: Address, email: str, click: Click) -> None:
 
 def _check_warned(app: App, principal: Principal, subject: Subject) -> None:
     """The refusal redraws the message with the warning, and a click on that one counts."""
-    authorize(principal, "proposals.decide")
-    earlier = groups.left_out(app.gate.view(principal), [subject.proposal_id])
+    authorize(principal, "proposals.decide", own(principal))
+    state = app.gate.view(principal)
+    earlier = groups.left_out(state, lists.visible(state, [subject.proposal_id]))
     if blocks.lost(earlier) > subject.lost:
         warning = blocks.group_warning(earlier)
         raise Refusal("conflict", f"Nothing ran. {warning} Click again to approve it anyway.")

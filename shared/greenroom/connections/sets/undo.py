@@ -12,7 +12,7 @@ from greenroom.gate.context import Context, Store
 from greenroom.gate.model.calls import Card, Payload, StoredCall
 from greenroom.gate.model.change_sets import DROP, MOST_STEPS, UNDO
 from greenroom.gate.model.proposal import Ruling, id_at
-from greenroom.gate.model.stored import Listing, Reversed, Review, StoredProposal, shelves_of
+from greenroom.gate.model.stored import Reversed, Review, StoredProposal, shelves_of
 from greenroom.gate.proposals import lists, quorum
 from greenroom.gate.proposals.idempotency import basis_of
 from greenroom.gate.proposals.transaction import Transaction, transact
@@ -105,7 +105,7 @@ def _listed(state: Context, token_id: str, since: datetime) -> Iterator[str]:
         is_connection = agent_type in state.workspace.connections
         first = id_at(since - _WAITED if is_connection else since)
         for shelf in shelves_of("all"):
-            span = Listing.within(agent_type=agent_type, shelf=shelf)
+            span = lists.shelved(state, agent_type, shelf)
             for listing in state.query(span, reverse=True, page=500):
                 if listing.id < first:
                     break
@@ -180,7 +180,7 @@ def _commit(analysed: Context, tool: Tool, arguments: Json, steps: list[UndoStep
             token_id=f"person:{caller.actor}",
             token_name=caller.name,
             call=StoredCall(tool=tool.name, payload=payload, bases=[basis_of(plan)]),
-            review=Review(sponsor=caller.actor),
+            review=Review(sponsor=caller.actor, undone_for=_sponsor_of(analysed, steps)),
             reverses=[Reversed(proposal_id=each.proposal_id, step=each.step) for each in steps],
             policy=Ruling(version=state.workspace.policy_version),
             created_at=state.now,
@@ -192,6 +192,12 @@ def _commit(analysed: Context, tool: Tool, arguments: Json, steps: list[UndoStep
 
     transact(store, caller, propose)
     return id
+
+
+def _sponsor_of(state: Context, steps: list[UndoStep]) -> str | None:
+    originals = state.get_many({StoredProposal.key(id=each.proposal_id) for each in steps})
+    sponsors = {each.belongs_to for each in originals}
+    return sponsors.pop() if len(sponsors) == 1 else None
 
 
 def _report(found: Found) -> dict[str, Any]:

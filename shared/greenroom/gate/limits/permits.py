@@ -10,11 +10,12 @@ from datetime import datetime
 from typing import Any
 
 from greenroom.base.aws.items import Item
-from greenroom.gate.authorize import Routed, allows
+from greenroom.gate.authorize import Routed, allows, own
 from greenroom.gate.context import Context
 from greenroom.gate.policy.expressions import has_parent_step, path_within
 from greenroom.gate.policy.facts import Facts
-from greenroom.gate.policy.rules import PermitUse, Policy, Verdict
+from greenroom.gate.policy.routing import SPONSOR
+from greenroom.gate.policy.rules import PermitUse, Verdict
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record
 from greenroom.gate.values.arguments import Model
@@ -65,7 +66,7 @@ class Permit(Model):
         if not (is_current and state.now < self.expires_at and self.used < self.calls):
             return None
         person, seat = find_person(state, self.given_by)
-        is_able = person and seat == self.seat and allows(person, "proposals.decide")
+        is_able = person and seat == self.seat and allows(person, "proposals.decide", own(person))
         return person if is_able else None
 
 
@@ -96,8 +97,11 @@ def values_at(arguments: dict[str, Any], path: Iterable[str]) -> list[Any]:
     return [value]
 
 
-def obstacle(policy: Policy, facts: Facts, giver: Principal, sponsor: str | None) -> str | None:
+def obstacle(state: Context, facts: Facts, giver: Principal, sponsor: str | None) -> str | None:
     """Why no permit of this person's can approve this call, whatever its terms."""
+    from greenroom.gate.storage.people import stand_in  # Routine writes never load it.
+
+    policy = state.workspace.policy
     verdict = policy.decide(facts)
     if verdict.effect == "deny" or verdict.unjudged or facts.unknown:
         return verdict.held_because or "The policy does not let this call run."
@@ -106,12 +110,16 @@ def obstacle(policy: Policy, facts: Facts, giver: Principal, sponsor: str | None
         watches = rule.after_reading and rule.names_token(facts.token_id, facts.token_name)
         if watches and rule.may_hold(facts):
             return f"The rule {rule.name} asks about each call after what this token has read."
-    for rule in policy.routing_rules(facts):
+    if not (rules := list(policy.routing_rules(facts))) and not allows(giver, "proposals.decide"):
+        return "No rule sends such calls to you."
+    for rule in rules:
         if rule.permits is False:
             return f"The rule {rule.name} allows no permits."
         if (rule.approvals or 1) > 1:
             return f"The rule {rule.name} needs {rule.approvals} people for each call."
-        routed = Routed(rule.reviewers, sponsor if rule.not_sponsor else None, approving=True)
+        routing = rule.routing(state.now, sponsor)
+        routing = routing.naming(stand_in(state, sponsor)) if routing.names(SPONSOR) else routing
+        routed = Routed(routing.reviewers, routing.excluded, approving=True)
         if not allows(giver, "proposals.decide", routed):
             return f"The rule {rule.name} sends such calls to other people."
     return None
@@ -129,7 +137,7 @@ def applied(
         for permit in kept.permits if kept else ():
             fits = permit.used + taken[permit.id] < permit.calls and permit.admits(facts.arguments)
             giver = fits and permit.giver(state)
-            if giver and not obstacle(state.workspace.policy, facts, giver, state.caller.sponsor):
+            if giver and not obstacle(state, facts, giver, state.caller.sponsor):
                 taken[permit.id] += 1
                 use = PermitUse(permit.id, permit.given_by, facts.tool.name)
                 return Verdict("auto_approve", verdict.rule, permit=use)

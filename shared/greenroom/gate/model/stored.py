@@ -60,6 +60,8 @@ class Signature(Approval):
 
 class Review(Model):
     sponsor: str | None = None
+    # Of an undo, whose `sponsor` asked for it: the one sponsor of all that it takes back.
+    undone_for: str | None = None
     routing: Routing | None = None
     # Kept only for a routed proposal. Any other has one approver, in `decided_by`.
     signatures: list[Signature] | None = None
@@ -124,6 +126,11 @@ class StoredProposal(History, Record):
     undos: dict[str, str] | None = None
     # What its token had read, as far back as a card or a rule looked. None if not recorded.
     reads: list[EarlierRead] | None = None
+
+    @property
+    def belongs_to(self) -> str | None:
+        """The person who sees it as a member, and whom `$sponsor` names."""
+        return self.review.undone_for if self.reverses else self.review.sponsor
 
     @property
     def read_ages(self) -> dict[str, int]:
@@ -282,7 +289,7 @@ class StoredProposal(History, Record):
         status = "unfinished" if self.status in APPROVALS else self.status
         shelves = "all", self.review.decision, status, "attention" if self.attention else None
         more = "escalated" if self.review.escalated else None
-        return [
+        everyones = [
             Listing(
                 agent_type=self.agent_type,
                 shelf=shelf,
@@ -294,6 +301,11 @@ class StoredProposal(History, Record):
             for shelf in dict.fromkeys([ROUTINE] if self.routine else (*shelves, more))
             if shelf
         ]
+        # Only someone with an address can be a member.
+        if not (sponsor := self.belongs_to) or "@" not in sponsor:
+            return everyones
+        own = {"sponsor": sponsor, "token_id": self.token_id}
+        return [*everyones, *(SponsorListing(**dict(each) | own) for each in everyones)]
 
     def attributes(self) -> Item:
         return {"zip": True}
@@ -402,3 +414,11 @@ class Listing(Record):
     # Set for a connected write, so that an agent's list can skip other agents' without reading
     # them.
     token_id: str | None = Field(None, exclude_if=lambda token_id: token_id is None)
+
+
+class SponsorListing(Listing):
+    """The same in one person's lists, so that a member's page costs only what is theirs."""
+
+    partition = "sponsored#{sponsor}#{agent_type}#{shelf}"
+
+    sponsor: str

@@ -1,6 +1,6 @@
 """Who may decide a proposal, how many must approve it, and who joins them after a delay."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from itertools import chain
 from typing import Annotated, Self
@@ -9,11 +9,19 @@ from pydantic import Field, StringConstraints
 
 from greenroom.gate.values.arguments import Input, Model
 
-# Groups and email addresses.
+SPONSOR, ADMINS, OWNER = "$sponsor", "$admins", "$owner"
+# What a rule can name besides groups and addresses. The owner counts as one of the admins.
+ROLES_IN_WORDS = {SPONSOR: "the agent's sponsor", ADMINS: "the admins", OWNER: "the owner"}
+
+# Groups, email addresses and the names above.
 Reviewers = Annotated[
     list[Annotated[str, StringConstraints(min_length=1, max_length=254, to_lower=True)]],
     Field(min_length=1, max_length=50),
 ]
+
+
+def in_words(reviewers: Iterable[str]) -> list[str]:
+    return [ROLES_IN_WORDS.get(each, each) for each in reviewers]
 
 
 class Escalate(Input):
@@ -37,6 +45,32 @@ class Requirement(Model):
         escalated = self.escalates_at is not None and now >= self.escalates_at
         joined = self.escalates_to or [] if escalated else []
         return self.reviewers and list(dict.fromkeys([*self.reviewers, *joined]))
+
+    def names(self, name: str) -> bool:
+        return name in (*(self.reviewers or ()), *(self.escalates_to or ()))
+
+    def naming(self, sponsor: str) -> Self:
+        """With this name in place of `$sponsor`."""
+        changes = {
+            field: [*dict.fromkeys(sponsor if each == SPONSOR else each for each in names)]
+            for field in ("reviewers", "escalates_to")
+            if (names := getattr(self, field))
+        }
+        return self.model_copy(update=changes)
+
+    def limited(self, name: str, rules: Sequence["Requirement"]) -> Self:
+        """Without this name, unless there are rules and every one of them admits it as early."""
+        at_once = bool(rules) and all(name in (each.reviewers or ()) for each in rules)
+        later = bool(rules) and all(each.names(name) for each in rules)
+        reviewers = [each for each in self.reviewers or () if at_once or each != name]
+        joining = [each for each in self.escalates_to or () if later or each != name]
+        return self.model_copy(
+            update={
+                "reviewers": reviewers or None,
+                "escalates_to": joining or None,
+                "escalates_at": self.escalates_at if joining else None,
+            }
+        )
 
     def tightened(self, newer: Self) -> Self:
         """After an edit or a new policy: more or other reviewers, and never fewer."""

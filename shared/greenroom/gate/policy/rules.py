@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import Field
 
 from greenroom.base.errors import Refusal
-from greenroom.gate.policy import expressions
+from greenroom.gate.policy import expressions, token_names
 from greenroom.gate.policy.budgets import BY_TOKEN, Budget, Charge
 from greenroom.gate.policy.earned import Earned
 from greenroom.gate.policy.expressions import Evaluation, Expression, TooCostly
@@ -123,7 +123,10 @@ class Rule(Input):
         return any(each in self.agent_types for each in own)
 
     def names_token(self, token_id: str, token_name: str) -> bool:
-        return self.tokens is None or token_id in self.tokens or token_name in self.tokens
+        tokens = self.tokens
+        return tokens is None or any(
+            it in tokens for it in token_names.known_as(token_id, token_name)
+        )
 
     def covers(self, tool: RuledTool) -> bool:
         if not tool.writes:
@@ -211,7 +214,8 @@ class Verdict(NamedTuple):
         by = None if budget.by == BY_TOKEN else budget.by
         if facts.cannot_answer(budget.sum) or facts.cannot_answer(by):
             return _unjudged(self.rule, _NOT_KNOWN)
-        charge = budget.charge(self.rule.name, facts.call, facts.token_id, now)
+        spender = token_names.spender(facts.token_id, facts.token_name)
+        charge = budget.charge(self.rule.name, facts.call, spender, now)
         if isinstance(charge, str):
             why = f"The rule {self.rule.name} cannot count this against its budget: {charge}."
         elif (used := spent(charge)) + charge.amount > budget.limit:

@@ -7,19 +7,43 @@ from functools import partial
 from itertools import islice
 
 from greenroom.base.errors import Refusal
-from greenroom.gate.authorize import allows
+from greenroom.gate.authorize import Sponsored, allows
 from greenroom.gate.context import Context
 from greenroom.gate.model.proposal import ID_LENGTH, Proposal
-from greenroom.gate.model.stored import Listing, StoredProposal, shelves_of
+from greenroom.gate.model.stored import Listing, SponsorListing, StoredProposal, shelves_of
 from greenroom.gate.proposals import lines, quorum, visibility
+from greenroom.gate.storage.records import Span
 
 
 def find(state: Context, proposal_id: str) -> StoredProposal:
     plausible = len(proposal_id) == ID_LENGTH
     proposal = state.get(StoredProposal.key(id=proposal_id)) if plausible else None
-    if proposal is None or not _may_see(state, proposal):
+    if proposal is None or not may_see(state, proposal):
         raise Refusal("not_found", f"There is no proposal {proposal_id[:60]!r} here.")
     return proposal
+
+
+def confined_to(state: Context) -> str | None:
+    """The sponsor whose proposals are the only ones that the caller can be shown, if any."""
+    caller = state.caller
+    if caller.role == "person":
+        return None if allows(caller, "proposals.read") else caller.name
+    return caller.sponsor if caller.self_issued else None
+
+
+def shelved(state: Context, agent_type: str, shelf: str) -> Span[Listing]:
+    """The caller's copy of a shelf."""
+    if sponsor := confined_to(state):
+        return SponsorListing.within(sponsor=sponsor, agent_type=agent_type, shelf=shelf)
+    return Listing.within(agent_type=agent_type, shelf=shelf)
+
+
+def visible(state: Context, ids: Iterable[str]) -> list[str]:
+    """These ids, less those of proposals that the caller may not know of."""
+    if not confined_to(state):
+        return list(ids)
+    found = state.get_many(StoredProposal.key(id=each) for each in ids)
+    return [each.id for each in found if may_see(state, each)]
 
 
 def newest(
@@ -30,7 +54,7 @@ def newest(
     start = Listing.key(agent_type="", shelf=shelf, seq=seq).key.sk if seq else None
 
     def listed(agent_type: str, shelf: str, overdue: bool | None = None) -> Iterator[Listing]:
-        span = Listing.within(agent_type=agent_type, shelf=shelf)
+        span = shelved(state, agent_type, shelf)
         private = visibility.is_private(state, agent_type)
         if overdue is None and not private:
             return state.query(span, reverse=True, after=start, limit=limit)
@@ -68,7 +92,9 @@ def shares_inbox(state: Context, agent_type: str) -> bool:
     return any(it.agent_type == agent_type and allows(caller, "tools.call", it) for it in tools)
 
 
-def _may_see(state: Context, proposal: StoredProposal) -> bool:
+def may_see(state: Context, proposal: StoredProposal) -> bool:
+    if state.caller.role == "person":
+        return allows(state.caller, "proposals.read", Sponsored(proposal.belongs_to))
     if proposal.token_id == state.caller.token_id:
         return state.caller.has(proposal.agent_type)
     shared = shares_inbox(state, proposal.agent_type)

@@ -1,15 +1,16 @@
 """Counting a proposal's approvals, and checking that each comes from someone who may give it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import datetime
+from itertools import chain
 
 from greenroom.base.errors import Refusal
-from greenroom.gate.authorize import Routed, refusal
+from greenroom.gate.authorize import Routed, allows, refusal
 from greenroom.gate.context import Context
 from greenroom.gate.model.change_sets import listed
 from greenroom.gate.model.proposal import Proposal
 from greenroom.gate.model.stored import Signature, StoredProposal
-from greenroom.gate.policy.routing import Requirement, Routing, StepRequirement
+from greenroom.gate.policy.routing import SPONSOR, Requirement, Routing, StepRequirement
 from greenroom.gate.proposals import lines, rulings, secret_masks
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.tools.catalogue import MissingPack
@@ -34,14 +35,21 @@ def refresh(state: Context, proposal: StoredProposal, since: datetime | None = N
         for number, facts in writes.items()
     }
     routing = review.routing or Routing()
+    if any(each.names(SPONSOR) for rules in asked.values() for each in rules):
+        sponsor = _stand_in(state, proposal.belongs_to)
+        asked = {number: [it.naming(sponsor) for it in rules] for number, rules in asked.items()}
+    member = _named_member(state, proposal, [routing, *chain(*asked.values())])
+    unasked = {n for n, facts in writes.items() if member and rulings.needs_nobody(state, facts)}
     if proposal.is_set:
-        routing = Routing(each=_of_steps(proposal, routing.each, asked))
+        routing = Routing(each=_of_steps(proposal, routing.each, asked, member, unasked))
     else:
         # Several rules apply if one's condition raised an error. The last one applied names the
         # reviewers, so end with the rule that needs most approvals, or the earliest of those.
         strictest_first = sorted(asked.get(1, ()), key=lambda each: each.approvals, reverse=True)
         for each in reversed(strictest_first):
             routing = routing.tightened(each)
+        if member and not unasked:
+            routing = routing.limited(member, strictest_first)
     review.routing = None if routing == Routing() else routing
     _count(state, proposal)
 
@@ -95,7 +103,7 @@ def sign(state: Context, proposal: StoredProposal, *, edited: bool) -> bool:
         proposal.review.signatures = None
     refresh(state, proposal, state.now if edited else None)
     if proposal.review.routing is None:
-        return True
+        return not _barred(state, state.caller, None, approving=True)
     if barred := why_not(state, proposal.as_of(state.now), approving=True):
         if edited:
             return False
@@ -109,8 +117,27 @@ def sign(state: Context, proposal: StoredProposal, *, edited: bool) -> bool:
     return len(proposal.review.signatures) >= proposal.review.routing.approvals
 
 
+def _named_member(
+    state: Context, proposal: StoredProposal, routings: Sequence[Routing]
+) -> str | None:
+    """The proposal's sponsor, if they are named and cannot decide what is left to any reviewer.
+
+    A rule that names nobody is then stricter than one that names them. So they must not keep their
+    say through an edit, a new policy, or a change set that mixes the two.
+    """
+    name = proposal.belongs_to
+    if not (name and any(it.names(name) for each in routings for it in each.requirements)):
+        return None
+    person, _ = _find_person(state, name)
+    return None if person and allows(person, "proposals.decide") else name
+
+
 def _of_steps(
-    proposal: StoredProposal, earlier: list[StepRequirement], asked: dict[int, list[Routing]]
+    proposal: StoredProposal,
+    earlier: list[StepRequirement],
+    asked: dict[int, list[Routing]],
+    member: str | None,
+    unasked: set[int],
 ) -> list[StepRequirement]:
     """What the steps still to be sent ask. As for one write, that never becomes less."""
     found: dict[str, StepRequirement] = {}
@@ -124,7 +151,9 @@ def _of_steps(
             new = old
         else:
             new += [each for each in old if _who(each) not in map(_who, new)]
-        for each in new:
+        if member and number not in unasked:
+            new = [each.limited(member, asked.get(number, ())) for each in new or [Requirement()]]
+        for each in dict(zip(map(canonical, new), new, strict=True)).values():
             found.setdefault(canonical(each), StepRequirement(**dict(each), steps=[]))
             found[canonical(each)].steps.append(number)
     return list(found.values())
@@ -168,6 +197,12 @@ def _refusal(
 ) -> Refusal | None:
     routed = Routed(requirement.deciders(state.now), requirement.excluded, approving)
     return refusal(person, "proposals.decide", routed)
+
+
+def _stand_in(state: Context, sponsor: str | None) -> str:
+    from greenroom.gate.storage.people import stand_in  # Routine writes never load it.
+
+    return stand_in(state, sponsor)
 
 
 def _find_person(state: Context, name: str) -> tuple[Principal | None, str | None]:

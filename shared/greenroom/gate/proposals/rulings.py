@@ -14,7 +14,7 @@ from greenroom.gate.model.change_sets import steps_of
 from greenroom.gate.model.plans import PROPOSE_CHANGES, StepCard
 from greenroom.gate.model.proposal import History
 from greenroom.gate.model.stored import StoredProposal
-from greenroom.gate.policy import reasons
+from greenroom.gate.policy import reasons, token_names
 from greenroom.gate.policy.budgets import Charge
 from greenroom.gate.policy.facts import Facts
 from greenroom.gate.policy.rules import NotKnownYet, Policy, Rule, Verdict
@@ -44,8 +44,9 @@ def judge(state: Context, facts: Facts, draw: float) -> Verdict:
 
 def likely_budgets(policy: Policy, facts: Facts, now: datetime) -> Iterator[Ref[Spending]]:
     """The totals that a call may be charged to, as far as its arguments alone can tell."""
+    spender = token_names.spender(facts.token_id, facts.token_name)
     for rule in policy.covering(facts.tool, facts.token_id, facts.token_name):
-        charge = rule.budget and rule.budget.charge(rule.name, facts.call, facts.token_id, now)
+        charge = rule.budget and rule.budget.charge(rule.name, facts.call, spender, now)
         if isinstance(charge, Charge):
             yield budget_use.ref(charge)
 
@@ -92,6 +93,13 @@ def may_decide(facts: Facts, rules: Iterable[Rule]) -> Iterator[Rule]:
             return
         yield rule
         return
+
+
+def needs_nobody(state: Context, facts: Facts) -> bool:
+    """Whether a rule approves this write outright, with no budget to keep and nothing to earn."""
+    verdict = state.workspace.policy.decide(facts)
+    rule = verdict.rule if verdict.effect == "auto_approve" else None
+    return rule is not None and not (rule.budget or rule.earned)
 
 
 def denying_rule(state: Context, *writes: Facts) -> str | None:

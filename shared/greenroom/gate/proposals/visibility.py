@@ -1,16 +1,21 @@
-"""What an agent may see of a connected write. A preview is a read, and is allowed as one."""
+"""What an agent or a member sees of a connected write. A preview is allowed as a read is."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from greenroom.gate import reads
-from greenroom.gate.authorize import allows
+from greenroom.gate.authorize import Sponsored, allows
 from greenroom.gate.context import Context
 from greenroom.gate.limits.permits import Permits
 from greenroom.gate.model.proposal import Proposal, ProposalStep
 from greenroom.gate.model.stored import StoredProposal
+from greenroom.gate.policy import token_names
+from greenroom.gate.policy.facts import Facts
 from greenroom.gate.policy.rules import is_named
+from greenroom.gate.proposals import quorum
 from greenroom.gate.proposals.rulings import Writes
 from greenroom.gate.values.canonical import digest
+
+P = TypeVar("P", bound=Proposal)
 
 WITHHELD = "This token may not make the read that previews this write, so the reviewer sees more."
 _TWIN = "possible_duplicate_of"
@@ -18,8 +23,14 @@ _HELD = "A person must look at this before it runs."
 
 
 def is_private(state: Context, agent_type: str) -> bool:
-    """Whether the caller sees only its own proposals of this type. Packs' inboxes are shared."""
-    return state.caller.role == "agent" and agent_type in state.workspace.connections
+    """Whether the caller sees only its own proposals of this type.
+
+    Packs' inboxes are shared among the tokens that admins issue.
+    """
+    caller = state.caller
+    return caller.role == "agent" and (
+        caller.self_issued or agent_type in state.workspace.connections
+    )
 
 
 def is_own_business(state: Context, proposal: Proposal | StoredProposal) -> bool:
@@ -29,8 +40,8 @@ def is_own_business(state: Context, proposal: Proposal | StoredProposal) -> bool
     return was_connected or is_private(state, proposal.agent_type)
 
 
-def of_proposal(state: Context, proposal: Proposal) -> Proposal:
-    if not is_own_business(state, proposal):
+def of_proposal(state: Context, proposal: P) -> P:
+    if not is_limited(state, proposal):
         return proposal
     original, steps = proposal.original, proposal.steps
     if proposal.is_set:
@@ -48,6 +59,16 @@ def of_proposal(state: Context, proposal: Proposal) -> Proposal:
         seen |= dict.fromkeys(("observed", "as_predicted", "undoable"))
         seen["ways_forward"] = [each for each in proposal.ways_forward if each != "undo"]
     return proposal.model_copy(update=seen)
+
+
+def is_limited(state: Context, proposal: Proposal) -> bool:
+    """A member who is not asked to decide it sees no more than their own token could read."""
+    if proposal.snapshot is None:
+        return state.caller.role == "agent" and proposal.agent_type in state.workspace.connections
+    if state.caller.role != "person":
+        return is_own_business(state, proposal)
+    sees_all = allows(state.caller, "proposals.read")
+    return not sees_all and quorum.why_not(state, proposal, approving=False) is not None
 
 
 def of_set(
@@ -90,7 +111,10 @@ def of_preview(state: Context, data: dict[str, Any], arguments: dict[str, Any]) 
     """All of it if the agent could make the same read now, and otherwise its own arguments."""
     if twin_id := data.get(_TWIN):
         twin = state.peek(StoredProposal.key(id=twin_id))
-        if twin is None or twin.token_id != state.caller.token_id:
+        if twin is None or not (
+            twin.token_id == state.caller.token_id
+            or allows(state.caller, "proposals.read", Sponsored(twin.belongs_to))
+        ):
             data = {name: value for name, value in data.items() if name != _TWIN}
     if not data or data.get("preview_kind") == "none" or _reads(state, data.get("read", {})):
         return data
@@ -103,9 +127,12 @@ def of_preview(state: Context, data: dict[str, Any], arguments: dict[str, Any]) 
 def _reads(state: Context, read: dict[str, Any]) -> bool:
     """Whether the caller may make this read. If so, it is recorded as made."""
     tool = state.tool(read["tool"]) if "arguments" in read else None
-    if not tool or tool.writes or tool.withheld or not allows(state.caller, "tools.call", tool):
+    if not tool or tool.writes or tool.withheld:
         return False
-    if reads.denial(state, tool, read["arguments"]):
+    if state.caller.role == "person":
+        facts = Facts(tool, "", token_names.all_of(state.caller.name), read["arguments"], {})
+        return state.workspace.policy.decide(facts).rule is None
+    if not allows(state.caller, "tools.call", tool) or reads.denial(state, tool, read["arguments"]):
         return False
     if any(is_named(tool.name, each.tools) for each in state.workspace.policy.watched):
         reads.note(state, tool.name)

@@ -8,6 +8,7 @@ from uuid import UUID
 
 from greenroom.gate.context import Context
 from greenroom.gate.model.stored import Listing
+from greenroom.gate.proposals import lists
 from greenroom.gate.proposals.metrics import Tally, tallies
 from greenroom.gate.reports.search import agent_types
 from greenroom.gate.values.arguments import Model
@@ -26,14 +27,9 @@ class Waiting(Model):
 
 
 def waiting(state: Context) -> Waiting:
-    """Read from the daily counters, so it costs the same however many are pending."""
     packs, types = state.caller.workspace.packs, agent_types(state)
-    longest = max([_LONGEST_WAIT, *(tool.expiry for tool in state.catalogue.tools(packs))])
-    pending: Counter[str] = Counter()
-    for tally in state.query(Tally.within(), after=(state.now - longest).date().isoformat()):
-        approved = tally.approved + tally.auto_approved + tally.edited
-        pending[tally.agent_type] += tally.proposed - approved - tally.rejected - tally.expired
-    spans = (Listing.within(agent_type=each, shelf="attention") for each in types)
+    pending = _own_pending(state, types) if lists.confined_to(state) else _all_pending(state)
+    spans = (lists.shelved(state, each, "attention") for each in types)
     attention = sum(1 for span in spans for _ in state.query(span, limit=ATTENTION_COUNTED + 1))
     return Waiting(
         pending=sum(pending[each] for each in types),
@@ -43,6 +39,22 @@ def waiting(state: Context) -> Waiting:
         attention=min(attention, ATTENTION_COUNTED),
         more_attention=attention > ATTENTION_COUNTED,
     )
+
+
+def _all_pending(state: Context) -> Counter[str]:
+    """Read from the daily counters, so it costs the same however many are pending."""
+    tools = state.catalogue.tools(state.caller.workspace.packs)
+    longest = max([_LONGEST_WAIT, *(tool.expiry for tool in tools)])
+    pending: Counter[str] = Counter()
+    for tally in state.query(Tally.within(), after=(state.now - longest).date().isoformat()):
+        approved = tally.approved + tally.auto_approved + tally.edited
+        pending[tally.agent_type] += tally.proposed - approved - tally.rejected - tally.expired
+    return pending
+
+
+def _own_pending(state: Context, types: list[str]) -> Counter[str]:
+    spans = (lists.shelved(state, each, "pending") for each in types)
+    return Counter(each.agent_type for span in spans for each in state.query(span))
 
 
 def daily_figures(state: Context, first: date) -> list[dict[str, Any]]:

@@ -22,7 +22,7 @@ from greenroom.gate.model.proposal import (
     Status,
 )
 from greenroom.gate.model.stored import Listing, StoredProposal, shelves_of
-from greenroom.gate.proposals import lines, quorum
+from greenroom.gate.proposals import lines, lists, quorum
 from greenroom.gate.proposals.autonomy import Evidence, ListedVerdict
 from greenroom.gate.values.arguments import Input, Model
 
@@ -196,11 +196,14 @@ def changed_since(state: Context, row: int) -> Found:
     if row > state.head.place:
         return Found(proposals=[], cursor=None)
     ids: dict[str, None] = {}
+    sponsor = lists.confined_to(state)
     for entry in state.query(Entry.within(), after=Entry.key(seq=row).key.sk, limit=_BATCH):
         behind = state.head.rows - entry.rows[0].seq
         if behind >= STEP * 4 or any(each.tool in _RELISTING for each in entry.rows):
             return Found(proposals=[], cursor=None)
-        ids |= {each.proposal_id: None for each in entry.rows if each.proposal_id}
+        # An undo's rows name no sponsor, so only the proposal can tell whose it is.
+        rows = (each for each in entry.rows if sponsor is None or each.sponsor in (None, sponsor))
+        ids |= {each.proposal_id: None for each in rows if each.proposal_id}
         if entry.rows[-1].at <= state.now - _SETTLING:
             row = entry.rows[-1].place
     listed = set(agent_types(state))
@@ -227,7 +230,7 @@ def _listings(state: Context, wanted: Search) -> Iterator[Listing]:
     after = None if wanted.cursor is None else Listing.sort.format(seq=wanted.cursor)
     sources = [
         state.query(
-            Listing.within(agent_type=agent_type, shelf=shelf),
+            lists.shelved(state, agent_type, shelf),
             reverse=not rising,
             after=after,
             page=_BATCH,
@@ -255,12 +258,13 @@ def _verdicts(state: Context, wanted: Search) -> Iterator[ListedVerdict]:
 def _headlines(state: Context, ids: Iterable[str]) -> list[Headline]:
     # Use a fresh view, so that the proposals are freed once their headlines are made.
     proposals = state.store.view(state.caller).get_many(StoredProposal.key(id=id) for id in ids)
+    proposals = [each for each in proposals if lists.may_see(state, each)]
     lines.load_jobs(state, proposals)
     tools = map(state.tool, {name for each in proposals for name in each.tools})
     destructive = {tool.name for tool in tools if tool and tool.destructive}
     return [
         Headline.of(
-            state, quorum.present(state, each), destructive=bool(destructive & {*each.tools})
+            state, lists.present(state, each), destructive=bool(destructive & {*each.tools})
         )
         for each in proposals
     ]

@@ -5,7 +5,7 @@ from pydantic import Field
 from greenroom.base.errors import Refusal
 from greenroom.gate.context import Store
 from greenroom.gate.model.proposal import Comment, Proposal
-from greenroom.gate.proposals import bookkeeping, lists, quorum
+from greenroom.gate.proposals import bookkeeping, lists
 from greenroom.gate.proposals.room import check_room
 from greenroom.gate.proposals.transaction import Transaction, transact
 from greenroom.gate.storage.principal import Principal
@@ -27,7 +27,7 @@ def add(store: Store, caller: Principal, proposal_id: str, text: str) -> Proposa
         last = proposal.review.comments[-1] if proposal.review.comments else None
         # A resent request, or a double tap.
         if last and (last.by, last.text) == (caller.actor, text):
-            return quorum.present(tx.state, proposal)
+            return lists.present(tx.state, proposal)
         if proposal.is_erased:
             raise Refusal("conflict", "This proposal was erased, and takes no comments.")
         if len(proposal.review.comments) >= MOST_COMMENTS:
@@ -38,6 +38,6 @@ def add(store: Store, caller: Principal, proposal_id: str, text: str) -> Proposa
         tx.log_about(proposal, "commented", reason=seal)
         tx.save(proposal)
         bookkeeping.time_erasure(tx.state, proposal)
-        return quorum.present(tx.state, proposal)
+        return lists.present(tx.state, proposal)
 
     return transact(store, caller, steps)

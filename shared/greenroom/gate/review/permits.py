@@ -9,10 +9,10 @@ from typing import Annotated, Any
 from pydantic import ConfigDict, Field
 
 from greenroom.base.errors import Refusal
-from greenroom.gate.authorize import authorize
+from greenroom.gate.authorize import authorize, own
 from greenroom.gate.context import Context, Store
 from greenroom.gate.limits.permits import Bound, Permit, Permits, obstacle, values_at
-from greenroom.gate.model.stored import Listing, StoredProposal
+from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.policy import argument_paths
 from greenroom.gate.policy.facts import Facts
 from greenroom.gate.proposals import lists, quorum, rulings
@@ -85,7 +85,7 @@ def why_not(state: Context, proposal: StoredProposal) -> str | None:
     facts = rulings.as_approved(state, proposal).get(1)
     if facts is None:
         return f"The workspace no longer has the tool {proposal.call.tool}."
-    return obstacle(state.workspace.policy, facts, state.caller, proposal.review.sponsor)
+    return obstacle(state, facts, state.caller, proposal.review.sponsor)
 
 
 def give(tx: Transaction, proposal: StoredProposal, terms: Terms) -> None:
@@ -105,11 +105,11 @@ def give(tx: Transaction, proposal: StoredProposal, terms: Terms) -> None:
 
 
 def preview(state: Context, proposal_id: str, terms: Terms) -> PermitPreview:
-    authorize(state.caller, "proposals.decide")
+    authorize(state.caller, "proposals.decide", own(state.caller))
     if (proposal := lists.find(state, proposal_id)).status != "pending":
         raise proposal.already_decided()
     permit = _drafted(state, proposal, terms)
-    shelf = Listing.within(agent_type=proposal.agent_type, shelf="pending")
+    shelf = lists.shelved(state, proposal.agent_type, "pending")
     theirs = (it.id for it in state.query(shelf) if it.token_id in (None, proposal.token_id))
     ids = list(islice(theirs, _MOST_READ + 1))
     covers = [
@@ -129,22 +129,24 @@ def preview(state: Context, proposal_id: str, terms: Terms) -> PermitPreview:
 
 
 def live(state: Context) -> Iterator[ShownPermit]:
-    authorize(state.caller, "proposals.read")
+    authorize(state.caller, "proposals.read", own(state.caller))
     for kept in state.query(Permits.within()):
         for permit in kept.permits:
             if permit.giver(state) and not state.get(Revocation.key(token_id=kept.token_id)):
-                yield _shown(state, permit, lists.find(state, permit.id))
+                for id in lists.visible(state, [permit.id]):
+                    yield _shown(state, permit, lists.find(state, id))
 
 
 def revoke(store: Store, caller: Principal, permit_id: str) -> None:
     """Anyone who can decide may, since it only sends more calls to people."""
-    authorize(caller, "proposals.decide")
+    authorize(caller, "proposals.decide", own(caller))
     transact(store, caller, partial(_revoke, permit_id=permit_id))
 
 
 def _revoke(tx: Transaction, permit_id: str) -> None:
     state = tx.state
     proposal = state.get(StoredProposal.key(id=permit_id))
+    proposal = proposal if proposal and lists.may_see(state, proposal) else None
     kept = proposal and state.get(Permits.key(token_id=proposal.token_id, tool=proposal.call.tool))
     permit = next((it for it in kept.permits if it.id == permit_id), None) if kept else None
     if not (kept and permit):

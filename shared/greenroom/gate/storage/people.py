@@ -5,11 +5,12 @@ from datetime import datetime
 from typing import Any, Literal
 
 from greenroom.base.errors import Refusal
+from greenroom.gate.policy.routing import ADMINS, OWNER
 from greenroom.gate.storage.principal import Address, Principal
 from greenroom.gate.storage.records import Record
 from greenroom.gate.storage.view import View
 
-Role = Literal["admin", "reviewer", "viewer", "moderator"]
+Role = Literal["admin", "reviewer", "viewer", "moderator", "member"]
 
 # With no colon, an address cannot pass for `agent:NAME` or `moderator:NAME` in the log. The Kelvin
 # sign is left out because its lower case is `k`, which would make it someone else's address.
@@ -58,6 +59,14 @@ class Moderator(Record):
 
     def principal(self, workspace: Address) -> Principal:
         return Principal.of(workspace, "moderator", f"moderator:{self.name}")
+
+
+def stand_in(state: View, sponsor: str | None) -> str:
+    """Whom `$sponsor` means now: the sponsor, or the admins if there is none who can decide."""
+    if sponsor == "owner":
+        return OWNER
+    person = state.get(Person.key(address=sponsor)) if sponsor else None
+    return person.address if person and person.role != "viewer" else ADMINS
 
 
 def find_person(state: View, name: str) -> tuple[Principal | None, str | None]:

@@ -30,7 +30,16 @@ class Address(Record):
 
 
 Access = Literal[
-    "owner", "admin", "reviewer", "viewer", "moderator", "agent", "chat", "timer", "anonymous"
+    "owner",
+    "admin",
+    "reviewer",
+    "viewer",
+    "moderator",
+    "member",
+    "agent",
+    "chat",
+    "timer",
+    "anonymous",
 ]
 
 
@@ -54,6 +63,8 @@ class Principal:
     read_only: bool
     # The address of the person who answers for a token.
     sponsor: str | None
+    # Whether its sponsor issued the token without an admin. It then sees only its own proposals.
+    self_issued: bool
     # For the log, when a person acts from outside the console, or a runner sends a write.
     via: str | None
     # Whether a call may wait for a verdict. Not in a batch, as it would delay the others.
@@ -71,6 +82,7 @@ class Principal:
             **dict.fromkeys(("token_id", "agent_types", "tools", "sponsor")),
             **dict.fromkeys(("via", "traceparent", "reads")),
             "read_only": False,
+            "self_issued": False,
             "may_wait": True,
         }
         return cls(workspace=workspace, access=access, name=name, **plain | details)

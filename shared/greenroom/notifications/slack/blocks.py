@@ -16,6 +16,7 @@ from pydantic import Field
 
 from greenroom.base import exact_json
 from greenroom.gate.model.proposal import History, Proposal
+from greenroom.gate.policy.routing import in_words
 from greenroom.gate.review import card_text, set_text
 from greenroom.gate.values.arguments import Model
 
@@ -118,7 +119,9 @@ def rejection_dialog(subject: Subject) -> Block:
 
 
 def escalation(to: list[str]) -> Message:
-    sentence = f"Nobody decided this in time, so it is now also for {', '.join(to)[:1000]}."
+    sentence = (
+        f"Nobody decided this in time, so it is now also for {', '.join(in_words(to))[:1000]}."
+    )
     return Message(text="A proposal was escalated", blocks=[_lines(_line(_text(sentence)))])
 
 
@@ -196,7 +199,7 @@ def _standing(proposal: Proposal) -> str:
 
 def _progress(proposal: Proposal, now: datetime) -> list[Block]:
     deciders = proposal.routing and proposal.routing.deciders(now)
-    sentences = [f"For {', '.join(deciders)[:1000]}."] if deciders else []
+    sentences = [f"For {', '.join(in_words(deciders))[:1000]}."] if deciders else []
     if proposal.approvals_needed > 1:
         by = f": {_approvers(proposal)}" if proposal.approvals else ""
         sentences.append(f"{len(proposal.approvals)} of {proposal.approvals_needed} approvals{by}.")

@@ -5,7 +5,9 @@ from decimal import Decimal
 
 from greenroom.gate.policy.budgets import BY_TOKEN, Budget
 from greenroom.gate.policy.builder.conditions import read_when
+from greenroom.gate.policy.routing import SPONSOR, in_words
 from greenroom.gate.policy.rules import Rule, is_pattern
+from greenroom.gate.policy.token_names import SELF_ISSUED
 
 _OPENINGS = {
     "auto_approve": "Approve {} at once",
@@ -36,7 +38,9 @@ def _calls(rule: Rule) -> str:
         words = f"calls of {_either(tools)}{', reads included,' if rule.reads else ''}"
     if rule.agent_types:
         words += f" in {_either(rule.agent_types)}"
-    return f"{words} from {_either(rule.tokens)}" if rule.tokens else words.rstrip(",")
+    own = "tokens that people issue for themselves"
+    tokens = [own if each == SELF_ISSUED else each for each in rule.tokens or ()]
+    return f"{words} from {_either(tokens)}" if tokens else words.rstrip(",")
 
 
 def _conditions(rule: Rule) -> Iterator[str]:
@@ -80,14 +84,16 @@ def _budget(budget: Budget) -> str:
 
 
 def _review(rule: Rule) -> Iterator[str]:
-    if rule.reviewers or rule.approvals:
+    if rule.reviewers == [SPONSOR] and (rule.approvals or 1) == 1:
+        yield "The agent's sponsor must approve, or an admin if it has none."
+    elif rule.reviewers or rule.approvals:
         people = "One person" if (rule.approvals or 1) == 1 else f"{rule.approvals} people"
-        among = f" from {_either(rule.reviewers)}" if rule.reviewers else ""
+        among = f" from {_either(in_words(rule.reviewers))}" if rule.reviewers else ""
         yield f"{people}{among} must approve."
     if rule.not_sponsor:
         yield "The agent's sponsor cannot approve."
     if late := rule.escalate:
-        yield f"After {_duration(late.after_seconds)}, {_either(late.to)} can decide too."
+        yield f"After {_duration(late.after_seconds)}, {_either(in_words(late.to))} can decide too."
     if rule.editable is not None:
         allowed = f"only {', '.join(rule.editable)}" if rule.editable else "nothing"
         yield f"Reviewers can change {allowed}."

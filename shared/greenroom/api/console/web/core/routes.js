@@ -18,11 +18,14 @@ export const placeOf = (person, { id }) => person.workspaces.find((each) => !id 
 
 /** The sections that this person has, and the page asked for. Review stands in for a missing one. */
 export function locate(workspace, packs, address) {
-  const pages = [...ownPages, ...packs.flatMap((pack) => pack.pages)].filter(
-    (page) =>
-      workspace.can(page.needs ?? NEEDS[page.section] ?? "workspace.manage") ||
-      (page.moderators && workspace.role === "moderator"),
-  );
+  const needs = (page) => page.needs ?? NEEDS[page.section] ?? "workspace.manage";
+  // A pack's page shows the whole workspace, so it is not for those who see only their own.
+  const isOpen = (page) =>
+    workspace.canForAll(needs(page)) || (page.moderators && workspace.role === "moderator");
+  const pages = [
+    ...ownPages.filter((page) => workspace.can(needs(page))),
+    ...packs.flatMap((pack) => pack.pages).filter(isOpen),
+  ];
   const sections = [...new Set(pages.map((page) => page.section))]
     .sort((one, other) => LAST.indexOf(one) - LAST.indexOf(other))
     .map((title) => {

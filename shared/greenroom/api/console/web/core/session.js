@@ -127,8 +127,7 @@ export class Session extends Store {
   #enter(person, place, packs) {
     const { workspace: current } = this;
     if (current && place?.id === current.id && person.name === this.person.name) {
-      const changed =
-        String([place.packs, place.actions]) !== String([current.packs, current.actions]);
+      const changed = String([place.packs, place.role]) !== String([current.packs, current.role]);
       Object.assign(current, place, { modules: packs });
       if (changed) offerTools(current.can("tools.lend") ? current : null);
       return current;

@@ -29,6 +29,16 @@ export const moment = (time) => moments.format(new Date(time));
 /** An actor of the audit log, such as `moderator:Sam`. Greenroom's own work is logged as `timer`. */
 export const person = (actor) => (actor === "timer" ? "Greenroom" : actor.replace(":", " "));
 
+const ROLES = {
+  $sponsor: "the agent's sponsor",
+  $admins: "the admins",
+  $owner: "the owner",
+  $self_issued: "tokens that people issue for themselves",
+};
+
+/** A name in a rule's `reviewers` or `tokens`. */
+export const ruleName = (name) => (Object.hasOwn(ROLES, name) ? ROLES[name] : name);
+
 /** The start of a token's id, which tells it from others of the same name. */
 export const tokenTag = (id) => `#${id.slice(0, 6)}`;
 

@@ -54,7 +54,13 @@ export class Workspace extends Store {
     return this.#owned.get(Kind);
   }
 
+  /** Whether they may take this action, if only on what they sponsor. */
   can(action) {
+    return this.actions_as_sponsor.includes(action);
+  }
+
+  /** Whether they may take it on what is anyone's. */
+  canForAll(action) {
     return this.actions.includes(action);
   }
 

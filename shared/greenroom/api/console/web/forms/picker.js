@@ -2,7 +2,7 @@
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { html } from "../core/html.js";
-import { number } from "../core/words.js";
+import { number, ruleName } from "../core/words.js";
 import { icon } from "../parts/icons.js";
 
 const OFFERED = 8;
@@ -10,7 +10,9 @@ const OFFERED = 8;
 /** Shortest first, so that a name typed whole leads those that only contain it. */
 function matching(options, typed) {
   const words = typed.toLowerCase().split(/[\s*]+/);
-  const found = options.filter((each) => words.every((word) => each.toLowerCase().includes(word)));
+  const found = options.filter((each) =>
+    words.every((word) => `${each} ${ruleName(each)}`.toLowerCase().includes(word)),
+  );
   return typed ? found.sort((one, other) => one.length - other.length) : found;
 }
 
@@ -45,10 +47,10 @@ export function Picker({ title, none, options, chosen = [], set, patterns }) {
   }
 
   const picked = (name) => html`<button type="button" key=${name} class="small picked"
-    aria-label="Remove ${name}" onClick=${() => drop(name)}>${name}${icon("close")}</button>`;
+    aria-label="Remove ${ruleName(name)}" onClick=${() => drop(name)}>${ruleName(name)}${icon("close")}</button>`;
   const offer = (name) => html`<button type="button" key=${name} class="small quiet"
-    aria-label="Add ${name}" onClick=${() => pick(name)}>
-    ${icon("plus")}${name === pattern ? `Every tool like ${name}` : name}
+    aria-label="Add ${ruleName(name)}" onClick=${() => pick(name)}>
+    ${icon("plus")}${name === pattern ? `Every tool like ${name}` : ruleName(name)}
   </button>`;
   const searches = patterns || options.length > OFFERED;
   return html`<fieldset class="picker">

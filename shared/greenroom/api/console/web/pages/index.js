@@ -37,7 +37,7 @@ export const pages = [
   { section: "Insights", path: "insights", title: "Overview", view: Insights },
   { section: "Insights", path: "audit", title: "Audit log", view: Audit },
   { section: "Insights", path: "reads", title: "Reads", view: Reads },
-  { section: "Settings", path: "tokens", title: "API / MCP", view: Tokens },
+  { section: "Settings", path: "tokens", title: "API / MCP", view: Tokens, needs: "tokens.manage" },
   { section: "Settings", path: "connections", title: "Connections", view: Connections },
   { section: "Settings", path: "policy", title: "Policy", view: Policy },
   { section: "Settings", path: "moderators", title: "People", view: People },

@@ -177,6 +177,6 @@ const nothingToReview = (workspace) =>
     "check",
     "Nothing to review",
     "When an agent asks for something that needs a person, it appears here at once.",
-    workspace.can("workspace.manage") &&
+    workspace.can("tokens.manage") &&
       html`<a class="button" href=${workspace.href("tokens")}>Connect an agent</a>`,
   );

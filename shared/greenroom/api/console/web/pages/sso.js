@@ -25,7 +25,7 @@ const MAPPING = {
     maxLength: 200,
     description: "Exactly as the provider sends it. Entra ID sends a group's object id.",
   },
-  role: { enum: ["admin", "reviewer", "viewer", "moderator"] },
+  role: { enum: ["admin", "reviewer", "member", "viewer", "moderator"] },
   groups: { ...GROUPS, title: "Groups here" },
 };
 

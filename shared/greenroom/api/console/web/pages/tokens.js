@@ -62,14 +62,20 @@ function marking({ client, last_four, signed_out_at }) {
   return client ? "signs in by OAuth" : `ends in ${last_four}`;
 }
 
+const OWN_FIELDS = ["name", "read_only", "allowed_agent_types", "allowed_tools", "expires_in_days"];
+
 export function Tokens({ workspace }) {
+  const isAdmin = workspace.canForAll("tokens.manage");
   const [access, placeholder] = useRemote(workspace, () => workspace.get("tokens"));
 
   function issue(agentTypes) {
+    const schema = { properties: fieldsOf(agentTypes), required: ["name"] };
+    const sponsored = `You are its sponsor, and its name will begin with ${workspace.you}.`;
     openForm({
       title: "Issue a token",
+      intro: isAdmin ? undefined : sponsored,
       action: "Issue token",
-      schema: { properties: fieldsOf(agentTypes), required: ["name"] },
+      schema: isAdmin ? schema : only(schema, OWN_FIELDS),
       submit: async (form) =>
         reveal(await workspace.send("POST", "tokens", withPatterns(form.values()))),
     });
@@ -86,7 +92,7 @@ export function Tokens({ workspace }) {
       action: "Save",
       schema: only(
         { properties, required: ["name"] },
-        token.client ? names : [...names, "sponsor"],
+        token.client || token.self_issued ? names : [...names, "sponsor"],
       ),
       initial: { ...token, allowed_tools: token.allowed_tools?.join(", ") },
       submit: (form) => workspace.send("PATCH", `tokens/${token.id}`, withPatterns(form.changes())),
@@ -140,17 +146,21 @@ export function Tokens({ workspace }) {
         `${tokenTag(each.id)} · ${marking(each)} · issued ${moment(each.created_at)}`,
       ),
     Scope: (each) =>
-      each.sponsor ? twoLines(scopeOf(each), `Sponsor: ${each.sponsor}`) : scopeOf(each),
+      isAdmin && each.sponsor ? twoLines(scopeOf(each), `Sponsor: ${each.sponsor}`) : scopeOf(each),
     "Last used": (each) => (each.last_used_at ? ago(each.last_used_at) : "Never"),
     Expires: ({ expires_at }) =>
       expires_at ? (until(expires_at) > 0 ? moment(expires_at) : badge("expired")) : "Never",
     Actions: (each) =>
       each.revoked_at
         ? badge("revoked")
-        : html`<button class="small" aria-label="Change ${each.name}"
-          onClick=${() => change(each)}>Change</button>
+        : html`${
+            isAdmin &&
+            html`<button class="small" aria-label="Change ${each.name}"
+          onClick=${() => change(each)}>Change</button>`
+          }
         ${
           !each.client &&
+          (isAdmin || each.self_issued) &&
           html`<button class="small" aria-label="Rotate ${each.name}"
           onClick=${() => rotate(each)}>Rotate</button>`
         }
@@ -161,7 +171,7 @@ export function Tokens({ workspace }) {
   const draw = ({ tokens, agent_types, url, clients }) => html`<div class="stack narrow">
     ${card(
       {
-        title: "Tokens",
+        title: isAdmin ? "Tokens" : "Your tokens",
         about: "Give each agent its own, so that you can tell them apart and revoke one alone.",
         actions: html`<button class="primary" onClick=${() => issue(agent_types)}>
           Issue a token

@@ -60,7 +60,7 @@ function Choices({ asked: { workspaces, deny }, query }) {
   const refuse = html`<button type="button" onClick=${() => leave(deny)}>Deny</button>`;
   if (!workspaces.length)
     return html`<p class="notice bad" role="alert">
-      Only a workspace's admin or the owner can connect an application. Ask one of them.
+      Your role cannot connect an application. Ask an admin to make you a member.
     </p>${refuse}`;
 
   const { agent_types: types = [], resumes } = workspaces.find((each) => each.id === id) ?? {};

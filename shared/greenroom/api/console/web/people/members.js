@@ -14,6 +14,7 @@ const SHOWN = 50;
 const SEARCH_FROM = 10;
 const ROLES = {
   reviewer: "Reviewer: reads, and decides the proposals routed to them",
+  member: "Member: has their own tokens, and sees only their agents' proposals",
   viewer: "Viewer: reads proposals, Insights and the audit log",
   admin: "Admin: everything in this workspace",
   moderator: "Moderator: reviews, and uses the pages for moderators",

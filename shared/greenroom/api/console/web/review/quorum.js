@@ -1,7 +1,7 @@
 // Whom a proposal waits for, who has approved it, and which proposals wait for this person.
 
 import { html } from "../core/html.js";
-import { duration, number, person, until } from "../core/words.js";
+import { duration, number, person, ruleName, until } from "../core/words.js";
 import { named } from "./set-card.js";
 
 export const tally = ({ approvals, approvals_needed }) =>
@@ -12,13 +12,13 @@ export function needs({ approvals_needed, routing }) {
   const forSteps = (each) =>
     `${needs({ approvals_needed: each.approvals, routing: each })} for ${named(each.steps)}`;
   if (routing?.each?.length > 1) return routing.each.map(forSteps).join(", and ");
-  const from = routing?.reviewers ? ` from ${routing.reviewers.join(" or ")}` : "";
+  const from = routing?.reviewers ? ` from ${routing.reviewers.map(ruleName).join(" or ")}` : "";
   return `${approvals_needed > 1 ? `${approvals_needed} approvals` : "an approval"}${from}`;
 }
 
 function escalation({ escalates_at, escalates_to }) {
   if (!escalates_at) return "";
-  const [left, whom] = [until(escalates_at), escalates_to.join(" and ")];
+  const [left, whom] = [until(escalates_at), escalates_to.map(ruleName).join(" and ")];
   return left > 0 ? ` It goes to ${whom} too in ${duration(left)}.` : ` Escalated to ${whom}.`;
 }
 
