@@ -12,7 +12,7 @@ from greenroom.cli.options import options
 from greenroom.cli.output import as_json, fields, report, report_page, table
 from greenroom.cli.previews import cut, preview, sections
 from greenroom.cli.session import AsPerson, WorkspaceId, as_owner, as_person, confirm
-from greenroom.gate.authorize import authorize
+from greenroom.gate.authorize import authorize, own
 from greenroom.gate.context import Context
 from greenroom.gate.model.proposal import Delay
 from greenroom.gate.model.stored import StoredProposal
@@ -177,7 +177,7 @@ def approve(
     An agent's writes to connections are sent oldest first, and stop at the first that fails.
     """
     app, reviewer = as_person(workspace, person)
-    authorize(reviewer, "proposals.decide")
+    authorize(reviewer, "proposals.decide", own(reviewer))
     state, by_step = app.gate.view(reviewer), bool(drop or put_back or step is not None)
     terms = permit.terms_of(allow_minutes, allow_calls, same, within, at_most)
     if len(set(ids)) > 1 and (edit or by_step or digest or dry_run or unchecked or terms):
@@ -274,7 +274,7 @@ def retry(
             )
     if digest:
         raise Refusal("invalid_input", "--digest names the preview of one proposal.")
-    authorize(reviewer, "proposals.decide")
+    authorize(reviewer, "proposals.decide", own(reviewer))
     ids = [each.id for each in outcomes.find(app.gate.view(reviewer), ids)]
     return outcomes.act_on_each(app, reviewer, ids, lambda id: app.gate.retry(reviewer, id, note))
 
@@ -323,7 +323,7 @@ def dismiss(
     app, reviewer = as_person(workspace, person)
     if len(set(ids)) == 1:
         return outcomes.report_outcome("Dismissed", app.gate.dismiss(reviewer, ids[0], note))
-    authorize(reviewer, "proposals.decide")
+    authorize(reviewer, "proposals.decide", own(reviewer))
     ids = [each.id for each in outcomes.find(app.gate.view(reviewer), ids)]
     return outcomes.act_on_each(app, reviewer, ids, lambda id: app.gate.dismiss(reviewer, id, note))
 

@@ -79,5 +79,6 @@ def test_a_wrong_token_is_not_rescued_by_the_cookie(world, owner):
 def test_the_console_is_told_which_actions_each_person_has(owner, moderator):
     [ours], [theirs] = (each.get(SESSION).json["workspaces"] for each in (owner, moderator))
 
-    assert theirs["actions"] == ["proposals.read", "proposals.decide", "tools.call", "chat.report"]
+    reviews = ["workspace.enter", "proposals.read", "proposals.decide"]
+    assert theirs["actions"] == [*reviews, "tools.call", "chat.report"]
     assert {"workspace.manage", "stack.manage", *theirs["actions"]} < {*ours["actions"]}

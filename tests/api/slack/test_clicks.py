@@ -75,6 +75,24 @@ def test_anyone_else_is_told_why_not(team):
     assert team.proposal(id)["status"] == "pending"
 
 
+def test_a_member_decides_their_own_agents_proposal_and_no_other(team):
+    mia, app = team.person("mia@example.com", "member"), team.world.app
+    app.workspaces.set_policy(
+        team.owner, "rules: [{name: own, effect: review, reviewers: [$sponsor]}]"
+    )
+    other, others_message = team.posted()
+    team.agent = team.world.agent(team.owner, sponsor="mia@example.com")
+    own, own_message = team.posted()
+    assert "For the admins." in others_message.words
+    assert "For mia@example.com." in own_message.words
+
+    team.click(mia, others_message)
+    team.click(mia, own_message)
+
+    assert "There is no proposal" in team.slack.told[0][1]
+    assert [team.proposal(id)["status"] for id in (other, own)] == ["pending", "executed"]
+
+
 def test_someone_who_has_not_joined_the_channel_is_told_directly(team):
     team.slack.failures["chat.postEphemeral"] = ["user_not_in_channel"]
     team.click(team.slack.member("stranger@example.com"), team.posted()[1])

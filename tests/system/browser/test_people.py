@@ -20,7 +20,7 @@ def test_a_person_is_added_signs_in_and_follows_their_role(space, visit):
     owner.click("Done")
 
     ana.sees(f"{ANA}, reviewer")
-    expect(sections(ana)).to_have_text(["Review", "Insights"])
+    expect(sections(ana)).to_have_text(["Review", "Insights", "Settings"])
     assert owner.serious_findings() == []
 
     owner.click(f"Change {ANA}")

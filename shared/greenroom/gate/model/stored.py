@@ -60,8 +60,6 @@ class Signature(Approval):
 
 class Review(Model):
     sponsor: str | None = None
-    # Of an undo, whose `sponsor` asked for it: the one sponsor of all that it takes back.
-    undone_for: str | None = None
     routing: Routing | None = None
     # Kept only for a routed proposal. Any other has one approver, in `decided_by`.
     signatures: list[Signature] | None = None
@@ -122,6 +120,8 @@ class StoredProposal(History, Record):
     followers: list[str] | None = None
     # Of an undo, what each of its steps takes back.
     reverses: list[Reversed] | None = None
+    # Of an undo, the one sponsor of all that it takes back. Its own sponsor is who asked for it.
+    undone_for: str | None = None
     # By the number of a step, the undo that has reversed it or is open to do so.
     undos: dict[str, str] | None = None
     # What its token had read, as far back as a card or a rule looked. None if not recorded.
@@ -130,7 +130,7 @@ class StoredProposal(History, Record):
     @property
     def belongs_to(self) -> str | None:
         """The person who sees it as a member, and whom `$sponsor` names."""
-        return self.review.undone_for if self.reverses else self.review.sponsor
+        return self.undone_for if self.reverses else self.review.sponsor
 
     @property
     def read_ages(self) -> dict[str, int]:

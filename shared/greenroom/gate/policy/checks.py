@@ -3,11 +3,13 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from greenroom.gate.policy import token_names
 from greenroom.gate.policy.argument_paths import closest
 from greenroom.gate.policy.budgets import BY_TOKEN
 from greenroom.gate.policy.conditions import Checker
 from greenroom.gate.policy.earned import WINDOW, wilson
 from greenroom.gate.policy.facts import RuledTool
+from greenroom.gate.policy.routing import ROLES_IN_WORDS, SPONSOR
 from greenroom.gate.policy.rules import TRAITS, Rule, is_named, is_pattern
 
 
@@ -48,6 +50,7 @@ class RuleChecks:
             yield Mistake("name", "an earlier rule has this name.")
         yield from _unknown_names(rule, self._known)
         yield from _misplaced_keys(rule)
+        yield from _reviewer_mistakes(rule)
         if rule.tools and not tools:
             keys = " and ".join(key for key in ("agent_types", *TRAITS) if _has(rule, key))
             yield Mistake("tools", f"none of them fits the rule's {keys or 'other keys'}.")
@@ -107,6 +110,9 @@ def _unknown_names(rule: Rule, known: Known) -> Iterator[Mistake]:
             yield Mistake("agent_types", f"there is no agent type {name}. {near}")
     for name in rule.tokens or ():
         if known.tokens is not None and name not in known.tokens:
+            if (issuer := token_names.issuer(name)) and token_names.all_of(issuer) in known.tokens:
+                why = f"{issuer} can give their own tokens any name."
+                yield Mistake("tokens", f"{why} Write {token_names.all_of(issuer)} for them all.")
             yield Mistake("tokens", f"this workspace has no token with the name or id {name}.")
 
 
@@ -133,6 +139,18 @@ def _misplaced_keys(rule: Rule) -> Iterator[Mistake]:
     if rule.earned and rule.earned.min_ratio > (best := wilson(WINDOW, WINDOW)):
         why = f"even {WINDOW} approvals of {WINDOW} give only {best:.3f}."
         yield Mistake("earned.min_ratio", why)
+
+
+def _reviewer_mistakes(rule: Rule) -> Iterator[Mistake]:
+    joining = rule.escalate.to if rule.escalate else []
+    for field, names in (("reviewers", rule.reviewers or []), ("escalate.to", joining)):
+        for name in names:
+            if name.startswith("$") and name not in ROLES_IN_WORDS:
+                yield Mistake(field, f"{name} means nothing. {nearest(name, ROLES_IN_WORDS)}")
+        if SPONSOR in names and rule.not_sponsor:
+            yield Mistake(field, f"it names {SPONSOR}, whom not_sponsor keeps from approving.")
+    if SPONSOR in joining and not rule.reviewers:
+        yield Mistake("escalate.to", f"name the reviewers whom {SPONSOR} is to join.")
 
 
 def _expression_mistakes(rule: Rule, tools: Sequence[RuledTool]) -> Iterator[Mistake]:

@@ -10,7 +10,16 @@ from greenroom.gate.context import ConnectedTool, Context, Store
 from greenroom.gate.jobs.clearing import why_dead
 from greenroom.gate.model.proposal import Proposal
 from greenroom.gate.model.stored import StoredProposal
-from greenroom.gate.proposals import groups, lines, lists, quorum, replans, rulings, secret_masks
+from greenroom.gate.proposals import (
+    groups,
+    lines,
+    lists,
+    quorum,
+    replans,
+    rulings,
+    secret_masks,
+    visibility,
+)
 from greenroom.gate.proposals.replans import Replan, Revocation
 from greenroom.gate.proposals.transaction import Transaction, transact
 from greenroom.gate.review import permits, verdicts
@@ -55,6 +64,10 @@ def look(
 
     def steps(tx: Transaction) -> OpenProposal:
         opened = read(tx, proposal := lists.find(tx.state, proposal_id))
+        if visibility.is_limited(tx.state, opened):
+            # These two are made from the same reads as its card.
+            opened = opened.model_copy(update={"difference": None, "present": None})
+            opened = visibility.of_proposal(tx.state, opened)
         secrets = secret_masks.secrets_of(tx.state, proposal)
         masked = secrets.masked(opened)
         if reveal:
@@ -109,6 +122,10 @@ def preview_edit(
 
     def steps(tx: Transaction) -> dict[str, Any] | Refusal:
         proposal = verdicts.pending(tx.state, proposal_id)
+        if lists.confined_to(tx.state):
+            # An edit's preview is a read of the editor's choosing.
+            quorum.refresh(tx.state, proposal)
+            quorum.check_decider(tx.state, proposal, approving=True)
         if isinstance(found := replans.versions(tx.state, proposal), str):
             return verdicts.expire(tx, proposal, found, _ACTOR)
         edits = secret_masks.unmasked_edits(tx.state, proposal, sent)
