@@ -85,3 +85,18 @@ def test_a_write_that_may_be_done_already_says_so(team, server, greenroom, capsy
         assert "same call was sent within the hour" in words
     capsys.readouterr()
     assert "possibly" in greenroom("inbox", "list", "ops")
+
+
+def test_an_approved_write_says_what_it_waits_for(team, server, monkeypatch):
+    monkeypatch.setattr(server, "answer", lambda _: (429, {"Retry-After": 3000}, b""))
+    posted = [team.posted(tool="api_ping", body={"to": to}) for to in "ab"]
+
+    for id, _ in posted:
+        team.world.gate.approve(team.owner, id)
+        team.world.run_jobs()
+        team.wait()
+
+    first, second = (message.words for _, message in posted)
+    cause = "its rate limit has been reached. It will not be sent before 2031-03-04 12:50"
+    assert (cause in first, cause in second) == (True, True)
+    assert ("waits for earlier writes" in first, "waits for earlier" in second) == (False, True)

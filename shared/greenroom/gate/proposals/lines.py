@@ -18,6 +18,7 @@ APPROVED, NO_LINE, _UNDELIVERED, _CROWDED = "0", "1", "2", "3"
 _SEND = re.compile(r"(?P<line>(?P<prefix>send\..+\.)(?P<kind>\d)\.)\d{12,}")
 # Less than the five minutes between sweeps, so that each sweep finds a line's watch due.
 _WATCHED_AFTER = timedelta(minutes=4)
+_FOR_RUNNER = "It waits for its runner to take it."
 _BEHIND = "It waits for earlier writes to the same connection."
 
 
@@ -86,7 +87,7 @@ def load_jobs(state: Context, proposals: list[StoredProposal]) -> None:
 
 
 def delay(state: Context, proposal: StoredProposal) -> Delay | None:
-    """Why a proposal waits behind others, if it does.
+    """Why an approved proposal waits, if that is not what it has stored.
 
     This is worked out for each reader. Storing it would rewrite the whole line at every retry.
     """
@@ -96,14 +97,16 @@ def delay(state: Context, proposal: StoredProposal) -> Delay | None:
     if (job := state.peek(StoredJob.key(id=call.job_id))) is None or job.may_be_acting:
         return None
     follows = job.kind == Turn.kind
+    # A send that was left for a runner that was then online has no delay stored.
+    own = Delay(reason=_FOR_RUNNER) if job.held and not (job.behind or call.delay) else None
     if not (line := line_of(job.opened(Turn).then if follows else job)):
-        return None
+        return own
     if (key := f"line#{line}") not in state.memo:
         first = front(state, line)
         state.memo[key] = first, first and _hold_up(state, first)
     first, cause = state.memo[key]
     if first is None or not (follows or first.id < job.id):
-        return None
+        return own
     if state.workspace.frozen:
         return Delay(reason=FROZEN)
     why = call.delay.reason if follows and call.delay else _BEHIND
