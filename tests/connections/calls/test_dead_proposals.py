@@ -63,6 +63,18 @@ def test_what_loses_its_token_or_tool_ends_with_the_reason(ops, orders, kill, re
     assert (listed(ops, "unfinished"), len(orders.written)) == ([], 1)
 
 
+def test_a_change_set_that_can_still_run_is_left_alone(ops, orders, files):
+    steps = [{"tool": "shop_delete", "arguments": {"id": 1}}]
+    change_set = ops.call("propose_changes", title="Tidy", steps=steps)
+    ops.call("files_echo")
+
+    ops.cli("connection", "remove", "files", "--yes")
+    ops.world.run_jobs()
+
+    assert [each["id"] for each in listed(ops, "pending")] == [change_set["proposal_id"]]
+    assert not [each for each in ops.world.alarms() if each.job == "clearing"]
+
+
 def test_more_than_one_commit_or_one_run_can_hold_all_end(ops, monkeypatch):
     monkeypatch.setattr(clearing, "_STINT", timedelta(0))
     other = ops.world.agent(ops.owner)

@@ -76,7 +76,7 @@ def _why(state: Context, proposal: StoredProposal) -> str | None:
     if why := why_dead(state, proposal, plan=connected):
         return why
     # A change set that cannot be planned without a read still names its steps' tools.
-    unsent = (each.tool for each in proposal.set_steps() if each.is_waiting)
+    unsent = (each.card.tool for each in proposal.set_steps() if each.is_waiting)
     gone = next((name for name in unsent if state.tool(name) is None), None)
     return gone and f"The workspace no longer has the tool {gone}."
 
