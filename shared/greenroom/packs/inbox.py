@@ -64,15 +64,17 @@ def list_inbox(state: Context, query: ListInbox) -> list[Listed]:
         raise Refusal("out_of_scope", f"This token lacks the agent type {query.agent_type}.")
     shared = (each for each in types if lists.shares_inbox(state, each))
     chosen = [query.agent_type] if query.agent_type else shared
+    ids = lists.newest(state, query.status, chosen, query.limit + 1, query.before)
     page: list[Listed] = []
     size = 0
-    for proposal in lists.newest(state, query.status, chosen, query.limit + 1, query.before):
+    for proposal in lists.presented(state, ids[: query.limit]):
         size += len(proposal.model_dump_json().encode()) + 1
         # A change set can fill a page alone.
-        if len(page) == query.limit or (size >= PAGE_BYTES and page):
-            page[-1].more = True
+        if size >= PAGE_BYTES and page:
             break
         page.append(Listed.model_construct(**vars(proposal)))
+    if page:
+        page[-1].more = page[-1].id != ids[-1]
     return page
 
 

@@ -48,8 +48,8 @@ def visible(state: Context, ids: Iterable[str]) -> list[str]:
 
 def newest(
     state: Context, shelf: str, agent_types: Iterable[str], limit: int, before: str | None = None
-) -> Iterator[Proposal]:
-    """Proposals with a status or decision (or `all`), newest first, loaded as they are used."""
+) -> list[str]:
+    """The ids of proposals with a status or decision (or `all`), newest first."""
     seq = find(state, before).place(shelf) if before else None
     start = Listing.key(agent_type="", shelf=shelf, seq=seq).key.sk if seq else None
 
@@ -68,8 +68,13 @@ def newest(
             sources.append(listed(agent_type, each, False if shelf == "pending" else None))
         if shelf == "expired":
             sources.append(listed(agent_type, "pending", True))
-    merged = islice(heapq.merge(*sources, key=lambda each: -each.seq), limit)
-    while batch := [StoredProposal.key(id=each.id) for each in islice(merged, 50)]:
+    return [each.id for each in islice(heapq.merge(*sources, key=lambda each: -each.seq), limit)]
+
+
+def presented(state: Context, ids: list[str]) -> Iterator[Proposal]:
+    """Loaded as they are used, since a page may be full after the first few."""
+    for at in range(0, len(ids), 50):
+        batch = [StoredProposal.key(id=each) for each in ids[at : at + 50]]
         lines.load_jobs(state, proposals := state.get_many(batch))
         yield from (present(state, proposal) for proposal in proposals)
 
