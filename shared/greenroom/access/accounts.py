@@ -4,7 +4,6 @@ from datetime import datetime
 from typing import Any
 
 from greenroom.access.tokens import RunnerKey
-from greenroom.gate.model.jobs import Resume
 from greenroom.gate.model.plans import Job, Plan
 from greenroom.gate.storage.records import Record
 
@@ -42,6 +41,8 @@ class ForgetAccount(Job):
 
 
 def plan_ending(account: Account) -> Plan:
+    from greenroom.gate.model.jobs import Resume  # A connected read needs no proposals or jobs.
+
     what = "credential" if account.credential else "runner"
     return Plan(
         summary=f"Removed the {what} of {account.person} for {account.connection}.",

@@ -1,4 +1,4 @@
-"""The jobs that connections store. `catalogue` says what runs each."""
+"""The jobs that connections store. `job_handlers` says what runs each."""
 
 from typing import Any
 

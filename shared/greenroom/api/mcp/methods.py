@@ -103,7 +103,7 @@ def _list_tools(call: Call) -> Json | bytes:
 
 def _brief_options(call: Call, offered: tuple[Tool, ...]) -> tuple[str, ...]:
     """For a long list, the options that matter even if a client drops every unlisted argument."""
-    if sum(map(_is_connected_write, offered)) <= MANY_WRITES:
+    if len(offered) <= MANY_WRITES or sum(map(_is_connected_write, offered)) <= MANY_WRITES:
         return ()
     rules = call.app.gate.view(call.caller).workspace.policy.rules
     needs_reasons = any(rule.require_justification for rule in rules)

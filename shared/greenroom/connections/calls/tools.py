@@ -1,22 +1,30 @@
-"""A pinned definition, as a tool of the gate."""
+"""A pinned definition, as a tool of the gate.
+
+`plans` is imported where it is used, so that a read's cold start loads nothing of writing.
+"""
+
+from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import ConfigDict
 
 from greenroom.connections.binding import READ_SECONDS, Binding, BoundTool
-from greenroom.connections.calls import plans
 from greenroom.connections.names import deleted_noun
 from greenroom.gate.context import Context
-from greenroom.gate.model.plans import Plan
-from greenroom.gate.model.stored import StoredProposal
+from greenroom.gate.model.plans import Effects, Plan
 from greenroom.gate.tools.declarations import Pack
 from greenroom.gate.values.arguments import Input
 from greenroom.gate.values.canonical import digest
 from greenroom.gate.values.schemas import Schema
 from greenroom.upstream.messages import Json
+
+if TYPE_CHECKING:
+    from greenroom.gate.model.proposal import Proposal
+    from greenroom.gate.model.stored import StoredProposal
+    from greenroom.gate.tools.interfaces import State
 
 
 class Untouched(Input):
@@ -58,9 +66,13 @@ class PinnedTool(BoundTool):
         return self.binding.entry.state != "pinned"
 
     def recheck(self, state: Context, proposal: StoredProposal) -> Json | None:
+        from greenroom.connections.calls import plans
+
         return plans.recheck(self.binding, state, proposal)
 
     def is_fresh(self, state: Context, proposal: StoredProposal) -> bool:
+        from greenroom.connections.calls import plans
+
         return plans.is_fresh(self.binding, state, proposal)
 
     def present_state(self, state: Context, proposal: StoredProposal) -> Json | None:
@@ -91,16 +103,24 @@ def connected(binding: Binding) -> PinnedTool:
         consequential=writes,
         external=True,
         destructive=writes and deletes,
-        follow=plans.follow,
+        follow=_follow,
         lane=lambda arguments: digest([entry.name, arguments.model_extra]),
         binding=binding,
     )
 
 
 def _write(tool: Binding, state: Context, arguments: Untouched) -> Plan:
+    from greenroom.connections.calls import plans
+
     return plans.plan(
         tool.as_sponsor(state, state.proposal), state, dict(arguments.model_extra or {})
     )
+
+
+def _follow(state: State, proposal: Proposal) -> Effects | None:
+    from greenroom.connections.calls import plans
+
+    return plans.follow(state, proposal)
 
 
 def _read(tool: Binding, state: Context, arguments: Untouched) -> Json | None:
