@@ -4,9 +4,7 @@ import asyncio
 from collections.abc import Callable
 from ipaddress import ip_network
 from threading import Thread
-from typing import Any
-
-from pydantic import TypeAdapter
+from typing import Any, get_args
 
 from greenroom.base import telemetry
 from greenroom.base.aws.clients import Aws
@@ -19,7 +17,10 @@ from greenroom.upstream.service import Service
 
 Event = dict[str, Any]
 
-_REQUEST: TypeAdapter[Request] = TypeAdapter(Request)
+# By action, since one validator for their union would have to be built for all of them at once.
+_REQUESTS: dict[str, type[Request]] = {
+    each.model_fields["action"].default: each for each in get_args(get_args(Request)[0])
+}
 
 
 class ConnectionsFunction:
@@ -38,7 +39,7 @@ class ConnectionsFunction:
 
     def handle(self, event: Event, context: object) -> Event:
         with telemetry.Invocation("connections", context):
-            request = _REQUEST.validate_python(event)
+            request = _REQUESTS[event["action"]].model_validate(event)
             reply = self.send(request)
             telemetry.note(action=request.action, outcome=reply.outcome, cause=reply.cause)
             return reply.model_dump(mode="json")

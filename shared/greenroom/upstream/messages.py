@@ -177,6 +177,10 @@ class Definition(Message):
         return self.input_schema if self.whole_schema is None else self.whole_schema
 
 
+# Built now, it is reused by the many models that hold one. Otherwise each would build it again.
+Definition.model_rebuild()
+
+
 class Scheme(Message):
     """A credential that an API's description asks for."""
 
