@@ -9,7 +9,7 @@ from greenroom.gate.storage.records import Record
 
 
 class Account(Record):
-    partition = "accounts"
+    partition = "connection-accounts"
     sort = "{name}"
     sparse = True
     _logged_as = (("connection", "connection"), ("sponsor", "person"))

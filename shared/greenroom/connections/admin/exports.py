@@ -8,7 +8,7 @@ from greenroom.connections.records import Connection
 from greenroom.upstream.messages import NOT_STORED, Target
 
 LEFT_BEHIND = {
-    "accounts",
+    "connection-accounts",
     "connection-health",
     "runner-keys",
     "runner-presence",
