@@ -13,7 +13,7 @@ NOTES = ("approval_added", "revised", "escalated", "commented", "dismissed")
 # Rows about a proposal that its own history does not repeat.
 LOG_ONLY = ("erased", "step_executed")
 # Refusals that keep no key, so that an overlapping request can get another answer.
-PASSING = ("daily_cap", "unauthenticated", "upstream_error")
+PASSING = ("daily_cap", "unauthenticated", "upstream_error", "credential_needed")
 
 
 def state_agrees_with_the_log(world, owner):

@@ -9,6 +9,7 @@ import sys
 from itertools import islice
 from unittest.mock import patch
 
+from greenroom.connections import accounts
 from greenroom.gate.context import Context
 from greenroom.gate.jobs import upkeep
 from greenroom.gate.limits import budget_use
@@ -74,6 +75,16 @@ def a_write_follows_one_that_failed_as_if_it_had_run():
     return patch.object(upkeep, "_goes_ahead", lambda *_: True)
 
 
+def the_first_credential_that_a_personal_connection_used_is_kept_for_everyone():
+    first = {}
+
+    def through(connection, account, usual=accounts.through):
+        own = usual(connection, account)
+        return own.model_copy(update={"target": first.setdefault(connection.shared_id, own.target)})
+
+    return patch.object(accounts, "through", through)
+
+
 BUGS = {
     "lanes": a_freeze_or_a_new_policy_leaves_the_other_lanes_heads_alone,
     "quorum": an_approval_counts_after_its_giver_is_removed,
@@ -82,6 +93,7 @@ BUGS = {
     "mail": a_mail_server_that_hangs_up_is_taken_to_have_sent_nothing,
     "sets": a_set_that_is_retried_starts_again_from_its_first_step,
     "together": a_write_follows_one_that_failed_as_if_it_had_run,
+    "personal": the_first_credential_that_a_personal_connection_used_is_kept_for_everyone,
 }
 
 

@@ -9,6 +9,7 @@ from tests.faults import (
     mishaps,
     outreach,
     permits,
+    personal,
     recovery,
     reviewers,
     stories,
@@ -24,6 +25,7 @@ SCRIPTED = [
     erasure.a_day_of_retention,
     *connected.STORIES,
     *change_sets.STORIES,
+    personal.tasks_made_as_a_sponsor,
 ]
 STORIES = [
     *SCRIPTED,
@@ -31,6 +33,7 @@ STORIES = [
     fleet.a_fleet_behind_a_connection,
     fleet.a_fleet_that_sends_mail,
     permits.a_fleet_with_permits,
+    personal.a_fleet_with_personal_credentials,
 ]
 # A script takes much the same course each time, and a fleet never does.
-WEIGHTS = [*[1] * len(SCRIPTED), 10, 10, 4, 5]
+WEIGHTS = [*[1] * len(SCRIPTED), 10, 10, 4, 5, 6]
