@@ -12,8 +12,10 @@ from statistics import median, quantiles
 
 from tests.bench.report import Figure, table
 
-KINDS = ("Read", "Write", "Connected read", "Connected write", "Poll", "List or open", "Verdict")
+KINDS = ("Read", "Write", "Connected read", "Connected write", "Change set")
+KINDS += ("Poll", "List or open", "Verdict", "Undo")
 MIB = 2**20
+_DONE = ("sets", "undos", "permits")
 
 
 def measure():
@@ -44,15 +46,19 @@ def measure():
     unclean = sum(result.record.statuses["unclean 503"] for result in results)
     levels = [_levels(samples) for result in results for samples in result.memory.values()]
     idle = sum(not (r.record.verdicts and r.paid and r.record.statuses["503"]) for r in results)
+    untried = sum(not result.done[kind] for result in results for kind in _DONE)
     late = max(1 - result.paid_under_load / (result.paid or 1) for result in results)
     return [
         Figure("Load: runs with no verdict, no payment or no 503", idle, 0),
+        Figure("Load: runs with no change set, no undo or no use of a permit", untried, 0),
         Figure("Load: payments left until the load had ended", late * 100, 5, "%"),
         Figure(
             "Load: unexpected answers, such as a 5xx but a clean 503", len(problems) + unclean, 0
         ),
         Figure("Load: kinds of fault in the logs", len(faults), 0),
-        Figure("Load: writes lost, doubled, unapproved or unfinished", len(wrong), 0),
+        Figure(
+            "Load: writes lost, doubled, unapproved, unfinished or misattributed", len(wrong), 0
+        ),
         Figure("Load: audit logs that do not verify", sum(not r.audit.ok for r in results), 0),
         Figure(
             "Load: a function's memory, end to mid-run", max(b / a for a, b in levels), 1.05, "×"
@@ -70,6 +76,7 @@ _TOTALS = {
     "Acknowledged writes": lambda r: f"{len(r.record.writes):,}",
     "Verdicts": lambda r: f"{len(r.record.verdicts):,}",
     "Payments made under load, and in all": lambda r: f"{r.paid_under_load:,} of {r.paid:,}",
+    "Change sets, undos and uses of permits": lambda r: ", ".join(f"{r.done[k]:,}" for k in _DONE),
     "Clean 503s": lambda r: f"{r.record.statuses['503']:,}",
     "Transactions that met another": lambda r: (
         f"{r.events['conflicts'] / r.events['transactions']:.1%}"
@@ -83,6 +90,8 @@ _TOTALS = {
 
 def _waits(kind):
     def cell(result):
+        if len(result.record.waits[kind]) < 2:
+            return "Too few"
         cuts = quantiles(result.record.waits[kind], n=100, method="inclusive")
         return " / ".join(f"{cuts[percent - 1] * 1e3:,.0f}" for percent in (50, 95, 99))
 

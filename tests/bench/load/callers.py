@@ -2,12 +2,14 @@
 
 import json
 import time
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from itertools import count
 from random import Random
 
 from tests.api.console.visitors import ORIGIN
+from tests.bench.load.forge import ISSUES_EACH
 from tests.bench.stack import rpc
+from tests.connections.sets.tracker import update
 from tests.harness.http import Client
 
 WORKSPACE = "/api/console/workspaces/fleet"
@@ -17,6 +19,8 @@ ACCOUNTS = 500
 # Each agent starts a call this often, on average, and each reviewer polls.
 AGENT_SECONDS, POLL_SECONDS = 2.5, 2
 PATIENCE_SECONDS = 120
+# So many agents often ask for more than the policy approves, and reviewers give them permits.
+SPENDERS, PERMITTED_CALLS, PERMITTED_CENTS = 4, 2, 900
 
 
 class Record:
@@ -27,6 +31,8 @@ class Record:
         self.writes = {}
         # The decision that each verdict was answered with, by its proposal's id.
         self.verdicts = defaultdict(list)
+        # The proposals with which a permit was asked for, and the change sets that may be undone.
+        self.permits, self.tasks = set(), deque(maxlen=5)
 
 
 class Caller(Client):
@@ -59,6 +65,7 @@ class Agent(Caller):
 
     def run(self, stopped):
         steps = {self.credit: 40, self.balance: 30, self.follow: 15, self.pay: 8, self.rates: 7}
+        steps[self.task] = 2
         due = time.monotonic()
         while True:
             due = max(due + self.random.expovariate(1 / AGENT_SECONDS), time.monotonic())
@@ -71,6 +78,18 @@ class Agent(Caller):
 
     def pay(self):
         self._write("Connected write", "shop_pay", lambda payment: {"body": payment})
+
+    def task(self):
+        """A change set on two issues that nothing else changes, but an undo."""
+        first = self._number * ISSUES_EACH + 2 * next(self._serial)
+
+        def steps(payment):
+            fields = {"title": payment["reference"], "cost": payment["cents"]}
+            each = [update(number, **fields) for number in (first, first + 1)]
+            return {"title": payment["reference"], "steps": each}
+
+        self._write("Change set", "propose_changes", steps, waiting=0.25)
+        self.record.tasks.append(self._latest)
 
     def balance(self):
         self._call("Read", "get_balance", self._account())
@@ -85,9 +104,10 @@ class Agent(Caller):
     def _account(self):
         return {"account": f"a{self.random.randrange(ACCOUNTS)}"}
 
-    def _write(self, kind, tool, shaped):
-        """One in twenty waits for a person. As many are sent again, as if the answer was lost."""
-        cents = self.random.randint(1, SMALL_CENTS) + SMALL_CENTS * (self.random.random() < 0.05)
+    def _write(self, kind, tool, shaped, waiting=0.05):
+        """Some wait for a person. One in twenty is sent again, as if the answer was lost."""
+        is_large = self.random.random() < (0.6 if self._number < SPENDERS else waiting)
+        cents = self.random.randint(1, SMALL_CENTS) + SMALL_CENTS * is_large
         reference = f"{self._number}-{next(self._serial)}"
         arguments = shaped({"cents": cents, "reference": reference})
         for _ in range(1 + (self.random.random() < 0.05)):
@@ -119,9 +139,9 @@ def _refusal_in(result):
 class Reviewer(Caller):
     """Reviewers work on the same few proposals, so some verdicts come second."""
 
-    def __init__(self, functions, record, number, cookies, shop):
+    def __init__(self, functions, record, number, cookies, shop, forge):
         super().__init__(functions, record, f"reviewer {number}", {"origin": ORIGIN}, cookies)
-        self._shop = shop
+        self._shop, self._forge = shop, forge
 
     def run(self, stopped):
         seen = {}
@@ -134,26 +154,46 @@ class Reviewer(Caller):
                 self._review()
             elif poll.status == 200:
                 self._settle()
+                self._undo()
 
     def _review(self):
         if not (id := self._pick("pending")):
             return
         shown = self._get("List or open", f"/proposals/{id}").json
-        if self.random.random() < 0.8:
+        if shown["tool"] == "credit" and self._is_a_spenders(shown) and self.random.random() < 0.7:
+            self.record.permits.add(id)
+            terms = {"calls": PERMITTED_CALLS, "at_most": {"cents": PERMITTED_CENTS}}
+            reply = self._post(f"/proposals/{id}/permit?digest={shown['digest']}", terms)
+        elif self.random.random() < 0.8:
             reply = self._post(f"/proposals/{id}/approve?digest={shown['digest']}", {})
         else:
             reply = self._post(f"/proposals/{id}/reject", {"reason": "Too much."})
         if reply.status == 200:
             self.record.verdicts[id].append(reply.json["decision"])
 
+    def _is_a_spenders(self, shown):
+        agent, _, _ = shown["arguments"]["reference"].partition("-")
+        return int(agent) < SPENDERS and shown["arguments"]["cents"] <= PERMITTED_CENTS
+
+    def _undo(self):
+        """Another reviewer may be undoing the same change set."""
+        if tasks := list(self.record.tasks):
+            route = f"{WORKSPACE}/proposals/{self.random.choice(tasks)}/undo"
+            self.until_answered("Undo", lambda: self.post(route, {}), (200, 409))
+
+    def _happened(self, shown):
+        if shown["tool"] == "shop_pay":
+            return shown["arguments"]["body"]["reference"] in self._shop.paid
+        sent = next(step["arguments"] for step in shown["steps"] if step["status"] == "failed")
+        return (sent["number"], sent["body"]["title"]) in self._forge.written
+
     def _settle(self):
-        """Where an outcome is unknown, the reviewer looks it up in the shop."""
+        """Where an outcome is unknown, the reviewer looks it up in the other system."""
         if not (id := self._pick("attention")):
             return
         shown = self._get("List or open", f"/proposals/{id}").json
         if (shown["error"] or {}).get("code") == "delivery_unknown":
-            happened = shown["arguments"]["body"]["reference"] in self._shop.paid
-            answer = {"happened": happened, "attempt": shown["attempt"]}
+            answer = {"happened": self._happened(shown), "attempt": shown["attempt"]}
             self._post(f"/proposals/{id}/resolve", answer)
         else:
             self._post(f"/proposals/{id}/dismiss", {})

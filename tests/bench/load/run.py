@@ -20,10 +20,12 @@ from greenroom.upstream.messages import packed
 from tests.api.console.visitors import member
 from tests.bench.load import functions as lambdas
 from tests.bench.load.callers import ACCOUNTS, SMALL_CENTS, WORKSPACE, Agent, Record, Reviewer
-from tests.bench.load.checks import discrepancies
+from tests.bench.load.checks import discrepancies, stored_proposals
 from tests.bench.load.cloud import EventSources, Network
+from tests.bench.load.forge import SPONSORS, Forge, sponsor_of
 from tests.bench.load.shop import DESCRIPTION, Shop
 from tests.bench.load.wire import serve
+from tests.connections.sets import tracker
 from tests.harness.memory.aws import Memory
 from tests.harness.world import FakeClock, World
 from tests.upstream.fakes import serving
@@ -40,6 +42,11 @@ PAYMENTS = (
     | SMALL
     | {"when": f"arguments.body.cents <= `{SMALL_CENTS}`"}
 )
+TASKS = PAYMENTS | {
+    "name": "tasks",
+    "tools": ["forge_update"],
+    "when": f"arguments.body.cost <= `{SMALL_CENTS}`",
+}
 
 
 class Result(NamedTuple):
@@ -55,6 +62,8 @@ class Result(NamedTuple):
     # The payments made while the load ran, and in all.
     paid_under_load: int
     paid: int
+    # How many change sets and undos were executed, and how many calls a permit approved.
+    done: Counter
 
 
 def seed(world, memory, owner, proposals):
@@ -79,6 +88,7 @@ def run(proposals, seconds, together):
         held.push(lambda failure, *_: failure and together.abort())
         folder = Path(hold(TemporaryDirectory()))
         functions, shop = hold(lambdas.running(folder)), hold(serving(Shop()))
+        forge = hold(serving(Forge()))
         month_ago = FakeClock(datetime.now(UTC) - timedelta(days=DAYS))
         world, memory = World(Config.from_env(lambdas.ENVIRONMENT), month_ago), Memory(Clock())
         memory.attach(world.app.aws, lambdas.invoking(functions["connections"]))
@@ -94,9 +104,10 @@ def run(proposals, seconds, together):
         gc.enable()
         together.wait()
         world.clock.time = datetime.now(UTC)
-        record, callers = _gather(world, owner, functions, shop)
+        record, callers = _gather(world, owner, functions, shop, forge)
 
-        shop.is_flaky, sources = True, EventSources(memory, functions["worker"])
+        shop.is_flaky = forge.is_flaky = True
+        sources = EventSources(memory, functions["worker"])
         before = {name: each.processor_seconds() for name, each in functions.items()}
         loops = [sources.stream, sources.queue, sources.sweep], [each.run for each in callers]
         samples, took = _drive(*loops, functions, network, seconds)
@@ -104,31 +115,58 @@ def run(proposals, seconds, together):
 
         paid_under_load = len(shop.paid)
         # What is still under way gets an hour, on a clock that skips the waits.
-        shop.is_flaky, world.clock.time = False, datetime.now(UTC)
+        shop.is_flaky = forge.is_flaky = False
+        world.clock.time = datetime.now(UTC)
         world.run_jobs(hours=1)
         state = world.gate.view(owner)
-        found = list(discrepancies(state, record, shop.paid))
+        found = list(discrepancies(state, record, shop.paid, forge))
         faults = sum((each.faults() for each in functions.values()), Counter())
-        checked = found, faults, verify(state), paid_under_load, len(shop.paid)
+        checked = found, faults, verify(state), paid_under_load, len(shop.paid), _done(state)
         return Result(took, record, samples, used, network.events, *checked)
 
 
-def _gather(world, owner, functions, shop):
-    """Connect the shop, and let the agents and reviewers in."""
+def _done(state):
+    done = Counter()
+    for each in stored_proposals(state):
+        done["permits"] += bool(each.policy.permit)
+        if each.tool == "propose_changes" and each.status == "executed":
+            done["undos" if each.undoes else "sets"] += 1
+    return done
+
+
+def _gather(world, owner, functions, shop, forge):
+    """Connect the two systems, and let the agents and reviewers in."""
     admin = member(world, owner, "admin@example.com", "admin")
     wanted = {"name": "shop", "base_url": shop.url, "login": {"headers": {"X-Key": "made-up"}}}
     file = {"description": packed(json.dumps(DESCRIPTION).encode())}
     assert admin.post(f"{WORKSPACE}/connections", wanted | file).status == 200
+    wanted = {"name": "forge", "base_url": forge.url, "personal": True}
+    file = {"description": packed(json.dumps(tracker.DESCRIPTION).encode())}
+    assert admin.post(f"{WORKSPACE}/connections", wanted | file).status == 200
     owner = world.app.workspaces.owner("fleet")
-    world.app.workspaces.set_policy(owner, {"rules": [CREDITS, PAYMENTS]})
+    world.app.workspaces.set_policy(owner, {"rules": [CREDITS, PAYMENTS, TASKS]})
     record = Record()
-    tokens = [world.token(owner, name=f"agent {n}", rate_limit=None) for n in range(AGENTS)]
-    people = [member(world, owner, f"r{n}@example.com", "reviewer") for n in range(REVIEWERS)]
+    for number in range(SPONSORS):
+        _with_key(world, owner, sponsor_of(number))
+    tokens = [
+        world.token(owner, name=f"agent {n}", rate_limit=None, sponsor=sponsor_of(n))
+        for n in range(AGENTS)
+    ]
+    # Reviewers have keys too, so a write that was made as its approver would succeed.
+    people = [_with_key(world, owner, f"r{n}@example.com") for n in range(REVIEWERS)]
     agents = [Agent(functions, record, n, token) for n, token in enumerate(tokens)]
     reviewers = [
-        Reviewer(functions, record, n, each.cookies, shop) for n, each in enumerate(people)
+        Reviewer(functions, record, n, each.cookies, shop, forge) for n, each in enumerate(people)
     ]
     return record, [*agents, *reviewers]
+
+
+def _with_key(world, owner, address):
+    browser = member(world, owner, address, "reviewer")
+    login = {"headers": {"Authorization": f"Bearer {address}"}}
+    given = browser.request("PUT", f"{WORKSPACE}/my-connections/forge", {"login": login})
+    assert given.status == 200, given.text
+    return browser
 
 
 def _drive(sources, callers, functions, network, seconds):

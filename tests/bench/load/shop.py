@@ -39,11 +39,15 @@ class Shop(Api):
     is_flaky: bool = False
     random: Random = field(default_factory=lambda: Random(0))
 
+    def manner(self):
+        """Whether a request takes effect, and its answer."""
+        if not self.is_flaky:
+            return True, WORKED
+        time.sleep(2 if self.random.random() < 0.02 else 0.02)
+        return self.random.choices(MANNERS, [each[0] for each in MANNERS])[0][1:]
+
     def answer(self, request):
-        pays, answer = True, WORKED
-        if self.is_flaky:
-            [(_, pays, answer)] = self.random.choices(MANNERS, [each[0] for each in MANNERS])
-            time.sleep(2 if self.random.random() < 0.02 else 0.02)
+        pays, answer = self.manner()
         if pays and request.method == "POST":
             self.paid[request.json["reference"]] += 1
         return answer
