@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 from tests.system.browser.stage import MARKUP
 
 ANA = "ana@example.com"
+SPONSORS = "rules: [{name: own, effect: review, reviewers: [$sponsor]}]"
 
 
 def sections(console):
@@ -32,6 +33,35 @@ def test_a_person_is_added_signs_in_and_follows_their_role(space, visit):
     owner.click(f"Remove {ANA}")
     owner.submit("Remove")
     ana.sees("Sign in to Greenroom")
+
+
+def test_a_member_issues_a_token_and_approves_only_their_own_agent(app, space, visit):
+    show = space("notes", "board", policy=SPONSORS)
+    app.members.add(show.owner, ANA, "member")
+    others = show.propose("write_note", text="Someone else's")
+    ana = visit(app.people.link_for(show.owner, ANA).url)
+    expect(sections(ana)).to_have_text(["Review", "Settings"])
+    ana.sees("Nothing to review")
+
+    ana.go(show, "tokens")
+    ana.click("Issue a token")
+    expect(ana.field("Sponsor")).to_have_count(0)
+    ana.submit("Issue token", Name="laptop")
+    token = ana.front.locator("code").first.inner_text()
+    ana.click("Done")
+    expect(ana.page.locator("tbody tr")).to_contain_text([f"{ANA}/laptop"])
+    assert ana.serious_findings() == []
+
+    own = show.dev.call(token, "write_note", text="Mine")["proposal_id"]
+    ana.go(show, "review")
+    ana.sees(f"Needs an approval from {ANA}")
+    ana.decide("a")
+    ana.sees("Nothing to review")
+    assert [show.proposal(id)["status"] for id in (own, others)] == ["executed", "pending"]
+    for page in list(ana.pages(show)):
+        ana.go(show, page)
+        expect(ana.page.get_by_role("alert")).to_have_count(0)
+        assert "Sample agent" not in ana.page.content()
 
 
 def test_removing_an_admin_lists_their_tokens_first(app, space, visit):

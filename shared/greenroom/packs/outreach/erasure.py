@@ -10,8 +10,8 @@ from greenroom.packs.outreach.mail_records import Reply
 from greenroom.packs.outreach.merges import starting_points
 from greenroom.packs.outreach.records import Enrollment, Feedback, Influencer, Mention
 
-# Each enrollment or proposal can change about eight items, of the 100 that a commit holds.
-STEP = 5
+# Each enrollment or proposal can change about twelve items, of the 100 that a commit holds.
+STEP = 4
 
 
 class Erase(Job):

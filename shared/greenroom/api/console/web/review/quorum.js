@@ -24,9 +24,10 @@ function escalation({ escalates_at, escalates_to }) {
 
 export function Approvals({ workspace, proposal }) {
   const { status, routing, approvals, cannot_approve } = proposal;
-  if (status !== "pending" || !routing) return null;
-  const names = approvals.map((each) => person(each.by)).join(", ");
   const barred = workspace.can("proposals.decide") && cannot_approve;
+  if (status !== "pending") return null;
+  if (!routing) return barred ? html`<p class="notice">${barred}</p>` : null;
+  const names = approvals.map((each) => person(each.by)).join(", ");
   return html`<p class="notice">
     Needs ${needs(proposal)}.${names && ` Approved so far by ${names}.`}${escalation(routing)}
     ${barred && html` <b>${barred}</b>`}
