@@ -198,9 +198,9 @@ var cn,G,Gs,qc,Be,Bs,zs,Vs,xo,tn,jt,Ys,Co,Oo,To,Wc,sn={},rn=[],Bc=/acit|ex(?:s|g
     ${ct(n)&&Ce(n,e)}
     <details><summary>Arguments of ${t.tool}</summary>${ne(t.arguments)}</details>
     ${o&&c`<details><summary>What came back</summary>${ne(o)}</details>`}
-  </div>`}var qn=({approvals:t,approvals_needed:e})=>`${t.length} of ${e} approvals`;function Ht({approvals_needed:t,routing:e}){let n=s=>`${Ht({approvals_needed:s.approvals,routing:s})} for ${Ot(s.steps)}`;if(e?.each?.length>1)return e.each.map(n).join(", and ");let o=e?.reviewers?` from ${e.reviewers.map(Ie).join(" or ")}`:"";return`${t>1?`${t} approvals`:"an approval"}${o}`}function fu({escalates_at:t,escalates_to:e}){if(!t)return"";let[n,o]=[je(t),e.map(Ie).join(" and ")];return n>0?` It goes to ${o} too in ${_e(n)}.`:` Escalated to ${o}.`}function Wn({workspace:t,proposal:e}){let{status:n,routing:o,approvals:s,cannot_approve:r}=e;if(n!=="pending"||!o)return null;let i=s.map(l=>J(l.by)).join(", "),a=t.can("proposals.decide")&&r;return c`<p class="notice">
-    Needs ${Ht(e)}.${i&&` Approved so far by ${i}.`}${fu(o)}
-    ${a&&c` <b>${a}</b>`}
+  </div>`}var qn=({approvals:t,approvals_needed:e})=>`${t.length} of ${e} approvals`;function Ht({approvals_needed:t,routing:e}){let n=s=>`${Ht({approvals_needed:s.approvals,routing:s})} for ${Ot(s.steps)}`;if(e?.each?.length>1)return e.each.map(n).join(", and ");let o=e?.reviewers?` from ${e.reviewers.map(Ie).join(" or ")}`:"";return`${t>1?`${t} approvals`:"an approval"}${o}`}function fu({escalates_at:t,escalates_to:e}){if(!t)return"";let[n,o]=[je(t),e.map(Ie).join(" and ")];return n>0?` It goes to ${o} too in ${_e(n)}.`:` Escalated to ${o}.`}function Wn({workspace:t,proposal:e}){let{status:n,routing:o,approvals:s,cannot_approve:r}=e,i=t.can("proposals.decide")&&r;if(n!=="pending")return null;if(!o)return i?c`<p class="notice">${i}</p>`:null;let a=s.map(l=>J(l.by)).join(", ");return c`<p class="notice">
+    Needs ${Ht(e)}.${a&&` Approved so far by ${a}.`}${fu(o)}
+    ${i&&c` <b>${i}</b>`}
   </p>`}function ci({entries:t,filter:e,narrow:n}){let o=t.filter(i=>!i.gone),s=o.filter(i=>i.mine).length;if(s===o.length&&!e.whose)return null;let r=(i,a,l)=>c`<button class="small" aria-pressed=${(e.whose??"")===i}
       onClick=${()=>n({whose:i})}>${a} (${x(l)})</button>`;return c`<div class="whose">
     ${r("","Waiting for me",s)}${r("all","All",o.length)}
