@@ -120,7 +120,7 @@ class Workspaces:
 
     def settings(self, workspace: Workspace) -> dict[str, Any]:
         """Everything that `change` can set, as it stands."""
-        return _settings(self.gate.catalogue, workspace)
+        return settings_of(self.gate.catalogue, workspace)
 
     def change(
         self, caller: Principal, changes: dict[str, Any], shown: dict[str, Any] | None = None
@@ -160,20 +160,20 @@ def rules_naming_removed(catalogue: Catalogue, before: Workspace, after: Workspa
 def plan_settings(
     state: Context, changes: dict[str, Any], shown: dict[str, Any] | None = None
 ) -> Plan:
-    values = _settings(state.catalogue, state.workspace)
+    values = settings_of(state.catalogue, state.workspace)
     if shown and any(shown[name] != values.get(name) for name in shown.keys() & changes):
         message = "Someone else has changed these settings, so nothing was saved."
         raise Refusal("conflict", message, details={"values": values})
     workspace = _changed(state.catalogue, state.workspace, dict(changes))
     address = workspace.address(state.caller.workspace.scope)
-    after = _settings(state.catalogue, workspace)
+    after = settings_of(state.catalogue, workspace)
     changed = from_to({it: values.get(it) for it in changes}, {it: after.get(it) for it in changes})
     summary = f"Set {changed or ', '.join(changes) + ' as before'}." if changes else ""
     jobs = _retention(workspace) if "retention_days" in changes else []
     return Plan(result=workspace, summary=summary, save=[workspace, address], jobs=jobs)
 
 
-def _settings(catalogue: Catalogue, workspace: Workspace) -> dict[str, Any]:
+def settings_of(catalogue: Catalogue, workspace: Workspace) -> dict[str, Any]:
     values = workspace.model_dump(include=set(Basics.model_fields))
     for pack in catalogue.packs(catalogue.installed(workspace.packs)):
         values |= as_sent(pack.settings.of(workspace)) if pack.settings else {}

@@ -12,6 +12,7 @@ from greenroom.base.errors import Refusal
 from greenroom.cli import (
     audit,
     call,
+    config,
     connection,
     connection_import,
     dev,
@@ -53,6 +54,7 @@ commands.add_typer(freeze.commands)
 commands.add_typer(undo.commands)
 commands.add_typer(maintenance.commands)
 commands.add_typer(workspace.commands, name="workspace")
+commands.add_typer(config.commands, name="config")
 commands.add_typer(person.commands, name="person")
 connection.commands.add_typer(connection_import.commands)
 commands.add_typer(connection.commands, name="connection")

@@ -115,3 +115,9 @@ def accepted(entry: Entry, definitions: Mapping[str, Definition]) -> Sequence[En
     if was_read and definitions[entry.found].access == "write":
         update |= {"hidden_as" if entry.access == "hidden" else "access": "write"}
     return [entry.model_copy(update=update | {"accepted_as": None, "reason": None})]
+
+
+def withheld(entry: Entry) -> Entry:
+    """A pinned entry, as it would be if it had not been accepted."""
+    waiting = {"state": "new", "pinned": None, "found": entry.pinned}
+    return entry.model_copy(update=waiting) if entry.pinned else entry

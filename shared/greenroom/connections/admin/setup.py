@@ -15,6 +15,7 @@ from greenroom.connections import accounts, health
 from greenroom.connections.admin import checks, refresh
 from greenroom.connections.admin.logins import Login, Logins
 from greenroom.connections.admin.personal import Personal, new_account
+from greenroom.connections.admin.pins import withheld
 from greenroom.connections.jobs import ForgetAccounts
 from greenroom.connections.names import check_name
 from greenroom.connections.profiles import choice
@@ -107,6 +108,8 @@ class Setup:
     upstream: Upstream
     # Opens a sign-in page. Only the command line has one, and the console signs in beforehand.
     browse: Callable[[str], object] | None = None
+    # Whether even the first tools of a connection that it adds wait to be accepted.
+    withhold: bool = False
 
     @property
     def logins(self) -> Logins:
@@ -124,19 +127,7 @@ class Setup:
         authorize(principal, "workspace.manage")
         state, target = self.gate.view(principal), wanted.target()
         check_room(state, wanted.name)
-        connection = Connection(
-            name=wanted.name,
-            id=secrets.token_hex(8),
-            revision="",
-            kind=target.kind if target else "runner",
-            only=wanted.only,
-            file=file,
-            imported=imported,
-            wanted_profile=choice.checked(wanted.profile),
-            login=wanted.login.kind() if wanted.login else wanted.asks_for,
-            personal=wanted.personal,
-            added_at=state.now,
-        )
+        connection = blank_connection(state, wanted, file, imported)
         if target and wanted.personal:
             return self._add_personal(state, connection, target, wanted), None
         if wanted.personal:
@@ -265,15 +256,39 @@ class Setup:
         found: dict[str, Definition] | None,
         keys: Sequence[Record],
     ) -> Connection:
-        plan = partial(plan_addition, blank=blank, found=found, keys=keys)
+        plan = partial(plan_addition, blank=blank, found=found, keys=keys, withhold=self.withhold)
         added: Connection = self.gate.commit(principal, "connection.add", plan)
         address = self.gate.view(principal).workspace.address(principal.workspace.scope)
         self.tokens.readdress(Principal.owner(address))
         return added
 
 
+def blank_connection(
+    state: Context, wanted: NewConnection, file: str | None, imported: str | None = None
+) -> Connection:
+    """With no target and no tools yet."""
+    target = wanted.target()
+    return Connection(
+        name=wanted.name,
+        id=secrets.token_hex(8),
+        revision="",
+        kind=target.kind if target else "runner",
+        only=wanted.only,
+        file=file,
+        imported=imported,
+        wanted_profile=choice.checked(wanted.profile),
+        login=wanted.login.kind() if wanted.login else wanted.asks_for,
+        personal=wanted.personal,
+        added_at=state.now,
+    )
+
+
 def plan_addition(
-    state: Context, blank: Connection, found: dict[str, Definition] | None, keys: Sequence[Record]
+    state: Context,
+    blank: Connection,
+    found: dict[str, Definition] | None,
+    keys: Sequence[Record],
+    withhold: bool = False,
 ) -> Plan:
     check_present(state)
     check_room(state, blank.name)
@@ -281,6 +296,8 @@ def plan_addition(
     if found is not None:
         refresh.pin(state, connection, found)
         choice.check_used(connection)
+    if withhold:
+        connection.tools, connection.listed = [*map(withheld, connection.tools)], True
     _, workspace = saved = revised(state, connection)
     address = workspace.address(state.caller.workspace.scope)
     return Plan(

@@ -30,7 +30,7 @@ from greenroom.gate.values.sizes import shortened
 from greenroom.upstream.messages import DIRECT_SECONDS, RUNNER_SECONDS
 
 # What an admin gives for these is added to what is in force, and an empty one removes them all.
-_LISTS = ("ignore", "decode", "unordered", "unrelated")
+LISTS = ("ignore", "decode", "unordered", "unrelated")
 _RULE = {"arguments", "after", "basis"}
 
 
@@ -139,7 +139,7 @@ def change_entry(state: Context, connection: Connection, entry: Entry, wanted: T
     plain = Settings.model_fields.keys() - {"preview", "secrets"}
     given = {key: it for key, it in wanted if key in plain and it not in (None, [])}
     for key, value in given.items():
-        if key in _LISTS:
+        if key in LISTS:
             kept = () if "" in value else getattr(entry.in_force(), key) or ()
             given[key] = sorted({*kept, *value} - {""})
     given |= {"undo": find_tool(connection, wanted.undo).upstream} if wanted.undo else {}

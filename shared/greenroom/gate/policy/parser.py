@@ -1,7 +1,7 @@
 """Parsing a policy, and refusing one with a mistake that would change its meaning."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
 import yaml
@@ -19,22 +19,28 @@ M = TypeVar("M", bound=Input)
 _SWITCHES = {"yes": True, "on": True, "no": False, "off": False}
 
 
-class _Dumper(yaml.SafeDumper):
+class Dumper(yaml.SafeDumper):
     """It also quotes text such as 1e3, which is a number in YAML 1.2 alone."""
 
 
-_Dumper.add_implicit_resolver(
+Dumper.add_implicit_resolver(
     "tag:yaml.org,2002:float", re.compile(r"[-+.0-9eE]+$"), "-+.0123456789"
 )
 
 
 def as_yaml(policy: Policy) -> str:
     rules = policy.model_dump(mode="json", exclude_none=True)
-    return yaml.dump(rules, Dumper=_Dumper, sort_keys=False, allow_unicode=True)
+    return yaml.dump(rules, Dumper=Dumper, sort_keys=False, allow_unicode=True)
 
 
-def read_policy(source: str | bytes | dict[str, Any], known: Known) -> WrittenPolicy:
-    """From a preset's name, YAML or JSON text, or the parsed document. Its tests are run."""
+def read_policy(
+    source: str | bytes | dict[str, Any], known: Known, unlisted: Collection[str] = ()
+) -> WrittenPolicy:
+    """From a preset's name, YAML or JSON text, or the parsed document. Its tests are run.
+
+    `unlisted` are connections whose tools are not known yet. Of a rule or a test that names one,
+    only the form is checked.
+    """
     document = source if isinstance(source, dict) else parse(source)
     if isinstance(document, str) and document.lower() in PRESETS:
         return WrittenPolicy(rules=preset(document.lower()).rules)
@@ -45,12 +51,22 @@ def read_policy(source: str | bytes | dict[str, Any], known: Known) -> WrittenPo
     document = {key: document[key] for key in document if key not in ("version", "preset")}
     document["rules"] = [_with_switches(each) for each in document["rules"]]
     checks = RuleChecks(known)
+
+    def in_rule(rule: Rule) -> Mistake | None:
+        names = [*(rule.tools or ()), *(rule.agent_types or ())]
+        names += (rule.after_reading and rule.after_reading.tools) or ()
+        return None if _any_of(unlisted, names) else checks.first_mistake(rule)
+
+    def in_test(test: Example) -> Mistake | None:
+        names = [test.tool, *(test.after_reading or ())]
+        return None if _any_of(unlisted, names) else next(test.failures(policy, known), None)
+
     for number, written in enumerate(document["rules"][:MOST_RULES], 1):
-        _check("rule", number, written, Rule, checks.first_mistake)
+        _check("rule", number, written, Rule, in_rule)
     policy = validate(Policy, {"rules": document["rules"]})
     tests = document["tests"] if isinstance(document.get("tests"), list) else []
     for number, written in enumerate(tests[:MOST_TESTS], 1):
-        _check("test", number, written, Example, lambda it: next(it.failures(policy, known), None))
+        _check("test", number, written, Example, in_test)
     return validate(WrittenPolicy, document)
 
 
@@ -58,6 +74,10 @@ def parse(source: str | bytes) -> Any:
     if len(source) > BODY_BYTES:
         raise Refusal("too_large", f"The policy is larger than {BODY_BYTES // 1024} KB.")
     return plain_yaml.load(source, "The policy")[0]
+
+
+def _any_of(connections: Collection[str], names: list[str]) -> bool:
+    return any(name.partition("_")[0] in connections for name in names)
 
 
 def _with_switches(rule: Any) -> Any:
