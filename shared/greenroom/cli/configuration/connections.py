@@ -71,7 +71,11 @@ class _Steps:
             self._add_credential()
         if not is_new and self._needs_listing():
             self._step(partial(_refresh, name, self._description()))
-        if not (stored := self._stored()).tools and wanted.tools:
+        stored = self._stored()
+        # With no list of tools, a runner needs no second apply: its first list is pinned.
+        if not stored.tools and (
+            wanted.tools or not (stored.listed or wanted.runner or wanted.personal)
+        ):
             draft.waiting[name] = self._first(stored)
             return
         edit = partial(tools.plan_tools, source=draft.source, wanted=wanted, prune=draft.prune)
@@ -95,8 +99,6 @@ class _Steps:
         secrets = self._secrets()
         if wanted.runner or secrets is None:
             self._step(partial(_add_unlisted, new, file, wanted))
-            if not (wanted.runner or wanted.tools):
-                self._draft.waiting[self._name] = self._first(self._stored())
             return
         for key, field in zip(
             _ADDRESSES, ("mcp" if new.mcp else "base_url", "openapi"), strict=True
