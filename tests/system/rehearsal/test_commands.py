@@ -30,6 +30,7 @@ from tests.upstream.fakes import HANG_UP, JSON, Api, Mcp, serving, tool
 EXEMPT = {
     "needs more than the policy": {"adopt", "purge"},
     "acts on no deployed stack": {
+        "config schema",
         "dev",
         "env",
         "init",
@@ -206,6 +207,20 @@ def test_importing_a_clients_file(run, tmp_path):
         again = run("connection import moved --rewrite", *words)
     assert [each["status"] for each in again["connections"]] == ["unchanged"] * 2
     assert json.loads(file.read_text())["servers"].keys() == {"greenroom"}
+
+
+def test_configuration(run, tmp_path, monkeypatch):
+    file = tmp_path / "coded.yaml"
+    monkeypatch.setenv("DOCS_KEY", "made-up")
+    with serving(Mcp()) as server:
+        docs = {"mcp": server.url, "credential": {"headers": {"X-Key": "${DOCS_KEY}"}}}
+        wanted = {"workspace": "coded", "connections": {"docs": docs}, "tokens": [{"name": "bot"}]}
+        file.write_text(json.dumps(wanted))
+        assert len(run("config apply --yes", file)["secrets"]) == 1
+        file.write_text(json.dumps(run("config show coded")))
+        assert run("config diff", file)["changes"] == []
+    file.write_text(json.dumps(wanted | {"connections": {}, "tokens": []}))
+    assert len(run("config apply --prune --yes", file)["changes"]) == 2
 
 
 class Billing(Api):
