@@ -82,7 +82,11 @@ class _Steps:
         self._step(lambda it: change(it.gate, it.owner, name, "connection.tool", edit))
         draft.notes += [
             f"{each.name} is {each.state}, and withheld. After reading `connection show`, accept "
-            + (f"it with `digest: {each.found}`." if each.found else "that with --prune.")
+            + (
+                f"it with `digest: {each.found}`."
+                if each.found
+                else "it by leaving it out, with --prune."
+            )
             for each in self._stored().tools
             if each.state in WAITING
         ]
