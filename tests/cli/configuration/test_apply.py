@@ -39,7 +39,7 @@ def test_a_file_makes_a_working_workspace_and_a_second_apply_changes_nothing(con
     assert "files_echo" not in offered(stack, secret)
     assert "one" in str(stack.gate.call(agent, "files_read", {"path": "a.txt"}))
     assert "# and only those" in config.greenroom("policy", "show", "ops")
-    assert [each["action"] for each in config.log() if each.get("via") == "config apply"][::-1] == [
+    assert [each["event"] for each in config.log() if each.get("via") == "config apply"][::-1] == [
         *("person.add", "person.add", "policy.set", "workspace.set"),
         *("connection.add", "connection.tool", "token.issue"),
     ]
@@ -60,7 +60,7 @@ def test_what_show_prints_makes_the_same_workspace_on_an_empty_stack(
     with serving(Api()) as shop, serving(Guarded()) as own:
         monkeypatch.setenv("OPS_SHOP_ADDRESS", address := f"{shop.url}?key={KEY}")
         for line in (
-            "workspace set ops packs=board name=1e3 auto-next=on lanes=on retention_days=9",
+            "workspace set ops packs=board name=1e3 blockedWords=darn lanes=on retention_days=9",
             "person add ops cy@example.com --role member",
             "person map ops Finance --role reviewer --group finance",
             f"connection add ops shop --openapi {api} --base-url {address} --profile {profile}",
@@ -109,7 +109,7 @@ def test_diff_changes_nothing_and_sends_no_secret(config, team, stack, server):
     ("old", "new", "line", "cause"),
     [
         ("daily_cap: 50", "daily_cap: many", 3, "daily_cap"),
-        ("daily_cap: 50", "daily_cup: 50", 2, "no setting 'daily_cup'"),
+        ("daily_cap: 50", "daily_cup: 50", 3, "no setting 'daily_cup'"),
         ("[files_write]", "[files_wrote]", 8, "files_wrote is not one of the tools"),
         ("groups: [finance]", "groups: [sales]", 4, "nobody can approve"),
         ("bo@example.com", "ANA@example.com", 14, "given twice"),
@@ -121,7 +121,7 @@ def test_diff_changes_nothing_and_sends_no_secret(config, team, stack, server):
         ("preview: read", "preview: nothing", 22, "no tool 'nothing'"),
         ("echo:", "ecko:", 26, "no such tool"),
         ("access: hidden", f"digest: {'a' * 24}", 26, "the upstream's tool has"),
-        ("[files_*]", "[docs_*]", 28, "No tool here matches"),
+        ("[files_*]", "[docs_*]", 29, "No tool here matches"),
         ("allowed_tools: [files_*]", "expires_in_days: 3", 29, "expires_at"),
         ("tokens:\n  -", "token:\n  -", 27, "unknown name"),
     ],
@@ -263,7 +263,7 @@ def test_a_change_while_it_asks_stops_all_of_it(config, team, stack, monkeypatch
     status, printed = config.run("apply", team.replace("cap: 50", "cap: 60"), "--prune")
 
     assert (status, "Nothing was applied" in printed) == (1, True)
-    assert config.log()[0]["action"] == "person.add"
+    assert config.log()[0]["event"] == "person.add"
 
 
 def test_an_upstream_that_changes_while_it_asks_is_not_pinned(config, team, server, monkeypatch):

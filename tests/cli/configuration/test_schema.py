@@ -7,6 +7,7 @@ from pathlib import Path
 import yaml
 from jsonschema_rs import Draft7Validator
 
+from greenroom.access.tokens import TokenRequest
 from greenroom.cli.configuration import model, source
 from greenroom.connections.records import LoginKind, PreviewRule, Settings
 
@@ -25,7 +26,8 @@ def test_it_takes_what_show_prints_and_refuses_a_slip(config, team):
     assert not schema.is_valid(yaml.safe_load(team.replace("${OPS_FILES_X_KEY}", "secret")))
 
 
-def test_the_file_has_a_key_for_all_that_is_stored_of_a_tool_and_a_credential():
+def test_the_file_has_a_key_for_all_that_is_stored_of_a_tool_a_credential_and_a_token():
+    assert TokenRequest.model_fields.keys() - {"expires_in_days"} <= {*model.TokenEntry.model_fields}
     of_a_tool = {*Settings.model_fields, *PreviewRule.model_fields} - {"tool"}
     assert of_a_tool <= model.ToolEntry.model_fields.keys()
     assert LoginKind.model_fields.keys() - {"basic"} <= model.Credential.model_fields.keys()

@@ -25,7 +25,7 @@ connections:
 
 def start_runner(stack, printed):
     [token] = re.findall(r"grr_\w+", printed)
-    report = protocol.Tools(runner="laptop", tools=(WRITE, WIPE))
+    report = protocol.Tools(runner="a" * 32, tools=(WRITE, WIPE))
     RunnerService.of(stack.gate, f"Bearer {token}").tools(report)
 
 

@@ -3,12 +3,11 @@
 import json
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from greenroom.access.members import Group
-from greenroom.access.tokens import TokenRequest
 from greenroom.access.workspaces import SLUG, Basics
 from greenroom.connections.admin.logins import Scope
 from greenroom.connections.admin.setup import Url
@@ -122,15 +121,18 @@ class ConnectionEntry(Input):
         return self
 
 
-class TokenEntry(TokenRequest):
-    name: str = Field(min_length=1, max_length=64, pattern=r"^\P{C}*$")
-    id: str | None = Field(None, description="Needed only to tell apart tokens of one name.")
-    expires_at: Annotated[datetime, BeforeValidator(_moment)] | None = None
+class TokenEntry(Input):
+    """`TokenRequest` has the bounds. An expiry is a date, or it would move at every apply."""
 
-    @field_validator("expires_in_days")
-    @classmethod
-    def _absolute(cls, _: float | None) -> None:
-        raise ValueError("it would move at every apply. Give a date as `expires_at`")
+    name: str
+    id: str | None = Field(None, description="Needed only to tell apart tokens of one name.")
+    role: Literal["agent", "chat"] = "agent"
+    allowed_agent_types: list[str] | None = None
+    allowed_tools: list[str] | None = None
+    read_only: bool = False
+    rate_limit: Annotated[int, Field(ge=1)] | None = None
+    sponsor: str | None = None
+    expires_at: Annotated[datetime, BeforeValidator(_moment)] | None = None
 
 
 class Configuration(Input):
@@ -153,7 +155,6 @@ def schema() -> str:
     keys = whole["properties"]
     keys["settings"]["properties"] = input_schema(Basics)["properties"]
     keys["policy"]["anyOf"] = [{"type": "string"}, input_schema(WrittenPolicy)]
-    del keys["tokens"]["items"]["properties"]["expires_in_days"]
     # A date alone will do.
     del keys["tokens"]["items"]["properties"]["expires_at"]["format"]
     head = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "A Greenroom workspace"}

@@ -40,8 +40,8 @@ class Source:
         except (Invalid, Busy):
             raise
         except Refusal as refusal:
-            field = refusal.message.partition(":")[0]
-            line = _line(self.lines, ".".join([*place, field]))
+            named = [refusal.message.partition(":")[0], *re.findall("'(.+?)'", refusal.message)]
+            line = max(_line(self.lines, ".".join([*place, field])) for field in named)
             raise self.invalid(line, f"{'.'.join(place)}: {refusal.message}") from None
 
     def invalid(self, line: int, message: str) -> Invalid:

@@ -47,7 +47,8 @@ def add_steps(draft: Draft) -> None:
             else:
                 waiting = tuple(f"{each}_" for each in draft.waiting)
                 patterns = [it for it in entry.allowed_tools or () if not it.startswith(waiting)]
-                check_tools(state.store, state.caller, patterns)
+                with draft.source.at("tokens", str(number), "allowed_tools"):
+                    check_tools(state.store, state.caller, patterns)
                 draft.add(f"token {entry.name}", partial(_new, entry.name), partial(_issue, entry))
 
 
