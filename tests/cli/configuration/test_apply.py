@@ -39,7 +39,7 @@ def test_a_file_makes_a_working_workspace_and_a_second_apply_changes_nothing(con
     assert "files_echo" not in offered(stack, secret)
     assert "one" in str(stack.gate.call(agent, "files_read", {"path": "a.txt"}))
     assert "# and only those" in config.greenroom("policy", "show", "ops")
-    assert [each["event"] for each in config.log() if each.get("via") == "config apply"][::-1] == [
+    assert [each["tool"] for each in config.log() if each.get("via") == "config apply"][::-1] == [
         *("person.add", "person.add", "policy.set", "workspace.set"),
         *("connection.add", "connection.tool", "token.issue"),
     ]
@@ -60,7 +60,7 @@ def test_what_show_prints_makes_the_same_workspace_on_an_empty_stack(
     with serving(Api()) as shop, serving(Guarded()) as own:
         monkeypatch.setenv("OPS_SHOP_ADDRESS", address := f"{shop.url}?key={KEY}")
         for line in (
-            "workspace set ops packs=board name=1e3 blockedWords=darn lanes=on retention_days=9",
+            "workspace set ops packs=board name=1e3 publicPage=off lanes=on retention_days=9",
             "person add ops cy@example.com --role member",
             "person map ops Finance --role reviewer --group finance",
             f"connection add ops shop --openapi {api} --base-url {address} --profile {profile}",
@@ -263,7 +263,7 @@ def test_a_change_while_it_asks_stops_all_of_it(config, team, stack, monkeypatch
     status, printed = config.run("apply", team.replace("cap: 50", "cap: 60"), "--prune")
 
     assert (status, "Nothing was applied" in printed) == (1, True)
-    assert config.log()[0]["event"] == "person.add"
+    assert config.log()[0]["tool"] == "person.add"
 
 
 def test_an_upstream_that_changes_while_it_asks_is_not_pinned(config, team, server, monkeypatch):
