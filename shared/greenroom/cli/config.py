@@ -27,8 +27,7 @@ def show(workspace: WorkspaceId) -> None:
     """Print a workspace as a file that `apply` reads. It holds no secret."""
     app, owner = as_owner(workspace)
     described = describe.workspace(app.gate.view(owner))
-    # Not through `printable`, whose escapes would change the text. YAML has its own.
-    report(described) if options.json else print(describe.as_text(described), end="")
+    report(described, describe.as_text(described).removesuffix("\n"))
 
 
 @commands.command()

@@ -92,6 +92,15 @@ def test_what_show_prints_makes_the_same_workspace_on_an_empty_stack(
     assert first["connections"]["mine"]["personal"]
 
 
+@pytest.mark.parametrize("name", ["no", "Café 👩\u200d🔧", "a\xa0b\tc", "a\u202eb\x1b", "# a: b"])
+def test_text_comes_back_from_show_as_it_was(config, greenroom, name):
+    greenroom("workspace", "create", "ops", "--name", name)
+    text = greenroom("config", "show", "ops")
+
+    assert text.replace("\n", "").replace("\u200d", "").isprintable()
+    assert config.run("diff", text)[0] == 0
+
+
 def test_diff_changes_nothing_and_sends_no_secret(config, team, stack, server):
     status, printed = config.run("diff", team)
 

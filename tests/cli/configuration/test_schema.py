@@ -27,7 +27,9 @@ def test_it_takes_what_show_prints_and_refuses_a_slip(config, team):
 
 
 def test_the_file_has_a_key_for_all_that_is_stored_of_a_tool_a_credential_and_a_token():
-    assert TokenRequest.model_fields.keys() - {"expires_in_days"} <= {*model.TokenEntry.model_fields}
+    assert TokenRequest.model_fields.keys() - {"expires_in_days"} <= {
+        *model.TokenEntry.model_fields
+    }
     of_a_tool = {*Settings.model_fields, *PreviewRule.model_fields} - {"tool"}
     assert of_a_tool <= model.ToolEntry.model_fields.keys()
     assert LoginKind.model_fields.keys() - {"basic"} <= model.Credential.model_fields.keys()

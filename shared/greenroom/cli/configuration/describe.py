@@ -13,6 +13,7 @@ from greenroom.access.tokens import RATE_LIMITS, Token, TokenRequest
 from greenroom.access.workspaces import settings_of
 from greenroom.cli.configuration.model import ToolEntry
 from greenroom.cli.configuration.source import tidied
+from greenroom.cli.output import printable
 from greenroom.connections.records import Connection, Entry, LoginKind, Settings
 from greenroom.gate.context import Context
 from greenroom.gate.policy.parser import Dumper, as_yaml
@@ -27,7 +28,7 @@ class _Dumper(Dumper):
         return True
 
     def represent_text(self, text: str) -> yaml.ScalarNode:
-        style = "|" if "\n" in text else None
+        style = '"' if _escaped(text) != text else "|" if "\n" in text else None
         return self.represent_scalar("tag:yaml.org,2002:str", text, style)
 
 
@@ -35,7 +36,13 @@ _Dumper.add_representer(str, _Dumper.represent_text)
 
 
 def as_text(described: Any) -> str:
-    return yaml.dump(described, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10_000)
+    text = yaml.dump(described, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10_000)
+    return _escaped(text)
+
+
+def _escaped(text: str) -> str:
+    """As double quotes allow. A no-break space would otherwise be read back as a plain one."""
+    return printable(text).replace("\xa0", "\\u00a0")
 
 
 def workspace(state: Context) -> Described:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from greenroom.access.workspaces import SLUG
 from greenroom.base import plain_yaml
 from greenroom.base.errors import Busy, Refusal
 from greenroom.cli.configuration.model import VARIABLE, Configuration
@@ -15,7 +16,10 @@ from greenroom.gate.values.arguments import validate
 
 # Enough for several connections of 1,500 tools.
 FILE_BYTES = 2_000_000
-_NO_SECRET = "this file holds no secrets. Name an environment variable, as in ${DOCS_KEY}"
+_IN_WORDS = {
+    VARIABLE: "this file holds no secrets. Name an environment variable, as in ${DOCS_KEY}",
+    SLUG: "an id is 1 to 40 lower-case letters, digits, - and _",
+}
 
 # The keys and list positions that lead to a value.
 Place = tuple[str, ...]
@@ -93,7 +97,7 @@ def read(path: Path) -> Source:
         wanted = validate(Configuration, document)
     except Refusal as refusal:
         field, problem = (refusal.details[0][key] for key in ("field", "problem"))
-        problem = _NO_SECRET if VARIABLE in problem else problem
+        problem = next((it for pattern, it in _IN_WORDS.items() if pattern in problem), problem)
         raise _invalid(path, _line(lines, field), f"{field}: {problem}.") from None
     return Source(path, "\n".join(_typed_lines(plain_yaml.as_text(content))), lines, wanted)
 

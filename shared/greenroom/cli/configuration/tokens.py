@@ -92,6 +92,8 @@ def _matches(draft: Draft) -> dict[int, Token]:
 
 
 def _is(token: Token, entry: TokenEntry) -> bool:
+    if token.name != entry.name:
+        return False
     values = entry.model_dump(include={*_FIELDS, "expires_at"})
     values["sponsor"] = entry.sponsor and entry.sponsor.lower()
     values["rate_limit"] = entry.rate_limit or RATE_LIMITS[token.role]
