@@ -1,6 +1,6 @@
 """A workspace's policy and its past versions, each kept as it was typed."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
 from functools import partial
 from typing import Any
@@ -39,7 +39,9 @@ class PolicyVersion(Record):
     at: datetime | None = None
 
 
-def read(state: Context, source: Source, *, new: bool = False) -> WrittenPolicy:
+def read(
+    state: Context, source: Source, *, new: bool = False, unlisted: Collection[str] = ()
+) -> WrittenPolicy:
     """Check a policy against the state's workspace, which is `new` if it is not stored yet."""
     catalogue = state.catalogue
     deployed = catalogue.tools(catalogue.names)
@@ -47,7 +49,7 @@ def read(state: Context, source: Source, *, new: bool = False) -> WrittenPolicy:
         return read_policy(source, Known(deployed, catalogue.tools(state.caller.workspace.packs)))
     tokens, tools = list(state.query(Token.within())), state.tools()
     names = {*token_choices(state, tokens), *(each.id for each in tokens)}
-    return read_policy(source, Known([*deployed, *tools], tools, names))
+    return read_policy(source, Known([*deployed, *tools], tools, names), unlisted)
 
 
 def token_choices(state: Context, tokens: list[Token]) -> list[str]:

@@ -214,29 +214,17 @@ class Tokens:
         authorize(caller, "tokens.manage", own(caller))
         request = checked(self.gate, caller, fields)
         check_tools(self.gate, caller, request.allowed_tools or [])
-        token_id, now = secrets.token_hex(8), self.gate.aws.clock.now()
-        text = new_secret(token_id)
-        token = Token(
-            id=token_id,
-            name=request.name,
-            last_four=text[-4:],
-            role=request.role,
-            allowed_agent_types=request.allowed_agent_types,
-            allowed_tools=request.allowed_tools,
-            read_only=request.read_only,
-            rate_limit=request.rate_limit or RATE_LIMITS[request.role],
-            created_at=now,
-            expires_at=request.expires_at(now),
-            sponsor=request.sponsor,
-            shown_to=caller.name,
-        )
-        token = as_issued_by(caller, token)
+        token, text = new_token(caller, request, self.gate.aws.clock.now())
+        self.store(caller, token, text)
+        return token, text
+
+    def store(self, caller: Principal, token: Token, text: str) -> None:
+        """Make what `new_token` returned work."""
         _check_room(self.gate.view(caller), token)  # Here too, so that a refusal stores no hash.
         # Store the hash first. If the commit then fails, the hash is useless without a grant.
-        self._parameters.put(hash_parameter(token_id), hash_of(text))
+        self._parameters.put(hash_parameter(token.id), hash_of(text))
         plan = partial(plan_issue, token=token)
         self.gate.commit(caller, "token.issue", plan, needs="tokens.manage", on=own(caller))
-        return token, text
 
     def list(self, caller: Principal) -> list[Token]:
         every = self.gate.view(caller).query(Token.within())
@@ -375,6 +363,26 @@ def plan_issue(state: Context, token: Token) -> Plan:
     grant = Grant(id=token.id, token=token, workspace=address)
     sponsored = f", sponsored by {token.sponsor}" if token.sponsor else ""
     return Plan(summary=f"Issued {token.name} ({token.id}){sponsored}.", save=[token, grant])
+
+
+def new_token(caller: Principal, request: TokenRequest, now: datetime) -> tuple[Token, str]:
+    token_id = secrets.token_hex(8)
+    text = new_secret(token_id)
+    token = Token(
+        id=token_id,
+        name=request.name,
+        last_four=text[-4:],
+        role=request.role,
+        allowed_agent_types=request.allowed_agent_types,
+        allowed_tools=request.allowed_tools,
+        read_only=request.read_only,
+        rate_limit=request.rate_limit or RATE_LIMITS[request.role],
+        created_at=now,
+        expires_at=request.expires_at(now),
+        sponsor=request.sponsor,
+        shown_to=caller.name,
+    )
+    return as_issued_by(caller, token), text
 
 
 def as_issued_by(caller: Principal, token: Token) -> Token:
