@@ -60,7 +60,7 @@ def test_what_show_prints_makes_the_same_workspace_on_an_empty_stack(
     with serving(Api()) as shop, serving(Guarded()) as own:
         monkeypatch.setenv("OPS_SHOP_ADDRESS", address := f"{shop.url}?key={KEY}")
         for line in (
-            "workspace set ops packs=board name=1e3 publicPage=off lanes=on retention_days=9",
+            "workspace set ops packs=board name=1e3 publicPage=false lanes=on retention_days=9",
             "person add ops cy@example.com --role member",
             "person map ops Finance --role reviewer --group finance",
             f"connection add ops shop --openapi {api} --base-url {address} --profile {profile}",

@@ -48,8 +48,8 @@ class Changes:
         """One for each subject, however many steps it takes. A removal always stands apart."""
         found: dict[tuple[str, bool], dict[str, Any]] = {}
         if self.basis is None:
-            new = {"subject": f"workspace {self.workspace_id}", "before": None, "after": {}}
-            found["", False] = new
+            subject = f"workspace {self.workspace_id}"
+            found[subject, False] = {"subject": subject, "before": None, "after": {}}
         for step in self.steps:
             first = {"subject": step.subject, "before": step.before}
             found.setdefault((step.subject, step.prunes), first)["after"] = step.after

@@ -95,7 +95,7 @@ class _Steps:
         return load(self._draft.rehearsal.state(), self._name)
 
     def _add_connection(self) -> None:
-        wanted, file = self._wanted, self._file()
+        wanted, file = self._wanted, str(path) if (path := self._file()) else None
         given = wanted.model_dump(include=set(NewConnection.model_fields), exclude_none=True)
         new = validate(NewConnection, given | {"name": self._name})
         new.profile, new.description = tidied(wanted.profile), self._description()
@@ -114,7 +114,7 @@ class _Steps:
                 setattr(new, field, whole)
         new.login = validate(Login, secrets) if wanted.credential.kind() else None
         withhold = bool(wanted.tools)
-        self._step(lambda it: _setup(it, withhold).add(it.owner, new, file and str(file)))
+        self._step(lambda it: _setup(it, withhold).add(it.owner, new, file))
 
     def _add_credential(self) -> None:
         name, kind = self._name, self._kind
@@ -234,11 +234,11 @@ def _setup(session: Session, withhold: bool = False) -> Setup:
 
 
 def _add_unlisted(
-    new: NewConnection, file: Path | None, wanted: ConnectionEntry, session: Session
+    new: NewConnection, file: str | None, wanted: ConnectionEntry, session: Session
 ) -> None:
     """Add a connection whose tools cannot be listed yet."""
     owner, target, keys = session.owner, new.target(), []
-    blank = blank_connection(session.gate.view(owner), new, file and str(file))
+    blank = blank_connection(session.gate.view(owner), new, file)
     blank.login = _login_kind(wanted)
     if target:
         given = wanted.credential

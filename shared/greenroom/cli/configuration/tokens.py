@@ -130,7 +130,7 @@ def _update(token: Token, entry: TokenEntry, session: Session) -> None:
         given: dict[str, Any] = entry.model_dump(include=_FIELDS - {"role"})
         ending = token.model_copy(update={"expires_at": entry.expires_at})
         if describe.token(ending) != describe.token(token):
-            left = entry.expires_at and entry.expires_at - state.now
+            left = entry.expires_at - state.now if entry.expires_at else None
             if left is not None and not timedelta(0) < left <= timedelta(days=3650):
                 raise Refusal("invalid_input", "expires_at: it must be in the next ten years.")
             given["expires_in_days"] = left and left / timedelta(days=1)

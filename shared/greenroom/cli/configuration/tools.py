@@ -1,5 +1,6 @@
 """Giving a connection's tools the pins, profile and settings that the file has."""
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import partial
 
@@ -76,7 +77,7 @@ def _settings(
     state: Context,
     connection: Connection,
     wanted: dict[str, ToolEntry],
-    at: partial[AbstractContextManager[None]],
+    at: Callable[[str], AbstractContextManager[None]],
 ) -> list[Plan]:
     usual, plans = _usual_access(state, connection), []
     changes = {
@@ -114,4 +115,4 @@ def _change(tool: ToolEntry) -> ToolChange:
     given = tool.model_dump(exclude={"digest"}, exclude_none=True)
     # An empty path makes a list replace the profile's, which it would otherwise be added to.
     lists = {key: ["", *given[key]] for key in tool_settings.LISTS if key in given}
-    return ToolChange.model_construct(**given | lists | {"timeout": tool.timeout or 0}, reset=True)
+    return ToolChange(reset=True).model_copy(update=given | lists | {"timeout": tool.timeout or 0})
