@@ -78,6 +78,7 @@ def test_what_show_prints_makes_the_same_workspace_on_an_empty_stack(
         assert KEY not in text
         assert config.run("diff", text)[0] == 0
 
+        (tmp_path / "empty").mkdir()
         with DataFolder(tmp_path / "empty").publishing(empty := new_stack()):
             monkeypatch.setenv("GREENROOM_DATA", str(tmp_path / "empty"))
             config.apply(text)

@@ -1,11 +1,13 @@
 """Connections whose tools can be listed only later: a runner's, and one behind a sign-in."""
 
+import io
 import re
 
 from greenroom.connections.records import StoredDefinition
 from greenroom.connections.runner_service import RunnerService
 from greenroom.upstream.messages import Definition
 from greenroom.upstream.runner import protocol
+from tests.cli.configuration.conftest import KEY
 
 WRITE, WIPE = Definition(name="write"), Definition(name="wipe")
 FILE = f"""\
@@ -67,3 +69,19 @@ def test_a_sign_in_is_left_to_a_person(config, server):
     assert config.shown()["connections"]["docs"]["credential"] == {"browser": True}
     assert "Nothing to change" in config.apply(text)
     assert config.run("diff", text)[0] == 1
+
+
+def test_a_personal_connection_says_what_people_bring_and_never_whose(config, server, monkeypatch):
+    mine = {"mcp": server.url, "personal": True, "asks_for": {"headers": ["X-Key"]}}
+    file = {"workspace": "ops", "people": {"bo@example.com": {"role": "admin"}}}
+    file["connections"] = {"mine": mine | {"tools": {"echo": {"access": "hidden"}}}}
+    assert "apply the file again" in config.apply(file)
+
+    monkeypatch.setattr("sys.stdin", io.StringIO(KEY))
+    config.greenroom("connection", "credential", "ops", "mine", "--as", "bo@example.com")
+    config.apply(file)
+
+    shown = config.shown()["connections"]["mine"]
+    assert shown.pop("tools")["echo"]["access"] == "hidden"
+    assert shown == mine
+    assert config.run("diff", file)[0] == 0
