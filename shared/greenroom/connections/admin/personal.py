@@ -72,7 +72,7 @@ class Personal:
                 _check_may_stand(state, connection, person, trial)
             commit(partial(plan_account, account=account))
         checks.note(state, own, trial)
-        if not connection.listed:
+        if not connection.tools:
             # The server would not list its tools to nobody. If this fails too, `refresh` says why.
             with suppress(Refusal):
                 refresh.refresh(self.gate, Principal.timer(principal.workspace), name, None, person)
