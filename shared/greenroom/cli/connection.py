@@ -415,10 +415,10 @@ def _report(
     unused = [f"{it['name']}: {it['misfit']}" for it in shown["tools"] if it["misfit"]]
     if unused := [*unused, *shown["profile_unmatched"]]:
         lines[:0] = ["\nThese parts of the profile are not used:", *unused]
-    if shown["personal"]:
-        people = [each | {"health": _health(each)} for each in shown["people"]]
-        lines[:0] = ["", table(people, "person", "set_by", "health", empty="Nobody has connected.")]
-    report(shown, *filter(None, [news]), fields(facts), "", tools, *lines)
+    connected = [each | {"health": _health(each)} for each in shown["people"]]
+    people = table(connected, "person", "set_by", "health", empty="Nobody has connected.")
+    about = [fields(facts), "", people] if shown["personal"] else [fields(facts)]
+    report(shown, *filter(None, [news]), *about, "", tools, *lines)
 
 
 def _differences(tools: list[dict[str, Any]]) -> Iterator[str]:

@@ -168,7 +168,7 @@ def about_sign_ins(app: CurrentApp, principal: Admin) -> dict[str, str]:
 def callback(app: CurrentApp, workspace: str, request: Incoming) -> RedirectResponse:
     """Coming from another site, this has no cookie. It only hands the answer on to the page."""
     came_to = f"{app.config.url}{CALLBACK}/{quote(workspace)}?{request.query}"
-    page = f"/#/{quote(workspace, safe='')}/connections?{urlencode({'callback': came_to})}"
+    page = f"/#/{quote(workspace, safe='')}/my-connections?{urlencode({'callback': came_to})}"
     return RedirectResponse(app.config.url + page, 303)
 
 

@@ -13,6 +13,13 @@ const ONLY = {
   description: "Tags, or patterns such as issues/*, with spaces between. Leave it empty for all.",
 };
 
+const PERSONAL = {
+  type: "boolean",
+  title: "Personal",
+  description:
+    "Each person brings their own credential or runner. A credential that you give here is yours alone, and theirs will be of the same kind.",
+};
+
 export const KINDS = {
   mcp: {
     title: "MCP server",
@@ -64,14 +71,15 @@ export function add(workspace, kind) {
   openWithLogin(workspace, {
     title: `Add a connection: ${title}`,
     action: "Add",
-    fields: { name: NAME, ...fields, only: ONLY },
+    fields: { name: NAME, ...fields, only: ONLY, personal: PERSONAL },
     required: ["name", ...required],
     methods,
     extra: kind === "openapi" && file.input,
     async submit(values, login, offer) {
-      const { name, mcp, openapi, base_url, force } = values;
+      const { name, mcp, openapi, base_url, force, personal } = values;
       const only = values.only?.split(/\s+/).filter(Boolean);
-      const body = { name, mcp, openapi, base_url, force, only, runner: kind === "runner" };
+      const runner = kind === "runner";
+      const body = { name, mcp, openapi, base_url, force, only, personal, runner };
       if (login?.browser)
         return signIn(workspace, name, login, { method: "POST", path: "connections", body });
       const description = await file.packed();

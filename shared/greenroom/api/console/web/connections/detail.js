@@ -8,6 +8,7 @@ import { toast } from "../parts/toast.js";
 import { stillNamed } from "../policy/naming.js";
 import { descriptionFile, KINDS } from "./adding.js";
 import { openWithLogin, revealToken, signIn } from "./login.js";
+import { People } from "./people.js";
 import { methodOf } from "./schemes.js";
 import { Changes, Tools } from "./tools.js";
 
@@ -19,7 +20,7 @@ const FORCE = {
 const UNCHECKED = "Its credential is not checked: no request that needs it has succeeded yet.";
 
 export function Detail({ workspace, connection }) {
-  const { name, kind, url, health, login } = connection;
+  const { name, kind, url, health, login, personal } = connection;
   const path = `connections/${name}`;
 
   async function test() {
@@ -28,8 +29,8 @@ export function Detail({ workspace, connection }) {
     if (!problem) toast(`${name} answers.${doubt}`);
   }
 
-  async function compare(description) {
-    const found = await workspace.send("POST", `${path}/refresh`, { description });
+  async function compare(description, person) {
+    const found = await workspace.send("POST", `${path}/refresh`, { description, person });
     if (!found.to_accept) toast("Nothing has changed.");
   }
 
@@ -39,6 +40,9 @@ export function Detail({ workspace, connection }) {
     const submit = async () => compare(await file.packed());
     openDialog({ title: `Refresh ${name}`, action: "Compare", body: () => file.input, submit });
   }
+
+  // An API's description is the same for everyone.
+  const compareAs = kind === "openapi" ? undefined : (person) => compare(undefined, person);
 
   const newToken = () =>
     confirmDanger({
@@ -73,7 +77,7 @@ export function Detail({ workspace, connection }) {
   const remove = () =>
     confirmDanger({
       title: `Remove ${name}?`,
-      text: `Its tools and its credential go, and its waiting writes are not sent. Its history stays. ${stillNamed(connection.rules_naming)}`,
+      text: `Its tools and ${personal ? "everyone's credentials" : "its credential"} go, and its waiting writes are not sent. Its history stays. ${stillNamed(connection.rules_naming)}`,
       action: "Remove",
       async submit() {
         await workspace.request("DELETE", path);
@@ -82,16 +86,23 @@ export function Detail({ workspace, connection }) {
     });
 
   const actions = html`
-    <button onClick=${test}>Test</button>
+    ${!personal && html`<button onClick=${test}>Test</button>`}
     <button onClick=${refresh}>Refresh</button>
-    <button onClick=${kind === "runner" ? newToken : newCredential}>
-      ${kind === "runner" ? "New token" : "Credential"}
-    </button>
+    ${
+      !personal &&
+      html`<button onClick=${kind === "runner" ? newToken : newCredential}>
+        ${kind === "runner" ? "New token" : "Credential"}
+      </button>`
+    }
     <button class="danger" onClick=${remove}>Remove</button>`;
   const checked = health.checked_at ? `It answered ${ago(health.checked_at)}.` : "Not tried yet.";
   const well = kind === "runner" ? "A runner is online." : checked;
   const [tone, words] = {
     ok: ["muted", well],
+    personal: [
+      "muted",
+      `It is personal: each person has their own ${kind === "runner" ? "runner" : "credential"}.`,
+    ],
     "not checked": ["notice warn", UNCHECKED],
   }[health.status] ?? ["notice bad", health.problem];
   return html`
@@ -103,5 +114,6 @@ export function Detail({ workspace, connection }) {
       </div>`,
     )}
     <${Changes} workspace=${workspace} connection=${connection} />
+    ${personal && html`<${People} workspace=${workspace} connection=${connection} compare=${compareAs} />`}
     <${Tools} workspace=${workspace} connection=${connection} />`;
 }

@@ -44,7 +44,7 @@ export function openWithLogin(
       fields && form.view({ properties: fields, required }),
       extra,
       choices[method]?.described && html`<${Described} />`,
-      methods.length > 1 && form.view({ properties: { method: select }, required: ["method"] }),
+      select.enum.length > 1 && form.view({ properties: { method: select }, required: ["method"] }),
       method === "app" && html`<${Redirect} workspace=${workspace} />`,
       (needed.length > 0 || last) &&
         form.view({ properties: { ...asked, ...last }, required: needed }),
@@ -69,22 +69,30 @@ function Redirect({ workspace }) {
 
 /** `request` is what to send, with the sign-in as its login, once the person is back. */
 export async function signIn(workspace, name, login, request) {
-  const asked = { name, mcp: request.body.mcp, login };
-  const { url, attempt } = await workspace.request("POST", "connection-sign-ins", asked);
+  const { mcp, personal } = request.body;
+  const asked = { name, mcp, personal, login };
+  const begun = await workspace.request("POST", "connection-sign-ins", asked);
   // The app's secret is with the server now, and is never stored in the browser.
   const { client_secret, ...kind } = login;
-  remember(pendingKey(workspace), { name, request, login: { ...kind, attempt } });
+  leaveFor(workspace, begun, { page: `connections/${name}`, request, login: kind });
+}
+
+export function leaveFor(workspace, { url, attempt }, pending) {
+  remember(pendingKey(workspace), { ...pending, login: { ...pending.login, attempt } });
   location.assign(url);
 }
 
-/** Returns the connection's name. */
+/** Returns the page to go on to. A refusal has that `page` too. */
 export async function finishSignIn(workspace, callback_url) {
   const pending = recall(pendingKey(workspace));
   if (!pending) throw new Error("This sign-in was not started in this browser. Start it again.");
   remember(pendingKey(workspace), null);
   const { method, path, body } = pending.request;
-  await workspace.send(method, path, { ...body, login: { ...pending.login, callback_url } });
-  return pending.name;
+  const login = { ...pending.login, callback_url };
+  await workspace.send(method, path, { ...body, login }).catch((refusal) => {
+    throw Object.assign(refusal, { page: pending.page });
+  });
+  return pending.page;
 }
 
 export function revealToken({ token, gate_url }) {

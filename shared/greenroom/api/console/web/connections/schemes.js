@@ -36,6 +36,8 @@ const ASKED = {
   query: { parameter: { maxLength: 100, title: "Parameter's name" }, key: secret("Key") },
   basic: { user: { maxLength: 200, title: "User name" }, password: optional(secret("Password")) },
   app: { ...CLIENT, client_secret: optional(secret("Secret", "If the app has one.")) },
+  // An app that an admin has named.
+  named: { client_secret: optional(secret("The app's secret", "If it has one. Ask an admin.")) },
   client: CLIENT,
   token: { token_url: { format: "uri", maxLength: 2000, title: "Token URL" }, ...CLIENT },
   address: { address: secret("Whole address", "The same one, with the new key.") },
@@ -68,6 +70,7 @@ export function loginOf(schemes, values) {
       basic: { user, password },
       oauth: { browser: true },
       app: { ...client, browser: true },
+      named: { client_secret, browser: true },
       client: { ...client, token_url },
       token: { ...client, token_url: values.token_url },
     };

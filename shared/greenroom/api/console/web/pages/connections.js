@@ -1,32 +1,19 @@
 import { useEffect, useState } from "preact/hooks";
 import { add, KINDS } from "../connections/adding.js";
 import { Detail } from "../connections/detail.js";
-import { finishSignIn } from "../connections/login.js";
+import { standing } from "../connections/own.js";
 import { html } from "../core/html.js";
 import { count } from "../core/words.js";
-import { badge, card, empty, loading, table, twoLines } from "../parts/blocks.js";
+import { badge, card, empty, table, twoLines } from "../parts/blocks.js";
 import { useRemote } from "../parts/remote.js";
 
 // Health changes with no commit, so the page has to ask.
 const HEALTH_MS = 5000;
 
-export function Connections({ workspace, item, query }) {
-  const page = query.callback ? SigningIn : Loaded;
+export function Connections({ workspace, item }) {
   return html`<div class="stack narrow">
-    <${page} key=${item} workspace=${workspace} name=${item} callback=${query.callback} />
+    <${Loaded} key=${item} workspace=${workspace} name=${item} />
   </div>`;
-}
-
-function SigningIn({ workspace, callback }) {
-  const [problem, setProblem] = useState(null);
-  useEffect(() => {
-    finishSignIn(workspace, callback).then(
-      (name) => location.replace(workspace.href(`connections/${name}`)),
-      (refusal) => setProblem(refusal.message),
-    );
-  }, [callback]);
-  const back = html`<a href=${workspace.href("connections")}>All connections</a>`;
-  return problem ? empty("alert", "The sign-in did not work", problem, back) : loading();
 }
 
 function Loaded({ workspace, name }) {
@@ -56,12 +43,7 @@ function list(workspace, connections) {
       " ",
       to_accept > 0 && badge("pending", `${to_accept} changed`),
     ],
-    Health: ({ health: { status, problem } }) =>
-      ({
-        ok: badge("active", "Working"),
-        "not checked": badge("pending", "Not checked"),
-        "writes wait": twoLines(badge("pending", "Writes are waiting"), problem),
-      })[status] ?? twoLines(badge("failed", "Not working"), problem),
+    Health: ({ personal, health }) => (personal ? badge("none", "Personal") : standing(health)),
   };
   const adding = ([kind, { title }]) =>
     html`<button onClick=${() => add(workspace, kind)}>Add ${title.replace("Runner", "runner")}</button>`;

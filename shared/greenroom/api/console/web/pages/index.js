@@ -6,6 +6,7 @@ import { Connections } from "./connections.js";
 import { History } from "./history.js";
 import { Insights } from "./insights.js";
 import { Limits } from "./limits.js";
+import { MyConnections } from "./my-connections.js";
 import { People } from "./people.js";
 import { Permits } from "./permits.js";
 import { Policy } from "./policy.js";
@@ -38,6 +39,13 @@ export const pages = [
   { section: "Insights", path: "audit", title: "Audit log", view: Audit },
   { section: "Insights", path: "reads", title: "Reads", view: Reads },
   { section: "Settings", path: "tokens", title: "API / MCP", view: Tokens, needs: "tokens.manage" },
+  {
+    section: "Settings",
+    path: "my-connections",
+    title: "My connections",
+    view: MyConnections,
+    needs: "connections.own",
+  },
   { section: "Settings", path: "connections", title: "Connections", view: Connections },
   { section: "Settings", path: "policy", title: "Policy", view: Policy },
   { section: "Settings", path: "moderators", title: "People", view: People },

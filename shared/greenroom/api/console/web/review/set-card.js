@@ -10,6 +10,7 @@ import {
   changeList,
   isConnected,
   kindOf,
+  madeAs,
   planned,
   valueList,
   visible,
@@ -71,6 +72,7 @@ export function SetCard({ plan, sent, stepButtons }) {
   const notUndone = ({ summary, reason }) => html`<li><b>${summary}</b> ${reason}</li>`;
   return html`
     ${warnings(plan)}
+    ${madeAs(plan.proposal_data)}
     <h3>${whole ? "Net change" : "Net change, if every step happens"}</h3>
     <div class="things">${things.length ? things.map(thing) : "Nothing, unless you put a step back."}</div>
     ${

@@ -97,6 +97,10 @@ function stateBeforeTheSet(card) {
   );
 }
 
+/** As whom a personal connection's write is made. */
+export const madeAs = ({ acts_as: person }) =>
+  person && html`<p class="notice">Made as <b>${visible(person)}</b></p>`;
+
 /** `ended` says that the state is no longer the present one. */
 function WriteCard({ card, ended }) {
   const { preview_kind: kind, changes, unchanged = [], notes = [], read } = card;
@@ -113,6 +117,7 @@ function WriteCard({ card, ended }) {
   return html`
     ${[card.advice, card.not_shown].map(notice("warn"))}
     ${section("Changed since it was last shown", card.changed_since, changeList)}
+    ${madeAs(card)}
     <p class="preview-kind">${badge(tone, name)} <span>${meaning}</span></p>
     ${notes.map(notice(""))}
     ${changes.length > 0 && changeList(allGo ? plainFirst(changes, "before") : changes)}
