@@ -18,6 +18,7 @@ _PHRASES = {
     r"To renew it: greenroom connection credential \S+ \S+": (
         "To renew it, open the connection and choose Credential."
     ),
+    r"\S+ can renew it at \S+": "It needs a new credential.",
     "`connection show`": "Its page",
     "--client-id with --redirect-port": "“Sign in through an OAuth app of your own”",
 }

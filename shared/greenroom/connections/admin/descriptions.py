@@ -41,10 +41,7 @@ def own(state: Context) -> list[dict[str, Any]]:
 
     def described(connection: Connection) -> dict[str, Any]:
         account = accounts.find(state, connection, state.caller.name)
-        shown = {
-            "name": connection.name,
-            "kind": connection.kind,
-            "url": connection.target and bare(connection.target.url),
+        shown = _summary(state, connection) | {
             "takes": _takes(connection),
             "connected": account is not None,
             "health": None,

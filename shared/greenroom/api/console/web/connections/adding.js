@@ -17,7 +17,7 @@ const PERSONAL = {
   type: "boolean",
   title: "Personal",
   description:
-    "Each person brings their own credential or runner. A credential that you give here is yours alone, and theirs will be of the same kind.",
+    "Each person connects as themself, under My connections. A login that you give here is yours alone, and theirs will be of the same kind.",
 };
 
 export const KINDS = {

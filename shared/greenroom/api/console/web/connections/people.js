@@ -50,10 +50,13 @@ export function People({ workspace, connection, compare }) {
     Person: ({ person, set_by, set_at }) =>
       twoLines(person, `Set ${ago(set_at)}${set_by === person ? "" : ` by ${set_by}`}`),
     Health: ({ health }) => standing(health),
-    Actions: ({ person }) => html`<div class="row">
-      ${compare && html`<button class="small" aria-label="Compare tools as ${person}" onClick=${() => compare(person)}>Compare tools</button>`}
-      <button class="small danger" aria-label="Disconnect ${person}" onClick=${() => disconnect(person)}>Disconnect</button>
-    </div>`,
+    Actions: ({ person }) => [
+      compare &&
+        html`<button class="small" aria-label="Compare tools as ${person}"
+          onClick=${() => compare(person)}>Compare tools</button>`,
+      html`<button class="small danger" aria-label="Disconnect ${person}"
+        onClick=${() => disconnect(person)}>Disconnect</button>`,
+    ],
   };
   const found = people.filter((each) => each.person.includes(search.trim().toLowerCase()));
   const rows = found.slice(0, SHOWN).map((each) => ({ ...each, id: each.person }));

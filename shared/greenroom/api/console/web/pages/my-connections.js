@@ -48,7 +48,10 @@ function Mine({ workspace }) {
   if (placeholder) return placeholder;
   const columns = {
     Connection: ({ name, kind, url }) => twoLines(name, url ?? KINDS[kind].title),
-    Status: ({ health }) => standing(health),
+    Status: ({ health, offered }) =>
+      health?.ok && !offered
+        ? twoLines(standing(health), "It has no tools until an admin accepts them.")
+        : standing(health),
     Actions: (connection) => buttons(workspace, connection),
   };
   return card(
@@ -106,9 +109,9 @@ function buttons(workspace, { name, kind, takes, connected }) {
     html`<button key=${text} class="small ${tone}" aria-label="${text}: ${name}" onClick=${onClick}>${text}</button>`;
   if (!connected)
     return button("Connect", kind === "runner" ? makeToken : newCredential, "primary");
-  return html`<div class="row">
-    ${button("Test", test)}
-    ${kind === "runner" ? button("New token", newToken) : button("Replace", newCredential)}
-    ${button("Disconnect", disconnect, "danger")}
-  </div>`;
+  return [
+    button("Test", test),
+    kind === "runner" ? button("New token", newToken) : button("Replace", newCredential),
+    button("Disconnect", disconnect, "danger"),
+  ];
 }
