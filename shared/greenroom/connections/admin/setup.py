@@ -170,7 +170,10 @@ class Setup:
         with self.logins.trying(state, own.name, target, wanted.login) as target:
             asked = Discover(target=target, only=tuple(wanted.only), description=wanted.description)
             timeout = checks.seconds_to_list(state, connection)
-            found = self.upstream.send(asked.model_copy(update={"timeout": timeout}))
+            ask = wanted.ask and not wanted.login
+            found = self.upstream.send(asked.model_copy(update={"ask": ask, "timeout": timeout}))
+            if found.security:
+                raise CredentialNeeded(found.security)
             # A server may list its tools only to someone. Then the first person's are pinned.
             waits = target.kind == "mcp" and not wanted.login and health.is_refusal(found)
             if not waits:
