@@ -112,7 +112,10 @@ def test_diff_changes_nothing_and_sends_no_secret(config, team, stack, server):
     status, printed = config.run("diff", "workspace: ops\npeople: {}\ntokens: []\nconnections: {}")
     assert (status, printed.count("Remove the "), stored(stack)) == (1, 4, before)
     status, printed = config.run("diff", team.replace("daily_cap: 50", "daily_cap: 60"))
-    assert (status, "  -daily_cap: 50\n  +daily_cap: 60\n" in printed) == (1, True)
+    assert (status, printed) == (1, "Change the settings\n  - daily_cap: 50\n  + daily_cap: 60\n")
+    assert "  + tools.echo.access: read\n" in config.run("diff", team.replace("hidden", "read"))[1]
+    renamed = config.run("diff", team.replace("name: ci", "name: deploy"))[1]
+    assert "The rule writes names the token ci, which is revoked." in renamed
 
 
 @pytest.mark.parametrize(
@@ -152,7 +155,7 @@ def test_diff_exits_2_for_an_invalid_file(config, text):
     assert (status, "line" in printed) == (2, True)
 
 
-def test_only_prune_removes_and_never_what_is_peoples_own(config, team, stack):
+def test_only_prune_removes_and_never_what_is_peoples_own(config, team, stack, world):
     [secret] = SECRET.findall(config.apply(team))
     owner = stack.workspaces.owner("ops")
     mappings.add(stack.gate, owner, "Staff", "member")
@@ -170,6 +173,7 @@ def test_only_prune_removes_and_never_what_is_peoples_own(config, team, stack):
         offered(stack, secret)
     assert "files_write" not in offered(stack, own)
     assert [each.address for each in stack.members.list(owner)] == ["cy@example.com"]
+    world.run_jobs()
     assert len(Parameters(stack.aws).names()) == 1
 
 
@@ -240,7 +244,7 @@ def test_another_address_needs_prune_and_another_kind_of_key_does_not(config, te
         assert (status, "line 17" in printed, "--prune" in printed) == (2, True, True)
         config.apply(moved, "--prune")
         second = moved.replace("X-Key:", "X-Also: ${OPS_FILES_X_KEY}\n        X-Key:")
-        assert "+    X-Also" in config.run("diff", second)[1]
+        assert "+ credential.headers.X-Also" in config.run("diff", second)[1]
         config.apply(second)
 
         assert config.greenroom.json("connection", "test", "ops", "files")["ok"]
@@ -333,12 +337,16 @@ def test_an_apply_that_is_killed_anywhere_is_finished_by_the_next(
     config, team, stack, capsys, monkeypatch, pruning
 ):
     kept = "workspace: ops\ntokens: [{name: ci}]\nconnections: {}\npeople: {}\n"
+    kept += "provider_groups: {}"
     more = "connections: {old: {runner: true}}\npeople: {cy@example.com: {role: admin}}\n"
-    more += "tokens: [{name: ci, read_only: true}, {name: old}]"
+    more += "tokens: [{name: ci, read_only: true}, {name: old}]\n"
+    more += "provider_groups: {Staff: {role: member}}"
     for survived in count(1):
         id = f"ops{survived}"
         text = (kept if pruning else team).replace("workspace: ops", f"workspace: {id}")
         printed = config.apply(f"workspace: {id}\n{more}") if pruning else ""
+        if pruning:
+            mappings.apply(stack.gate, stack.workspaces.owner(id), "di@example.com", ["Staff"])
         with monkeypatch.context() as patch:
             dying(patch, survived)
             try:
@@ -349,6 +357,7 @@ def test_an_apply_that_is_killed_anywhere_is_finished_by_the_next(
         printed += config.apply(text, "--prune")
 
         assert config.run("diff", text)[0] == 0
+        assert len(stack.members.list(stack.workspaces.owner(id))) == (0 if pruning else 2)
         secret = re.findall(r"token ci, .*(grn_\w+)", printed)[-1]
         assert ("files_write" in offered(stack, secret)) != pruning
         ended = [it.id for it in stack.tokens.list(stack.workspaces.owner(id)) if it.revoked_at]

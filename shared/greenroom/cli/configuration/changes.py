@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from greenroom.access import policies
+from greenroom.access.sso import mappings
 from greenroom.access.tokens import hash_parameter
 from greenroom.app import App
 from greenroom.base.aws.parameters import Parameters
@@ -25,6 +26,7 @@ from greenroom.cli.configuration.steps import (
     changed_meanwhile,
 )
 from greenroom.gate.policy.rules import preset
+from greenroom.gate.storage.people import Person
 from greenroom.gate.storage.principal import OUTSIDE, Address, Principal
 from greenroom.gate.storage.workspace import Workspace
 
@@ -60,15 +62,28 @@ class Changes:
             subject, before, after = change.values()
             verb = "Add" if before is None else "Remove" if after is None else "Change"
             yield f"{verb} the {subject}"
-            old, new = (_lines(each) for each in (before, after))
-            difference = list(difflib.unified_diff(old, new, lineterm=""))[3:]
-            yield from ("   …" if it.startswith("@@") else f"  {it}" for it in difference)
+            yield from _difference(before, after)
 
 
-def _lines(described: Any) -> list[str]:
-    if not described:
+def _difference(before: Any, after: Any, path: str = "") -> Iterator[str]:
+    """Each value that differs, under its whole name, so that it is plain which tool is meant."""
+    if isinstance(before, dict) and isinstance(after, dict):
+        for key in before | after:
+            yield from _difference(
+                before.get(key), after.get(key), f"{path}.{key}" if path else key
+            )
+    elif before != after:
+        old, new = (_lines(each, path) for each in (before, after))
+        lines = list(difflib.unified_diff(old, new, lineterm=""))[3:]
+        yield from ("    …" if it.startswith("@@") else f"  {it[0]} {it[1:]}" for it in lines)
+
+
+def _lines(value: Any, path: str) -> list[str]:
+    if value is None or not (value or path):
         return []
-    return (described if isinstance(described, str) else describe.as_text(described)).splitlines()
+    if isinstance(value, str) and not path:
+        return value.splitlines()
+    return describe.as_text({path: value} if path else value).splitlines()
 
 
 def find(app: App, source: Source, prune: bool, variables: Mapping[str, str] | None) -> Changes:
@@ -90,6 +105,7 @@ def find(app: App, source: Source, prune: bool, variables: Mapping[str, str] | N
         tokens.add_steps(draft)
         others = len(draft.steps)
         _add_policy(draft)
+        tokens.note_orphaned_rules(draft)
     steps = [*draft.steps[:place], *draft.steps[others:], *draft.steps[place:others]]
     waiting = [f"The tools of {it} are not listed yet. {how}" for it, how in draft.waiting.items()]
     return Changes(id, basis, steps, waiting, draft.notes)
@@ -102,22 +118,25 @@ def make(app: App, changes: Changes, reveal: Reveal) -> None:
         raise changed_meanwhile("Nothing was applied. The workspace")
     if changes.basis is None:
         app.workspaces.create(changes.workspace_id, [], _FIRST_POLICY)
-    _finish(session)
+    _finish_earlier(session)
     for done, step in enumerate(changes.steps):
         try:
             step.run(replace(session, gate=AsShown(app.gate, step)))
         except Refusal as refusal:
             where = f"Stopped at the {step.subject}, after {done} of {len(changes.steps)} steps."
             raise Refusal(refusal.code, f"{where} {refusal.message}") from None
-    _finish(session)
+    session.tokens.readdress(session.owner)
 
 
-def _finish(session: Session) -> None:
+def _finish_earlier(session: Session) -> None:
     """What follows a commit, which a run that was killed may not have reached."""
     state = session.state()
     session.tokens.readdress(state.caller)
     for id in state.workspace.recently_revoked or ():
         Parameters(session.gate.aws).delete(hash_parameter(id))
+    for person in list(state.query(Person.within())):
+        if person.provider_groups:
+            mappings.apply(session.gate, state.caller, person.address, person.provider_groups)
 
 
 def _basis(session: Session) -> describe.Described | None:

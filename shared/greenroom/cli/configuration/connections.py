@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from greenroom.access.accounts import ForgetAccount
 from greenroom.base.errors import Refusal
 from greenroom.cli.configuration import describe, tools
 from greenroom.cli.configuration.describe import Described
@@ -14,7 +16,7 @@ from greenroom.cli.configuration.model import VARIABLE, ConnectionEntry
 from greenroom.cli.configuration.source import tidied
 from greenroom.cli.configuration.steps import Session
 from greenroom.connections.admin import refresh
-from greenroom.connections.admin.logins import Login
+from greenroom.connections.admin.logins import Login, stored_names
 from greenroom.connections.admin.pins import WAITING
 from greenroom.connections.admin.setup import (
     NewConnection,
@@ -22,11 +24,13 @@ from greenroom.connections.admin.setup import (
     Setup,
     blank_connection,
     plan_addition,
+    plan_removal,
 )
 from greenroom.connections.records import Connection, LoginKind
 from greenroom.connections.revisions import change, load, retarget
 from greenroom.connections.runner.keys import new_key
 from greenroom.gate.context import Context
+from greenroom.gate.model.plans import Plan
 from greenroom.gate.values.arguments import validate
 from greenroom.upstream.address_keys import bare
 from greenroom.upstream.messages import NOT_STORED
@@ -265,4 +269,11 @@ def _refresh(name: str, description: str | None, session: Session) -> None:
 
 
 def _remove(name: str, session: Session) -> None:
-    _setup(session).remove(session.owner, name)
+    def plan(state: Context) -> Plan:
+        removal = plan_removal(state, name)
+        # As jobs, since a second run would not find the connection that had these credentials.
+        names = stored_names(removal.result.target).values()
+        forgetting = [ForgetAccount(credential=each) for each in names if each != NOT_STORED]
+        return replace(removal, jobs=[*removal.jobs, *forgetting])
+
+    session.gate.commit(session.owner, "connection.remove", plan)

@@ -52,6 +52,19 @@ def add_steps(draft: Draft) -> None:
                 draft.add(f"token {entry.name}", partial(_new, entry.name), partial(_issue, entry))
 
 
+def note_orphaned_rules(draft: Draft) -> None:
+    """A new name makes a new token, which a rule that has the old name would silently miss."""
+    state = draft.rehearsal.state()
+    every = list(state.query(Token.within()))
+    ended = {it.name for it in every} - {it.name for it in every if not it.revoked_at}
+    draft.notes += [
+        f"The rule {rule.name} names the token {name}, which is revoked."
+        for rule in state.workspace.policy.rules
+        for name in rule.tokens or ()
+        if name in ended
+    ]
+
+
 def _add_update(draft: Draft, token: Token, entry: TokenEntry) -> None:
     if entry.role != token.role:
         message = "role: a token's role cannot change. Give the new token another name."
