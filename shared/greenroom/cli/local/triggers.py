@@ -33,6 +33,8 @@ class Triggers:
         self._worker = worker
         self._storage_problem = storage_problem
         self._stopped = Event()
+        # Lambda takes a message as it arrives, so the queue is read whenever a worker has run.
+        self._may_be_queued = Event()
         self._workers = ThreadPoolExecutor(WORKERS)
         self._position = self._start_of_stream()
 
@@ -45,7 +47,7 @@ class Triggers:
             Thread(target=self._repeat, args=each)
             for each in [
                 (self._read_stream, POLL_SECONDS),
-                (self._read_queue, POLL_SECONDS),
+                (self._read_queue, POLL_SECONDS, self._may_be_queued),
                 (lambda: self._invoke(json.loads(sweep["Input"])), minutes * 60),
             ]
         ]
@@ -59,13 +61,15 @@ class Triggers:
                 loop.join()
             self._workers.shutdown(cancel_futures=True)
 
-    def _repeat(self, step: Callable[[], object], seconds: float) -> None:
+    def _repeat(
+        self, step: Callable[[], object], seconds: float, sooner: Event | None = None
+    ) -> None:
         while not self._stopped.is_set():
             try:
                 step()
             except Exception:
                 log.exception("An event source failed")
-            self._stopped.wait(seconds)
+            (sooner or self._stopped).wait(seconds)
 
     def _invoke(self, event: dict[str, Any]) -> bool:
         try:
@@ -73,6 +77,7 @@ class Triggers:
         except Exception:
             log.exception("The worker failed")
             return False
+        self._may_be_queued.set()
         return not (reply or {}).get("batchItemFailures")
 
     def _start_of_stream(self) -> str:
@@ -114,6 +119,7 @@ class Triggers:
 
     def _read_queue(self) -> None:
         while not self._stopped.is_set():
+            self._may_be_queued.clear()
             received = self._aws.client("sqs").receive_message(
                 QueueUrl=self._aws.config.queue_url,
                 MaxNumberOfMessages=10,
