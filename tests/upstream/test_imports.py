@@ -55,7 +55,21 @@ def test_calling_an_api_imports_nothing_of_mcp_even_with_oauth_tokens(
     modules = imported_by(emulator_environment, call)
 
     assert server.received[-1].headers["authorization"].startswith("Bearer ")
-    assert not modules & {"mcp", "mcp_types", *FOR_ADDING}
+    assert not modules & {"mcp_types", "mcp.client.session", *FOR_ADDING}
+
+
+def test_a_new_container_can_renew_a_token_without_the_sdks_server(
+    function, signed_in, emulator_environment
+):
+    server, target = signed_in
+    tool = Connected(function, target.url, credential=target.credential).tools["note"]
+    server.access.clear()
+
+    call = Call(target=target, tool=tool, arguments={}, write=False)
+    modules = imported_by(emulator_environment, call)
+
+    assert server.grants[-1] == "refresh_token"
+    assert "mcp.server" not in modules
 
 
 def test_calling_an_mcp_server_imports_only_the_client_and_leaves_the_sdk_whole(

@@ -66,14 +66,14 @@ def _tls() -> ssl.SSLContext:
 
 
 class _Pool(httpx2.AsyncHTTPTransport):
-    def __init__(self, network: GuardedNetwork, keep: int) -> None:
+    def __init__(self, destinations: Destinations, *, tls: bool, keep: int) -> None:
         # httpx2 has no argument for the network, so this replaces the pool that it would make.
         self._pool = httpcore2.AsyncConnectionPool(
-            ssl_context=_tls(),
+            ssl_context=_tls() if tls else None,
             max_connections=None,
             max_keepalive_connections=keep,
             keepalive_expiry=_IDLE_SECONDS,
-            network_backend=network,
+            network_backend=GuardedNetwork(destinations, tls=tls),
         )
 
 
@@ -81,13 +81,10 @@ class Transport(httpx2.AsyncBaseTransport):
     def __init__(self, destinations: Destinations, authorize: Authorize = anonymous) -> None:
         self._destinations = destinations
         self._authorize = authorize
-        # By scheme, because plain HTTP may reach fewer addresses.
-        networks = {it: GuardedNetwork(destinations, tls=it == "https") for it in ("http", "https")}
-        self._kept = {scheme: _Pool(each, keep=10) for scheme, each in networks.items()}
-        self._fresh = {scheme: _Pool(each, keep=0) for scheme, each in networks.items()}
+        self._pools: dict[tuple[str, int], _Pool] = {}
 
     async def aclose(self) -> None:
-        for pool in *self._kept.values(), *self._fresh.values():
+        for pool in list(self._pools.values()):
             await pool.aclose()
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
@@ -149,11 +146,17 @@ class Transport(httpx2.AsyncBaseTransport):
         # A write uses a new connection. A reused one may have died, leaving its outcome unknown.
         if not exchange.write:
             try:
-                return await self._kept[request.url.scheme].handle_async_request(request)
+                return await self._pool(request, keep=10).handle_async_request(request)
             except _DROPPED:
                 if connected:
                     raise
-        return await self._fresh[request.url.scheme].handle_async_request(request)
+        return await self._pool(request, keep=0).handle_async_request(request)
+
+    def _pool(self, request: httpx2.Request, keep: int) -> _Pool:
+        """By scheme, because plain HTTP may reach fewer addresses and needs no certificates."""
+        if (key := (scheme := request.url.scheme, keep)) not in self._pools:
+            self._pools[key] = _Pool(self._destinations, tls=scheme == "https", keep=keep)
+        return self._pools[key]
 
 
 def _signed(request: httpx2.Request, credential: Mapping[str, str]) -> httpx2.Request:

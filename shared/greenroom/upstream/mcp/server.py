@@ -5,10 +5,9 @@ import hashlib
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from mcp.client.session import ClientSession
-from mcp.client.stdio import StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import ConnectionClosedError, MCPError, SessionNotFoundError
 from mcp.types import PARSE_ERROR, PaginatedRequestParams
@@ -20,13 +19,16 @@ from greenroom.upstream.addresses import check_target
 from greenroom.upstream.argument_names import for_upstream
 from greenroom.upstream.definitions import completed, prose, selected, with_schema, within_limit
 from greenroom.upstream.exchange import Exchange
-from greenroom.upstream.mcp import pipes, sse
+from greenroom.upstream.mcp import sse
 from greenroom.upstream.mcp.session import Opening, Session
 from greenroom.upstream.mcp.streams import McpTransport
 from greenroom.upstream.messages import Call, Definition, Discover, Json, Reply, Unsent, Unsupported
 from greenroom.upstream.outlines import outline_of, secrets_in
 from greenroom.upstream.results import mcp_result, text_block
 from greenroom.upstream.transport import Authorize, client
+
+if TYPE_CHECKING:
+    from mcp.client.stdio import StdioServerParameters
 
 T = TypeVar("T")
 
@@ -61,7 +63,9 @@ class McpServer:
         return cls([Opening(streamable, "auto"), older], transport)
 
     @classmethod
-    def over_stdio(cls, command: StdioServerParameters) -> Self:
+    def over_stdio(cls, command: "StdioServerParameters") -> Self:
+        from greenroom.upstream.mcp import pipes  # Only a runner starts a process.
+
         # Many older servers exit or hang on any first message but `initialize`, whereas a server
         # that is only stateless answers it with an error.
         connect = partial(pipes.connect, command)
