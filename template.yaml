@@ -371,6 +371,7 @@ Resources:
       Environment:
         Variables:
           GREENROOM_CONNECTIONS_FUNCTION: !Ref ConnectionsFunction
+          GREENROOM_WORKERS: !Ref WorkerConcurrency
       Timeout: 60
       # A job comes back through the queue on purpose. The code bounds how often.
       RecursiveLoop: Allow
@@ -472,6 +473,10 @@ Resources:
           - Effect: Allow
             Action: lambda:InvokeFunction
             Resource: !GetAtt ConnectionsFunction.Arn
+          # To give each connection a share of the account's functions. It cannot name a resource.
+          - Effect: Allow
+            Action: lambda:GetAccountSettings
+            Resource: "*"
           # A transaction is authorised by the actions inside it.
           - Effect: Allow
             Action:

@@ -24,7 +24,7 @@ SERVICES: dict[str, list[str]] = {
         "UpdateItem",
     ],
     "events": ["ListRules", "PutEvents"],
-    "lambda": ["Invoke"],
+    "lambda": ["GetAccountSettings", "Invoke"],
     "scheduler": ["CreateSchedule"],
     "sesv2": ["GetEmailIdentity", "SendEmail"],
     "sqs": ["SendMessage"],

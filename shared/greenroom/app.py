@@ -42,6 +42,7 @@ LATE = (
     "greenroom.connections.previews.observations",
     "greenroom.connections.runner.relay",
     "greenroom.connections.runner.keys",
+    "greenroom.connections.under_way",
     "greenroom.gate.calls.writes",
 )
 

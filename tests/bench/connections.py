@@ -10,6 +10,7 @@ import subprocess
 import time
 from base64 import b64decode
 from contextlib import ExitStack, contextmanager
+from operator import truediv
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -18,17 +19,20 @@ import httpx
 
 from greenroom.base.clock import Clock
 from greenroom.cli.local.folder import DataFolder
-from greenroom.cli.local.triggers import Triggers
+from greenroom.cli.local.triggers import POLL_SECONDS, Triggers
 from greenroom.cli.main import main
+from tests.api.console.visitors import ORIGIN, signed_in
 from tests.bench.race import LAYER, PEERS, RIVALS
 from tests.bench.report import Figure, table
-from tests.bench.stack import rpc, stack
+from tests.bench.stack import request, rpc, stack
 from tests.system.upstreams import programs
 from tests.upstream.connected import document, json_body
 
 ROUNDS, CALLS = 7, 10
 LIBRARIES = Path(".tools/bench-connections/python").resolve()
-POLICY = "rules: [{name: notes, tools: [notes_add_note], effect: auto_approve}]"
+POLICY = "rules: [{name: notes, tools: [notes_add_note, read_add_note], effect: auto_approve}]"
+NOTE = {"note": {"text": "Hello"}}
+READ, WRITE, PREVIEWED = "read", "write", "write with a preview and read-back"
 DIRECT, OURS, PROXY = "No gateway", "Greenroom", "FastMCP's proxy"
 
 
@@ -72,6 +76,23 @@ def straight(client):
     return call
 
 
+def clicked(world, gate, rest, token):
+    """The median time in ms that approving takes, until the write's outcome has been recorded."""
+    cookies, waits = signed_in(world, world.app.people.owner_link()).cookies, []
+    for number in range(ROUNDS * CALLS):
+        through(gate)(rpc(token, "asked_add_note", {"note": {"text": f"Note {number}"}}))
+        [pending] = world.call(world.app.workspaces.owner("one"), "list_inbox")
+        url = f"/api/console/workspaces/one/proposals/{pending['id']}/approve"
+        click = request(None, "POST", url, headers={"origin": ORIGIN}) | {"cookies": cookies}
+        started = time.perf_counter()
+        proposal = json.loads(rest.post("/", json=click).json()["body"])
+        waits.append(time.perf_counter() - started)
+        # The worker sends a tool's first write.
+        assert proposal["status"] == ("executed" if number else "approved"), proposal
+        time.sleep(0.1 if number else 2)
+    return median(waits[1:]) * 1e3
+
+
 def timed(call, event, containers):
     """The processor time and the median latency of one round's calls, in ms."""
     before, waits = sum(each.get("/").json() for each in containers), []
@@ -79,6 +100,8 @@ def timed(call, event, containers):
         started = time.perf_counter()
         call(event)
         waits.append(time.perf_counter() - started)
+    # The worker hears of each commit from the stream, and that counts too.
+    time.sleep(3 * POLL_SECONDS if len(containers) > 1 else 0)
     spent = sum(each.get("/").json() for each in containers) - before
     return spent / CALLS * 1e3, median(waits) * 1e3
 
@@ -97,7 +120,11 @@ def connect(environment, upstream):
         (policy := folder / "policy.yaml").write_text(POLICY)
         for workspace in "one", "many":
             run("workspace", "create", workspace)
-        run("connection", "add", "one", "notes", "--mcp", f"{upstream}/mcp")
+        for connection in "notes", "read", "asked":
+            run("connection", "add", "one", connection, "--mcp", f"{upstream}/mcp")
+        for connection in "read", "asked":
+            rule = "--preview", "count_notes", "--with", "`{}`"
+            run("connection", "tool", "one", connection, "add_note", *rule)
         run("policy", "set", "one", policy)
         for number in range(5):
             run(
@@ -123,7 +150,7 @@ def measure():
         )
         environment |= {"AWS_ENDPOINT_URL_LAMBDA": str(outside.base_url)}
         gate = start(container("handler", ["functions/mcp", LAYER], environment))
-        # A write is sent by the worker, which hears of it from the stream and then the queue.
+        rest = start(container("handler", ["functions/rest", LAYER], environment))
         worker = start(container("handler", ["functions/worker", LAYER], environment))
         start(Triggers(world.app, lambda event, _: worker.post("/", json=event).json()).running())
         theirs = {"UPSTREAM_URL": f"{upstream}/mcp", "FASTMCP_CHECK_FOR_UPDATES": "off"}
@@ -135,39 +162,54 @@ def measure():
             OURS: (through(gate), "notes_", [gate, outside, worker]),
             PROXY: (through(proxy), "", [proxy]),
         }
-        asked = {"read": ("count_notes", {}), "write": ("add_note", {"note": {"text": "Hello"}})}
-        rounds = {(name, kind): [] for name in entrants for kind in asked}
+        asked = {READ: ("count_notes", {}), WRITE: ("add_note", NOTE)}
+        rounds = {(name, kind): [] for name in entrants for kind in asked} | {(OURS, PREVIEWED): []}
         # The first round warms up.
         for _ in range(1 + ROUNDS):
             for (name, kind), figures in rounds.items():
-                (call, prefix, containers), (tool, arguments) = entrants[name], asked[kind]
+                call, prefix, containers = entrants[name]
+                tool, arguments = asked.get(kind, asked[WRITE])
+                prefix = "read_" if kind == PREVIEWED else prefix
                 figures.append(timed(call, rpc(token, prefix + tool, arguments), containers))
-                # The worker's share of the last write must not count towards the next reads.
-                time.sleep(1 if (name, kind) == (OURS, "write") else 0)
+        click = clicked(world, gate, rest, token)
         # A quick wrong answer must not win.
         written = through(gate)(rpc(token, "notes_count_notes"))["content"][0]["text"]
-        assert int(written) == len(entrants) * (1 + ROUNDS) * CALLS
+        assert int(written) == ((len(entrants) + 1) * (1 + ROUNDS) + ROUNDS) * CALLS
         before = gate.get("/").json()
         listed = through(gate)(rpc(many))
         first = (gate.get("/").json() - before) * 1e3
         assert sum(tool["name"].startswith("api") for tool in listed["tools"]) == 1000
         warm, _ = timed(through(gate), rpc(many), [gate])
 
-    def paired(name, other, kind):
-        return list(zip(rounds[name, kind][1:], rounds[other, kind][1:], strict=True))
+    def spent(name, kind):
+        return [cpu for cpu, _ in rounds[name, kind][1:]]
 
-    def row(name, kind):
-        pairs = paired(name, DIRECT, kind)
-        added = median(ours[1] - direct[1] for ours, direct in pairs)
-        return f"{name}, {kind}", f"{median(ours[0] for ours, _ in pairs):.1f}", f"{added:.1f}"
+    def added(name, kind):
+        """Over the upstream's own time, which for a preview includes its two reads."""
+        own = [WRITE, READ, READ] if kind == PREVIEWED else [kind]
+        direct = [sum(rounds[DIRECT, each][n][1] for each in own) for n in range(1, 1 + ROUNDS)]
+        return [wait - own for (_, wait), own in zip(rounds[name, kind][1:], direct, strict=True)]
+
+    def ratio(figure, kind):
+        return median(map(truediv, figure(OURS, kind), figure(PROXY, kind)))
 
     table(
         ["Forwarded call", "Processor time, ms", "Latency added, ms"],
-        [row(name, kind) for kind in asked for name in (OURS, PROXY)],
+        [
+            (f"{name}, {kind}", *(f"{median(each(name, kind)):.1f}" for each in (spent, added)))
+            for kind in (*asked, PREVIEWED)
+            for name in (OURS, PROXY)
+            if (name, kind) in rounds
+        ],
     )
     table(
         ["`tools/list`, 1,000 connected tools", "Processor time, ms"],
         [("A container's first", f"{first:.0f}"), ("Later ones", f"{warm:.1f}")],
     )
-    ratio = median(ours[0] / theirs[0] for ours, theirs in paired(OURS, PROXY, "read"))
-    return [Figure("A forwarded read's processor time, to FastMCP's proxy", ratio, 0.5, "×")]
+    click -= sum(median(wait for _, wait in rounds[DIRECT, it]) for it in (WRITE, READ, READ))
+    return [
+        Figure("A forwarded read's processor time, to the proxy's", ratio(spent, READ), 0.5, "×"),
+        Figure("An automatic write's processor time, to its", ratio(spent, WRITE), 0.6, "×"),
+        Figure("An automatic write's added latency, to its", ratio(added, WRITE), 0.8, "×"),
+        Figure("From a click to the recorded outcome, over the upstream's time", click, 100, " ms"),
+    ]

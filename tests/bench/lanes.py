@@ -15,11 +15,12 @@ from greenroom.gate.audit.verification import verify
 from greenroom.gate.limits.budget_use import budget_use
 from tests.bench.network import Network
 from tests.bench.report import Figure, table
+from tests.bench.simulated_account import Account
 from tests.bench.simulated_time import SimulatedTime
 from tests.bench.stack import rpc
 from tests.harness.memory.aws import CONFIG, Memory
 
-AGENTS, SECONDS = 64, 10
+AGENTS, CONNECTED_AGENTS, SECONDS = 64, 64, 10
 ORDERS = replace(CONFIG, packs=("tests.gate.storage.lanes.orders",))
 POLICY = "rules: [{name: small, effect: auto_approve, budget: {max: 1000000, per: day}}]"
 
@@ -92,6 +93,37 @@ class Fleet:
         assert ("pay", "executed") not in steps[steps.index(("workspace.freeze", "executed")) :]
 
 
+def connected_writes():
+    """How many a second reach an upstream that takes 100 ms, and have their outcome recorded."""
+    account, done = Account(quota=1000), []
+    app, clock, names = account.app, account.clock, count()
+    app.workspaces.create("shop", [], POLICY, lanes=True, daily_cap=1_000_000)
+    account.connect("shop", "notes")
+    owner = app.workspaces.owner("shop")
+
+    def work(token):
+        call = account.agent(token)
+        while account.is_open:
+            name = str(next(names))
+            answer = call("notes_add", name=name, idempotency_key=name)
+            done.append((answer.get("proposal_status"), clock.seconds))
+
+    def watch():
+        clock.sleep(3)
+        start = clock.seconds
+        clock.sleep(SECONDS)
+        account.is_open = False
+        return sum(status == "executed" and at >= start for status, at in done) / SECONDS
+
+    tokens = [app.tokens.issue(owner, rate_limit=100_000)[1] for _ in range(CONNECTED_AGENTS)]
+    rate = clock.together([watch, *(partial(work, it) for it in tokens), *account.triggers()])[0]
+    arrived = Counter(name for _, name, _ in account.arrived)
+    assert max(arrived.values()) == 1
+    assert len(arrived) >= sum(status == "executed" for status, _ in done)
+    assert verify(app.gate.view(owner)).ok
+    return rate
+
+
 def measure():
     runs = {
         (lanes, agents): Fleet(agents, lanes=lanes).run()
@@ -102,4 +134,7 @@ def measure():
         ["Lanes", "Agents", *busiest],
         [("on" if on else "off", agents, *run.values()) for (on, agents), run in runs.items()],
     )
-    return [Figure("Keyed writes a second with lanes", busiest["Writes a second"], at_least=200)]
+    return [
+        Figure("Keyed writes a second with lanes", busiest["Writes a second"], at_least=200),
+        Figure("Connected writes a second with lanes", connected_writes(), at_least=150),
+    ]

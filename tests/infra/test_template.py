@@ -47,7 +47,8 @@ def test_a_role_names_each_action_and_its_resources(function):
     unscoped = [each["Action"] for each in statements(function) if "*" in listed(each["Resource"])]
     # IAM has no resource for these.
     listing = ["events:ListRules"] if function == "WorkerFunction" else []
-    assert unscoped == [["xray:PutTraceSegments", "xray:PutTelemetryRecords"], *listing]
+    tracing = ["xray:PutTraceSegments", "xray:PutTelemetryRecords"]
+    assert unscoped == ["lambda:GetAccountSettings", tracing, *listing]
 
 
 def test_the_mcp_function_can_read_token_hashes_and_no_other_parameter():

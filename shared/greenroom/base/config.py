@@ -29,6 +29,8 @@ class Config:
     connections_function: str = ""
     lambda_endpoint: str | None = None
     private_ranges: tuple[str, ...] = ()
+    # How many jobs may run at once.
+    workers: int = 4
 
     @classmethod
     def from_env(cls, env: Mapping[str, str]) -> Self:
@@ -59,4 +61,5 @@ class Config:
             connections_function=text("CONNECTIONS_FUNCTION"),
             lambda_endpoint=env.get("AWS_ENDPOINT_URL_LAMBDA"),
             private_ranges=items("PRIVATE_RANGES"),
+            workers=int(text("WORKERS") or cls.workers),
         )

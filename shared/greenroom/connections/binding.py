@@ -1,6 +1,6 @@
 """One connected tool, with all that is needed to call it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import repeat
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from greenroom.base.errors import Refusal
 from greenroom.base.secret_fields import declared_in
-from greenroom.connections import accounts, health
+from greenroom.connections import accounts, health, under_way
 from greenroom.connections.records import Connection, Entry, Inference, definitions_of
 from greenroom.gate.context import ConnectedTool, Context
 from greenroom.gate.values.canonical import canonical, digest
@@ -20,6 +20,7 @@ from greenroom.upstream.messages import (
     Json,
     Reply,
     Request,
+    Unsent,
     Upstream,
     Validate,
 )
@@ -101,6 +102,10 @@ class Binding(NamedTuple):
         reply: Reply = state.memo[key]
         return reply
 
+    def answered(self, state: Context, request: Request) -> Reply | None:
+        """What `ask` has been told in this request, if it has asked."""
+        return state.memo.get(self._key(request, 1))
+
     def refusal(self, reply: Reply) -> Refusal:
         if reply.cause == "invalid_arguments":
             return Refusal("invalid_input", str(reply.problem))
@@ -121,10 +126,28 @@ class Binding(NamedTuple):
         timeout = _seconds(state, request.timeout)
         request = traced(request, state.caller.traceparent).model_copy(update={"timeout": timeout})
         if self.connection.kind != "runner":
-            return self.upstream.send(request)
+            return self._given_room(state, partial(self.upstream.send, request))
         from greenroom.connections.runner import relay  # Most connections have no runner.
 
-        return relay.ask(state, self.connection, request)
+        return self._given_room(state, partial(relay.ask, state, self.connection, request))
+
+    def _send_batch(self, state: Context, batch: Batch, *, by_runner: bool) -> Reply:
+        calls = [each for each in batch.requests if isinstance(each, Call)]
+        if not by_runner:
+            send = partial(self.upstream.send, batch)
+            return self._given_room(state, send) if calls else send()
+        from greenroom.connections.runner import relay
+
+        ask = partial(relay.ask_all, state, self.connection, calls)
+        return self._given_room(state, lambda: Reply(replies=tuple(ask())))
+
+    def _given_room(self, state: Context, send: Callable[[], Reply]) -> Reply:
+        system, seconds = under_way.system_of(self.connection), state.clock.remaining()
+        try:
+            with under_way.place(state, system, "read", seconds):
+                return send()
+        except under_way.Crowded as crowded:
+            return Unsent("unavailable", str(crowded), under_way.QUICK_SECONDS).reply
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -139,36 +162,29 @@ def ask_together(
 ) -> None:
     """Send these side by side, so that `Binding.ask` has each answer at hand."""
     wanted = {tool._key(request, turn): (tool, request) for tool, request in asked}
-    by_runner: dict[str, dict[str, Call]] = {}
-    batches: list[dict[str, Call | Validate]] = []
-    size = _BATCH_BYTES
+    # A batch is for one connection, so that a slow one takes only its own room.
+    batches: dict[tuple[str, bool], list[dict[str, Call | Validate]]] = {}
+    sizes: dict[tuple[str, bool], int] = {}
     for key, (tool, request) in wanted.items():
         if key in state.memo:
             continue
         if isinstance(request, Call):
             request = traced(request, state.caller.traceparent)
-        if isinstance(request, Call) and tool.connection.kind == "runner":
-            by_runner.setdefault(tool.connection.id, {})[key] = request
-            continue
-        if (size := size + (own := len(request.model_dump_json().encode()))) > _BATCH_BYTES:
-            batches.append({})
-            size = own
-        batches[-1][key] = request
-
-    def keep(keys: Iterable[str], replies: Iterable[Reply | None]) -> None:
-        for key, reply in zip(keys, replies, strict=False):
-            if reply:
-                wanted[key][0]._keep(state, key, wanted[key][1], reply)
-
-    for batch in batches:
-        together = Batch(requests=tuple(batch.values()), timeout=_seconds(state, READ_SECONDS))
-        answer = wanted[next(iter(batch))][0].upstream.send(together)
-        keep(batch, answer.replies or repeat(answer))
-    for calls in by_runner.values():
-        from greenroom.connections.runner import relay
-
-        connection = wanted[next(iter(calls))][0].connection
-        keep(calls, relay.ask_all(state, connection, list(calls.values())))
+        way = tool.connection.id, isinstance(request, Call) and tool.connection.kind == "runner"
+        own = len(request.model_dump_json().encode())
+        sizes[way] = sizes.get(way, _BATCH_BYTES) + own
+        if sizes[way] > _BATCH_BYTES:
+            batches.setdefault(way, []).append({})
+            sizes[way] = own
+        batches[way][-1][key] = request
+    for (_, by_runner), each in batches.items():
+        for batch in each:
+            tool = wanted[next(iter(batch))][0]
+            together = Batch(requests=tuple(batch.values()), timeout=_seconds(state, READ_SECONDS))
+            answer = tool._send_batch(state, together, by_runner=by_runner)
+            for key, reply in zip(batch, answer.replies or repeat(answer), strict=False):
+                if reply:
+                    wanted[key][0]._keep(state, key, wanted[key][1], reply)
 
 
 def traced(call: Call, traceparent: str | None) -> Call:

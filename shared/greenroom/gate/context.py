@@ -1,7 +1,8 @@
 """Storage joined with tools: what all of the gate's own code works with."""
 
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain
@@ -14,7 +15,7 @@ from greenroom.base.aws.clients import Aws
 from greenroom.base.aws.items import Item, Update
 from greenroom.base.aws.table import Conflict
 from greenroom.base.errors import Refusal
-from greenroom.gate.authorize import allows, authorize, unknown_tool
+from greenroom.gate.authorize import allows, authorize, own, unknown_tool
 from greenroom.gate.model.plans import PROPOSE_CHANGES, Job, Plan
 from greenroom.gate.policy.facts import CARD_SCHEMA
 from greenroom.gate.storage.principal import Address, Principal
@@ -30,6 +31,7 @@ from greenroom.gate.values.schemas import Schema
 
 if TYPE_CHECKING:
     from greenroom.gate.model.change_sets import SetStep
+    from greenroom.gate.model.jobs import StoredJob
     from greenroom.gate.model.stored import StoredProposal
 
 M = TypeVar("M", bound=BaseModel)
@@ -83,11 +85,10 @@ class Context(View):
             self._secret_holder = None
 
     def tool(self, name: str) -> Tool | None:
-        found = self.catalogue.find(self.workspace.packs, name)
         # A change set must be able to end even if its last connection has been removed.
-        if found is None and (self.workspace.connections or name == PROPOSE_CHANGES):
-            return self.store.connections().tool(self, name)
-        return found
+        connected = name == PROPOSE_CHANGES or _is_connected(name, self.workspace.connections)
+        found = self.store.connections().tool(self, name) if connected else None
+        return found or self.catalogue.find(self.workspace.packs, name)
 
     def tools(self) -> list[Tool]:
         connected = self.store.connections().tools(self) if self.workspace.connections else []
@@ -143,6 +144,19 @@ class ConnectedTool(Tool):
 
     def recheck(self, state: Context, proposal: "StoredProposal") -> dict[str, Any] | None:
         """Read the system again. If the proposal is stale, return what to add to its preview."""
+        raise NotImplementedError
+
+    def send_now(
+        self, state: Context, job: "StoredJob", held: ExitStack
+    ) -> Callable[[Any], None] | None:
+        """If this request can send the job that it has staged, what does so after the commit.
+
+        That takes the job's `JobRun`. `held` keeps whatever must last until then.
+        """
+        return None
+
+    def may_wait(self, state: Context, held: ExitStack) -> bool:
+        """Whether this request may hold its function while someone else sends its job."""
         raise NotImplementedError
 
     def is_fresh(self, state: Context, proposal: "StoredProposal") -> bool:
@@ -202,25 +216,29 @@ class Store(Storage[Context]):
     def offered(self, caller: Principal) -> list[Tool]:
         """What this caller can call, in a fixed order."""
         tools, state = self.catalogue.tools(caller.workspace.packs), self.view(caller)
-        if caller.workspace.connections:
-            tools += self.connections().tools(state)
-        tools = [t for t in tools if not t.withheld and allows(caller, "tools.call", t)]
+        if connected := caller.workspace.connections:
+            tools += [t for t in self.connections().tools(state) if not t.withheld]
+        tools = [t for t in tools if allows(caller, "tools.call", t)]
         if caller.role == "agent" and caller.workspace.may_deny:
             policy, token = state.workspace.policy, (str(caller.token_id), caller.name)
             # Withdrawing a proposal is the one write that no rule judges.
             unruled = {t.name for t in tools if t.writes and not t.agent_type}
             tools = [t for t in tools if t.name in unruled or not policy.always_denies(t, *token)]
-        if any(each.writes and isinstance(each, ConnectedTool) for each in tools):
+        if connected and any(each.writes and isinstance(each, ConnectedTool) for each in tools):
             tools.append(self.connections().change_sets)
         return tools
 
     def admit(self, caller: Principal, name: str) -> Tool:
         """The tool, if the caller may call it."""
-        tool = self.catalogue.find(caller.workspace.packs, name) or self._connected(caller, name)
+        packs = caller.workspace.packs
+        if _is_connected(name, caller.workspace.connections):
+            tool = self._connected(caller, name) or self.catalogue.find(packs, name)
+        else:
+            tool = self.catalogue.find(packs, name) or self._connected(caller, name)
         if tool is None:
             raise unknown_tool(name)
         # The core pack's read tools are how anyone reads proposals, even with no other tool.
-        reads_proposals = allows(caller, "proposals.read") and not tool.writes
+        reads_proposals = allows(caller, "proposals.read", own(caller)) and not tool.writes
         if not (reads_proposals and self.catalogue.find((), name)):
             authorize(caller, "tools.call", tool)
         return tool
@@ -258,3 +276,11 @@ class Store(Storage[Context]):
         if tool is None or tool.withheld or not allows(caller, "tools.call", tool):
             tool = self.connections().tool(self.view(caller), name)
         return None if tool and tool.withheld else tool
+
+
+def _is_connected(name: str, connections: Collection[str]) -> bool:
+    """Whether to look for a tool in a connection first, since searching the packs imports them all.
+
+    No connected tool is pinned under a name that one of the stack's packs has.
+    """
+    return name.partition("_")[0] in connections

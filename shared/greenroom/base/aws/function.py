@@ -1,4 +1,4 @@
-"""Another Lambda function, invoked directly and waited for."""
+"""Another Lambda function, invoked directly and waited for, and how many may run at once."""
 
 import math
 
@@ -7,6 +7,18 @@ from botocore.exceptions import BotoCoreError, ClientError, ReadTimeoutError
 from greenroom.base.aws.clients import Aws, AwsError, NoAnswer, Unreachable
 
 TRIES = 3
+# The quota of a new account, and the least that any has.
+LEAST_QUOTA = 10
+
+
+def quota(aws: Aws) -> int | None:
+    """How many functions the account may run at once, or None if Lambda does not say."""
+    try:
+        settings = aws.client("lambda").get_account_settings()
+    except (BotoCoreError, ClientError):
+        return None
+    unreserved: int | None = settings.get("AccountLimit", {}).get("UnreservedConcurrentExecutions")
+    return unreserved
 
 
 def invoke(aws: Aws, name: str, event: bytes, seconds: float, *, repeatable: bool) -> bytes:

@@ -1,4 +1,4 @@
-"""Lambda's Invoke API on loopback, through which the local run calls the connections function."""
+"""Lambda's API on loopback, through which the local run calls the connections function."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -27,12 +27,16 @@ class Context:
 
 
 @contextmanager
-def lambda_api(handler: Handler, key: str = TEST_KEY) -> Iterator[str]:
+def lambda_api(handler: Handler, key: str = TEST_KEY, quota: int = 1000) -> Iterator[str]:
     """Yields the endpoint. The handler finds the function's name in its context."""
 
     class Invoke(BaseHTTPRequestHandler):
         protocol_version = "HTTP/1.1"
         disable_nagle_algorithm = True
+
+        def do_GET(self) -> None:
+            self.send_response(200)
+            self.answer({"AccountLimit": {"UnreservedConcurrentExecutions": quota}})
 
         def do_POST(self) -> None:
             # The function sends whatever it is asked to, with the connections' credentials.
@@ -46,6 +50,9 @@ def lambda_api(handler: Handler, key: str = TEST_KEY) -> Iterator[str]:
             except Exception as error:
                 self.send_header("X-Amz-Function-Error", "Unhandled")
                 answer = {"errorType": type(error).__name__}
+            self.answer(answer)
+
+        def answer(self, answer: Any) -> None:
             content = json.dumps(answer).encode()
             self.send_header("Content-Length", str(len(content)))
             self.end_headers()

@@ -1,12 +1,16 @@
 """Sending an approved write, here or by a runner: check again, claim, send once, record."""
 
-from datetime import timedelta
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from datetime import datetime, timedelta
 from http import HTTPStatus
+from typing import NamedTuple
 
 from greenroom.base import telemetry
 from greenroom.base.aws.table import Conflict
+from greenroom.base.clock import Clock
 from greenroom.base.errors import Busy, Refusal
-from greenroom.connections import failure_signs, health
+from greenroom.connections import failure_signs, health, under_way
 from greenroom.connections.binding import Binding, problem, traced, words
 from greenroom.connections.calls import last_check, plans, queue
 from greenroom.connections.jobs import Send
@@ -15,8 +19,9 @@ from greenroom.connections.previews.present import read_or_none
 from greenroom.connections.previews.reading import Read
 from greenroom.connections.records import Connection
 from greenroom.connections.runner import relay
+from greenroom.connections.under_way import Crowded, Place, system_of
 from greenroom.gate.context import Context, Store
-from greenroom.gate.jobs.final_check import Failed, NotDelivered, Parked
+from greenroom.gate.jobs.final_check import Failed, Later, NotDelivered, Parked
 from greenroom.gate.jobs.http_request import quoting
 from greenroom.gate.jobs.runs import settle
 from greenroom.gate.jobs.work import JobRun
@@ -27,6 +32,7 @@ from greenroom.gate.model.proposal import APPROVALS, UNCONFIRMED, Failure
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record
+from greenroom.gate.values.canonical import digest
 from greenroom.gate.values.references import references_in
 from greenroom.upstream.messages import DIRECT_SECONDS, Call, Reply
 from greenroom.upstream.runner.protocol import Claim, Report, Task
@@ -35,33 +41,112 @@ from greenroom.upstream.runner.protocol import Claim, Report, Task
 _REPORTING = timedelta(seconds=40)
 # The worker lives for a minute, which must hold the preview, the call and the last commit.
 _WORKER_SECONDS = 54
+# What a request gives a write that it sends itself, and what it keeps for recording the outcome.
+_REQUEST_SECONDS, _SPARE_SECONDS = 20, 2
+_CROWDED_WAIT = timedelta(seconds=2)
 _ACCEPTED = "The system accepted this (HTTP 202), and has not yet confirmed that it is done."
+
+# What the preview's read saw before the write, and after it.
+Readings = tuple[Reply, Reply]
 
 
 def send(work: JobRun, job: Send) -> None:
-    state = work.state()
+    state = work.view()
     job = _with_arguments(state, work.stored)
     tool = _tool(state, job)
     if tool.connection.kind == "runner":
         raise Parked(relay.offline_since(state, tool.connection))
     queue.wait_for_turn(state, job.line, work.stored)
     call, preview = _call(state, tool, job, work.stored), _preview(state, tool, job, work.stored)
-    telemetry.trace(call.traceparent)
-    seen = tool.upstream.send(preview) if preview else None
-    if preview and seen and health.is_refusal(seen):
-        health.note_call(state, tool.connection, preview.tool.name, seen)
-    _claim(work, job, seen)
-    left = _WORKER_SECONDS - (state.clock.now() - state.now).total_seconds()
-    etag = seen.etag if seen and _takes_if_match(tool) else None
-    changes = {"if_match": etag, "timeout": max(1, min(call.timeout, left))}
-    reply = tool.upstream.send(call.model_copy(update=changes))
-    # Before the outcome is recorded, which lets the connection's next write go.
-    left = _WORKER_SECONDS - (state.clock.now() - state.now).total_seconds()
-    readings = None
-    again = preview if preview and not preview.dry_run else None
-    if again and seen and reply.outcome == "delivered" and left > again.timeout:
-        readings = seen, tool.upstream.send(again)
-    _record(work, job, reply, tool.connection, readings)
+    until = state.now + timedelta(seconds=_WORKER_SECONDS)
+    try:
+        with under_way.place(state, system_of(tool.connection), "job", _WORKER_SECONDS) as place:
+            seen = tool.upstream.send(preview) if preview else None
+            if preview and seen and health.is_refusal(seen):
+                health.note_call(state, tool.connection, preview.tool.name, seen)
+            _claim(work, tool, job, seen)
+            answers = _Write(tool, call, preview, seen).send(state.clock, place, until)
+    except Crowded as crowded:
+        why = f"Connection {job.connection}: {crowded}"
+        raise Later(state.clock.now() + _CROWDED_WAIT, reason=why) from None
+    _record(work, job, tool.connection, *answers)
+
+
+def in_request(
+    state: Context, stored: StoredJob, held: ExitStack
+) -> Callable[[JobRun], None] | None:
+    """Check a write in the commit that approves it, and return what sends it after that commit.
+
+    A request cannot wait as long as a worker can, so it sends only what was quick last time.
+    """
+    job = _with_arguments(state, stored)
+    tool = _tool(state, job)
+    timeout = tool.entry.timeout or _REQUEST_SECONDS
+    has_time = timeout <= _REQUEST_SECONDS < state.clock.remaining() - _SPARE_SECONDS - 1
+    if not (tool.connection.target and has_time):
+        return None
+    queue.wait_for_turn(state, job.line, stored)
+    # These are kept for when the commit loses a race, and is planned again.
+    if "place" not in state.memo:
+        state.memo["place"] = _place_if_quick(state, tool, held)
+    if (place := state.memo["place"]) is None:
+        return None
+    read, preview, seen = _read(tool, job), _preview(state, tool, job, stored), None
+    if read and preview:
+        if (key := f"seen#{digest(preview)}") not in state.memo:
+            hurried = preview.model_copy(update={"timeout": under_way.QUICK_SECONDS})
+            state.memo[key] = tool.answered(state, read.call) or tool.upstream.send(hurried)
+        seen = state.memo[key]
+    last_check.check(state, tool, job, read, seen)
+    call = _call(state, tool, job, stored).model_copy(update={"timeout": timeout})
+
+    def send(work: JobRun) -> None:
+        clock = state.clock
+        if (left := clock.remaining() - _SPARE_SECONDS) < timeout:
+            raise Later(clock.now())
+        until = clock.now() + timedelta(seconds=left)
+        answers = _Write(tool, call, preview, seen).send(clock, place, until)
+        _record(work, job, tool.connection, *answers)
+
+    return send
+
+
+def _place_if_quick(state: Context, tool: Binding, held: ExitStack) -> Place | None:
+    system, seconds = system_of(tool.connection), state.clock.remaining()
+    with suppress(Crowded), ExitStack() as own:
+        place = own.enter_context(under_way.place(state, system, "send", seconds))
+        if place.is_quick(tool.entry):
+            held.push(own.pop_all())
+            return place
+    return None
+
+
+class _Write(NamedTuple):
+    """A claimed write, with its preview's read and what that has just seen."""
+
+    tool: Binding
+    call: Call
+    preview: Call | None
+    seen: Reply | None
+
+    def send(self, clock: Clock, place: Place, until: datetime) -> tuple[Reply, Readings | None]:
+        tool, seen, started = self.tool, self.seen, clock.now()
+        telemetry.trace(self.call.traceparent)
+        etag = seen.etag if seen and _takes_if_match(tool) else None
+        timeout = max(1, min(self.call.timeout, (until - started).total_seconds()))
+        reply = tool.upstream.send(
+            self.call.model_copy(update={"if_match": etag, "timeout": timeout})
+        )
+        took = (clock.now() - started).total_seconds()
+        if took > under_way.QUICK_SECONDS or reply.outcome != "not_delivered":
+            place.note(tool.entry, quick=took <= under_way.QUICK_SECONDS)
+        # Before the outcome is recorded, which lets the connection's next write go.
+        again = self.preview if self.preview and not self.preview.dry_run else None
+        left = (until - clock.now()).total_seconds()
+        if not (again and seen and reply.outcome == "delivered" and left >= 1):
+            return reply, None
+        again = again.model_copy(update={"timeout": min(again.timeout, left)})
+        return reply, (seen, tool.upstream.send(again))
 
 
 def offers(state: Context, connection: Connection) -> list[Task]:
@@ -90,8 +175,9 @@ def claim(store: Store, caller: Principal, connection: str, asked: Claim) -> boo
     """Whether this runner, and no other, may now run the task."""
 
     def take(work: JobRun) -> None:
-        queue.wait_for_turn(state := work.state(), connection, work.stored)
-        _claim(work, _with_arguments(state, work.stored), asked.preview, _holder(asked))
+        queue.wait_for_turn(state := work.view(), connection, work.stored)
+        job = _with_arguments(state, work.stored)
+        _claim(work, _tool(state, job), job, asked.preview, _holder(asked))
 
     # The worker may park the job at the same moment, which is no reason to say no.
     for _ in range(3):
@@ -111,7 +197,7 @@ def report(store: Store, caller: Principal, connection: Connection, told: Report
         job = stored.opened(Send)
         # The write has been sent, so its outcome counts even if its tool has since been changed.
         work = JobRun(store, caller, stored)
-        settle(work, lambda work: _record(work, job, told.reply, connection, told.readings))
+        settle(work, lambda work: _record(work, job, connection, told.reply, told.readings))
 
 
 def _with_arguments(state: Context, stored: StoredJob) -> Send:
@@ -193,27 +279,30 @@ def _call(state: Context, tool: Binding, job: Send, stored: StoredJob) -> Call:
     return traced(call, _traceparent(state, stored))
 
 
-def _claim(work: JobRun, job: Send, seen: Reply | None, holder: str | None = None) -> None:
+def _claim(
+    work: JobRun, tool: Binding, job: Send, seen: Reply | None, holder: str | None = None
+) -> None:
     def check(state: Context) -> None:
-        tool = _tool(state, job)
-        last_check.check(state, tool, job, _read(tool, job), seen)
+        now = _tool(state, job)
+        last_check.check(state, now, job, _read(now, job), seen)
 
-    timeout = _tool(work.state(), job).entry.timeout or DIRECT_SECONDS
-    work.claim(check, within=timedelta(seconds=timeout) + _REPORTING, holder=holder)
+    within = timedelta(seconds=tool.entry.timeout or DIRECT_SECONDS) + _REPORTING
+    # A laptop is often shut midway. A worker seldom dies, and a timer costs more than the send.
+    work.claim(check, within=within, holder=holder, timer=holder is not None)
 
 
 def _record(
     work: JobRun,
     job: Send,
+    connection: Connection,
     reply: Reply,
-    connection: Connection | None,
-    readings: tuple[Reply, Reply] | None,
+    readings: Readings | None,
 ) -> None:
-    entry = next((e for e in (connection.tools if connection else ()) if e.name == job.tool), None)
+    entry = next((e for e in connection.tools if e.name == job.tool), None)
     reply = failure_signs.judged(reply, entry.in_force().fails_when if entry else None)
 
     def note_health() -> None:
-        if connection and entry:
+        if entry:
             health.note_call(work.state(), connection, entry.upstream, reply)
 
     if reply.outcome == "delivered":
@@ -232,7 +321,7 @@ def _record(
                         state, job.tool, _with_arguments(state, work.stored).arguments
                     )
                 )
-            return Plan(result=result, save=save, reschedule=queue.wake(state, job.line))
+            return Plan(result=result, save=save)
 
         work.finish(plan, note=note)
         # Health is recorded second, so that a failure there cannot lose the outcome.
@@ -252,9 +341,9 @@ def _record(
     raise Failed(reply.outcome, quoting(reply.outcome, why, said))
 
 
-def _observe(work: JobRun, readings: tuple[Reply, Reply]) -> Observation | None:
+def _observe(work: JobRun, readings: Readings) -> Observation | None:
     """The write has happened, so nothing that goes wrong here may change its outcome."""
-    state = work.state()
+    state = work.view()
     try:
         job = _with_arguments(state, work.stored)
         return observations.observe(_tool(state, job), job.arguments, *readings)

@@ -5,16 +5,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from pydantic import ConfigDict
 
+from greenroom.connections import under_way
 from greenroom.connections.binding import READ_SECONDS, Binding, BoundTool
-from greenroom.connections.names import deleted_noun
+from greenroom.connections.names import account_name, deleted_noun
 from greenroom.gate.context import Context
 from greenroom.gate.model.plans import Effects, Plan
+from greenroom.gate.storage.records import Record, Ref
 from greenroom.gate.tools.declarations import Pack
 from greenroom.gate.values.arguments import Input
 from greenroom.gate.values.canonical import digest
@@ -22,6 +26,7 @@ from greenroom.gate.values.schemas import Schema
 from greenroom.upstream.messages import Json
 
 if TYPE_CHECKING:
+    from greenroom.gate.model.jobs import StoredJob
     from greenroom.gate.model.proposal import Proposal
     from greenroom.gate.model.stored import StoredProposal
     from greenroom.gate.tools.interfaces import State
@@ -75,6 +80,19 @@ class PinnedTool(BoundTool):
 
         return plans.is_fresh(self.binding, state, proposal)
 
+    def send_now(
+        self, state: Context, job: StoredJob, held: ExitStack
+    ) -> Callable[[Any], None] | None:
+        from greenroom.connections.calls import sends
+
+        return sends.in_request(state, job, held)
+
+    def may_wait(self, state: Context, held: ExitStack) -> bool:
+        connection = self.binding.connection
+        # A personal connection's runner is its sponsor's.
+        line = account_name(connection.name, state.caller.sponsor if connection.personal else None)
+        return under_way.may_wait(state, connection.name if connection.target else line, held)
+
     def present_state(self, state: Context, proposal: StoredProposal) -> Json | None:
         from greenroom.connections.previews import observations  # An agent's call needs none.
 
@@ -104,9 +122,16 @@ def connected(binding: Binding) -> PinnedTool:
         external=True,
         destructive=writes and deletes,
         follow=_follow,
+        preload=partial(_twin, entry.name) if writes else lambda _: (),
         lane=lambda arguments: digest([entry.name, arguments.model_extra]),
         binding=binding,
     )
+
+
+def _twin(tool: str, arguments: Untouched) -> list[Ref[Record]]:
+    from greenroom.connections.calls import plans
+
+    return [plans.Executed.key(call=digest([tool, arguments.model_extra]))]
 
 
 def _write(tool: Binding, state: Context, arguments: Untouched) -> Plan:

@@ -1,12 +1,13 @@
 """`propose_changes`, as a tool of the gate. Listing it loads none of the code that runs it."""
 
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import Any
 
 from greenroom.base.errors import Refusal
+from greenroom.connections import under_way
 from greenroom.connections.calls.tools import Untouched
 from greenroom.connections.jobs import CheckSteps
 from greenroom.gate.context import ChangeSetTool, Context, Store
@@ -91,6 +92,9 @@ class ProposeChanges(ChangeSetTool):
         if NOT_YET_READ in step.card.proposal_data:
             return None
         return observations.present_state(tool, state, step.arguments, step.card)
+
+    def may_wait(self, state: Context, held: ExitStack) -> bool:
+        return under_way.may_wait(state, PROPOSE_CHANGES, held)
 
     def check(self) -> Job:
         return CheckSteps()

@@ -13,7 +13,7 @@ from greenroom.gate.calls.confirmation import Confirmation
 from greenroom.gate.calls.results import Result
 from greenroom.gate.calls.set_verdicts import Judged, together
 from greenroom.gate.context import ConnectedTool, Context, Store
-from greenroom.gate.jobs.runs import await_job, run_inline
+from greenroom.gate.jobs.own_job import OwnJob
 from greenroom.gate.limits import budget_use, daily_limits, permits
 from greenroom.gate.limits.permits import Permits
 from greenroom.gate.model.calls import Card, Payload, StoredCall
@@ -85,17 +85,19 @@ class WriteCall:
         self.lane = lane_for(str(tool.lane(arguments))) if self.gated and tool.lane else 0
         lease = digest([self.call_id, key])
         self.model_call = ModelCall(None if self.dry_run else lease)
-        self.confirmation = confirmation
+        self.confirmation, self._job = confirmation, OwnJob(store, caller)
         if confirmation:
             self.model_call = ModelCall(digest([lease, confirmation.ticket]), keep=True)
 
     def run(self) -> Result:
-        with self.model_call:
-            outcome = transact(self.store, self.caller, self._steps, self._preload, lane=self.lane)
-            self.model_call.keep &= self.dry_run
-        if isinstance(outcome, Refusal):
-            raise outcome
-        return self._finish(outcome) if isinstance(outcome, Unfinished) else outcome
+        store, caller = self.store, self.caller
+        with self._job:
+            with self.model_call:
+                outcome = transact(store, caller, self._steps, self._preload, lane=self.lane)
+                self.model_call.keep &= self.dry_run
+            if isinstance(outcome, Refusal):
+                raise outcome
+            return self._finish(outcome) if isinstance(outcome, Unfinished) else outcome
 
     def _steps(self, tx: Transaction) -> Result | Unfinished | Refusal:
         state = tx.state
@@ -137,7 +139,8 @@ class WriteCall:
             judged = judged if again.verdict.effect == "auto_approve" else again
         if self.dry_run:
             return self._preview(state, plan, judged.verdict)
-        return self._propose(tx, plan, judged) if self.gated else self._act(tx, plan)
+        done = self._propose(tx, plan, judged) if self.gated else self._act(tx, plan)
+        return self._job.claim(tx, self.tool, done) if isinstance(done, Unfinished) else done
 
     def _preview(self, state: Context, plan: Plan, verdict: Verdict) -> Result:
         data, steps = plan.proposal_data, [it.seen() for it in steps_of(self.sent, plan.steps)]
@@ -393,9 +396,8 @@ class WriteCall:
 
     def _finish(self, unfinished: Unfinished) -> Result:
         # The worker may run the job before this request does, so read the outcome from storage.
-        (run_inline if unfinished.inline else await_job)(self.store, self.caller, unfinished.job)
+        state = self._job.finish(unfinished, wait_for=self.tool)
         with suppress(Busy, Conflict):
-            state = self.store.view(self.caller)
             kept = None if self.gated else state.get(IdempotencyRecord.key(id=self.key_id))
             repeat = kept.repeat() if kept else Repeat(proposal_id=self.id)
             return self._recall(state, repeat) | {"replayed": False}

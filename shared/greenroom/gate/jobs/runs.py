@@ -20,37 +20,12 @@ from greenroom.gate.jobs.final_check import (
 from greenroom.gate.jobs.work import JobRun, Overtaken
 from greenroom.gate.model.jobs import StoredJob
 from greenroom.gate.model.plans import Job, RetryPolicy
-from greenroom.gate.model.proposal import APPROVALS, Failure
-from greenroom.gate.model.stored import StoredProposal
+from greenroom.gate.model.proposal import Failure
 from greenroom.gate.storage.principal import Principal
-from greenroom.gate.storage.records import Record, Ref
 
 # For a job of any kind that breaks down before its claim, through no fault of another system.
 BREAKDOWNS = RetryPolicy(5, 30, 120, 600)
 _EXPECTED = (Later, NotDelivered, Behind, Frozen, Parked, Failed, Refusal)
-# A request stops waiting for its job this long before its deadline, to leave time to answer.
-_ANSWER_SECONDS = 2
-
-
-def run_inline(store: Store, caller: Principal, stored: StoredJob) -> None:
-    """Run a job in its request. The call has committed, so a failure is left to the worker."""
-    with suppress(Busy):
-        run_job(store, caller, stored)
-
-
-def await_job(store: Store, caller: Principal, stored: StoredJob) -> None:
-    """Wait until the worker has ended the job or put it off, or the request's time is up."""
-    clock, pause = store.aws.clock, 0.05
-    refs: list[Ref[Record]] = [stored.ref, StoredProposal.key(id=stored.proposal_id)]
-    with suppress(Busy):
-        while clock.remaining() > _ANSWER_SECONDS:
-            clock.sleep(pause := min(pause * 1.2, 0.5))
-            state = store.view(caller, refs)
-            proposal = state.get(StoredProposal.key(id=stored.proposal_id))
-            # A change set goes from one job to the next.
-            goes_on = proposal and proposal.is_set and proposal.status in APPROVALS
-            if not (goes_on or state.get(stored.ref)) or (proposal and proposal.call.delay):
-                return
 
 
 def run_job(
@@ -81,7 +56,7 @@ def run_job(
         may_act = kind.external or (stored.proposal_id and not kind.inline)
         # Here as well as in the claim, so that a job which forgets to claim is stopped too.
         if may_act and (stored.proposal_id or stored.origin_id):
-            final_check.check_allowed(work.state(), stored)
+            final_check.check_allowed(work.view(), stored)
         if may_act and kind.marks_start:
             work.start()
         work.kind.run(work, stored.opened(kind))

@@ -23,6 +23,7 @@ from greenroom.gate.proposals.transaction import Transaction, transact
 from greenroom.gate.storage.guards import check_now
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.secrets import secret_parameter
+from greenroom.gate.storage.workspace import Workspace
 from greenroom.gate.values.canonical import digest, plain
 from greenroom.gate.values.sizes import ITEM_BYTES, fitted, shortened
 
@@ -43,7 +44,13 @@ class JobRun:
     """One run of a job. A pack sees the part of it that `Work` describes."""
 
     def __init__(
-        self, store: Store, caller: Principal, stored: StoredJob, *, goes_on: bool = False
+        self,
+        store: Store,
+        caller: Principal,
+        stored: StoredJob,
+        *,
+        goes_on: bool = False,
+        after: Context | None = None,
     ) -> None:
         self._store, self._caller, self._goes_on = store, caller, goes_on
         found = store.job_kind(caller.workspace, stored.kind)
@@ -52,6 +59,9 @@ class JobRun:
         # The job as last committed, and what is known of its effect.
         self.stored = stored
         self.ended = self.happened = False
+        # The view of the commit that last stored it, if that was made here.
+        self.committed = after
+        self._view: Context | None = None
         # If this run `goes_on`, the job that its end made due. The stream does not announce it.
         self.successor: StoredJob | None = None
 
@@ -67,6 +77,16 @@ class JobRun:
     def state(self) -> Context:
         return self._store.view(self._caller, self._preload)
 
+    def view(self) -> Context:
+        """Like `state`, but it is read once, and afterwards is as the last commit left it."""
+        if self._view is None:
+            self._view = self._store.view(self._caller)
+            if self.committed:
+                self._view.take_over(self.committed)
+            elif proposal_id := self.stored.proposal_id:
+                self._view.load([Workspace.key(), StoredProposal.key(id=proposal_id)])
+        return self._view
+
     def secret(self, name: str) -> str:
         value = Parameters(self._store.aws).get(secret_parameter(self._caller, name))
         if value is None:
@@ -81,6 +101,7 @@ class JobRun:
         lock: str = "",
         within: timedelta = CLAIM,
         holder: str | None = None,
+        timer: bool = True,
     ) -> None:
         """This checks the freeze, the deny rules and the token again. If `basis` is given, it must
         still return the plan's basis, and jobs of this kind with the same `lock` take turns.
@@ -96,8 +117,8 @@ class JobRun:
                 final_check.check_basis(tx.state, self.stored, basis, lock)
             tx.apply(planner(tx.state) if planner else None)
             self._explain(tx, None)
-            due = tx.state.now + within
-            return self._changed(claimed=True, holder=holder, tries=self.tries + 1, due=due)
+            claim = self.stored.claim(tx.state.now + within, timer=timer)
+            return self._changed(holder=holder, **claim)
 
         self.commit(steps)
 
@@ -170,6 +191,7 @@ class JobRun:
             tx.apply(later.planner(tx.state) if later.planner else None)
             failures = self.failures + (failed := isinstance(later, Retry))
             job = self._changed(claimed=False, due=later.until, failures=failures or None)
+            job.timer |= self.stored.claimed
             job = lines.waiting(tx.state, lines.moved(tx.state, job, failed=failed))
             if job.id != self.stored.id:
                 for proposal in tx.state.get_many([StoredProposal.key(id=job.proposal_id)]):
@@ -246,7 +268,7 @@ class JobRun:
         stored = self.stored
         proposal = StoredProposal.key(id=stored.proposal_id) if stored.proposal_id else None
 
-        def guarded(tx: Transaction) -> tuple[StoredJob | None, StoredJob | None]:
+        def guarded(tx: Transaction) -> tuple[Context, StoredJob | None, StoredJob | None]:
             if tx.state.get(stored.ref) != stored:
                 raise Overtaken
             # Before the steps, which may schedule a successor under the same id.
@@ -263,9 +285,10 @@ class JobRun:
                 tx.save(kept)
             if not (kept and kept.id == stored.id):
                 lines.wake(tx.state, lines.line_of(stored))
-            return kept, tx.take_over() if self._goes_on and not kept else None
+            return tx.state, kept, tx.take_over() if self._goes_on and not kept else None
 
         refs = [stored.ref, *self._preload, *([proposal] if proposal else [])]
-        lane = stored.lane or 0
-        kept, self.successor = transact(self._store, self._caller, guarded, refs, lane=lane)
-        self.stored, self.ended = kept or stored, kept is None
+        self.committed, kept, self.successor = transact(
+            self._store, self._caller, guarded, refs, lane=stored.lane or 0, after=self.committed
+        )
+        self.stored, self.ended, self._view = kept or stored, kept is None, None

@@ -78,6 +78,15 @@ class StoredJob(Record):
     def may_be_acting(self) -> bool:
         return self.claimed or bool(self.running)
 
+    def claim(self, until: datetime, *, timer: bool) -> dict[str, Any]:
+        """The fields that claim it. Without a `timer`, the sweep notices if its claimant dies."""
+        return {
+            "claimed": True,
+            "tries": self.tries + 1,
+            "due": until,
+            "timer": self.timer and timer,
+        }
+
     def row_fields(self, caller: Principal) -> dict[str, Any]:
         """A call's outcome is logged under its caller, and not under whatever ran its job."""
         if self.logged_as is None:

@@ -367,6 +367,7 @@ def transact(
     *,
     lane: int = 0,
     give_way: bool = False,
+    after: Context | None = None,
 ) -> T:
     """Commit what `steps` stages, running it again whenever another commit came first."""
 
@@ -378,7 +379,7 @@ def transact(
         bookkeeping.time_checkpoint(unit)
         return outcome
 
-    return store.write(caller, stage, preload, lane=lane, give_way=give_way)
+    return store.write(caller, stage, preload, lane=lane, give_way=give_way, after=after)
 
 
 class Unfinished(NamedTuple):

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from greenroom.base.errors import Refusal
 from greenroom.gate.context import ConnectedTool, Context, Store
-from greenroom.gate.jobs.runs import run_inline
+from greenroom.gate.jobs.own_job import OwnJob
 from greenroom.gate.model.calls import Card
 from greenroom.gate.model.change_sets import listed
 from greenroom.gate.model.plans import Repeat
@@ -113,28 +113,30 @@ def approve(
         # Last, since the log places a commit by its first row, which must follow the proposal's.
         if permit:
             permits.give(tx, proposal, permit)
-        return outcome
+        return job.claim(tx, chosen.tool, outcome) if isinstance(outcome, Unfinished) else outcome
 
-    with edit_model_call(proposal_id, sent) as model_call:
-        approved = decide(store, caller, proposal_id, steps)
+    with edit_model_call(proposal_id, sent) as model_call, OwnJob(store, caller) as job:
+        approved = decide(store, caller, proposal_id, steps, job)
         model_call.keep = False
         return approved
 
 
 def decide(
-    store: Store, caller: Principal, proposal_id: str, steps: Callable[[Transaction], Outcome]
+    store: Store,
+    caller: Principal,
+    proposal_id: str,
+    steps: Callable[[Transaction], Outcome],
+    job: OwnJob | None = None,
 ) -> Proposal:
     """Commit a person's decision, and run any job that should end before they get an answer."""
     with store.aws.clock.deadline(), secret_masks.masked_refusals(store, caller, proposal_id):
-        outcome = transact(store, caller, steps)
+        outcome = transact(store, caller, steps, [StoredProposal.key(id=proposal_id)])
         if isinstance(outcome, Refusal):
             raise outcome
         if not isinstance(outcome, Unfinished):
             return outcome
         # A reviewer has more to review, and does not wait for the worker.
-        if outcome.inline:
-            run_inline(store, caller, outcome.job)
-        state = store.view(caller)
+        state = (job or OwnJob(store, caller)).finish(outcome)
         return quorum.present(state, lists.find(state, proposal_id))
 
 

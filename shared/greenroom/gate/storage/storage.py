@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import datetime, timedelta
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
+from greenroom.base.aws.items import Item
 from greenroom.base.aws.table import Conflict
 from greenroom.base.clock import millis
 from greenroom.base.errors import Busy
@@ -12,11 +13,12 @@ from greenroom.gate.storage.head import LANES, Head, Reach, tick_at
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record, Ref
 from greenroom.gate.storage.unit_of_work import OutOfReach, UnitOfWork, commit_staged
-from greenroom.gate.storage.view import Container, V
+from greenroom.gate.storage.view import Container, V, View
 from greenroom.gate.storage.workspace import Workspace
 
 T = TypeVar("T")
 Refs = Iterable[Ref[Record]]
+_HEAD = Head.key().key
 
 # Seconds before the first retry. A person's pause is short, so that a freeze gets ahead of the
 # agents that it is to stop. A lane's is long, as all lanes' retries share the table's capacity.
@@ -52,14 +54,16 @@ class Storage(Container, Generic[V]):
         *,
         lane: int = 0,
         give_way: bool = False,
+        after: V | None = None,
     ) -> T:
         """Commit what `writer` stages, running it again whenever another commit came first.
 
-        It runs in `lane` if the workspace has lanes, unless it turns out to need more.
+        It runs in `lane` if the workspace has lanes, unless it turns out to need more. `after` is
+        the view of an earlier commit that had the same items, which may spare reading them.
         """
         refs = [] if callable(preload) else list(preload)
         wanted = preload if callable(preload) else lambda _: refs
-        attempts = Attempts(self.view, self.cache, caller, wanted, lane, give_way=give_way)
+        attempts = Attempts(self.view, self.cache, caller, wanted, lane, give_way, after)
 
         def commit(state: V) -> T:
             # Without lanes, every commit is in lane 0.
@@ -71,6 +75,7 @@ class Storage(Container, Generic[V]):
             except OutOfReach:
                 attempts.reach = state.needs
                 raise
+            attempts.committed(state)
             return outcome
 
         usual = _PERSONS_PAUSE if caller.role == "person" else _PAUSE
@@ -133,6 +138,15 @@ class Storage(Container, Generic[V]):
         raise Busy
 
 
+class LastCommit(NamedTuple):
+    """This container's latest commit in a workspace without lanes."""
+
+    revision: int
+    head: Item | None
+    # Whether the commit before it was this container's too, so that the next may well be.
+    alone: bool
+
+
 class Attempts(Generic[V]):
     """Opens the view for each attempt at a commit: it reads the heads first, and then the rest."""
 
@@ -143,18 +157,20 @@ class Attempts(Generic[V]):
         caller: Principal,
         preload: Callable[[V], Iterable[Ref[Record]]],
         lane: int,
-        *,
         give_way: bool,
+        after: V | None,
     ) -> None:
         self._view, self._cache, self._caller, self._preload = view, cache, caller, preload
-        self._lane, self._give_way = lane, give_way
+        self._lane, self._give_way, self._after = lane, give_way, after
         self.reach = Reach.OWN_LANE if lane else Reach.LANE_0
         self._last_seen = f"lanes#{caller.workspace.scope}"
+        self._last_commit = f"last-commit#{caller.workspace.scope}"
+        self._may_guess = bool(lane or after)
         self._held_until: datetime | None = None
         self._hold_for = _SHORTEST_HOLD
 
     def open(self) -> V:
-        if state := self._at_once():
+        if state := self._at_once() or self._from_last_commit():
             return state
         # Read the heads first, so that everything read afterwards is at least as new.
         state = self._heads()
@@ -165,6 +181,32 @@ class Attempts(Generic[V]):
         if state.lane:
             self._cache[self._last_seen] = state.seen[Workspace.key().key]
         return state
+
+    def committed(self, state: V) -> None:
+        if state.sent and not state.head.has_lanes:
+            last: LastCommit | None = self._cache.get(self._last_commit)
+            alone = last is not None and last.revision == _head_revision(state)
+            self._cache[self._last_commit] = LastCommit(state.sent, state.staged[_HEAD], alone)
+
+    def _from_last_commit(self) -> V | None:
+        """Guess that the head is as this container left it, and do not read it first.
+
+        If so, nothing has been committed since, and any read is as new as the head. If not, the
+        batch shows it, or else the head's condition fails the commit.
+        """
+        last: LastCommit | None = self._cache.get(self._last_commit)
+        may_guess, self._may_guess = self._may_guess, False
+        if not (may_guess and last and last.alone):
+            return None
+        state = self._view(self._caller, writing=True)
+        # What to read can depend on the head.
+        state.seen[_HEAD] = last.head
+        refs = [Head.key(), Workspace.key(), *self._preload(state)]
+        del state.seen[_HEAD]
+        if self._after and self._after.sent == last.revision:
+            state.take_over(self._after)
+        state.load(refs)
+        return state if _head_revision(state) == last.revision else None
 
     def _at_once(self) -> V | None:
         """Read the heads and the rest in one batch, which leaves other commits less time to race.
@@ -207,3 +249,7 @@ class Attempts(Generic[V]):
         self._hold_for = min(2 * self._hold_for, _LONGEST_HOLD)
         state.stage([state.head.model_copy(update={"held_until": self._held_until})])
         commit_staged(state)
+
+
+def _head_revision(state: View) -> int | None:
+    return (state.seen[_HEAD] or {}).get("rev")

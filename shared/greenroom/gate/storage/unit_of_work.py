@@ -72,7 +72,7 @@ def commit_staged(state: View, others: Iterable[Write] = (), revision: int | Non
     revision = revision or secrets.randbits(48)
     if not (writes := [*guards.guarded_writes(state, revision), *others]):
         return
-    state.sent = True
+    state.sent = revision
     try:
         # In a lane, do not resend after a collision: the head has almost surely moved, and the
         # resend would be billed.

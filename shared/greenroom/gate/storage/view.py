@@ -56,8 +56,8 @@ class View:
         # The commit's lane, the heads that it has read, and the heads that it has turned out to
         # need.
         self.lane, self.reach, self.needs = 0, Reach.LANE_0, Reach.OWN_LANE
-        # Whether the commit has gone to DynamoDB.
-        self.sent = False
+        # The revision that the commit gives its items, once it has gone to DynamoDB.
+        self.sent: int | None = None
         # What was fetched from outside, kept for when a lost race has the call planned again.
         self.memo: dict[str, Any] = {}
         self._writing = writing
@@ -115,6 +115,12 @@ class View:
             self.seen[keys[0]] = self.table.get(keys[0])
         elif keys:
             self.seen |= dict.fromkeys(keys) | self.table.get_many(keys)
+
+    def take_over(self, committed: "View") -> None:
+        """Have what another view's commit checked and wrote, as it left them, with no read."""
+        self.seen |= {key: committed.seen[key] for key in committed.used if key in committed.seen}
+        written = committed.staged.items()
+        self.seen |= {key: item and item | {"rev": committed.sent} for key, item in written}
 
     def get(self, ref: Ref[R]) -> R | None:
         if ref.kind.guarded:
