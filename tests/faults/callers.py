@@ -43,6 +43,9 @@ class Call:
 
 
 class Callers:
+    # How many of an agent's requests go over REST.
+    rest_share = 0.3
+
     def __init__(self, functions, sources, workspace):
         self.functions, self.sources = functions, sources
         self.account = []
@@ -59,7 +62,7 @@ class Callers:
         arguments = arguments | {"idempotency_key": key}
 
         def request():
-            if self.functions.dice.random.random() < 0.3:
+            if self.functions.dice.random.random() < self.rest_share:
                 return self._send("POST", f"/api/v1/tools/{tool}", arguments, token)
             call = message("tools/call", {"name": tool, "arguments": arguments})
             reply = self._send("POST", "/mcp", call, token)

@@ -8,6 +8,7 @@ from itertools import count
 from random import Random
 
 from tests.faults.dice import Dice
+from tests.faults.functions import SEND
 from tests.faults.repertoire import STORIES, WEIGHTS
 from tests.faults.run import play
 
@@ -96,5 +97,9 @@ def work_of(run, dice):
         "proposals": len(proposals),
         "proposals executed": sum(each.status == "executed" for each in proposals),
         "payments and writes to a connection": sum(each.effects.total() for each in run.systems),
+        "deaths of a request as it sent a write that it had claimed": sum(
+            not path.startswith("job") and call.startswith(SEND) and fault.startswith("death")
+            for (path, call), fault in dice.injected
+        ),
         "emails": len(run.mail),
     }

@@ -67,6 +67,9 @@ class Cloud(ExitStack):
         reply = self.call_upstream(json.loads(request["Payload"]))
         return {"Payload": BytesIO(json.dumps(reply).encode())}
 
+    def get_account_settings(self, request):
+        return {"AccountLimit": {"UnreservedConcurrentExecutions": 10}}
+
     def send_email(self, request):
         self.mail.append(message_from_bytes(request["Content"]["Raw"]["Data"]))
         return {"MessageId": "1"}

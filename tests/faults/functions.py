@@ -1,5 +1,6 @@
 """Invoking the handlers as Lambda does, with faults in the AWS calls that they make."""
 
+import json
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,6 +17,8 @@ from tests.faults.cloud import outside_any_event_loop
 from tests.harness.memory.errors import cancelled, error
 
 TRANSACTION = "transact_write_items"
+# The call that hands a claimed write to the connections function.
+SEND = "invoke with a write"
 READS = ("get_", "batch_get_", "query", "list_")
 ITEM_WRITES = ("put_item", "update_item", "delete_item")
 BATCHES = ("batch_get_item", "put_events")
@@ -53,6 +56,8 @@ def faults_of(operation):
 
 def target_of(operation, request):
     """The operation and, for one on a single item or partition, what kind of record that is."""
+    if operation == "invoke" and json.loads(request["Payload"]).get("write"):
+        return SEND
     key = request.get("Key", {}).get("pk") or request.get("ExpressionAttributeValues", {}).get(
         ":pk"
     )

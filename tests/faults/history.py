@@ -22,14 +22,24 @@ class History:
         self.capped = set()
         self._claimed, self._made, self._day = set(), Counter(), None
         self._used, self._charges, self._approvers = Counter(), {}, defaultdict(set)
+        # The items of one commit share a revision. Its claims are judged once it has been read.
+        self._revision, self._unjudged = None, []
         for place, record in enumerate(changes, 1):
             self._follow(record["dynamodb"])
             if self.workspace and self._made[self._day] >= self.workspace.daily_cap:
                 self.capped.add(place)
+        self._judge_claims()
+
+    def _judge_claims(self):
+        while self._unjudged:
+            self._claim(self._unjudged.pop())
 
     def _follow(self, change):
         _, partition, *rest = change["Keys"]["pk"]["S"].split("#")
         sort, image = change["Keys"]["sk"]["S"], change.get("NewImage")
+        if image and image.get("rev", self._revision) != self._revision:
+            self._revision = image["rev"]
+            self._judge_claims()
         match partition:
             case "workspace":
                 self.workspace = Workspace.from_item(decode(image))
@@ -42,13 +52,14 @@ class History:
             case "jobs":
                 job = image and StoredJob.from_item(decode(image))
                 if job and job.claimed and sort not in self._claimed:
-                    self._claim(job)
+                    self._unjudged.append(job)
                 (self._claimed.add if job and job.claimed else self._claimed.discard)(sort)
 
     def _claim(self, job):
         self.claims.update([job.kind, job.proposal_id])
         assert not self.workspace.frozen, "a job was started during a freeze"
-        if proposal := self.proposals.get(job.proposal_id):
+        if job.proposal_id:
+            proposal = self.proposals[job.proposal_id]
             assert proposal.status in APPROVALS, "a job was started unapproved"
             assert proposal.token_id not in self.revoked, "a revoked token's job was started"
             assert not self._denied(proposal), "a job was started that the policy denies"
