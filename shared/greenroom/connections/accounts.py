@@ -13,6 +13,8 @@ from greenroom.base.errors import Refusal
 from greenroom.connections.names import account_name
 from greenroom.connections.records import Connection, LoginKind
 from greenroom.gate.context import Context
+from greenroom.gate.storage.principal import Principal
+from greenroom.gate.storage.records import Record, Ref
 
 
 class NoAccount(Refusal):
@@ -24,6 +26,16 @@ class NoAccount(Refusal):
 def find(state: Context, connection: Connection, person: str) -> Account | None:
     account = state.get(Account.key(name=account_name(connection.name, person)))
     return account if account and belongs(account, connection) else None
+
+
+def person_behind(caller: Principal) -> str | None:
+    return caller.sponsor if caller.token_id else caller.actor
+
+
+def needed_by(caller: Principal, connection: Connection) -> list[Ref[Record]]:
+    """What `as_person` will read for this caller, to load with the call's first batch."""
+    person = person_behind(caller) if connection.personal else None
+    return [Account.key(name=account_name(connection.name, person))] if person else []
 
 
 def every(state: Context, connection: Connection) -> list[Account]:

@@ -83,8 +83,7 @@ class Binding(NamedTuple):
         """As whoever answers for this proposal, or else for the caller."""
         if proposal:
             return self.as_person(state, proposal.review.sponsor, proposal.token_id)
-        caller = state.caller
-        return self.as_person(state, caller.sponsor if caller.token_id else caller.actor)
+        return self.as_person(state, accounts.person_behind(state.caller))
 
     def beside(self, other: "Binding") -> "Binding":
         """As the same person as another tool, if the two are of one connection."""

@@ -57,7 +57,7 @@ def read(store: Store, caller: Principal, tool: Tool, arguments: Input) -> Any:
             note(state, tool.name)
         return state.run(tool, arguments)
 
-    return plain(store.read(caller, steps, [*tool.pack.preload, *tool.preload(arguments)]))
+    return plain(store.read(caller, steps, tool._first_batch(arguments, caller)))
 
 
 def note(state: Context, tool: str) -> None:

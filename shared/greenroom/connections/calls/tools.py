@@ -13,11 +13,12 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import ConfigDict
 
-from greenroom.connections import under_way
+from greenroom.connections import accounts, under_way
 from greenroom.connections.binding import READ_SECONDS, Binding, BoundTool
 from greenroom.connections.names import account_name, deleted_noun
 from greenroom.gate.context import Context
 from greenroom.gate.model.plans import Effects, Plan
+from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record, Ref
 from greenroom.gate.tools.declarations import Pack
 from greenroom.gate.values.arguments import Input
@@ -69,6 +70,9 @@ class PinnedTool(BoundTool):
     @property
     def withheld(self) -> bool:
         return self.binding.entry.state != "pinned"
+
+    def _first_batch(self, arguments: Any, caller: Principal) -> list[Ref[Record]]:
+        return accounts.needed_by(caller, self.binding.connection)
 
     def recheck(self, state: Context, proposal: StoredProposal) -> Json | None:
         from greenroom.connections.calls import plans

@@ -154,7 +154,7 @@ class WriteCall:
         return results.previewed(self.tool, data, None if tells else verdict, steps)
 
     def _preload(self, state: Context) -> list[Ref[Record]]:
-        refs = [*self.tool.pack.preload, *self.tool.preload(self.arguments)]
+        refs = self.tool._first_batch(self.arguments, self.caller)
         if self.keyed or self.gated:
             refs.append(IdempotencyRecord.key(id=self.key_id if self.keyed else self.call_id))
         if not self.gated:

@@ -21,6 +21,7 @@ from greenroom.gate.values.schemas import Schema, input_schema, output_schema, p
 
 if TYPE_CHECKING:
     from greenroom.gate.model.proposal import Failure, Proposal
+    from greenroom.gate.storage.principal import Principal
 
 A = TypeVar("A", bound=Input)
 J = TypeVar("J", bound=Job)
@@ -121,6 +122,10 @@ class Tool:
     def arguments_schema(self) -> Schema:
         """Its own arguments, without the options that every write takes."""
         return input_schema(self.input)
+
+    def _first_batch(self, arguments: Any, caller: "Principal") -> list[Ref[Record]]:
+        """All that the gate reads for it in its own first batch."""
+        return [*self.pack.preload, *self.preload(arguments)]
 
     @property
     def preview_schema(self) -> Schema:
