@@ -1,7 +1,7 @@
 """The way from another function to the connections function."""
 
 import pytest
-from botocore.awsrequest import AWSResponse
+from botocore.awsrequest import AWSHTTPConnection, AWSResponse
 from botocore.exceptions import ConnectionClosedError, EndpointConnectionError, ReadTimeoutError
 
 from tests.harness.in_process import Body
@@ -77,6 +77,17 @@ def test_a_read_survives_a_connection_that_died_while_the_function_was_frozen(wo
     failing(world, ConnectionClosedError(endpoint_url=""))
 
     assert connected.read("note").outcome == "delivered"
+
+
+def test_a_write_keeps_only_a_connection_that_has_just_answered(world, server, monkeypatch):
+    connected = Connected(world.app.upstream, server.url)
+    connected.read("note")
+    opened, connect = [], AWSHTTPConnection.connect
+    monkeypatch.setattr(AWSHTTPConnection, "connect", lambda it: opened.append(it) or connect(it))
+
+    for seconds, so_far in (1, 0), (1.9, 0), (2, 1), (0, 1):
+        world.clock.advance(seconds=seconds)
+        assert (connected.write("note").outcome, len(opened)) == ("delivered", so_far)
 
 
 def test_arguments_too_large_for_a_function_are_refused_at_once(world, server):

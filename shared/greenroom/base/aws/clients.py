@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
 
@@ -23,6 +24,8 @@ from greenroom.base.errors import Busy
 
 # The status with which the local stack refuses a write that it cannot save. AWS never sends it.
 STORAGE_FULL = 507
+# Far shorter than AWS lets a connection lie idle, or a function stay frozen, before dropping it.
+_MOMENT = timedelta(seconds=2)
 _PASSING = {
     "ProvisionedThroughputExceededException",
     "RequestLimitExceeded",
@@ -73,6 +76,7 @@ class Aws:
         self.config = config
         self.clock = clock
         self._clients: dict[tuple[str, float], Any] = {}
+        self._answered_at: dict[tuple[str, float], datetime] = {}
         self._lock = threading.Lock()  # Clients can be shared by threads; a session cannot.
 
     @cached_property
@@ -127,10 +131,16 @@ class Aws:
         self, service: str, operation: str, seconds: float, /, **request: Any
     ) -> dict[str, Any]:
         """Make a call that must not be repeated, waiting `seconds` for its answer."""
-        client = self.client(service, read_timeout=seconds)
         # A connection kept while Lambda froze the function may be dead, and a failure on it would
         # look like a lost answer. So this call opens a new one.
-        client.close()
+        self.client(service, read_timeout=seconds).close()
+        return self.call_on_kept(service, operation, seconds, **request)
+
+    def call_on_kept(
+        self, service: str, operation: str, seconds: float, /, **request: Any
+    ) -> dict[str, Any]:
+        """As `call_once`, but on a connection that was kept from an earlier call, if any."""
+        client = self.client(service, read_timeout=seconds)
         try:
             response: dict[str, Any] = getattr(client, operation)(**request)
         except (EndpointConnectionError, ConnectTimeoutError) as error:
@@ -139,7 +149,13 @@ class Aws:
             raise NoAnswer from error
         except ClientError as error:
             raise AwsError(error.response) from None
+        self._answered_at[service, seconds] = self.clock.now()
         return response
+
+    def has_just_answered(self, service: str, seconds: float) -> bool:
+        """Whether the connection that `call_on_kept` would use was seen alive a moment ago."""
+        at = self._answered_at.get((service, seconds))
+        return at is not None and abs(self.clock.now() - at) < _MOMENT
 
     def listed(self, service: str, operation: str, name: str, **request: Any) -> Iterator[Any]:
         """The entries under `name` in every page of a listing that pages by `NextToken`."""

@@ -30,17 +30,17 @@ def invoke(aws: Aws, name: str, event: bytes, seconds: float, *, repeatable: boo
     for attempt in range(TRIES):
         if attempt:
             aws.clock.sleep(0.1 * attempt)
+        # A new connection costs a TLS handshake and a fresh load of the trusted certificates. But a
+        # kept one may have died while this function was frozen, which would leave a write in doubt.
+        kept = not attempt and (repeatable or aws.has_just_answered("lambda", wait))
         try:
-            # A kept connection is quicker, but it may have died while this function was frozen.
-            if repeatable and not attempt:
-                response = aws.client("lambda", wait).invoke(**request)
-            else:
-                response = aws.call_once("lambda", "invoke", wait, **request)
+            response = (aws.call_on_kept if kept else aws.call_once)(
+                "lambda", "invoke", wait, **request
+            )
             answer: bytes = response["Payload"].read()
         except Unreachable:
             failure = Unreachable("Lambda cannot be reached")
-        except (AwsError, ClientError) as error:
-            refused = AwsError(error.response)
+        except AwsError as refused:
             failure = (NoAnswer if refused.status >= 500 else Unreachable)(refused.code)
             if refused.status < 500 and refused.status != 429:
                 break
