@@ -1,7 +1,6 @@
 """What runs each of the jobs that connections store."""
 
 from greenroom.access.accounts import ForgetAccount
-from greenroom.connections.calls import queue
 from greenroom.connections.jobs import (
     CheckSteps,
     ForgetAccounts,
@@ -10,21 +9,14 @@ from greenroom.connections.jobs import (
     Send,
     TellOwner,
 )
-from greenroom.gate.context import Context
 from greenroom.gate.jobs.work import JobRun
-from greenroom.gate.model.plans import Effects
-from greenroom.gate.model.proposal import Failure
 from greenroom.gate.tools.declarations import Pack
 
 # Each job imports its code when it runs, so that sending a write loads no administration.
 pack = Pack()
 
 
-def _wake_next(state: Context, job: Send, _: Failure) -> Effects:
-    return Effects(reschedule=queue.wake(state, job.line))
-
-
-@pack.job(Send, failed=_wake_next)
+@pack.job(Send)
 def _send(work: JobRun, job: Send) -> None:
     from greenroom.connections.calls.sends import send
 

@@ -191,9 +191,12 @@ class ChangeSetTool(ConnectedTool):
 class Connections(Protocol):
     """The tools that a workspace stores as data, beside those of its packs."""
 
-    # It has no tools, only their jobs.
-    pack: Pack
-    change_sets: ChangeSetTool
+    @property
+    def pack(self) -> Pack:
+        """It has no tools, only their jobs."""
+
+    @property
+    def change_sets(self) -> ChangeSetTool: ...
 
     def tool(self, state: Context, name: str) -> Tool | None: ...
 

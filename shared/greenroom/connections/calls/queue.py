@@ -1,7 +1,5 @@
 """A send's place among its connection's others. `gate/proposals/lines.py` keeps the order."""
 
-from typing import Any
-
 from greenroom.gate.context import Context
 from greenroom.gate.jobs.final_check import Behind
 from greenroom.gate.model.jobs import StoredJob
@@ -36,8 +34,3 @@ def ready(state: Context, connection: str) -> list[StoredJob]:
     free = (job for job in turn if not job.claimed)
     free = (job for job in free if (job.held and not job.behind) or job.due <= state.now)
     return sorted(free, key=lambda job: job.id.rpartition(".")[2])
-
-
-def wake(state: Context, connection: str) -> dict[str, Any]:
-    """The gate wakes the next in line itself."""
-    return {}
