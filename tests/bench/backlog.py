@@ -29,6 +29,7 @@ from tests.harness.world import FakeClock, World
 from tests.upstream.connected import document, json_body
 from tests.upstream.fakes import JSON, Api, serving
 
+# Fewer make a quick profile.
 WRITES = int(os.environ.get("BACKLOG_WRITES", 500))
 MINUTES, SWEEP_MINUTES = 50, 5
 PUT = {"operationId": "put", **json_body({"type": "object"})}
@@ -59,7 +60,10 @@ def approve_all(world, shop):
     for number in range(WRITES):
         pending = world.call(agent, "shop_put", id=str(number), body={"state": "paid"})
         world.gate.approve(owner, pending["proposal_id"])
-        world.run_jobs()
+    # The worker looks at each once, as the stream would have it do.
+    for alarm in sorted(world.alarms(), key=lambda each: each.job):
+        if alarm.job.startswith("send."):
+            world.deliver(alarm)
     newest = world.call(owner, "list_inbox", status="unfinished", limit=1)[0]
     assert "429" in newest["delay"]["reason"]
 
