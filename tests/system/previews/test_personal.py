@@ -1,10 +1,16 @@
-"""Two people's agents share one connection to Gitea, and each acts under their own name."""
+"""Two people's agents share one connection to a real system, and each acts as their own person."""
+
+import os
+import subprocess
+from contextlib import ExitStack
 
 import httpx
 import pytest
 
 from tests.api.console.visitors import member
 from tests.harness.http import Client
+from tests.harness.running import GREENROOM
+from tests.harness.served import served
 from tests.system.previews import programs
 from tests.system.previews.conftest import System
 
@@ -71,3 +77,38 @@ def test_each_opens_an_issue_under_their_own_name_and_an_undo_is_theirs_too(forg
         (it["user"]["login"], it["new_title"]) for it in timeline if it["type"] == "change_title"
     ]
     assert titles == [("ben", "Renamed"), ("ben", "Opened for ben")]
+
+
+def test_each_persons_runner_reads_and_writes_its_own_folder(tmp_path):
+    ops = System(tmp_path)
+    ops.cli("connection", "add", "files", "--runner", "--personal")
+    world, owner, gateway = ops.world, ops.world.app.workspaces.owner("ops"), Client(ops.world.app)
+
+    def answer(method, path, body, headers):
+        return gateway.request(method, path, body=body, headers=headers)
+
+    with served(answer) as url, ExitStack() as running:
+        agents = {}
+        for name in "ana", "ben":
+            (tmp_path / name).mkdir()
+            (tmp_path / name / "notes.txt").write_text(f"Of {name}")
+            ops.cli("person", "add", person := f"{name}@example.com", "--role", "member")
+            token = ops.cli("connection", "credential", "files", "--as", person)["token"]
+            command = GREENROOM, "runner", "--url", url, "--", *programs.FILESYSTEM, tmp_path / name
+            options = {"env": os.environ | {"GREENROOM_RUNNER_TOKEN": token}, "text": True}
+            runner = running.enter_context(
+                subprocess.Popen(command, stdout=subprocess.PIPE, **options)
+            )
+            running.callback(runner.terminate)
+            assert runner.stdout.readline().startswith("Ready: ")
+            agents[name] = Client(world.app, world.token(owner, sponsor=person))
+
+        for name, agent in agents.items():
+            held = agent.tool("files_write_file", path="notes.txt", content=f"New, of {name}").json
+            assert [each["before"] for each in held["proposal_data"]["changes"]] == [f"Of {name}"]
+            assert ops.approve(held["proposal_id"]).status == "executed"
+
+    assert [(tmp_path / it / "notes.txt").read_text() for it in agents] == [
+        "New, of ana",
+        "New, of ben",
+    ]
