@@ -146,6 +146,7 @@ Globals:
         GREENROOM_ORIGINS: !Ref ExtraOrigins
         GREENROOM_MODEL: !Ref BedrockModel
         GREENROOM_PACKS: !Ref ExtraPacks
+        GREENROOM_WORKERS: !Ref WorkerConcurrency
         POWERTOOLS_SERVICE_NAME: !Ref AWS::StackName
         # Unset when deployed. `sam local --env-vars` sets only variables that are named here.
         AWS_ENDPOINT_URL: !Ref AWS::NoValue
@@ -371,7 +372,6 @@ Resources:
       Environment:
         Variables:
           GREENROOM_CONNECTIONS_FUNCTION: !Ref ConnectionsFunction
-          GREENROOM_WORKERS: !Ref WorkerConcurrency
       Timeout: 60
       # A job comes back through the queue on purpose. The code bounds how often.
       RecursiveLoop: Allow

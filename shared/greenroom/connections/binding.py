@@ -143,10 +143,10 @@ class Binding(NamedTuple):
     def _given_room(self, state: Context, send: Callable[[], Reply]) -> Reply:
         system, seconds = under_way.system_of(self.connection), state.clock.remaining()
         try:
-            with under_way.place(state, system, "read", seconds):
+            with under_way.Place(state, system, "read", seconds):
                 return send()
-        except under_way.Crowded as crowded:
-            return Unsent("unavailable", str(crowded), under_way.QUICK_SECONDS).reply
+        except under_way.Crowded:
+            return Unsent("unavailable", under_way.CROWDED, under_way.QUICK_SECONDS).reply
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

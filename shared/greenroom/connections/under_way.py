@@ -6,10 +6,9 @@ updated outside any commit. A place runs out by itself, in case its function die
 """
 
 import zlib
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from datetime import timedelta
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 from uuid import uuid4
 
 from greenroom.base.aws import function
@@ -28,19 +27,21 @@ QUICK_SECONDS = 2
 # A connection may have one call under way for every so many functions of the account's quota.
 _FUNCTIONS_A_CALL = 5
 # Whoever waits for a place holds a function too, so they give up once the calls ahead are this old.
-_PATIENCE_MS, _WORKERS_PATIENCE_MS = 1000, 500
+# A request that would send or wait can leave the write to the worker, so it gives up at once.
+_PATIENCE_MS = {"read": 1000, "job": 500}
 _MARGIN_SECONDS = 5
 _QUOTA_KEPT, _GUESS_KEPT = timedelta(hours=1), timedelta(minutes=1)
 _QUICK, _QUICK_FOR = "quick ", timedelta(days=1)
 # An update's expression holds 4 KB.
 _MOST_REMOVED = 50
+CROWDED = "It is slow to answer, and has as many calls under way as it may."
 _PARTITION = "calls-under-way#{system}"
 
 claim_partition(_PARTITION, __name__)
 
 
 class Crowded(Exception):
-    """Its message says so, to an agent or a reviewer."""
+    """The connection has as many calls under way as it may."""
 
 
 class _Call(NamedTuple):
@@ -56,14 +57,33 @@ class _Call(NamedTuple):
 
 
 class Place:
-    def __init__(self, state: Context, system: str, use: Use) -> None:
-        self._state = state
+    """Entering it raises `Crowded` if there is none. It is needed for `seconds` at most."""
+
+    def __init__(self, state: Context, system: str, use: Use, seconds: float) -> None:
+        self._state, self._seconds, self.is_held = state, seconds, False
         self._key = Key(_PARTITION.format(system=system))
         self._own = _Call(millis(state.clock.now()), use, uuid4().hex[:8])
         self._ahead: list[_Call] = []
         self._quick: set[str] = set()
         self._outdated: set[str] = set()
         self._was_quick: str | None = None
+
+    def __enter__(self) -> Self:
+        with ExitStack() as unless_taken:
+            unless_taken.push(self)
+            self._take()
+            unless_taken.pop_all()
+        self.is_held = True
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.is_held = False
+        self._leave()
+
+    @property
+    def is_jammed(self) -> bool:
+        """Whether so many writes were overdue that no worker may send another."""
+        return not self.is_held and len(self._overdue_sends()) >= self._most_jobs
 
     def is_quick(self, entry: Entry) -> bool:
         """Whether this write was quick when last sent, within a day, and none is overdue now."""
@@ -73,9 +93,9 @@ class Place:
         self._was_quick = _mark(entry) if quick else None
         self._outdated |= set() if quick else {_mark(entry)}
 
-    def take(self, seconds: float) -> None:
+    def _take(self) -> None:
         clock, own = self._state.clock, self._own
-        until = own.since + round((seconds + _MARGIN_SECONDS) * 1000)
+        until = own.since + round((self._seconds + _MARGIN_SECONDS) * 1000)
         values = {"until": until, "ttl": int((clock.now() + 2 * _QUICK_FOR).timestamp())}
         update = Update(
             self._key, "SET #own = :until, #ttl = :ttl", values=values, names={"own": own.attribute}
@@ -85,17 +105,16 @@ class Place:
         self._quick = {name for name in marks if own.since < item[name]}
         self._outdated = marks - self._quick
         self._ahead = [each for each in _calls_in(item) if each != own]
-        patience = _WORKERS_PATIENCE_MS if own.use == "job" else _PATIENCE_MS
-        pause = 0.02
+        patience, pause = _PATIENCE_MS.get(own.use, 0), 0.02
         while blocking := self._blocking(item):
             left = blocking[-1].since + patience - millis(clock.now())
             # The second test holds even if the clock of a call ahead is ahead of ours.
-            if left <= 0 or millis(clock.now()) > own.since + patience:
-                raise Crowded("It is slow to answer, and has as many calls under way as it may.")
+            if left <= 0 or millis(clock.now()) >= own.since + patience:
+                raise Crowded
             clock.sleep(min(pause := pause * 1.5, left / 1000))
             item = self._state.table.get(self._key) or {}
 
-    def leave(self) -> None:
+    def _leave(self) -> None:
         gone = [self._own.attribute, *sorted(self._outdated - {self._was_quick})[:_MOST_REMOVED]]
         names = {f"gone{n}": each for n, each in enumerate(gone)}
         expression, values = f"REMOVE {', '.join(f'#{each}' for each in names)}", {}
@@ -121,23 +140,16 @@ class Place:
             if len(alike) >= share:
                 return alike[:share]
         jobs = sorted({*(each for each in alike if each.use == "job"), *self._overdue_sends()})
-        most = self._state.aws.config.workers // 2
+        most = self._most_jobs
         return jobs[:most] if use == "job" and len(jobs) >= most else []
+
+    @property
+    def _most_jobs(self) -> int:
+        return self._state.aws.config.workers // 2
 
     def _overdue_sends(self) -> list[_Call]:
         since = millis(self._state.clock.now()) - QUICK_SECONDS * 1000
         return [it for it in self._ahead if it.use in ("send", "job") and it.since < since]
-
-
-@contextmanager
-def place(state: Context, system: str, use: Use, seconds: float) -> Iterator[Place]:
-    """Raises `Crowded` if there is none. `seconds` is the longest that it will be needed for."""
-    taken = Place(state, system, use)
-    try:
-        taken.take(seconds)
-        yield taken
-    finally:
-        taken.leave()
 
 
 def system_of(connection: Connection) -> str:
@@ -148,7 +160,7 @@ def system_of(connection: Connection) -> str:
 def may_wait(state: Context, system: str, held: ExitStack) -> bool:
     """Whether a request has room to wait for a worker or a runner. `held` then keeps its place."""
     with suppress(Crowded):
-        held.enter_context(place(state, system, "wait", state.clock.remaining()))
+        held.enter_context(Place(state, system, "wait", state.clock.remaining()))
         return True
     return False
 

@@ -60,15 +60,14 @@ def send(work: JobRun, job: Send) -> None:
     call, preview = _call(state, tool, job, work.stored), _preview(state, tool, job, work.stored)
     until = state.now + timedelta(seconds=_WORKER_SECONDS)
     try:
-        with under_way.place(state, system_of(tool.connection), "job", _WORKER_SECONDS) as place:
+        with Place(state, system_of(tool.connection), "job", _WORKER_SECONDS) as place:
             seen = tool.upstream.send(preview) if preview else None
             if preview and seen and health.is_refusal(seen):
                 health.note_call(state, tool.connection, preview.tool.name, seen)
             _claim(work, tool, job, seen)
             answers = _Write(tool, call, preview, seen).send(state.clock, place, until)
-    except Crowded as crowded:
-        why = f"Connection {job.connection}: {crowded}"
-        raise Later(state.clock.now() + _CROWDED_WAIT, reason=why) from None
+    except Crowded:
+        raise _until_there_is_room(state, job) from None
     _record(work, job, tool.connection, *answers)
 
 
@@ -88,8 +87,11 @@ def in_request(
     queue.wait_for_turn(state, job.line, stored)
     # These are kept for when the commit loses a race, and is planned again.
     if "place" not in state.memo:
-        state.memo["place"] = _place_if_quick(state, tool, held)
-    if (place := state.memo["place"]) is None:
+        state.memo["place"] = _take_place(state, tool, held)
+    place: Place = state.memo["place"]
+    if place.is_jammed:
+        raise _until_there_is_room(state, job)
+    if not place.is_held:
         return None
     read, preview, seen = _read(tool, job), _preview(state, tool, job, stored), None
     if read and preview:
@@ -111,14 +113,18 @@ def in_request(
     return send
 
 
-def _place_if_quick(state: Context, tool: Binding, held: ExitStack) -> Place | None:
-    system, seconds = system_of(tool.connection), state.clock.remaining()
+def _take_place(state: Context, tool: Binding, held: ExitStack) -> Place:
+    """It is kept only if this write is likely to be quick."""
+    place = Place(state, system_of(tool.connection), "send", state.clock.remaining())
     with suppress(Crowded), ExitStack() as own:
-        place = own.enter_context(under_way.place(state, system, "send", seconds))
-        if place.is_quick(tool.entry):
+        if own.enter_context(place).is_quick(tool.entry):
             held.push(own.pop_all())
-            return place
-    return None
+    return place
+
+
+def _until_there_is_room(state: Context, job: Send) -> Later:
+    why = f"Connection {job.connection}: {under_way.CROWDED}"
+    return Later(state.clock.now() + _CROWDED_WAIT, reason=why)
 
 
 class _Write(NamedTuple):

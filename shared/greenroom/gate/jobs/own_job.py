@@ -12,7 +12,7 @@ from datetime import timedelta
 from greenroom.base.errors import Busy
 from greenroom.gate.context import ConnectedTool, Context, Store
 from greenroom.gate.jobs import final_check
-from greenroom.gate.jobs.final_check import Behind, Failed, Frozen, NotDelivered
+from greenroom.gate.jobs.final_check import Behind, Failed, Frozen, Later, NotDelivered
 from greenroom.gate.jobs.runs import run_job, settle
 from greenroom.gate.jobs.work import JobRun
 from greenroom.gate.model.jobs import StoredJob
@@ -36,17 +36,25 @@ class OwnJob(ExitStack):
         super().__init__()
         self._store, self._caller = store, caller
         self._claimed: tuple[Callable[[JobRun], None], Context] | None = None
+        self._is_put_off = False
 
     def claim(self, tx: Transaction, tool: Tool, unfinished: Unfinished) -> Unfinished:
         """Call it last in the commit, once the proposal is filed as approved."""
-        state, job = tx.state, unfinished.job
-        with suppress(Behind, Failed, Frozen, NotDelivered):
+        state, job, self._is_put_off = tx.state, unfinished.job, False
+        try:
             if isinstance(tool, ConnectedTool) and (send := tool.send_now(state, job, self)):
                 # A rule has approved an agent's call in this very commit.
                 if self._caller.role != "agent":
                     final_check.check_allowed(state, job)
                 tx.save(job := job.model_copy(update=job.claim(state.now + _CLAIM, timer=False)))
                 self._claimed = send, state
+        except Later as later:
+            # The worker would find the same, and this spares it a look at each write of an outage.
+            tx.delete(job.ref)
+            tx.save(job := JobRun(self._store, self._caller, job).as_put_off(tx, later))
+            self._is_put_off = True
+        except (Behind, Failed, Frozen, NotDelivered):
+            pass
         return unfinished._replace(job=job)
 
     def finish(self, unfinished: Unfinished, wait_for: Tool | None = None) -> Context:
@@ -64,12 +72,10 @@ class OwnJob(ExitStack):
                     state.take_over(work.committed)
             elif unfinished.inline:
                 run_job(store, self._caller, job)
-            elif isinstance(wait_for, ConnectedTool):
+            elif wait_for and not self._is_put_off:
                 self.close()
-                if wait_for.may_wait(state, self):
+                if not isinstance(wait_for, ConnectedTool) or wait_for.may_wait(state, self):
                     self._wait(job)
-            elif wait_for:
-                self._wait(job)
         state.now = store.aws.clock.now()
         return state
 

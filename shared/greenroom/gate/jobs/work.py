@@ -186,24 +186,24 @@ class JobRun:
 
     def put_off(self, later: Later) -> None:
         """Give up any claim, and run again later."""
+        self.commit(lambda tx: self.as_put_off(tx, later))
 
-        def steps(tx: Transaction) -> StoredJob:
-            tx.apply(later.planner(tx.state) if later.planner else None)
-            failures = self.failures + (failed := isinstance(later, Retry))
-            job = self._changed(claimed=False, due=later.until, failures=failures or None)
-            job.timer |= self.stored.claimed
-            job = lines.waiting(tx.state, lines.moved(tx.state, job, failed=failed))
-            if job.id != self.stored.id:
-                for proposal in tx.state.get_many([StoredProposal.key(id=job.proposal_id)]):
-                    proposal.call.job_id = job.id
-                    tx.save(proposal)
-            if later.reason:
-                self._explain(tx, Delay(reason=shortened(later.reason), until=later.until))
-            if failed and later.until - tx.state.now > _LONG_WAIT and not job.behind:
-                self._flag(tx, job)
-            return job
-
-        self.commit(steps)
+    def as_put_off(self, tx: Transaction, later: Later) -> StoredJob:
+        """The job to store in this one's place. It may have another id."""
+        tx.apply(later.planner(tx.state) if later.planner else None)
+        failures = self.failures + (failed := isinstance(later, Retry))
+        job = self._changed(claimed=False, due=later.until, failures=failures or None)
+        job.timer |= self.stored.claimed
+        job = lines.waiting(tx.state, lines.moved(tx.state, job, failed=failed))
+        if job.id != self.stored.id:
+            for proposal in tx.state.get_many([StoredProposal.key(id=job.proposal_id)]):
+                proposal.call.job_id = job.id
+                tx.save(proposal)
+        if later.reason:
+            self._explain(tx, Delay(reason=shortened(later.reason), until=later.until))
+        if failed and later.until - tx.state.now > _LONG_WAIT and not job.behind:
+            self._flag(tx, job)
+        return job
 
     def stand_in_line(self) -> None:
         """Wait for the jobs ahead, which may have ended already."""
