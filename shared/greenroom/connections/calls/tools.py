@@ -72,7 +72,12 @@ class PinnedTool(BoundTool):
         return self.binding.entry.state != "pinned"
 
     def _first_batch(self, arguments: Any, caller: Principal) -> list[Ref[Record]]:
-        return accounts.needed_by(caller, self.binding.connection)
+        refs = accounts.needed_by(caller, self.binding.connection)
+        if not self.writes:
+            return refs
+        from greenroom.connections.calls import plans
+
+        return [*refs, plans.Executed.key(call=digest([self.name, arguments.model_extra]))]
 
     def recheck(self, state: Context, proposal: StoredProposal) -> Json | None:
         from greenroom.connections.calls import plans
@@ -126,16 +131,9 @@ def connected(binding: Binding) -> PinnedTool:
         external=True,
         destructive=writes and deletes,
         follow=_follow,
-        preload=partial(_twin, entry.name) if writes else lambda _: (),
         lane=lambda arguments: digest([entry.name, arguments.model_extra]),
         binding=binding,
     )
-
-
-def _twin(tool: str, arguments: Untouched) -> list[Ref[Record]]:
-    from greenroom.connections.calls import plans
-
-    return [plans.Executed.key(call=digest([tool, arguments.model_extra]))]
 
 
 def _write(tool: Binding, state: Context, arguments: Untouched) -> Plan:
