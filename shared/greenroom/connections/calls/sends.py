@@ -352,6 +352,7 @@ def _observe(work: JobRun, readings: Readings) -> Observation | None:
     state = work.view()
     try:
         job = _with_arguments(state, work.stored)
+        job.token_id = None  # Who sponsors the token by now no longer matters.
         return observations.observe(_tool(state, job), job.arguments, *readings)
     except (Failed, Conflict):
         return None
