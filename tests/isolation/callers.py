@@ -4,7 +4,7 @@ from tests.access.oauth.application import Application
 from tests.api.console.visitors import Browser, member, signed_in
 from tests.harness.http import Client
 
-ROLES = ("admin", "reviewer", "viewer")
+ROLES = ("admin", "reviewer", "viewer", "member")
 
 
 def every_caller(world, ours):

@@ -39,5 +39,5 @@ SIGNED_IN_ROUTES = [route for route in CONSOLE_ROUTES if "anyone" not in ROUTES[
 
 def url(path, **values):
     """The path with its parameters filled in. Those not given are `x`."""
-    tools = {"name": "get_board", "tool": "get_board"}
-    return path.replace(":path}", "}").format_map(defaultdict(lambda: "x", tools | values))
+    valid = {"name": "get_board", "tool": "get_board", "address": "x@example.com"}
+    return path.replace(":path}", "}").format_map(defaultdict(lambda: "x", valid | values))

@@ -47,7 +47,7 @@ def roles(world, ours):
 
 def may_call(role, tool, board):
     """The rules as the manual states them, apart from the code that enforces them."""
-    if role in ("nobody", "chat", "viewer", "admin", "owner") or tool.people_only:
+    if role in ("nobody", "chat", "viewer", "member", "admin", "owner") or tool.people_only:
         return role in ("admin", "owner")
     if role in ("read-only", "reviewer"):
         return not tool.writes
@@ -119,6 +119,7 @@ def test_no_route_opens_another_workspace(world, roles, theirs):
         if "{workspace}" in where[1]:
             assert ask("moderator", *where, "theirs") == (404 if shared else 403), where
             assert ask("admin", *where, "theirs") == 404, where
+            assert ask("member", *where, "theirs") == 404, where
         assert (ask("moderator", *where, "ours") != 403) == shared, where
         if where == ("POST", "/api/console/links"):
             continue  # The owner's link opens every workspace, so each one's log records it.

@@ -8,6 +8,7 @@ from greenroom.access.tokens import MOST_OWN_TOKENS
 from tests.access.oauth.application import Application
 from tests.api.console.visitors import member
 from tests.harness.http import Client
+from tests.harness.stock import stock
 
 OPS = "/api/console/workspaces/ops"
 TOKENS = f"{OPS}/tokens"
@@ -91,6 +92,15 @@ def test_a_rule_binds_the_tokens_and_grants_that_they_make_later(world, ops, mia
         assert agent.tool("write_note", text="x").refusal[1] == "denied"
         assert agent.tool("read_note").refusal[1] == "denied"
     assert write(Client(world.app, world.token(ops))) == 202
+
+
+def test_repeating_another_agents_call_does_not_show_its_proposal(world):
+    show = stock(world.app, "show", "classified")
+    mia = world.app.members.add(show.owner, MIA, "member").principal(show.owner.workspace)
+    agent = Client(world.app, world.app.tokens.issue(mia)[1])
+    pair = {name: show.ids[name] for name in ("campaignId", "influencerId")}
+
+    assert agent.tool("generate_dm", **pair).refusal == (409, "conflict")
 
 
 def test_a_new_token_is_no_new_budget(world, ops, mia):
