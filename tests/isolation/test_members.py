@@ -27,14 +27,15 @@ class Office:
         self.mia, bo = (member(world, self.owner, each, "member") for each in (MIA, BO))
         self.agent = Client(world.app, self.mia.post(f"{OURS}/tokens", {}).json["token"])
         self.token = bo.post(f"{OURS}/tokens", {"name": THEIR_WORD}).json
-        self.own = self.agent.tool("write_note", text="Mine").json["proposal_id"]
-        self.done, self.pending = self.more(2)
+        # What was written is the workspace's, and shows in anyone's preview of the next write.
+        [self.done], [self.pending] = self.more(1, "Public"), self.more(1)
         person = world.app.members.principal(self.owner.workspace, BO, None)
         world.gate.approve(person, self.done, permit=Terms(same=["text"]))
+        self.own = self.agent.tool("write_note", text="Mine").json["proposal_id"]
 
-    def more(self, count):
+    def more(self, count, word=THEIR_WORD):
         agent = Client(self.world.app, self.token["token"])
-        texts = (f"{THEIR_WORD} {self.world.gate.new_id()}" for _ in range(count))
+        texts = (f"{word} {self.world.gate.new_id()}" for _ in range(count))
         return [agent.tool("write_note", text=text).json["proposal_id"] for text in texts]
 
     def stored(self):
@@ -102,8 +103,7 @@ def test_every_list_count_and_poll_has_only_their_own(office):
     live = office.mia.get(f"{OURS}/live?board=true").json
     assert (live["waiting"]["pending"], live["board"]) == (1, None)
     office.more(1)
-    shown = office.mia.get(f"{OURS}/proposals/{office.own}").json["digest"]
-    office.mia.post(f"{OURS}/proposals/{office.own}/approve?digest={shown}")
+    assert office.mia.post(f"{OURS}/proposals/{office.own}/approve").json["status"] == "executed"
     assert ids(f"inbox/changes?row={live['rows']}") == ids("inbox?status=executed") == [office.own]
     assert office.mia.get(f"{OURS}/live").json["waiting"]["pending"] == 0
 

@@ -2,6 +2,7 @@
 
 from typing import Any, TypeVar
 
+from greenroom.base.errors import Refusal
 from greenroom.gate import reads
 from greenroom.gate.authorize import Sponsored, allows
 from greenroom.gate.context import Context
@@ -41,6 +42,9 @@ def is_own_business(state: Context, proposal: Proposal | StoredProposal) -> bool
 
 
 def of_proposal(state: Context, proposal: P) -> P:
+    # A pack may answer a call with the proposal of whoever made the same call first.
+    if state.caller.self_issued and proposal.token_id != state.caller.token_id:
+        raise Refusal("conflict", "Another agent has already asked for this. Nothing was done.")
     if not is_limited(state, proposal):
         return proposal
     original, steps = proposal.original, proposal.steps
