@@ -22,7 +22,7 @@ from tests.bench import slack as chat
 from tests.bench.report import Figure, table
 from tests.bench.stack import LEGACY, MODERN, mid_show, request, rpc
 
-ROUNDS = 21
+ROUNDS = 15
 LAYER = Path(".tools/bench/python").resolve()
 PEERS = Path(".tools/peers").resolve()
 RIVALS = Path(__file__).parent / "rivals"
