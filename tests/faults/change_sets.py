@@ -86,12 +86,18 @@ class Team:
         raise AssertionError(f"a proposal could not be approved: {answer}")
 
     def undo(self, proposed):
-        """Again if the connections function was down, since nothing was proposed then."""
-        while True:
+        """Again if the connections function was down, or a step's issue could not be read."""
+        for _ in range(RETRIES):
             self.work()
-            if (call := recover(self.run, "undo", proposed)).accepted:
+            if not (call := recover(self.run, "undo", proposed)).accepted:
+                assert call.answer["code"] == "upstream_error", call.answer
+            elif "cannot be checked" in str(self.run.proposal(call.answer)["steps"]):
+                # Such a step is left out, and this person wants it.
+                self.run.review("reject", call.answer, reason="Later.")
+            else:
                 return call.answer
-            assert call.answer["code"] == "upstream_error", call.answer
+            self.run.sources.run(LONGEST_PAUSE)
+        raise AssertionError("a proposal could not be undone")
 
     def see_through(self, *task, by_hand=None):
         """The task's proposals, oldest first. `by_hand` is the edit that replaces references."""
