@@ -23,6 +23,8 @@ ENVIRONMENT = stack_environment(CONFIG.endpoint, CONFIG.table, CONFIG.url) | {
     "GREENROOM_PACKS": "tests.bench.load.accounts"
 }
 PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
+# How many functions an account may run at once, by default.
+QUOTA = 1000
 
 
 class Function:
@@ -73,6 +75,8 @@ def invoking(connections):
     def network(service, operation, request, send):
         if service != "lambda":
             return send(request)
+        if operation == "get_account_settings":
+            return {"AccountLimit": {"UnreservedConcurrentExecutions": QUOTA}}
         answer = connections(json.loads(request["Payload"]))
         return {"Payload": BytesIO(json.dumps(answer).encode())}
 
