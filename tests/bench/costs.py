@@ -106,5 +106,7 @@ def measure():
             "Keyed writes a second with lanes, modelled", model.lanes_ceiling(own), at_least=200
         ),
         Figure("Dollars for a million keyed writes", dollars[WRITES], 15),
+        Figure("AWS calls of an automatic connected write", extras[model.AUTOMATIC]["calls"], 8),
+        Figure("Dollars for a million approved writes", dollars[model.APPROVED_WRITES], 35),
         Figure("Dollars for an idle month", dollars[IDLE], 1),
     ]

@@ -12,7 +12,7 @@ from greenroom.upstream.runner.protocol import IDLE_SECONDS
 from tests.access.oauth.application import Application
 from tests.api.console.visitors import signed_in
 from tests.bench import slack as chat
-from tests.bench.model import CLICK, FORWARDED, POLL, POSTED, REFRESH, SENT, SIGN_IN
+from tests.bench.model import AUTOMATIC, CLICK, FORWARDED, POLL, POSTED, REFRESH, SENT, SIGN_IN
 from tests.bench.stack import request, rpc
 from tests.bench.units import Meter
 from tests.upstream.fakes import Mcp, serving, tool
@@ -68,7 +68,8 @@ class FullMeter(Meter):
         started = time.process_time()
         reply = self._connections(event, context)
         # Its caller is billed for waiting, so its time and the upstream's count twice.
-        self.used.update(invocations=1, cpu=2 * (time.process_time() - started), outside_calls=2)
+        cpu, outside = time.process_time() - started, event["action"] != "validate"
+        self.used.update(invocations=1, cpu=2 * cpu, outside_calls=2 * outside)
         return reply
 
     def _handler(self, path):
@@ -91,10 +92,16 @@ def connections(world, meter, person, upstream):
     _, key = setup.add(owner, NewConnection(name="private", runner=True))
     token = world.token(owner)
 
-    def write():
+    def propose():
         meter.visit(rpc(token, "notes_add", {"idempotency_key": f"{next(serial):036}"}))
+
+    def write():
+        propose()
         [pending] = world.call(owner, "list_inbox")
+        # On AWS the two requests are in different functions, which share no memory.
+        world.gate.cache.pop(last_commit := f"last-commit#{owner.workspace.scope}")
         person.post(f"/api/console/workspaces/ops/proposals/{pending['id']}/approve")
+        world.gate.cache.pop(last_commit)
 
     def poll():
         world.clock.advance(seconds=IDLE_SECONDS)
@@ -102,7 +109,9 @@ def connections(world, meter, person, upstream):
 
     yield FORWARDED, lambda: meter.visit(rpc(token, "notes_look"))
     yield SENT, write
-    assert Counter(call["name"] for call in upstream.calls) == {"look": REPEATS, "add": REPEATS}
+    world.app.workspaces.set_policy(owner, "rules: [{name: all, effect: auto_approve}]")
+    yield AUTOMATIC, propose
+    assert Counter(call["name"] for call in upstream.calls) == {"look": REPEATS, "add": 2 * REPEATS}
     yield POLL, poll
 
 

@@ -12,6 +12,10 @@ READ, WRITE, VOTES = "`get_board`", "Keyed `adjust_attempts`", "100 votes"
 LANED = "Keyed write in a lane"
 HEARD = "Keyed `adjust_attempts`, with a rule for every event"
 FORWARDED, SENT, POLL = "Forwarded read", "Connected write, approved", "Runner's poll"
+AUTOMATIC, APPROVED_WRITES = (
+    "Connected write, automatic",
+    "A million connected writes, each approved",
+)
 OWN_POLL, FOUR_POLLS = "Personal runner's poll", "The same, for four connections"
 PEOPLE = 40
 TEAM_IDLE = f"An idle month of {PEOPLE} people's runners, each serving one connection"
@@ -69,7 +73,8 @@ SCENARIOS = {
     "The same, with a rule for every bus event": ({HEARD: 1e6}, Counter()),
     "A million keyed writes in lanes": ({LANED: 1e6}, Counter()),
     "A million forwarded reads": ({FORWARDED: 1e6}, Counter()),
-    "A million connected writes, each approved": ({SENT: 1e6}, Counter()),
+    "A million connected writes, automatic": ({AUTOMATIC: 1e6}, Counter()),
+    APPROVED_WRITES: ({SENT: 1e6}, Counter()),
     "An idle runner's month": ({POLL: MONTH / IDLE_SECONDS}, Counter()),
     TEAM_IDLE: ({OWN_POLL: PEOPLE * MONTH / IDLE_SECONDS}, Counter()),
     TEAM_IDLE_FOUR: ({FOUR_POLLS: PEOPLE * MONTH / IDLE_SECONDS}, Counter()),
