@@ -12,10 +12,8 @@ READ, WRITE, VOTES = "`get_board`", "Keyed `adjust_attempts`", "100 votes"
 LANED = "Keyed write in a lane"
 HEARD = "Keyed `adjust_attempts`, with a rule for every event"
 FORWARDED, SENT, POLL = "Forwarded read", "Connected write, approved", "Runner's poll"
-AUTOMATIC, APPROVED_WRITES = (
-    "Connected write, automatic",
-    "A million connected writes, each approved",
-)
+AUTOMATIC = "Connected write, automatic"
+APPROVED_WRITES = "A million connected writes, each approved"
 OWN_POLL, FOUR_POLLS = "Personal runner's poll", "The same, for four connections"
 PEOPLE = 40
 TEAM_IDLE = f"An idle month of {PEOPLE} people's runners, each serving one connection"
