@@ -88,8 +88,8 @@ class Agent(Caller):
             each = [update(number, **fields) for number in (first, first + 1)]
             return {"title": payment["reference"], "steps": each}
 
-        self._write("Change set", "propose_changes", steps, waiting=0.25)
-        self.record.tasks.append(self._latest)
+        if self._write("Change set", "propose_changes", steps, waiting=0.25) == "executed":
+            self.record.tasks.append(self._latest)
 
     def balance(self):
         self._call("Read", "get_balance", self._account())
@@ -117,6 +117,7 @@ class Agent(Caller):
             first, _ = self.record.writes.setdefault(reference, (self._latest, status))
             if first != self._latest or not first:
                 self.record.problems.append(f"{reference} was {first}, and then {answer}")
+        return status
 
     def _call(self, kind, tool, arguments, *refusals):
         if self._number % 2:
