@@ -1,12 +1,17 @@
 """The stack behind `greenroom.testing`, with any number of workspaces and callers."""
 
 import json
+from functools import partial
 
 from greenroom.api import worker
 from greenroom.gate.audit import log as audit
 from greenroom.testing.stack import START, FakeClock, Stack
 
 __all__ = ["START", "FakeClock", "World"]
+
+
+class Counting(partial):
+    """A hook that takes only the operation's `model`, which a short call can give it too."""
 
 
 class World(Stack):
@@ -16,7 +21,7 @@ class World(Stack):
         super().__init__(config, clock)
         self.gate = self.app.gate
         self.calls = []
-        self.app.aws.session.register("before-call", self._count)
+        self.app.aws.session.register("before-call", Counting(self._count))
 
     def _count(self, model, **_):
         self.calls.append(model.name)
