@@ -194,3 +194,25 @@ def test_an_outcome_that_cannot_be_recorded_is_never_sent_again(ops, quick, on_w
         assert ops.approve(pending).status == "approved"
 
     assert (ops.ending(pending, minutes=6), len(quick.written)) == ("delivery_unknown", 1)
+
+
+@pytest.mark.parametrize("edits", [{}, {"content": "five"}])
+def test_a_read_from_before_a_colleagues_approval_does_not_pass_the_check(
+    ops, quick, monkeypatch, edits
+):
+    theirs = write(ops, "three")
+    ops.token = ops.world.token(ops.owner)
+    ours, reads = write(ops, "four"), []
+
+    def read_and_be_overtaken(self, request, usual=RemoteUpstream.send):
+        reply = usual(self, request)
+        if request.action == "call" and not reads:
+            reads.append(request)
+            other = type(ops.world)(ops.world.app.config, ops.world.clock)
+            assert other.gate.approve(ops.owner, theirs["proposal_id"]).status == "executed"
+        return reply
+
+    monkeypatch.setattr(RemoteUpstream, "send", read_and_be_overtaken)
+    ops.approve(ours, **edits)
+
+    assert (ops.ending(ours), quick.files) == ("stale", {"a.txt": "three"})

@@ -30,6 +30,7 @@ from greenroom.gate.model.jobs import StoredJob
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.model.proposal import APPROVALS, UNCONFIRMED, Failure
 from greenroom.gate.model.stored import StoredProposal
+from greenroom.gate.proposals import lines
 from greenroom.gate.storage.principal import Principal
 from greenroom.gate.storage.records import Record
 from greenroom.gate.values.canonical import digest
@@ -95,9 +96,15 @@ def in_request(
         return None
     read, preview, seen = _read(tool, job), _preview(state, tool, job, stored), None
     if read and preview:
+        # A write in a line needs a read from after the one ahead of it. If another commit has come
+        # first, that may have been such a write, so the worker reads again.
+        in_line = lines.line_of(stored) is not None
+        if in_line and state.memo.setdefault("read at", state.head.seq) != state.head.seq:
+            return None
         if (key := f"seen#{digest(preview)}") not in state.memo:
+            known = None if in_line else tool.answered(state, read.call)
             hurried = preview.model_copy(update={"timeout": under_way.QUICK_SECONDS})
-            state.memo[key] = tool.answered(state, read.call) or tool.upstream.send(hurried)
+            state.memo[key] = known or tool.upstream.send(hurried)
         seen = state.memo[key]
     last_check.check(state, tool, job, read, seen)
     call = _call(state, tool, job, stored).model_copy(update={"timeout": timeout})
