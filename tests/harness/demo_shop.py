@@ -33,7 +33,8 @@ def connected_shop(app, owner, folder):
         Order(id=id, customer="Ada", item="Kettle", cents=900, address="Old") for id in ORDERS
     ]
     (file := folder / "shop.json").write_text(Shop(orders=orders).model_dump_json())
-    with demo_api(file) as url, httpx.Client(base_url=url, trust_env=False) as http:
+    # It is plain HTTP, and loading the trusted certificates would take longer than most tests.
+    with demo_api(file) as url, httpx.Client(base_url=url, trust_env=False, verify=False) as http:
         wanted = NewConnection(name="shop", openapi=f"{url}/openapi.json")
         Setup(app.gate, app.tokens, app.upstream).add(owner, wanted)
         yield DemoShop(http)

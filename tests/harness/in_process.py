@@ -8,7 +8,7 @@ the socket. Other processes reach the same data at the same endpoint, over HTTP.
 import os
 import pickle
 import select
-from functools import cache
+from functools import cache, lru_cache
 from io import BytesIO
 from threading import Lock, Thread
 from unittest.mock import patch
@@ -126,6 +126,8 @@ def start():
     speed_up_ranges()
     for parse in "_tokenize", "_condition_syntax_error":
         setattr(dynamodb, parse, cache(getattr(dynamodb, parse)))
+    for read in "_number_size_bytes", "_number_error", "_ddb_canonicalize_number":
+        setattr(dynamodb, read, lru_cache(4096, typed=True)(getattr(dynamodb, read)))
     ses._identity_verified = lambda *_, **__: True
     for service in dynamodb, eventbridge, scheduler, ssm:
         service.handle_request = _one_at_a_time(service.handle_request)

@@ -20,6 +20,7 @@ from greenroom.cli.local.folder import DataFolder
 from tests.harness.forking import can_fork, run_forked
 
 GREENROOM = str(Path(sys.executable).with_name("greenroom"))
+_SHARED, _AFTER_DEV = pytest.StashKey(), pytest.StashKey()
 
 
 @dataclass
@@ -86,7 +87,21 @@ def eventually(look, seconds=20, pause=0.1):
 
 
 @pytest.fixture(scope="session")
-def dev(tmp_path_factory):
+def dev(tmp_path_factory, pytestconfig):
     """Shared, and started with its demo. Make a workspace of your own in it."""
     with running_dev(tmp_path_factory.mktemp("dev")) as running:
+        pytestconfig.stash[_SHARED] = running
         yield running
+
+
+def pytest_collection_finish(session):
+    users = [index for index, item in enumerate(session.items) if "dev" in item.fixturenames]
+    for item in session.items[users[-1] + 1 :] if users else ():
+        item.stash[_AFTER_DEV] = True
+
+
+def pytest_runtest_setup(item):
+    """Stops the shared `dev` once its last test has run, since it polls even when idle."""
+    if _AFTER_DEV in item.stash and _SHARED in item.config.stash:
+        item.config.stash[_SHARED].process.terminate()
+        del item.config.stash[_SHARED]

@@ -6,6 +6,7 @@ Every test still has its own session and clients, so that its event hooks reach 
 from functools import cache
 
 import botocore.hooks
+import botocore.httpsession
 import botocore.regions
 import botocore.session
 from botocore.client import ClientCreator
@@ -32,6 +33,8 @@ def install():
     botocore.session.create_loader = cache(botocore.session.create_loader)
     _share(botocore.hooks.EventAliaser, "_alias_event_name", lambda _, event: event)
     _share(botocore.hooks, "accepts_kwargs", lambda hook: getattr(hook, "__code__", hook))
+    # No test's client speaks TLS, but each would prepare to.
+    _share(botocore.httpsession, "create_urllib3_context", lambda: None)
     # The layer's tests load trimmed models, so the loader is part of the key.
     _share(ClientCreator, "_load_service_model", lambda self, *name: (self._loader, *name))
     _share(ClientCreator, "_create_client_class", lambda _, name, model: model)
