@@ -4,6 +4,7 @@ import pytest
 
 from tests.faults import change_sets, planted
 from tests.faults.dice import Dice
+from tests.faults.functions import SEND
 from tests.faults.run import play
 
 DEATHS = ("death before", "death after")
@@ -11,7 +12,7 @@ DEATHS = ("death before", "death after")
 PATHS = ("agent", "person approve", "person undo", "job connection", "job turn")
 RUNNER_PATHS = ("runner claim", "runner outcome")
 CALLS = ("transact_write_items", "invoke")
-MOST_RUNS = 12
+MOST_RUNS = 24
 
 
 class Deadly(Dice):
@@ -37,6 +38,9 @@ class Deadly(Dice):
         moves_on = path.startswith((*PATHS, *RUNNER_PATHS)) and call.startswith(CALLS)
         if not (self.rate and (moves_on or path == "the runner")):
             return None
+        if path.startswith("job"):
+            # One job goes on from step to step, and after a death another kind takes over.
+            site = "job", SEND if call.startswith(SEND) else call
         writes = sum(each.effects.total() for each in self.systems)
         self.found |= (here := {(writes, site, death) for death in DEATHS})
         # "Before" first, since the call is then still to be made by the next attempt.
