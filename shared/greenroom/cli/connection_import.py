@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
+_USUAL = Path("greenroom-runner.json")
+
 
 @commands.command("import")
 def import_servers(
@@ -35,11 +37,13 @@ def import_servers(
         Client | None, typer.Option(help="Whose file it is, if its name does not say.")
     ] = None,
     runner_config: Annotated[
-        Path, typer.Option(metavar="FILE", help="Where to keep the runner's file.")
-    ] = Path("greenroom-runner.json"),
+        Path | None,
+        typer.Option(metavar="FILE", help="Where to keep the runner's file, which holds secrets."),
+    ] = None,
 ) -> None:
     """Add a connection for each server in an MCP client's file."""
     # Imported here because the parsers would slow every other command's start.
+    from greenroom.cli.client_files import private_files, runner_file
     from greenroom.cli.client_files import rewrite as rewriting
     from greenroom.cli.client_files.clients import ClientFile
     from greenroom.cli.client_files.importer import Importer
@@ -49,7 +53,12 @@ def import_servers(
         raise Refusal("invalid_input", f"{path} lists no servers under mcpServers or the like.")
     app, owner = as_owner(workspace)
     ask = _ask if sys.stdin.isatty() else None
-    importer = Importer(app, owner, terminal_setup(app), file, runner_config, dry_run, ask)
+    named = runner_config or _USUAL
+    if named.exists():
+        kept = runner_file.located(named)
+    else:
+        kept = runner_config or private_files.folder_for(Path.cwd()) / _USUAL
+    importer = Importer(app, owner, terminal_setup(app), file, kept, dry_run, ask)
     importer.check()
     if rewrite:
         rewriting.check(file, [each for each in entries if not each.unused])
@@ -65,22 +74,24 @@ def import_servers(
             reason = refusal.message
         if reason:
             skipped.append({"name": entry.name, "reason": reason})
+    if kept.exists() and not (named.exists() or dry_run):
+        runner_file.point(named, to=kept)
     rewritten = None
     if rewrite and moved and not dry_run:
-        rewritten = rewriting.rewrite(app, owner, file, moved)
+        rewritten = rewriting.rewrite(app, owner, file, moved, kept.parent)
 
-    has_runner = runner_config.exists() or any(each.kind == "runner" for each in done)
+    has_runner = kept.exists() or any(each.kind == "runner" for each in done)
     result = {
         "connections": [asdict(each) for each in done],
         "skipped": skipped,
-        "runner_config": str(runner_config) if has_runner else None,
+        "runner_config": str(kept) if has_runner else None,
         "rewritten": rewritten and asdict(rewritten),
         "dry_run": dry_run,
     }
     if dry_run:
         news = ["This was a dry run, and nothing was changed."]
     else:
-        news = [*_about_runner(runner_config, done)] if has_runner else []
+        news = [*_about_runner(named, done)] if has_runner else []
         news += _about_client(path, rewritten) if moved else []
     report(
         result,

@@ -75,11 +75,11 @@ def runner(
 
 
 def _serve_file(path: Path) -> None:
-    from greenroom.cli.client_files.runner_file import RunnerFile
+    from greenroom.cli.client_files.runner_file import RunnerFile, located
     from greenroom.upstream.runner.process import run_until_signalled
     from greenroom.upstream.runner.servers import run_all
 
-    file = RunnerFile.read(path)
+    file = RunnerFile.read(path := located(path))
     if not file.servers:
         raise Refusal("invalid_input", f"{path} lists no servers.")
     servers = {name: partial(it.settings, file.url, path) for name, it in file.servers.items()}

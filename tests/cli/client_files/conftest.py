@@ -9,6 +9,7 @@ def put(tmp_path, monkeypatch):
     for folder in "home", "project":
         (tmp_path / folder).mkdir()
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
     monkeypatch.chdir(tmp_path / "project")
 
     def written(name, content):

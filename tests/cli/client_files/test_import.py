@@ -2,12 +2,14 @@
 
 import json
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
 import pytest
 
 from greenroom.cli.client_files import documents, private_files
+from greenroom.cli.client_files.runner_file import located
 from greenroom.cli.main import main
 from greenroom.connections.runner_service import RunnerService
 from tests.harness.http import Client
@@ -48,12 +50,13 @@ def outcome(result):
 
 
 def everything(greenroom, ops):
-    files = {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+    paths = [*Path().rglob("*"), *Path.home().rglob("*")]
+    files = {path: path.read_bytes() for path in paths if path.is_file()}
     return files, greenroom.json("audit", "list", ops)
 
 
 def served_by(stack, name):
-    token = json.loads(RUNNER.read_text())["servers"][name]["token"]
+    token = json.loads(located(RUNNER).read_text())["servers"][name]["token"]
     return RunnerService.of(stack.gate, f"Bearer {token}").connection.name
 
 
@@ -80,17 +83,19 @@ def test_servers_go_behind_the_gate_and_a_second_run_changes_nothing(
     assert outcome(imported(path, "--rewrite")).keys() == {"greenroom", "off"}
     assert everything(greenroom, ops) == rewritten
 
-    assert first["runner_config"] == str(RUNNER)
+    assert first["runner_config"] == str(kept := located(RUNNER))
     assert "with FILES_OTHER set:\ngreenroom runner --config greenroom-runner.json" in printed
     assert served_by(stack, "my-files") == "my-files"
     assert docs.received[0].headers["authorization"] == "Bearer made-up-secret-2"
-    assert Path(".mcp.json.backup").read_bytes() == original
-    assert {each.stat().st_mode & 0o777 for each in Path().iterdir()} == {0o600}
+    assert kept.with_name(".mcp.json.backup").read_bytes() == original
+    assert {each.stat().st_mode & 0o777 for each in rewritten[0]} == {0o600}
+    assert not any(b"made-up-secret" in each.read_bytes() for each in Path().iterdir())
+    assert "grr_" not in RUNNER.read_text()
     greenroom("workspace", "export", ops, "../export")
     exported = [each.read_text() for each in Path("..").glob("export*") if each.is_file()]
     assert exported
     assert "made-up-secret" not in str([first, printed, rewritten[1], exported, path.read_text()])
-    assert "made-up-secret-2" not in RUNNER.read_text()
+    assert "made-up-secret-2" not in kept.read_text()
 
 
 @pytest.mark.parametrize(
@@ -212,23 +217,51 @@ def test_an_input_is_asked_for_once(greenroom, ops, put, docs, monkeypatch):
         greenroom("connection", "import", ops, path)
 
     assert (asked, docs.received[0].headers["x-key"]) == (["The key"], "made-up")
-    variables = json.loads(RUNNER.read_text())["servers"]["files"]["variables"]
+    variables = json.loads(located(RUNNER).read_text())["servers"]["files"]["variables"]
     assert variables == {"INPUT_KEY": "made-up"}
 
 
-@pytest.mark.parametrize("writes", range(4))
+@pytest.mark.parametrize("given", ["~", "..", "--root=${HOME}", "${HOME}:/data"])
+def test_a_server_that_is_given_the_folder_with_the_secrets_is_skipped(imported, put, given):
+    def given_to(folder):
+        return {"command": "run", "args": [folder]}
+
+    path = put(".mcp.json", {"mcpServers": {"wide": given_to(given), "here": given_to(".")}})
+
+    result = outcome(imported(path))
+
+    assert result["here"] == "runner added"
+    assert "agents could read the runner's secrets" in result["wide"]
+
+
+def test_a_named_runners_file_is_kept_where_it_is_named_with_the_backup(imported, put):
+    path = put(".mcp.json", {"mcpServers": {"files": FILES}})
+
+    result = imported(path, "--rewrite", "--runner-config", "../kept/runner.json")
+
+    assert (result["runner_config"], RUNNER.exists()) == ("../kept/runner.json", False)
+    assert {each.name for each in Path("../kept").iterdir()} == {"runner.json", ".mcp.json.backup"}
+
+
+class Killed(BaseException):
+    pass
+
+
+@pytest.mark.parametrize(
+    ("writes", "failure"), [*((each, OSError) for each in range(6)), (5, Killed)]
+)
 def test_an_import_that_fails_at_any_write_is_finished_by_running_it_again(
-    greenroom, stack, ops, imported, put, servers, monkeypatch, writes
+    greenroom, stack, ops, imported, put, servers, monkeypatch, writes, failure
 ):
     path, write, left = put(".mcp.json", {"mcpServers": servers}), private_files.write, [1] * writes
 
     def failing(*arguments):
         if not left:
-            raise OSError("No space left on device")
+            raise failure("No space left on device")
         left.pop()
         write(*arguments)
 
-    with monkeypatch.context() as patched:
+    with monkeypatch.context() as patched, suppress(Killed):
         patched.setattr(private_files, "write", failing)
         assert "No space" in greenroom.fails("connection", "import", ops, path, "--rewrite")
     assert json.loads(path.read_text())["mcpServers"] == servers

@@ -75,7 +75,7 @@ def test_two_commands_and_a_restart_put_four_servers_behind_the_gate(tmp_path):
         }
         (file := project / ".mcp.json").write_text(json.dumps({"mcpServers": servers}, indent=2))
         dev.app.workspaces.create("ops", [])
-        home = os.environ | {"HOME": str(tmp_path)}
+        home = os.environ | {"HOME": str(tmp_path), "XDG_CONFIG_HOME": str(tmp_path / ".config")}
 
         dev.cli("connection", "import", "ops", ".mcp.json", "--rewrite", cwd=project, env=home)
         with runner(project):

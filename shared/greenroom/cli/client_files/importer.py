@@ -169,6 +169,7 @@ class Importer:
 
     def _add_runner(self, name: str, server: Server, only: list[str], *, is_begun: bool) -> Served:
         wanted = validate(NewConnection, {"name": name, "runner": True, "only": only})
+        self._check_hidden_from(server)
         earlier = self._served(name)
         if earlier and self._opened_by(earlier.token):
             problem = f"{self.runner_path} has a {name} of another workspace."
@@ -188,6 +189,13 @@ class Importer:
         served.token = str(token)
         self._save(name, served)
         return served
+
+    def _check_hidden_from(self, server: Server) -> None:
+        for folder in server.folders():
+            if self.runner_path.resolve().is_relative_to(folder):
+                problem = f"It is given {folder}, so agents could read the runner's secrets."
+                remedy = "Give it a narrower folder, or name a file elsewhere with --runner-config."
+                raise Refusal("conflict", f"{problem} {remedy}")
 
     def _served(self, name: str) -> Served | None:
         path = self.runner_path

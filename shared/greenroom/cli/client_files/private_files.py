@@ -1,5 +1,6 @@
 """Writing files that hold secrets: whole or not at all, for their owner, and out of git."""
 
+import hashlib
 import os
 import re
 import shutil
@@ -8,10 +9,24 @@ from itertools import count
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
+import typer
+
+
+def folder_for(project: Path) -> Path:
+    """Among the user's own settings, since servers are often given the project's folder."""
+    return Path(typer.get_app_dir("greenroom"), name_for(project))
+
+
+def name_for(path: Path) -> str:
+    """A file name that no other path has."""
+    path = path.resolve()
+    return f"{path.name}-{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
+
 
 def write(path: Path, content: bytes) -> None:
     # A link into someone's dotfiles stays a link.
     path = path.resolve()
+    path.parent.mkdir(0o700, parents=True, exist_ok=True)
     _hide_from_git(path)
     with NamedTemporaryFile(dir=path.parent, prefix=f"{path.name}.", delete=False) as draft:
         try:
@@ -23,10 +38,10 @@ def write(path: Path, content: bytes) -> None:
             Path(draft.name).unlink(missing_ok=True)
 
 
-def back_up(path: Path) -> Path:
+def back_up(path: Path, folder: Path) -> Path:
     """An earlier backup is never overwritten."""
     content = path.read_bytes()
-    copies = (Path(f"{path}.backup{f'-{n}' if n > 1 else ''}") for n in count(1))
+    copies = (folder / f"{path.name}.backup{f'-{n}' if n > 1 else ''}" for n in count(1))
     copy = next(each for each in copies if not each.exists() or each.read_bytes() == content)
     write(copy, content)
     return copy

@@ -6,9 +6,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
+from pathlib import Path
 from typing import Any
 
 from greenroom.access.clients import bridged, direct
+from greenroom.access.tokens import checked, new_token
 from greenroom.app import App
 from greenroom.base.errors import Refusal
 from greenroom.cli.client_files import Client, documents, private_files
@@ -47,25 +49,43 @@ def check(file: ClientFile, entries: Sequence[Entry]) -> None:
         file.document.edited(ours, [each.keys for each in entries])
 
 
-def rewrite(app: App, owner: Principal, file: ClientFile, moved: Sequence[Entry]) -> Rewritten:
+def rewrite(
+    app: App, owner: Principal, file: ClientFile, moved: Sequence[Entry], folder: Path
+) -> Rewritten:
+    """`folder` is where secrets are kept, and so gets the backup."""
     # Read again, since a running client rewrites its own file all the time.
     document = documents.read(path := file.document.path)
     if any(document.at(*each.keys) != each.written for each in moved):
         raise Refusal("conflict", f"{path} was changed meanwhile. Run this again.")
-    removed, backup = [each.keys for each in moved], str(private_files.back_up(path))
+    removed, backup = [each.keys for each in moved], str(private_files.back_up(path, folder))
     if any(_covers(app, owner, each, moved) for each in file.entries()):
         private_files.write(path, document.edited({}, removed).content())
         return Rewritten(backup)
     is_shared = private_files.is_tracked(path)
-    token, text = app.tokens.issue(owner, name=file.client)
+    # Until the file holds the token, a note holds its id, for the run after one that is killed.
+    note = folder / f"{private_files.name_for(path)}.issuing"
+    _revoke_noted(app, owner, note)
+    token, text = new_token(owner, checked(app.gate, owner, {"name": file.client}), app.clock.now())
+    private_files.write(note, token.id.encode())
+    app.tokens.store(owner, token, text)
     try:
         entry = _entry(file.client, f"{app.config.url}/mcp", None if is_shared else text)
         edited = document.edited({_free_place(document, moved): entry}, removed)
         private_files.write(path, edited.content())
     except (OSError, Refusal):
-        app.tokens.revoke(owner, token.id)
+        _revoke_noted(app, owner, note)
         raise
+    note.unlink()
     return Rewritten(backup, token.id, text if is_shared else None)
+
+
+def _revoke_noted(app: App, owner: Principal, note: Path) -> None:
+    if not note.exists():
+        return
+    id = note.read_text()
+    if any(each.id == id and not each.revoked_at for each in app.tokens.list(owner)):
+        app.tokens.revoke(owner, id)
+    note.unlink()
 
 
 def _covers(app: App, owner: Principal, entry: Entry, moved: Sequence[Entry]) -> bool:

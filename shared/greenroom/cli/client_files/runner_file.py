@@ -1,7 +1,11 @@
 """The file that `connection import` writes and `runner --config` reads."""
 
+import json
 import os
+import re
 from collections import ChainMap
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -9,7 +13,7 @@ from dotenv import dotenv_values
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from greenroom.base.errors import Refusal
-from greenroom.cli.client_files import documents
+from greenroom.cli.client_files import documents, private_files
 from greenroom.cli.client_files.variables import expanded, required
 
 if TYPE_CHECKING:
@@ -37,6 +41,19 @@ class Server(BaseModel):
         """The variables that must be set. An argument can also name one in `env`."""
         others = self.url, self.env_file, self.cwd, *self.headers.values(), *self.env.values()
         return required(*others) | (required(self.command, *self.args) - self.env.keys())
+
+    def folders(self) -> Iterator[Path]:
+        """Whatever could be a folder in its arguments, as in `.`, `--root=~` or `/srv:/data`."""
+
+        def path(template: str) -> Path:
+            return Path(expanded(template, os.environ.get)).expanduser()
+
+        for argument in self.args:
+            for part in filter(None, [argument, *re.split("[=,:]", argument)]):
+                # Most are not paths at all, and some have a variable that only the runner has.
+                with suppress(Refusal, OSError, RuntimeError):
+                    if (found := path(self.cwd) / path(part)).is_dir():
+                        yield found.resolve()
 
 
 class Served(Server):
@@ -97,6 +114,18 @@ class RunnerFile(BaseModel):
         except ValidationError as error:
             problem = f"{path} is not a runner's file. {explained(error)}"
             raise Refusal("invalid_input", problem) from None
+
+
+def located(path: Path) -> Path:
+    """The runner's file that `path` is, or points to."""
+    match documents.read(path).data:
+        case {"runner_file": str(place), **others} if not others:
+            return path.parent / Path(place).expanduser()
+    return path
+
+
+def point(path: Path, to: Path) -> None:
+    private_files.write(path, f"{json.dumps({'runner_file': str(to)})}\n".encode())
 
 
 def explained(error: ValidationError) -> str:
