@@ -1,6 +1,7 @@
 """`runner --config`: several servers in one process, against a gate that fails on request."""
 
 import asyncio
+import base64
 import json
 import signal
 from contextlib import contextmanager, suppress
@@ -11,6 +12,8 @@ import pytest
 
 from greenroom.cli.client_files.runner_file import RunnerFile
 from greenroom.cli.main import main
+from greenroom.upstream.messages import Reply
+from greenroom.upstream.redaction import redacted
 from greenroom.upstream.runner import loop, protocol, servers
 from tests.harness.running import eventually
 from tests.upstream.fakes import JSON, Api, serving
@@ -108,6 +111,28 @@ def test_each_server_gets_its_own_variables_and_its_keys_stay_here(
         echoed = a.outcome(a.offer(a.call("echo", said="made-up-key")))
 
     assert echoed["result"]["structuredContent"]["params"]["arguments"] == {"said": "[credential]"}
+
+
+def test_greenrooms_own_tokens_are_struck_from_every_servers_answers(gates, file):
+    a, id, secret = gates.of["a"], "0" * 16, "f" * 64
+    said = f"Bearer grn_{id}_{secret}, grr_{id}_my-files_{id}_{secret}."
+
+    with runner(file(a=SERVER)):
+        echoed = a.outcome(a.offer(a.call("echo", said=said)))
+
+    arguments = echoed["result"]["structuredContent"]["params"]["arguments"]
+    assert arguments == {"said": "Bearer [credential], [credential]."}
+
+
+def test_a_key_is_struck_from_a_file_that_a_server_sends_as_base64():
+    def holding(content):
+        data = base64.b64encode(content).decode()
+        blocks = [{"data": data}, {"resource": {"blob": data}}, {"data": "é, not base64"}]
+        return Reply(result={"content": blocks, "structuredContent": {"content": blocks}})
+
+    struck = redacted(holding(b"\xff made-up-key"), ["made-up-key"])
+
+    assert struck.result == holding(b"\xff [credential]").result
 
 
 def test_idle_servers_share_one_poll_which_outlives_a_revoked_token(

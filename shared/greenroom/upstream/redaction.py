@@ -4,7 +4,8 @@ import base64
 import html
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from typing import Any
 
 from greenroom.base.exact_json import dumps
@@ -14,23 +15,31 @@ from greenroom.upstream.messages import Reply
 _PLAIN = re.compile("[A-Za-z0-9]+")
 
 
-def redacted(reply: Reply, secrets: Collection[str]) -> Reply:
-    if not secrets:
+def redacted(reply: Reply, secrets: Collection[str], shape: re.Pattern[str] | None = None) -> Reply:
+    """Whatever has the `shape` is a secret too."""
+    if not (secrets or shape):
         return reply
-    binary = _binary_body(reply)
+    binaries = dict(_binaries(reply))
     # Not the whole reply, in which a long list of tools is compressed.
-    text = dumps([reply.problem, reply.result, reply.tools, reply.etag]).decode() + binary
+    text = dumps([reply.problem, reply.result, reply.tools, reply.etag]).decode()
+    text += " ".join(binaries.values())
+    secrets = {*secrets, *(shape.findall(text) if shape else ())}
     likely = [it for it in secrets if all(part in text for part in _PLAIN.findall(it))]
     if not likely:
         return reply
     patterns = [re.compile(_spellings(it)) for it in sorted(likely, key=len, reverse=True)]
 
+    def struck(text: str) -> str:
+        for pattern in patterns:
+            text = pattern.sub("[credential]", text)
+        return text
+
     def clean(value: Any) -> Any:
         match value:
             case str():
-                for pattern in patterns:
-                    value = pattern.sub("[credential]", value)
-                return value
+                if (binary := binaries.get(value)) and (without := struck(binary)) != binary:
+                    return base64.b64encode(without.encode("latin-1")).decode()
+                return struck(value)
             case dict():
                 return {clean(name): clean(each) for name, each in value.items()}
             case list() | tuple():
@@ -38,17 +47,33 @@ def redacted(reply: Reply, secrets: Collection[str]) -> Reply:
         return value
 
     cleaned = clean(reply.model_dump(include={"problem", "result", "tools", "etag"}))
-    if (without := clean(binary)) != binary:
-        cleaned["result"]["body"] = base64.b64encode(without.encode("latin-1")).decode()
     return Reply.model_validate(reply.model_dump() | cleaned)
 
 
-def _binary_body(reply: Reply) -> str:
-    """A character for each byte. An error page in an old encoding is passed on as base64 too."""
-    if not reply.result or reply.result.get("encoding") != "base64":
-        return ""
-    body = reply.result["body"]  # It may have been cut anywhere.
-    return base64.b64decode(body[: len(body) // 4 * 4]).decode("latin-1")
+def _binaries(reply: Reply) -> Iterator[tuple[str, str]]:
+    """Each base64 text in the result, with a character for each of its bytes.
+
+    An MCP server can answer with any file in this form, and an error page in an old encoding is
+    passed on in it too.
+    """
+    match reply.result:
+        case {"encoding": "base64", "body": body}:
+            texts = [body]
+        case {"content": list(blocks)}:
+            texts = [_encoded(each) for each in blocks]
+        case _:
+            return
+    for text in filter(None, texts):
+        # It may have been cut anywhere, or not be base64 after all.
+        with suppress(ValueError):
+            yield text, base64.b64decode(text[: len(text) // 4 * 4]).decode("latin-1")
+
+
+def _encoded(block: Any) -> str | None:
+    match block:
+        case {"data": str(text)} | {"resource": {"blob": str(text)}}:
+            return text
+    return None
 
 
 def _spellings(secret: str) -> str:

@@ -1,6 +1,7 @@
 """The runner: takes calls from the gate, and makes them on a system that the gate cannot reach."""
 
 import asyncio
+import re
 import time
 from collections import deque
 from collections.abc import Callable, Collection, Coroutine
@@ -20,6 +21,8 @@ from greenroom.upstream.service import Service
 QUICK_SECONDS = 0.1
 # The first start of `npx` or `uvx` downloads the server.
 START_SECONDS = 180
+# An agent's or a runner's. A client's file holds one, often in a folder that a server is given.
+_OUR_TOKEN = re.compile(r"gr[nr]_[0-9a-f]{16}_[0-9a-z_-]{0,64}[0-9a-f]{64}")
 
 
 def pause(idle_seconds: float) -> float:
@@ -170,7 +173,7 @@ class RunnerLoop:
         return await self._ask(ours.model_copy(update=settings))
 
     async def _ask(self, request: Call | Discover) -> Reply:
-        return redacted(await self._service.answer(request), self._secrets)
+        return redacted(await self._service.answer(request), self._secrets, _OUR_TOKEN)
 
     async def _report(
         self, task: Task, reply: Reply, readings: tuple[Reply, Reply] | None = None
