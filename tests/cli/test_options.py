@@ -71,7 +71,9 @@ def test_each_variable_is_read_from_the_output_or_parameter_that_the_functions_g
 
 def test_stack_finds_a_deployment_by_its_outputs(greenroom, stack, emulator_environment):
     deployed = emulator_environment | {"GREENROOM_URL": "https://greenroom.example"}
-    outputs = {out: {"Value": deployed[name]} for name, out in SOURCES.items() if deployed[name]}
+    outputs = {
+        out: {"Value": deployed[name]} for name, out in SOURCES.items() if deployed.get(name)
+    }
     body = json.dumps({"Resources": {"Queue": {"Type": "AWS::SQS::Queue"}}, "Outputs": outputs})
     cloudformation = stack.aws.client("cloudformation", read_timeout=30)
     cloudformation.create_stack(StackName="production", TemplateBody=body)

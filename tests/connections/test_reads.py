@@ -55,7 +55,7 @@ def test_a_warm_container_obeys_a_change_of_access_at_once(ops, files):
     ops.call("files_read", path="a.txt")
     ops.world.calls.clear()
     ops.call("files_read", path="a.txt")
-    assert ops.world.calls == ["UpdateItem", "GetItem", "Invoke"]
+    assert ops.world.calls == ["UpdateItem", "GetItem", "UpdateItem", "Invoke", "UpdateItem"]
 
     ops.cli("connection", "tool", "files", "picture", "--access", "write")
     assert ops.call("files_picture")["proposal_status"] == "pending"

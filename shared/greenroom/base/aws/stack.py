@@ -27,6 +27,7 @@ SOURCES = {
     "GREENROOM_ORIGINS": "ExtraOrigins",
     "GREENROOM_MODEL": "BedrockModel",
     "GREENROOM_PACKS": "ExtraPacks",
+    "GREENROOM_WORKERS": "WorkerConcurrency",
 }
 
 
