@@ -15,6 +15,7 @@ from greenroom.cli import (
     config,
     connection,
     connection_import,
+    connection_tool,
     dev,
     freeze,
     inbox,
@@ -56,6 +57,7 @@ commands.add_typer(maintenance.commands)
 commands.add_typer(workspace.commands, name="workspace")
 commands.add_typer(config.commands, name="config")
 commands.add_typer(person.commands, name="person")
+connection.commands.add_typer(connection_tool.commands)
 connection.commands.add_typer(connection_import.commands)
 commands.add_typer(connection.commands, name="connection")
 commands.add_typer(token.commands, name="token")
