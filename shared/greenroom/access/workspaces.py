@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated, Any
 
@@ -70,7 +70,13 @@ class Workspaces:
     tokens: Tokens
 
     def create(
-        self, id: str, packs: list[str], policy: PolicySource = "supervised", **basics: Any
+        self,
+        id: str,
+        packs: list[str],
+        policy: PolicySource = "supervised",
+        *,
+        via: str | None = None,
+        **basics: Any,
     ) -> Principal:
         """Make a workspace and return its owner. `basics` are the other fields of `Basics`."""
         from greenroom.access import policies  # Keeps YAML out of cold starts.
@@ -79,7 +85,7 @@ class Workspaces:
         given = basics | {"name": basics.get("name") or id, "packs": packs}
         chosen = _basics(self.gate.catalogue, given)
         owner = Principal.owner(Address(id=id, scope=secrets.token_hex(8), packs=chosen.packs))
-        state = self.gate.view(owner, writing=True)
+        state = self.gate.view(replace(owner, via=via), writing=True)
         state.head = Head(at=state.now)
         state.seen[state.head.ref.key] = None
         # Marking the address as absent makes the commit fail if someone has taken this id.

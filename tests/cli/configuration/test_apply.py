@@ -40,7 +40,7 @@ def test_a_file_makes_a_working_workspace_and_a_second_apply_changes_nothing(con
     assert "one" in str(stack.gate.call(agent, "files_read", {"path": "a.txt"}))
     assert "# and only those" in config.greenroom("policy", "show", "ops")
     assert [each["tool"] for each in config.log() if each.get("via") == "config apply"][::-1] == [
-        *("person.add", "person.add", "policy.set", "workspace.set"),
+        *("workspace.create", "person.add", "person.add", "policy.set", "workspace.set"),
         *("connection.add", "connection.tool", "token.issue"),
     ]
     before = stored(stack)

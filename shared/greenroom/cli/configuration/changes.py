@@ -17,6 +17,7 @@ from greenroom.cli.configuration import connections, describe, people, tokens
 from greenroom.cli.configuration.draft import Draft
 from greenroom.cli.configuration.source import Source
 from greenroom.cli.configuration.steps import (
+    VIA,
     AsShown,
     Borrowing,
     Rehearsal,
@@ -117,7 +118,7 @@ def make(app: App, changes: Changes, reveal: Reveal) -> None:
     if changes.are_any and _basis(session) != changes.basis:
         raise changed_meanwhile("Nothing was applied. The workspace")
     if changes.basis is None:
-        app.workspaces.create(changes.workspace_id, [], _FIRST_POLICY)
+        app.workspaces.create(changes.workspace_id, [], _FIRST_POLICY, via=VIA)
     _finish_earlier(session)
     for done, step in enumerate(changes.steps):
         try:

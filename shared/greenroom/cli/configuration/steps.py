@@ -24,6 +24,8 @@ from greenroom.upstream.messages import ForgetCredential, KeepCredential, Reply,
 Planner = Callable[[Context], Plan]
 # Takes what a new secret belongs to, and the secret.
 Reveal = Callable[[str, str], None]
+# What the audit log says of each change.
+VIA = "config apply"
 _READS = {"get_item", "batch_get_item", "query", "get_parameter"}
 
 
@@ -47,7 +49,7 @@ class Session:
     @property
     def owner(self) -> Principal:
         """Read afresh, since an earlier step may have added a pack or a connection."""
-        return replace(self.workspaces.owner(self.workspace_id), via="config apply")
+        return replace(self.workspaces.owner(self.workspace_id), via=VIA)
 
     def state(self) -> Context:
         return self.gate.view(self.owner)
