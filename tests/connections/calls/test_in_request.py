@@ -3,9 +3,10 @@
 import pytest
 
 from greenroom.access import freeze
-from greenroom.base.errors import Busy
+from greenroom.base.errors import Busy, Refusal
 from greenroom.upstream.remote import RemoteUpstream
 from tests.packs.board.show import refused
+from tests.upstream.fakes import HANG_UP
 
 AUTOMATIC = "{name: all, effect: auto_approve}"
 
@@ -131,6 +132,17 @@ def test_a_death_between_claim_and_send_ends_as_unknown(ops, quick, on_write):
     assert (ops.ending(again, minutes=6), quick.written) == ("delivery_unknown", [])
 
 
+def test_an_agent_is_told_not_to_repeat_a_write_whose_answer_was_lost(ops, quick):
+    ops.set_policy(AUTOMATIC)
+    quick.script.append(HANG_UP)
+
+    with pytest.raises(Refusal, match=r"may or may not have happened.* Do not repeat it") as lost:
+        ops.call("files_echo")
+
+    assert lost.value.details["code"] == "delivery_unknown"
+    assert lost.value.details["next_step"].startswith("Do not repeat it")
+
+
 def test_an_outcome_is_recorded_although_others_committed_during_the_send(ops, quick, on_write):
     ops.set_policy(AUTOMATIC)
     write(ops)
@@ -196,10 +208,11 @@ def test_an_outcome_that_cannot_be_recorded_is_never_sent_again(ops, quick, on_w
     assert (ops.ending(pending, minutes=6), len(quick.written)) == ("delivery_unknown", 1)
 
 
-@pytest.mark.parametrize("edits", [{}, {"content": "five"}])
+@pytest.mark.parametrize(("lanes", "edits"), [("on", {}), ("off", {"content": "five"})])
 def test_a_read_from_before_a_colleagues_approval_does_not_pass_the_check(
-    ops, quick, monkeypatch, edits
+    ops, quick, monkeypatch, lanes, edits
 ):
+    ops.cli("workspace", "set", f"lanes={lanes}")
     theirs = write(ops, "three")
     ops.token = ops.world.token(ops.owner)
     ours, reads = write(ops, "four"), []

@@ -20,6 +20,10 @@ _STALE = (
     "Nothing was written. A person can review it again, so check with get_proposal later; or "
     "read the thing again, and propose a write that fits it."
 )
+_IN_DOUBT = (
+    "Do not repeat it, since it could then happen twice. A person will find out whether it "
+    "happened, so check with get_proposal later."
+)
 
 
 class GateFields(Model):
@@ -61,7 +65,7 @@ def previewed(
 
 
 def reported(tool: Tool, proposal: Proposal, *, replayed: bool = False) -> Result:
-    """A proposal as its tool's result. Raises if it ended without effect."""
+    """A proposal as its tool's result. Raises if it ended without effect, or is in doubt."""
     if proposal.status in ("rejected", "expired", "failed"):
         why = proposal.error.error if proposal.error else proposal.reason or "No reason was given."
         what = {"rejected": f"was rejected by {proposal.decided_by}"}.get(proposal.status)
@@ -73,6 +77,8 @@ def reported(tool: Tool, proposal: Proposal, *, replayed: bool = False) -> Resul
             details |= _steps(proposal.steps, cards=False) | {"next_step": _after_stop(proposal)}
         elif "reopen" in proposal.ways_forward:
             details["next_step"] = _STALE
+        elif proposal.in_doubt:
+            details["next_step"] = _IN_DOUBT
         message = f"{message} {details.get('next_step', '')}".strip()
         raise Refusal(proposal.status, message, details=details, proposal_id=proposal.id)
     pending = proposal.status == "pending"
