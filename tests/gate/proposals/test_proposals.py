@@ -159,3 +159,15 @@ def test_what_no_transaction_could_hold_is_not_proposed(world, owner, agent, ref
     largest = world.call(agent, "add_pad", sheets=88)["proposal_id"]
 
     assert world.gate.approve(owner, largest).status == "executed"
+
+
+def test_the_largest_plan_leaves_room_for_its_sponsors_lists(world, owner, refused):
+    late = "reviewers: [$owner], escalate: {after_seconds: 60, to: [$admins]}"
+    world.app.workspaces.set_policy(owner, f"rules: [{{name: late, effect: review, {late}}}]")
+    agent = world.agent(owner, sponsor="mia@example.com")
+    refused("too_large", world.call, agent, "add_pad", sheets=85)
+
+    largest = world.call(agent, "add_pad", sheets=84)["proposal_id"]
+    world.run_jobs(seconds=60)
+
+    assert world.gate.approve(owner, largest).status == "executed"

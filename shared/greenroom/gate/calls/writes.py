@@ -254,7 +254,7 @@ class WriteCall:
         if self.gated:
             workspace = tx.state.workspace
             self.store.cache[self._policy_key] = workspace.policy
-            check_items(tx.state, plan)
+            check_items(tx.state, plan, self._sponsor)
             writes = self._writes(tx.state, plan).values()
             if workspace.freeze or any(map(workspace.policy.denies_outright, writes)):
                 return
@@ -332,6 +332,10 @@ class WriteCall:
         self._keep(tx, proposal_id=self.id)
         return Refusal("denied", refusal.message, proposal_id=self.id)
 
+    @property
+    def _sponsor(self) -> str | None:
+        return self.caller.sponsor if self.caller.token_id else self.caller.actor
+
     def _draft(self, state: Context, plan: Plan, verdict: Verdict) -> StoredProposal:
         rule = verdict.rule
         seconds = rule and rule.expires_after_seconds
@@ -352,9 +356,7 @@ class WriteCall:
             agent_type=str(self.agent_type),
             token_id=self.proposer,
             token_name=self.caller.name,
-            review=Review(
-                sponsor=self.caller.sponsor if self.caller.token_id else self.caller.actor
-            ),
+            review=Review(sponsor=self._sponsor),
             call=StoredCall(tool=self.tool.name, payload=payload, traceparent=traceparent),
             policy=Ruling(
                 version=state.workspace.policy_version,

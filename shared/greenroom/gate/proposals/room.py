@@ -10,6 +10,8 @@ from greenroom.gate.values.sizes import OPEN_PROPOSAL_BYTES, OPEN_SET_BYTES
 
 # How many items a plan may change. The gate needs the rest of a transaction for its own.
 PLAN_ITEMS = TRANSACTION_ITEMS - 12
+# An approval takes a proposal off two of its sponsor's own lists, and puts it on two.
+_SPONSOR_ITEMS = 4
 
 
 def check_room(proposal: StoredProposal) -> None:
@@ -23,11 +25,11 @@ def check_room(proposal: StoredProposal) -> None:
         raise Refusal("too_large", f"With its preview and history, the proposal would be {sizes}.")
 
 
-def check_items(state: Context, plan: Plan) -> None:
+def check_items(state: Context, plan: Plan, sponsor: str | None) -> None:
     """Refuse a plan too large for one transaction now, since no approval could ever commit it."""
     records = {ref.key for ref in (*plan.delete, *(record.ref for record in plan.save))}
     items = len(records) + len(plan.jobs) + len(plan.writes)
-    most = PLAN_ITEMS - state.other_heads
+    most = PLAN_ITEMS - state.other_heads - (_SPONSOR_ITEMS if sponsor else 0)
     if items > most:
         message = f"This call changes {items} items, and one can change {most}. Split it up."
         raise Refusal("too_large", message)
