@@ -48,6 +48,8 @@ class Routed(NamedTuple):
     deciders: list[str] | None
     excluded: str | None
     approving: bool
+    # Who issued its token for themselves, if anyone did.
+    issuer: str | None = None
 
 
 Subject: TypeAlias = "Tool | Routed | Sponsored | None"
@@ -158,6 +160,10 @@ def _not_routed(principal: Principal, routed: Routed) -> str | None:
         return _only(routed)
     if routed.approving and principal.name == routed.excluded:
         return "You sponsor whoever proposed this, so someone else must approve it."
+    # Otherwise a reviewer, who may call no write tool, could call them all through a token.
+    is_own = principal.name == routed.issuer and principal.access not in _ADMINS
+    if routed.approving and is_own and principal.name not in (routed.deciders or ()):
+        return "You issued its token, and no rule sends it to you, so someone else must approve it."
     return None
 
 

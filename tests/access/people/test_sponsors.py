@@ -18,14 +18,18 @@ def agent_of(shop, name):
     return shop.world.app.tokens.authenticate(f"Bearer {text}")
 
 
+either_role = pytest.mark.parametrize("mias", ["member", "reviewer"], indirect=True)
+
+
 @pytest.fixture
-def mias(shop):
-    """The agent of Mia, a member, who approves its small refunds."""
-    shop.add("mia", "member", "finance")
+def mias(shop, request):
+    """The agent of Mia, by default a member, who approves its small refunds."""
+    shop.add("mia", getattr(request, "param", "member"), "finance")
     rules(shop, SMALL)
     return agent_of(shop, "mia")
 
 
+@either_role
 def test_the_sponsor_alone_approves_and_an_admin_can_still_reject(shop, mias, refused):
     first, second = shop.propose(600, mias), shop.propose(700, mias)
     for name in ("sam", "ada", "owner"):
@@ -96,7 +100,27 @@ def test_a_member_decides_nothing_that_is_left_to_reviewers_or_their_group(
     assert shop.gate.comment(mia, id, "Please.").comments[0].by == MIA
 
 
+@pytest.mark.parametrize(
+    "policy", ["supervised", "rules: [{name: all, effect: review, reviewers: [finance]}]"]
+)
+def test_a_reviewer_cannot_write_alone_through_a_token_of_their_own(shop, refused, policy):
+    shop.add("mia", "reviewer", "finance")
+    shop.add("fay", "reviewer", "finance")
+    shop.set_policy(policy)
+    agent, mia = agent_of(shop, "mia"), shop.person("mia")
+    first, second = shop.propose(600, agent), shop.propose(700, agent)
+
+    message = refused("forbidden", shop.approve, "mia", first).message
+    assert message.startswith("You issued its token")
+    assert shop.gate.look(mia, first).cannot_approve == message
+    assert shop.gate.reject(mia, second, "No.").status == "rejected"
+    shop.approve("fay", first)
+    shop.approve("mia", shop.propose(800, shop.world.agent(shop.owner, sponsor=MIA)))
+    assert shop.paid() == 1400
+
+
 @pytest.mark.parametrize("rest", [[], ["{name: rest, effect: review}"]])
+@either_role
 def test_a_member_cannot_edit_their_6_dollars_into_990(shop, mias, refused, rest):
     rules(shop, SMALL, *rest)
     id = shop.propose(600, mias)
@@ -115,6 +139,7 @@ def test_a_member_can_edit_it_into_what_needs_nobody(shop, mias):
     assert shop.paid() == 50
 
 
+@either_role
 def test_a_new_policy_takes_a_members_say_from_what_is_pending(shop, mias, refused):
     id = shop.propose(600, mias)
     shop.set_policy("strict")
@@ -123,6 +148,7 @@ def test_a_new_policy_takes_a_members_say_from_what_is_pending(shop, mias, refus
 
 
 @pytest.mark.parametrize("rest", [[], ["{name: rest, effect: review}"]])
+@either_role
 def test_a_members_permit_covers_only_what_would_be_routed_to_them(shop, mias, rest):
     rules(shop, SMALL, *rest)
     shop.gate.approve(shop.person("mia"), shop.propose(600, mias), permit=Terms())

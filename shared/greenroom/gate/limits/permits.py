@@ -12,6 +12,7 @@ from typing import Any
 from greenroom.base.aws.items import Item
 from greenroom.gate.authorize import Routed, allows, own
 from greenroom.gate.context import Context
+from greenroom.gate.policy import token_names
 from greenroom.gate.policy.expressions import has_parent_step, path_within
 from greenroom.gate.policy.facts import Facts
 from greenroom.gate.policy.routing import SPONSOR
@@ -110,7 +111,8 @@ def obstacle(state: Context, facts: Facts, giver: Principal, sponsor: str | None
         watches = rule.after_reading and rule.names_token(facts.token_id, facts.token_name)
         if watches and rule.may_hold(facts):
             return f"The rule {rule.name} asks about each call after what this token has read."
-    if not (rules := list(policy.routing_rules(facts))) and not allows(giver, "proposals.decide"):
+    rules, issuer = list(policy.routing_rules(facts)), token_names.issuer(facts.token_name)
+    if not (rules or allows(giver, "proposals.decide", Routed(None, None, True, issuer))):
         return "No rule sends such calls to you."
     for rule in rules:
         if rule.permits is False:
@@ -119,7 +121,7 @@ def obstacle(state: Context, facts: Facts, giver: Principal, sponsor: str | None
             return f"The rule {rule.name} needs {rule.approvals} people for each call."
         routing = rule.routing(state.now, sponsor)
         routing = routing.naming(stand_in(state, sponsor)) if routing.names(SPONSOR) else routing
-        routed = Routed(routing.reviewers, routing.excluded, approving=True)
+        routed = Routed(routing.reviewers, routing.excluded, True, issuer)
         if not allows(giver, "proposals.decide", routed):
             return f"The rule {rule.name} sends such calls to other people."
     return None

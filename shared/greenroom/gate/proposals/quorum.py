@@ -5,11 +5,12 @@ from datetime import datetime
 from itertools import chain
 
 from greenroom.base.errors import Refusal
-from greenroom.gate.authorize import Routed, allows, refusal
+from greenroom.gate.authorize import Routed, refusal
 from greenroom.gate.context import Context
 from greenroom.gate.model.change_sets import listed
 from greenroom.gate.model.proposal import Proposal
 from greenroom.gate.model.stored import Signature, StoredProposal
+from greenroom.gate.policy import token_names
 from greenroom.gate.policy.routing import SPONSOR, Requirement, Routing, StepRequirement
 from greenroom.gate.proposals import lines, rulings, secret_masks
 from greenroom.gate.storage.principal import Principal
@@ -38,18 +39,18 @@ def refresh(state: Context, proposal: StoredProposal, since: datetime | None = N
     if any(each.names(SPONSOR) for rules in asked.values() for each in rules):
         sponsor = _stand_in(state, proposal.belongs_to)
         asked = {number: [it.naming(sponsor) for it in rules] for number, rules in asked.items()}
-    member = _named_member(state, proposal, [routing, *chain(*asked.values())])
-    unasked = {n for n, facts in writes.items() if member and rulings.needs_nobody(state, facts)}
+    named = _named_sponsor(state, proposal, [routing, *chain(*asked.values())])
+    unasked = {n for n, facts in writes.items() if named and rulings.needs_nobody(state, facts)}
     if proposal.is_set:
-        routing = Routing(each=_of_steps(proposal, routing.each, asked, member, unasked))
+        routing = Routing(each=_of_steps(proposal, routing.each, asked, named, unasked))
     else:
         # Several rules apply if one's condition raised an error. The last one applied names the
         # reviewers, so end with the rule that needs most approvals, or the earliest of those.
         strictest_first = sorted(asked.get(1, ()), key=lambda each: each.approvals, reverse=True)
         for each in reversed(strictest_first):
             routing = routing.tightened(each)
-        if member and not unasked:
-            routing = routing.limited(member, strictest_first)
+        if named and not unasked:
+            routing = routing.limited(named, strictest_first)
     review.routing = None if routing == Routing() else routing
     _count(state, proposal)
 
@@ -65,7 +66,7 @@ def present(state: Context, proposal: StoredProposal, now: datetime | None = Non
 
 
 def check_decider(state: Context, proposal: StoredProposal, *, approving: bool) -> None:
-    if barred := _barred(state, state.caller, proposal.review.routing, approving=approving):
+    if barred := _barred(state, state.caller, proposal, approving=approving):
         raise barred
 
 
@@ -75,7 +76,7 @@ def check_decides_steps(
     """Refuse what the caller could not do to one of these steps of a change set, were it alone."""
     for it in proposal.review.routing.each if proposal.review.routing else ():
         steps = [number for number in it.steps if number in numbers]
-        if steps and (barred := _refusal(state, state.caller, it, approving)):
+        if steps and (barred := _refusal(state, state.caller, proposal, it, approving)):
             message = f"{listed(steps).capitalize()}: {barred.message}"
             message += "" if approving else " So can an admin."
             raise Refusal(barred.code, message, proposal_id=proposal.id)
@@ -83,7 +84,7 @@ def check_decides_steps(
 
 def why_not(state: Context, proposal: Proposal, *, approving: bool) -> Refusal | None:
     """Why the caller cannot approve this as it stands, or cannot reject it."""
-    if barred := _barred(state, state.caller, proposal.routing, approving=approving):
+    if barred := _barred(state, state.caller, proposal, approving=approving):
         return barred
     signed = any(each.by == state.caller.actor for each in proposal.approvals)
     if approving and signed and proposal.status == "pending":
@@ -103,7 +104,7 @@ def sign(state: Context, proposal: StoredProposal, *, edited: bool) -> bool:
         proposal.review.signatures = None
     refresh(state, proposal, state.now if edited else None)
     if proposal.review.routing is None:
-        return not _barred(state, state.caller, None, approving=True)
+        return not _barred(state, state.caller, proposal, approving=True)
     if barred := why_not(state, proposal.as_of(state.now), approving=True):
         if edited:
             return False
@@ -117,10 +118,10 @@ def sign(state: Context, proposal: StoredProposal, *, edited: bool) -> bool:
     return len(proposal.review.signatures) >= proposal.review.routing.approvals
 
 
-def _named_member(
+def _named_sponsor(
     state: Context, proposal: StoredProposal, routings: Sequence[Routing]
 ) -> str | None:
-    """The proposal's sponsor, if they are named and cannot decide what is left to any reviewer.
+    """The proposal's sponsor, if they are named and cannot approve it as just any reviewer.
 
     A rule that names nobody is then stricter than one that names them. So they must not keep their
     say through an edit, a new policy, or a change set that mixes the two.
@@ -129,14 +130,15 @@ def _named_member(
     if not (name and any(it.names(name) for each in routings for it in each.requirements)):
         return None
     person, _ = _find_person(state, name)
-    return None if person and allows(person, "proposals.decide") else name
+    is_anyone = person and not _refusal(state, person, proposal, Requirement(), True)
+    return None if is_anyone else name
 
 
 def _of_steps(
     proposal: StoredProposal,
     earlier: list[StepRequirement],
     asked: dict[int, list[Routing]],
-    member: str | None,
+    named: str | None,
     unasked: set[int],
 ) -> list[StepRequirement]:
     """What the steps still to be sent ask. As for one write, that never becomes less."""
@@ -151,8 +153,8 @@ def _of_steps(
             new = old
         else:
             new += [each for each in old if _who(each) not in map(_who, new)]
-        if member and number not in unasked:
-            new = [each.limited(member, asked.get(number, ())) for each in new or [Requirement()]]
+        if named and number not in unasked:
+            new = [each.limited(named, asked.get(number, ())) for each in new or [Requirement()]]
         for each in dict(zip(map(canonical, new), new, strict=True)).values():
             found.setdefault(canonical(each), StepRequirement(**dict(each), steps=[]))
             found[canonical(each)].steps.append(number)
@@ -174,28 +176,36 @@ def _count(state: Context, proposal: StoredProposal) -> None:
     for each in review.signatures or ():
         person, seat = _find_person(state, each.by)
         is_current = person and (seat, shown) == (each.seat, each.digest)
-        if person and is_current and not _barred(state, person, review.routing, approving=True):
+        if person and is_current and not _barred(state, person, proposal, approving=True):
             approvers[each.by] = each, person
     review.signatures = [signature for signature, _ in approvers.values()] or None
     if review.routing and (requirements := review.routing.each):
         for it in requirements:
-            it.given = sum(not _refusal(state, who, it, True) for _, who in approvers.values())
+            it.given = sum(
+                not _refusal(state, who, proposal, it, True) for _, who in approvers.values()
+            )
         review.routing = Routing.of_all(requirements, len(approvers))
 
 
 def _barred(
-    state: Context, person: Principal, routing: Routing | None, *, approving: bool
+    state: Context, person: Principal, proposal: Proposal | StoredProposal, *, approving: bool
 ) -> Refusal | None:
     """Whoever may decide any step of a change set has a say in it."""
+    routing = proposal.routing if isinstance(proposal, Proposal) else proposal.review.routing
     requirements = (routing or Routing()).requirements
-    refusals = [_refusal(state, person, each, approving) for each in requirements]
+    refusals = [_refusal(state, person, proposal, each, approving) for each in requirements]
     return refusals[0] if all(refusals) else None
 
 
 def _refusal(
-    state: Context, person: Principal, requirement: Requirement, approving: bool
+    state: Context,
+    person: Principal,
+    proposal: Proposal | StoredProposal,
+    requirement: Requirement,
+    approving: bool,
 ) -> Refusal | None:
-    routed = Routed(requirement.deciders(state.now), requirement.excluded, approving)
+    issuer = token_names.issuer(proposal.token_name)
+    routed = Routed(requirement.deciders(state.now), requirement.excluded, approving, issuer)
     return refusal(person, "proposals.decide", routed)
 
 
