@@ -8,7 +8,8 @@ from greenroom.connections.admin.setup import NewConnection, Setup
 from greenroom.upstream.messages import packed
 from tests.connections.personal.crew import ANA, BEN, Forge
 from tests.connections.sets.tracker import DESCRIPTION, update
-from tests.upstream.fakes import serving, tool
+from tests.harness.running import eventually
+from tests.upstream.fakes import JSON, serving, tool
 from tests.upstream.protected import Protected
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True}
@@ -61,6 +62,39 @@ def test_a_member_connects_and_the_card_says_as_whom_the_write_is_made(visit, sp
         ana.click("Disconnect: forge")
         ana.submit("Disconnect")
         ana.sees("Not connected")
+
+
+def test_a_slow_write_holds_up_no_other_verdict_and_its_doubt_is_not_called_failure(visit, space):
+    ops = space(policy="rules: [{name: own, effect: review, reviewers: [$sponsor]}]")
+    with serving(Forge(answers={2: (502, JSON, {})})) as forge:
+        file = packed(json.dumps(DESCRIPTION).encode())
+        personal(ops, "forge", description=file, base_url=forge.url)
+        ana = joined(visit, ops, ANA)
+        ana.click("Connect: forge")
+        ana.submit("Connect", Value_of_Authorization="key-of-ana")
+        token = ops.app.tokens.issue(ops.owner, sponsor=ANA)[1]
+        steps = [update(number, cost=5) for number in (1, 2, 3)]
+        ids = [ops.dev.call(token, it["tool"], **it["arguments"])["proposal_id"] for it in steps]
+        ana.go(ops, "review")
+        ana.decide("a")
+        eventually(lambda: ops.proposal(ids[0])["status"] == "executed")
+        ana.reads("issue 2")
+
+        held = []
+        ana.page.route(f"**/{ids[1]}/approve?*", lambda route: held.append(route))
+        ana.button("Approve").click()
+        ana.press("j")
+        ana.reads("issue 3")
+        ana.page.locator(".queue").hover()  # So that no decided row is cleared away.
+        expect(ana.button("Approve")).to_be_enabled()
+        ana.idle()
+        eventually(lambda: ana.page.wait_for_timeout(1) or held)[0].fetch()
+        # Under load the worker may send it, so the answer is the one that a quick send gives.
+        eventually(lambda: ops.proposal(ids[1])["status"] == "failed")
+        held[0].fulfill(json=ops.proposal(ids[1]))
+
+        ana.sees("Update issue 2: cost 5. Approved, but its outcome is unknown")
+        expect(ana.page.get_by_text("Outcome unknown", exact=True)).to_be_visible()
 
 
 def test_a_member_signs_in_with_oauth_and_comes_back_to_their_own_page(visit, space):

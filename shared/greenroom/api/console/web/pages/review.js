@@ -122,7 +122,8 @@ export function Review(props) {
     if (open)
       return html`<${DraftNotice} proposal=${proposal} drafts=${verdicts.drafts} />
         <${Undoable} plan=${proposal} />
-        <${VerdictButtons} offered=${many || keysSettled ? offered : {}} keys=${!many} edits=${!isSet(proposal)} />
+        <${VerdictButtons} offered=${many || keysSettled ? offered : {}} keys=${!many}
+          underWay=${verdicts.underWay.get(proposal.id)} edits=${!isSet(proposal)} />
         <${AllowMore} ...${{ proposal, verdicts, queue, bulk }} ready=${(many || keysSettled) && offered.a} />
         ${HINTS}`;
     return html`<p role="alert">It is no longer waiting. ${decidedBy(proposal)}</p>

@@ -12,6 +12,7 @@ import { approve, approveAsRead, newPlanIn } from "./approval.js";
 import { askForReason } from "./dialogs.js";
 import { Drafts } from "./drafts.js";
 import { facetsOf } from "./filters.js";
+import { setback } from "./proposal.js";
 
 const DONE = { approve: "Approved", reject: "Rejected", retry: "Continued", dismiss: "Cancelled" };
 const UNDER_WAY = {
@@ -140,8 +141,7 @@ class Bulk extends Store {
         report.skipped.push({ id: entry.id, summary: entry.summary, reason });
       try {
         const decided = await send(entry);
-        if (decided.error && verdict !== "dismiss")
-          skip(`${DONE[verdict]}, but it failed: ${decided.error.error}`);
+        if (decided.error && verdict !== "dismiss") skip(setback(DONE[verdict], decided));
         else report.done += 1;
         if (decided.status === "pending") report.short += 1;
         else approved.add(entry.id);

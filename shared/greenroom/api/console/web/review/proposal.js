@@ -43,6 +43,12 @@ export function outcome(proposal) {
   return badge(status === "executed" ? decision : status);
 }
 
+/** For one that has an error. Whoever is told that it failed may do it again, so doubt is said. */
+export function setback(done, { error }) {
+  const how = error.code === "delivery_unknown" ? "its outcome is unknown" : "it failed";
+  return `${done}, but ${how}: ${error.error}`;
+}
+
 /** Who ended the wait, for someone who was about to decide it. */
 export function decidedBy(proposal) {
   const { status, decision, decided_by, error } = proposal;

@@ -7,6 +7,7 @@ import { Store, useStore } from "../core/store.js";
 
 const FIRST_STEP = 50;
 const STEP = 500;
+const UNFINISHED = ["approved", "edited"];
 
 export function useQueue(workspace) {
   const queue = useStore(workspace.own(Queue));
@@ -114,7 +115,9 @@ class Queue extends Store {
       // An answer that was on its way must not bring back what has been decided since. One that
       // is reviewed again has a later place.
       const returned = !gone && headline.seq > before?.seq;
-      if (headline.seq < before?.seq || (!returned && (before ? before.gone : gone))) continue;
+      const ended = gone && UNFINISHED.includes(before?.status);
+      const isNews = returned || ended || !(before ? before.gone : gone);
+      if (headline.seq < before?.seq || !isNews) continue;
       this.#known.set(headline.id, {
         ...headline,
         gone,
@@ -128,13 +131,14 @@ class Queue extends Store {
   }
 
   /** Takes in a proposal that has been opened, whose preview may be newer than the list's. */
-  noteOpened({ id, status, decision, decided_by, summary, digest, cannot_approve, decisions }) {
+  noteOpened({ id, cannot_approve, decisions, ...opened }) {
+    const { status, decision, decided_by, error, summary, digest } = opened;
     // The answer to a verdict has no `cannot_approve`, and whoever gave it has had their turn.
     const [before, mine] = [this.#known.get(id), cannot_approve === null];
     const opening = decisions.findLast((row) => row.transition === "reopened") ?? decisions[0];
     if (before?.seq !== (opening.position ?? opening.seq)) return;
     if (before.status !== status || before.digest !== digest || before.mine !== mine)
-      this.note([{ ...before, status, decision, decided_by, summary, digest, mine }]);
+      this.note([{ ...before, status, decision, decided_by, error, summary, digest, mine }]);
   }
 
   /** Closes the gaps. Rows move, so this waits for an act of the reviewer's own. */

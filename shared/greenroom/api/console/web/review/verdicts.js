@@ -12,6 +12,7 @@ import { approve, approveAsRead } from "./approval.js";
 import { askForReason, confirmPlan, runOrConfirm } from "./dialogs.js";
 import { Drafts } from "./drafts.js";
 import { reviewOf } from "./extensions.js";
+import { setback } from "./proposal.js";
 import { needs, tally } from "./quorum.js";
 import { isSet } from "./set-card.js";
 
@@ -27,8 +28,11 @@ export const useVerdicts = (opened, decided) =>
 
 class Verdicts extends Store {
   #choices = new Map();
-  /** Whether a verdict or a form is on its way. Keys pressed meanwhile were not meant as verdicts. */
-  busy = false;
+  /**
+   * By a proposal's id, the key of the verdict or form that is on its way. An approval can take as
+   * long as the other system does, so it holds up only its own proposal.
+   */
+  underWay = new Map();
 
   constructor(opened) {
     super();
@@ -54,13 +58,13 @@ class Verdicts extends Store {
   /** The verdicts that can be given now, by their key. None can until the card has `settled`. */
   offered(proposal, settled) {
     const open = proposal?.status === "pending" && this.workspace.can("proposals.decide");
-    if (!open || !settled || this.busy) return {};
-    const alone = (work) => () => this.#alone(work);
+    if (!open || !settled || this.underWay.has(proposal.id)) return {};
+    const alone = (key, work) => () => this.#alone(proposal, work, key);
     const runs = !proposal.blocked && !proposal.cannot_approve;
     const edits = !isSet(proposal) && this.#mayEdit(proposal);
     return {
-      a: runs && alone(() => this.#approve(proposal)),
-      e: edits && alone(() => this.#edit(proposal)),
+      a: runs && alone("a", () => this.#approve(proposal)),
+      e: edits && alone("e", () => this.#edit(proposal)),
       r: !proposal.cannot_reject && (() => this.#reject(proposal)),
     };
   }
@@ -74,11 +78,11 @@ class Verdicts extends Store {
   /** Draws a step's buttons. No verdict is taken until the preview that one asks for is shown. */
   stepButtons(proposal, settled) {
     if (!this.#mayEdit(proposal)) return null;
-    const ready = settled && !this.busy;
+    const ready = settled && !this.underWay.has(proposal.id);
     return (step) => {
       const button = (text, work) =>
         html`<button key=${text} class="small" aria-label="${text} step ${step.number}"
-          aria-disabled=${!ready} onClick=${ready ? () => this.#alone(work) : null}>${text}</button>`;
+          aria-disabled=${!ready} onClick=${ready ? () => this.#alone(proposal, work) : null}>${text}</button>`;
       if (step.status === "executed") return null;
       if (step.status !== "dropped")
         return [
@@ -99,17 +103,20 @@ class Verdicts extends Store {
       wide: true,
       schema: input,
       initial,
-      submit: (form) => this.#alone(() => this.drafts.edit(proposal, number, form.changes())),
+      submit: (form) =>
+        this.#alone(proposal, () => this.drafts.edit(proposal, number, form.changes())),
     });
   }
 
-  async #alone(work) {
-    if (this.busy) return;
-    this.update({ busy: true });
+  async #alone({ id }, work, key) {
+    if (this.underWay.has(id)) return;
+    this.underWay.set(id, key);
+    this.update();
     try {
       await work();
     } finally {
-      this.update({ busy: false });
+      this.underWay.delete(id);
+      this.update();
     }
   }
 
@@ -226,9 +233,9 @@ class Verdicts extends Store {
 }
 
 function announce(proposal) {
-  const { status, decision, summary, error } = proposal;
+  const { status, decision, summary } = proposal;
   const said = { approved: "Approved", edited: "Approved with your changes", rejected: "Rejected" };
-  if (status === "failed") toast(`Approved, but it failed: ${error.error}`, "bad");
+  if (status === "failed") toast(`${summary}. ${setback("Approved", proposal)}`, "bad");
   else if (status === "pending") toast(`It has ${tally(proposal)}, so it has not run: ${summary}`);
   else toast(`${said[decision] ?? "Recorded"}: ${summary}`);
 }
@@ -243,10 +250,14 @@ export function DraftNotice({ proposal, drafts }) {
   </p>`;
 }
 
-/** `offered` is from `Verdicts.offered`. A button that is not on offer stays where it is. */
-export function VerdictButtons({ offered, keys = true, edits = true }) {
+/**
+ * `offered` and `underWay` are from `Verdicts`. A button that is not on offer stays where it is.
+ * A click returns no promise, or the button would stay busy for the next proposal too.
+ */
+export function VerdictButtons({ offered, underWay, keys = true, edits = true }) {
   const button = (key, text, style) =>
-    html`<button class=${style} aria-disabled=${!offered[key]} onClick=${offered[key] || null}>
+    html`<button class=${style} aria-disabled=${!offered[key]} aria-busy=${underWay === key || null}
+      onClick=${offered[key] ? () => void offered[key]() : null}>
       ${text}${keys && html`<kbd aria-hidden="true">${key.toUpperCase()}</kbd>`}
     </button>`;
   return [

@@ -85,7 +85,7 @@ function Request({ id, left, above, opened, verdicts }) {
     <div class="row">
       ${
         open
-          ? html`<${VerdictButtons} offered=${offered} keys=${!above} />`
+          ? html`<${VerdictButtons} offered=${offered} underWay=${verdicts.underWay.get(id)} keys=${!above} />`
           : html`<p role="status">
             ${ended ? [outcome(proposal), proposal.decision && ` by ${person(proposal.decided_by)}`] : "No longer waiting"}
           </p>`

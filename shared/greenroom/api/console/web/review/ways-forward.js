@@ -4,7 +4,7 @@ import { html } from "../core/html.js";
 import { openDialog } from "../parts/dialog.js";
 import { toast } from "../parts/toast.js";
 import { runOrConfirm } from "./dialogs.js";
-import { Retried } from "./proposal.js";
+import { Retried, setback } from "./proposal.js";
 import { isSet, Progress } from "./set-card.js";
 
 const WAYS = [
@@ -124,7 +124,7 @@ function ask(opened, proposal, { way, fields, action, style, about, done }) {
       await opened.reload(proposal.id);
       location.href = opened.workspace.href(`review/${proposal.id}`);
     } else opened.put(after);
-    if (way === "retry" && after.error) toast(`It failed again: ${after.error.error}`, "bad");
+    if (way === "retry" && after.error) toast(setback(done, after), "bad");
     else toast(`${done}: ${after.summary}`);
   }
   openDialog({
