@@ -5,7 +5,7 @@ from datetime import timedelta
 from greenroom.access import token_changes
 from tests.connections.personal.crew import ANA, BEN, OPS, RAE, crew, forge, get  # noqa: F401
 from tests.connections.sets.conftest import refused
-from tests.connections.sets.tracker import update
+from tests.connections.sets.tracker import notify, update
 from tests.harness.http import Client
 from tests.upstream.fakes import HANG_UP, JSON
 
@@ -40,6 +40,22 @@ def test_a_write_that_a_rule_approves_is_sent_as_its_sponsor(crew, forge):
         held = crew.call(person, update(number, state="closed"))
         crew.world.run_jobs()
         assert (crew.ending(held), [*forge.heard()]) == ("executed", [person])
+
+
+def test_a_write_is_a_possible_duplicate_only_of_one_made_as_the_same_person(crew, forge):
+    def twins(person):
+        # A new token, since the old one's repeat would be answered with its first proposal.
+        crew.tokens[person] = crew.world.token(crew.owner, sponsor=person)
+        alone, in_set = crew.call(person, notify(1)), crew.propose(person, notify(1))
+        cards = crew.look(alone).proposal_data, crew.look(in_set).steps[0].proposal_data
+        return [each.get("possible_duplicate_of") for each in cards]
+
+    crew.take("approve", anas := crew.call(ANA, notify(1)))
+    assert twins(BEN) == [None, None]
+    crew.take("approve", bens := crew.propose(BEN, notify(1), notify(2)))
+
+    assert twins(ANA) == [anas["proposal_id"]] * 2
+    assert twins(BEN) == [bens["proposal_id"]] * 2
 
 
 def test_with_no_credential_an_agent_gets_a_link_and_nothing_is_sent(crew, forge):

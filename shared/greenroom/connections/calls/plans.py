@@ -53,11 +53,17 @@ class Executed(Record):
     at: datetime
 
     @classmethod
-    def of(cls, state: Context, tool: str, arguments: Json) -> "Executed":
-        return cls(call=digest([tool, arguments]), proposal_id=str(state.proposal_id), at=state.now)
+    def of(cls, state: Context, tool: str, arguments: Json, person: str | None) -> "Executed":
+        call = call_of(tool, arguments, person)
+        return cls(call=call, proposal_id=str(state.proposal_id), at=state.now)
 
     def attributes(self) -> Item:
         return {"ttl": int((self.at + DUPLICATE_WINDOW).timestamp())}
+
+
+def call_of(tool: str, arguments: Json | None, person: str | None) -> str:
+    """On a personal connection, someone else's write is another write, and their own business."""
+    return digest([tool, arguments, person] if person else [tool, arguments])
 
 
 def plan(tool: Binding, state: Context, arguments: Json) -> Plan:
@@ -125,7 +131,7 @@ def why_held(data: Json) -> str | None:
 
 
 def twin_of(state: Context, tool: Binding, arguments: Json) -> Json:
-    twin = state.get(Executed.key(call=digest([tool.entry.name, arguments])))
+    twin = state.get(Executed.key(call=call_of(tool.entry.name, arguments, tool.connection.person)))
     is_recent = twin and state.now < twin.at + DUPLICATE_WINDOW
     return {"possible_duplicate_of": twin.proposal_id} if twin and is_recent else {}
 
@@ -203,7 +209,7 @@ def follow(state: State, proposal: Proposal) -> Effects | None:
     """An unknown outcome counts as a run, since that is when an agent tries the call again."""
     if proposal.status not in ("executed", "failed"):
         return None
-    call = digest([proposal.tool, proposal.approved_arguments])
+    call = call_of(proposal.tool, proposal.approved_arguments, proposal.proposal_data.get(ACTS_AS))
     if proposal.status == "executed" or proposal.in_doubt:
         return Effects(save=[Executed(call=call, proposal_id=proposal.id, at=state.now)])
     last = state.get(Executed.key(call=call))

@@ -329,11 +329,8 @@ def _record(
         def plan(state: Context) -> Plan:
             save = _with_observation(state, job, observed) if observed else []
             if job.is_step:
-                save.append(
-                    plans.Executed.of(
-                        state, job.tool, _with_arguments(state, work.stored).arguments
-                    )
-                )
+                arguments = _with_arguments(state, work.stored).arguments
+                save.append(plans.Executed.of(state, job.tool, arguments, job.person))
             return Plan(result=result, save=save)
 
         work.finish(plan, note=note)

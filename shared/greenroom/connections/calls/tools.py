@@ -77,7 +77,9 @@ class PinnedTool(BoundTool):
             return refs
         from greenroom.connections.calls import plans
 
-        return [*refs, plans.Executed.key(call=digest([self.name, arguments.model_extra]))]
+        person = accounts.person_behind(caller) if self.binding.connection.personal else None
+        call = plans.call_of(self.name, arguments.model_extra, person)
+        return [*refs, plans.Executed.key(call=call)]
 
     def recheck(self, state: Context, proposal: StoredProposal) -> Json | None:
         from greenroom.connections.calls import plans

@@ -207,8 +207,8 @@ def _cards(state: Context, found: list[Previewed], earlier: Preview | None) -> l
     shown = state.proposal.payload.card.steps if state.proposal else []
     cards, drawn = dict(enumerate(shown, 1)), {each.step.number: each.card() for each in found}
     state.load(
-        plans.Executed.key(call=digest([it.step.tool.entry.name, it.step.arguments]))
-        for it in found
+        plans.Executed.key(call=plans.call_of(tool.entry.name, sent, tool.connection.person))
+        for tool, sent in ((it.step.tool, it.step.arguments) for it in found)
     )
     was_stale = earlier and earlier.snapshot and earlier.snapshot.outdated
     left = _CARD_BYTES
