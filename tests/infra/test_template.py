@@ -48,7 +48,8 @@ def test_a_role_names_each_action_and_its_resources(function):
     # IAM has no resource for these.
     listing = ["events:ListRules"] if function == "WorkerFunction" else []
     tracing = ["xray:PutTraceSegments", "xray:PutTelemetryRecords"]
-    assert unscoped == ["lambda:GetAccountSettings", tracing, *listing]
+    quota = [] if function == "ConnectionsFunction" else ["lambda:GetAccountSettings"]
+    assert unscoped == [*quota, tracing, *listing]
 
 
 def test_the_mcp_function_can_read_token_hashes_and_no_other_parameter():

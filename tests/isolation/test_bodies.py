@@ -18,6 +18,7 @@ NO_BODY = {"/api/console/links"} | {
     f"/api/console/workspaces/{{workspace}}/{path}"
     for path in (
         "connections/{id}/test",
+        "my-connections/{id}/test",
         "proposals/{id}/reveal",
         "proposals/{id}/erase",
         "proposals/{id}/undo",

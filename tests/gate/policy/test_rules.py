@@ -181,8 +181,8 @@ def test_the_wilson_bound_has_its_textbook_values():
     assert [round(wilson(*each), 3) for each in samples] == [0, 0, 0.237, 0.898, 0.901, 0.963]
 
 
-def test_the_manuals_example_is_accepted_by_any_workspace(world):
-    [example] = re.findall(
+def test_the_manuals_first_example_is_accepted_by_any_workspace(world):
+    example, *_ = re.findall(
         r"```yaml\n(.*?)```", Path("docs/reviewers/policies.md").read_text(), re.DOTALL
     )
     agent = world.agent(world.workspace("show", ["board"], example))

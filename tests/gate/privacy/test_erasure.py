@@ -123,10 +123,10 @@ def test_erasing_takes_the_text_out_of_slack(desk):
 
 
 def test_nothing_is_erased_if_one_of_them_is_open_or_in_doubt(desk):
-    done, pending, unknown = desk.executed(title="A"), desk.propose(title="B"), desk.propose(n=1)
-    desk.gate.approve(desk.owner, unknown)
+    desk.gate.approve(desk.owner, unknown := desk.propose(n=1))
     doubt = Move(unknown, "failed", "No answer.", "delivery_unknown")
     desk.gate.commit(desk.owner, "test", lambda _: Plan(moves=[doubt]))
+    done, pending = desk.executed(title="A"), desk.propose(title="B")
 
     for other, why in (pending, "Reject it"), (unknown, "Resolve it"), ("x", "no proposal"):
         with pytest.raises(Refusal, match=why):

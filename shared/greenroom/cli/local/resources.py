@@ -33,6 +33,7 @@ def stack_environment(endpoint: str, name: str, url: str, key: str = TEST_KEY) -
         "GREENROOM_ORIGINS": url.replace("127.0.0.1", "localhost"),
         "GREENROOM_MODEL": "",
         "GREENROOM_PACKS": "",
+        "GREENROOM_WORKERS": "",
         "POWERTOOLS_SERVICE_NAME": name,
     }
 
