@@ -93,7 +93,9 @@ def connections(world, meter, person, upstream):
     token = world.token(owner)
 
     def propose():
-        meter.visit(rpc(token, "notes_add", {"idempotency_key": f"{next(serial):036}"}))
+        # A write that repeats an earlier one costs two reads more, to say so.
+        number = next(serial)
+        meter.visit(rpc(token, "notes_add", {"n": number, "idempotency_key": f"{number:036}"}))
 
     def write():
         propose()
