@@ -16,7 +16,7 @@ def prefix(connection: str) -> str:
     return f"send.{connection}."
 
 
-def wait_for_turn(state: Context, connection: str, job: StoredJob) -> None:
+def wait_for_turn(state: Context, job: StoredJob) -> None:
     if lines.is_behind(state, job):
         raise Behind
 

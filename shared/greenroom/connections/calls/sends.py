@@ -57,7 +57,7 @@ def send(work: JobRun, job: Send) -> None:
     tool = _tool(state, job)
     if tool.connection.kind == "runner":
         raise Parked(relay.offline_since(state, tool.connection))
-    queue.wait_for_turn(state, job.line, work.stored)
+    queue.wait_for_turn(state, work.stored)
     call, preview = _call(state, tool, job, work.stored), _preview(state, tool, job, work.stored)
     until = state.now + timedelta(seconds=_WORKER_SECONDS)
     try:
@@ -85,7 +85,7 @@ def in_request(
     has_time = timeout <= _REQUEST_SECONDS < state.clock.remaining() - _SPARE_SECONDS - 1
     if not (tool.connection.target and has_time):
         return None
-    queue.wait_for_turn(state, job.line, stored)
+    queue.wait_for_turn(state, stored)
     # These are kept for when the commit loses a race, and is planned again.
     if "place" not in state.memo:
         state.memo["place"] = _take_place(state, tool, held)
@@ -188,7 +188,7 @@ def claim(store: Store, caller: Principal, connection: str, asked: Claim) -> boo
     """Whether this runner, and no other, may now run the task."""
 
     def take(work: JobRun) -> None:
-        queue.wait_for_turn(state := work.view(), connection, work.stored)
+        queue.wait_for_turn(state := work.view(), work.stored)
         job = _with_arguments(state, work.stored)
         _claim(work, _tool(state, job), job, asked.preview, _holder(asked))
 

@@ -15,7 +15,7 @@ from pydantic import ConfigDict
 
 from greenroom.connections import accounts, under_way
 from greenroom.connections.binding import READ_SECONDS, Binding, BoundTool
-from greenroom.connections.names import account_name, deleted_noun
+from greenroom.connections.names import deleted_noun
 from greenroom.gate.context import Context
 from greenroom.gate.model.plans import Effects, Plan
 from greenroom.gate.storage.principal import Principal
@@ -100,9 +100,9 @@ class PinnedTool(BoundTool):
 
     def may_wait(self, state: Context, held: ExitStack) -> bool:
         connection = self.binding.connection
-        # A personal connection's runner is its sponsor's.
-        line = account_name(connection.name, state.caller.sponsor if connection.personal else None)
-        return under_way.may_wait(state, connection.name if connection.target else line, held)
+        if connection.personal:
+            connection = connection.model_copy(update={"person": state.caller.sponsor})
+        return under_way.may_wait(state, under_way.system_of(connection), held)
 
     def present_state(self, state: Context, proposal: StoredProposal) -> Json | None:
         from greenroom.connections.previews import observations  # An agent's call needs none.
