@@ -239,7 +239,8 @@ class Tokens:
         plausible = re.fullmatch("[0-9a-f]{16}", token_id)
         token = self.gate.view(caller).get(Token.key(id=token_id)) if plausible else None
         if token is None or not _may_see(caller, token):
-            raise Refusal("not_found", f"There is no token {token_id[:60]!r} in this workspace.")
+            message = f"There is no token with the id {token_id[:60]!r} in this workspace."
+            raise Refusal("not_found", message)
         return token
 
     def revoke(self, caller: Principal, token_id: str) -> Token:

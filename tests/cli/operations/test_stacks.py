@@ -15,6 +15,7 @@ from greenroom.cli.main import main
 from greenroom.gate.reports.search import Search, search
 from tests.access.oauth.application import Application
 from tests.api.console.visitors import SESSION, Browser, member
+from tests.gate.limits.test_permits import Office
 from tests.harness.http import Client
 from tests.harness.world import World
 from tests.packs.outreach.brand import Brand
@@ -148,6 +149,18 @@ def test_adopting_a_restored_table_ends_its_sessions_links_grants_and_runner_tok
     deployed = World(restored.app.config).app
     listings = [Client(deployed, text).get("/api/v1/tools") for text in (first, latest)]
     assert [each.status for each in listings] == [401, 200]
+
+
+@pytest.mark.parametrize("lanes", [False, True])
+def test_adopting_a_restored_table_ends_its_permits(restored, stack, greenroom, lanes):
+    office = Office(restored, lanes=lanes)
+    office.permit()
+    assert office.runs()
+
+    greenroom("adopt", stack, "--stack", stack)
+
+    assert (office.runs(), office.live()) == (False, [])
+    assert "Ended the permits of scribe." in [row.reason for row in restored.audit(office.owner)]
 
 
 def test_adopting_a_restored_table_flags_what_may_have_been_done_since(restored, stack, greenroom):

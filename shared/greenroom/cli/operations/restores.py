@@ -7,6 +7,7 @@ from greenroom.access.tokens import Grant, RunnerKey, Token
 from greenroom.app import App
 from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
+from greenroom.gate.limits.permits import Permits
 from greenroom.gate.model.plans import Plan
 from greenroom.gate.model.stored import Listing, StoredProposal
 from greenroom.gate.storage.principal import Principal
@@ -39,6 +40,19 @@ def plan_runner_revocations(state: Context) -> Plan:
     names = [*dict.fromkeys(each.connection for each in keys)]
     summary = f"Revoked the runner tokens of {', '.join(names)}." if keys else ""
     return Plan(result=names, summary=summary, delete=[each.ref for each in keys])
+
+
+def end_permits(gate: Gate, owner: Principal) -> None:
+    """Any of them may have been revoked or used up since."""
+    while gate.commit(owner, "workspace.adopt", plan_permit_endings):
+        pass
+
+
+def plan_permit_endings(state: Context) -> Plan:
+    found = list(state.query(Permits.within(), limit=_KEYS_PER_COMMIT))
+    tokens = ", ".join(dict.fromkeys(each.token_name for each in found))
+    summary = f"Ended the permits of {tokens}." if found else ""
+    return Plan(result=bool(found), summary=summary, delete=[each.ref for each in found])
 
 
 def forget_rotations(gate: Gate, owner: Principal) -> None:

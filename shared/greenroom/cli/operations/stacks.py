@@ -77,6 +77,7 @@ def adopt(app: App) -> Adoption:
             done.ended_grants += restores.end_grants(app, owner)
             runners = restores.end_runner_tokens(gate, owner)
             done.ended_runner_tokens += [f"{id} {each}" for each in runners]
+            restores.end_permits(gate, owner)
             restores.forget_rotations(gate, owner)
             done.possibly_done += [f"{id} {p}" for p in restores.flag_open_proposals(gate, owner)]
             done.failed_jobs += fail_unsent(gate, owner)
