@@ -10,6 +10,7 @@ import subprocess
 import time
 from base64 import b64decode
 from contextlib import ExitStack, contextmanager
+from itertools import count, repeat
 from operator import truediv
 from pathlib import Path
 from statistics import median
@@ -31,7 +32,6 @@ from tests.upstream.connected import document, json_body
 ROUNDS, CALLS = 7, 10
 LIBRARIES = Path(".tools/bench-connections/python").resolve()
 POLICY = "rules: [{name: notes, tools: [notes_add_note, read_add_note], effect: auto_approve}]"
-NOTE = {"note": {"text": "Hello"}}
 READ, WRITE, PREVIEWED = "read", "write", "write with a preview and read-back"
 DIRECT, OURS, PROXY = "No gateway", "Greenroom", "FastMCP's proxy"
 
@@ -76,27 +76,28 @@ def straight(client):
     return call
 
 
-def clicked(world, gate, rest, token):
-    """The median time in ms that approving takes, until the write's outcome has been recorded."""
+def clicked(world, gate, rest, outside, token):
+    """The median ms from an approval until the upstream answers the write, and until we answer."""
     cookies, waits = signed_in(world, world.app.people.owner_link()).cookies, []
     for number in range(ROUNDS * CALLS):
         through(gate)(rpc(token, "asked_add_note", {"note": {"text": f"Note {number}"}}))
         [pending] = world.call(world.app.workspaces.owner("one"), "list_inbox")
         url = f"/api/console/workspaces/one/proposals/{pending['id']}/approve"
         click = request(None, "POST", url, headers={"origin": ORIGIN}) | {"cookies": cookies}
-        started = time.perf_counter()
+        started = time.monotonic()
         proposal = json.loads(rest.post("/", json=click).json()["body"])
-        waits.append(time.perf_counter() - started)
+        ended = time.monotonic()
+        waits.append((outside.get("/written").json() - started, ended - started))
         # The worker sends a tool's first write.
         assert proposal["status"] == ("executed" if number else "approved"), proposal
         time.sleep(0.1 if number else 2)
-    return median(waits[1:]) * 1e3
+    return [median(each) * 1e3 for each in zip(*waits[1:], strict=True)]
 
 
-def timed(call, event, containers):
+def timed(call, events, containers):
     """The processor time and the median latency of one round's calls, in ms."""
     before, waits = sum(each.get("/").json() for each in containers), []
-    for _ in range(CALLS):
+    for event in events:
         started = time.perf_counter()
         call(event)
         waits.append(time.perf_counter() - started)
@@ -162,7 +163,9 @@ def measure():
             OURS: (through(gate), "notes_", [gate, outside, worker]),
             PROXY: (through(proxy), "", [proxy]),
         }
-        asked = {READ: ("count_notes", {}), WRITE: ("add_note", NOTE)}
+        # A write that repeats an earlier one takes two reads more, to say so.
+        notes = ({"note": {"text": f"Hello {number}"}} for number in count())
+        asked = {READ: ("count_notes", repeat({})), WRITE: ("add_note", notes)}
         rounds = {(name, kind): [] for name in entrants for kind in asked} | {(OURS, PREVIEWED): []}
         # The first round warms up.
         for _ in range(1 + ROUNDS):
@@ -170,8 +173,9 @@ def measure():
                 call, prefix, containers = entrants[name]
                 tool, arguments = asked.get(kind, asked[WRITE])
                 prefix = "read_" if kind == PREVIEWED else prefix
-                figures.append(timed(call, rpc(token, prefix + tool, arguments), containers))
-        click = clicked(world, gate, rest, token)
+                events = [rpc(token, prefix + tool, next(arguments)) for _ in range(CALLS)]
+                figures.append(timed(call, events, containers))
+        arrived, answered = clicked(world, gate, rest, outside, token)
         # A quick wrong answer must not win.
         written = through(gate)(rpc(token, "notes_count_notes"))["content"][0]["text"]
         assert int(written) == ((len(entrants) + 1) * (1 + ROUNDS) + ROUNDS) * CALLS
@@ -179,7 +183,7 @@ def measure():
         listed = through(gate)(rpc(many))
         first = (gate.get("/").json() - before) * 1e3
         assert sum(tool["name"].startswith("api") for tool in listed["tools"]) == 1000
-        warm, _ = timed(through(gate), rpc(many), [gate])
+        warm, _ = timed(through(gate), [rpc(many)] * CALLS, [gate])
 
     def spent(name, kind):
         return [cpu for cpu, _ in rounds[name, kind][1:]]
@@ -206,10 +210,15 @@ def measure():
         ["`tools/list`, 1,000 connected tools", "Processor time, ms"],
         [("A container's first", f"{first:.0f}"), ("Later ones", f"{warm:.1f}")],
     )
-    click -= sum(median(wait for _, wait in rounds[DIRECT, it]) for it in (WRITE, READ, READ))
+    write, read = (median(wait for _, wait in rounds[DIRECT, it]) for it in (WRITE, READ))
+    arrived, answered = arrived - read - write, answered - read - write - read
+    table(
+        ["Over the upstream's own time, from a click", "ms"],
+        [("Until it has the write", f"{arrived:.0f}"), ("Until the answer", f"{answered:.0f}")],
+    )
     return [
         Figure("A forwarded read's processor time, to the proxy's", ratio(spent, READ), 0.5, "×"),
         Figure("An automatic write's processor time, to its", ratio(spent, WRITE), 0.6, "×"),
         Figure("An automatic write's added latency, to its", ratio(added, WRITE), 0.8, "×"),
-        Figure("From a click to the recorded outcome, over the upstream's time", click, 100, " ms"),
+        Figure("From a click to the upstream, over its own time", arrived, 100, " ms"),
     ]

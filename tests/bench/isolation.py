@@ -21,10 +21,12 @@ CASES = {
 class Outage:
     """No write waits for an earlier one's answer. Others' work falls due `after` some seconds."""
 
-    def __init__(self, tool, was_quick, after, *, apart=APART, writes=WRITES, charged=True):
+    def __init__(
+        self, tool, was_quick, after, *, apart=APART, writes=WRITES, charged=True, hangs=True
+    ):
         self.account = account = Account(QUOTA, charged=charged)
         self.tool, self.was_quick, self.after = f"slow_{tool}", was_quick, after
-        self.apart, self.writes = apart, writes
+        self.apart, self.writes, self.hangs = apart, writes, hangs
         self.clock, app = account.clock, account.app
         app.workspaces.create("noisy", [], AUTOMATIC)
         app.workspaces.create("quiet", ["board"], "strict")
@@ -50,7 +52,7 @@ class Outage:
         if self.was_quick:
             self.account.agent(self.tokens[0])(self.tool, name="before", text="Hello")
         self._sleep_until(-0.1)
-        self.account.slow["slow"] = inf
+        self.account.slow |= {"slow": inf} if self.hangs else {}
 
     def _write(self, number):
         call = self.account.agent(self.tokens[0])
@@ -97,7 +99,10 @@ def lateness(case, **options):
 
 def measure():
     paced, at_once = ({it: lateness(it, apart=apart) for it in CASES} for apart in (APART, 0))
-    for title, worst in ("five a second", paced), ("all at once", at_once):
+    # This tells the harm of the outage from that of the burst.
+    healthy = {it: lateness(it, apart=0, hangs=False) for it in CASES}
+    titles = "five a second", "all at once", "all at once to a healthy upstream"
+    for title, worst in zip(titles, (paced, at_once, healthy), strict=True):
         table(
             [f"{WRITES} writes, {title}", "Another's write, s late", "A vote's end, s late"],
             [(case, *(f"{each:.1f}" for each in late)) for case, late in worst.items()],

@@ -161,3 +161,13 @@ def test_everything_is_sent_if_the_rules_are_not_all_known(world, sent, status, 
         "before-call.*.ListRules", lambda **_: (SimpleNamespace(status_code=status), reply)
     )
     assert sent() == ALL
+
+
+def test_an_entry_costs_no_read_in_a_workspace_with_neither_slack_nor_a_webhook(world, stream):
+    owner = world.workspace("quiet", ["board"], "strict")
+    stream()
+    pending = world.call(world.agent(owner), "set_round_name", name="First")
+    world.gate.approve(owner, pending["proposal_id"])
+    world.calls.clear()
+
+    assert (stream(), world.calls) == ([], ["Scan", "ListRules"])

@@ -93,9 +93,8 @@ class Workspaces:
         rules = policies.read(state, policy, new=True)
         policies.check_staffed(state, rules)
         tx = Transaction(UnitOfWork(state))
-        workspace = Workspace(
-            id=id, policy=rules, created_at=state.now, has_webhook=False, **chosen.model_dump()
-        )
+        workspace = Workspace(id=id, policy=rules, created_at=state.now, **chosen.model_dump())
+        workspace.has_webhook = workspace.has_slack = False
         owner = Principal.owner(workspace.address(owner.workspace.scope))
         tx.save(owner.workspace, workspace, policies.version_of(state, workspace, policy))
         tx.log("workspace.create", reason=f"Created with {', '.join(chosen.packs) or 'no packs'}.")

@@ -64,7 +64,8 @@ class Place:
         self._key = Key(_PARTITION.format(system=system))
         self._own = _Call(millis(state.clock.now()), use, uuid4().hex[:8])
         self._ahead: list[_Call] = []
-        self._quick: set[str] = set()
+        # When each write that is quick was last answered.
+        self._quick: dict[str, int] = {}
         self._outdated: set[str] = set()
         self._was_quick: str | None = None
 
@@ -81,13 +82,22 @@ class Place:
         self._leave()
 
     @property
+    def age(self) -> timedelta:
+        return timedelta(milliseconds=millis(self._state.clock.now()) - self._own.since)
+
+    @property
     def is_jammed(self) -> bool:
         """Whether so many writes were overdue that no worker may send another."""
         return not self.is_held and len(self._overdue_sends()) >= self._most_jobs
 
     def is_quick(self, entry: Entry) -> bool:
-        """Whether this write was quick when last sent, within a day, and none is overdue now."""
-        return _mark(entry) in self._quick and not self._overdue_sends()
+        """Whether this write was quick when last sent, within a day.
+
+        While a send is overdue, that must have been a moment ago: a busy system has stragglers.
+        """
+        if (answered := self._quick.get(_mark(entry))) is None:
+            return False
+        return self._own.since - answered < QUICK_SECONDS * 1000 or not self._overdue_sends()
 
     def note(self, entry: Entry, *, quick: bool) -> None:
         self._was_quick = _mark(entry) if quick else None
@@ -102,8 +112,9 @@ class Place:
         )
         item = self._state.table.write(update)
         marks = {name for name in item if name.startswith(_QUICK)}
-        self._quick = {name for name in marks if own.since < item[name]}
-        self._outdated = marks - self._quick
+        lasts = _QUICK_FOR // timedelta(milliseconds=1)
+        self._quick = {name: item[name] - lasts for name in marks if own.since < item[name]}
+        self._outdated = marks - self._quick.keys()
         self._ahead = [each for each in _calls_in(item) if each != own]
         patience, pause = _PATIENCE_MS.get(own.use, 0), 0.02
         while blocking := self._blocking(item):

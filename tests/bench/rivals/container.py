@@ -1,6 +1,7 @@
 """One handler behind Lambda's Invoke API, as a warm container: container.py MODULE
 
-It prints its port. A GET answers with the processor time that invocations have taken so far.
+It prints its port. A GET answers with the processor time that invocations have taken so far, or
+at /written with the monotonic time at which an upstream last answered a write.
 """
 
 import json
@@ -9,7 +10,7 @@ import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 handle = __import__(sys.argv[1]).handle
-spent = 0.0
+spent = written = 0.0
 
 
 class Invoke(BaseHTTPRequestHandler):
@@ -17,15 +18,16 @@ class Invoke(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_POST(self):
-        global spent
+        global spent, written
         event = self.rfile.read(int(self.headers["Content-Length"]))
         started = time.process_time()
-        answer = json.dumps(handle(json.loads(event), None))
+        answer = json.dumps(handle(event := json.loads(event), None))
         spent += time.process_time() - started
+        written = time.monotonic() if event.get("write") else written
         self.answer(answer.encode())
 
     def do_GET(self):
-        self.answer(str(spent).encode())
+        self.answer(str(written if self.path == "/written" else spent).encode())
 
     def answer(self, content):
         self.send_response(200)

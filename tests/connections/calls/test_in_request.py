@@ -3,7 +3,11 @@
 import pytest
 
 from greenroom.access import freeze
+from greenroom.base.aws.items import Key
+from greenroom.base.aws.table import Conflict, Table
+from greenroom.base.clock import millis
 from greenroom.base.errors import Busy, Refusal
+from greenroom.connections.under_way import QUICK_SECONDS, Place
 from greenroom.upstream.remote import RemoteUpstream
 from tests.packs.board.show import refused
 from tests.upstream.fakes import HANG_UP
@@ -229,3 +233,57 @@ def test_a_read_from_before_a_colleagues_approval_does_not_pass_the_check(
     ops.approve(ours, **edits)
 
     assert (ops.ending(ours), quick.files) == ("stale", {"a.txt": "three"})
+
+
+@pytest.mark.parametrize("losing", [1, 2], ids=["the claim", "the outcome"])
+def test_a_commit_that_keeps_losing_races_does_not_make_its_system_look_slow(
+    ops, quick, monkeypatch, losing
+):
+    ops.set_policy(AUTOMATIC)
+    state, commits, ages = ops.gate.view(ops.owner), [], []
+
+    def lose_three_times(self, *writes, usual=Table.commit, **options):
+        commits.append(writes)
+        if not losing <= len(commits) < losing + 3:
+            return usual(self, *writes, **options)
+        ops.world.clock.advance(seconds=1.1)
+        places = state.table.get(Key("calls-under-way#files"))
+        since = [int(name.split()[1]) for name in places if name.startswith("call ")]
+        ages.extend(millis(ops.world.clock.now()) - each for each in since)
+        raise Conflict
+
+    monkeypatch.setattr(Table, "commit", lose_three_times)
+
+    assert (ops.ending(ops.call("files_echo")), len(quick.written)) == ("executed", 1)
+    assert len(commits) >= 5
+    assert [each for each in ages if each > QUICK_SECONDS * 1000] == []
+
+
+def test_in_a_lane_the_head_is_read_again_after_the_arguments_are_checked(ops, quick, monkeypatch):
+    ops.cli("workspace", "set", "lanes=on")
+    ops.set_policy(AUTOMATIC)
+    other = type(ops.world)(ops.world.app.config, ops.world.clock)
+
+    def check_and_be_overtaken(self, request, usual=RemoteUpstream.send):
+        if request.action == "validate":
+            other.gate.settle(ops.owner)
+        return usual(self, request)
+
+    monkeypatch.setattr(RemoteUpstream, "send", check_and_be_overtaken)
+    ops.world.calls.clear()
+
+    assert ops.call("files_echo")["proposal_status"] == "executed"
+    assert ops.world.calls.count("TransactWriteItems") == 2
+
+
+@pytest.mark.parametrize(("since_answer", "status"), [(1, "executed"), (3, "auto_approved")])
+def test_an_overdue_send_stops_the_short_cut_unless_others_are_being_answered(
+    ops, quick, since_answer, status
+):
+    ops.set_policy(AUTOMATIC)
+    with Place(ops.gate.view(ops.owner), "files", "send", 20):
+        ops.world.clock.advance(seconds=1.5)
+        assert ops.call("files_echo", number=1)["proposal_status"] == "executed"
+        ops.world.clock.advance(seconds=since_answer)
+
+        assert ops.call("files_echo", number=2)["proposal_status"] == status

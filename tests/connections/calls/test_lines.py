@@ -57,6 +57,22 @@ def test_a_long_line_costs_no_more_to_wait_in_than_a_short_one(ops, shop):
     assert sent(shop) == [0, 0, 1, 0, 1, 2, 3, 4, 5]
 
 
+def test_a_line_drains_without_reading_again_what_the_last_commit_wrote(ops, shop):
+    def reads_to_drain(count):
+        backlog(ops, shop, count)
+        ops.world.clock.advance(seconds=3000)
+        [first] = sends(ops)
+        ops.world.calls.clear()
+        ops.world.deliver(first)
+        return sum(each in ("GetItem", "BatchGetItem") for each in ops.world.calls)
+
+    short, long = reads_to_drain(2), reads_to_drain(5)
+
+    assert sent(shop) == [0, 0, 1, 0, 0, 1, 2, 3, 4]
+    # Each write's proposal, and whether its token has been revoked.
+    assert long - short <= 3 * 2
+
+
 def test_each_says_why_it_waits_and_until_when(ops, shop, greenroom):
     until = ops.world.clock.now() + timedelta(seconds=3000)
     first, _, last = backlog(ops, shop, 3)

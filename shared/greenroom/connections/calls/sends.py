@@ -44,7 +44,7 @@ _REPORTING = timedelta(seconds=40)
 _WORKER_SECONDS = 54
 # What a request gives a write that it sends itself, and what it keeps for recording the outcome.
 _REQUEST_SECONDS, _SPARE_SECONDS = 20, 2
-_CROWDED_WAIT = timedelta(seconds=2)
+_CROWDED_WAIT, _RENEWED_AFTER = timedelta(seconds=2), timedelta(seconds=0.5)
 _ACCEPTED = "The system accepted this (HTTP 202), and has not yet confirmed that it is done."
 
 # What the preview's read saw before the write, and after it.
@@ -84,12 +84,10 @@ def in_request(
     timeout = tool.entry.timeout or _REQUEST_SECONDS
     has_time = timeout <= _REQUEST_SECONDS < state.clock.remaining() - _SPARE_SECONDS - 1
     if not (tool.connection.target and has_time):
+        held.close()
         return None
     queue.wait_for_turn(state, stored)
-    # These are kept for when the commit loses a race, and is planned again.
-    if "place" not in state.memo:
-        state.memo["place"] = _take_place(state, tool, held)
-    place: Place = state.memo["place"]
+    place = _place(state, tool, held)
     if place.is_jammed:
         raise _until_there_is_room(state, job)
     if not place.is_held:
@@ -114,15 +112,24 @@ def in_request(
         if (left := clock.remaining() - _SPARE_SECONDS) < timeout:
             raise Later(clock.now())
         until = clock.now() + timedelta(seconds=left)
-        answers = _Write(tool, call, preview, seen).send(clock, place, until)
+        with held:
+            answers = _Write(tool, call, preview, seen).send(clock, place, until)
         _record(work, job, tool.connection, *answers)
 
     return send
 
 
-def _take_place(state: Context, tool: Binding, held: ExitStack) -> Place:
-    """It is kept only if this write is likely to be quick."""
-    place = Place(state, system_of(tool.connection), "send", state.clock.remaining())
+def _place(state: Context, tool: Binding, held: ExitStack) -> Place:
+    """It is held only if this write is likely to be quick.
+
+    A commit that loses a race keeps it, but not for long: others would take it for an overdue call.
+    """
+    place: Place | None = state.memo.get("place")
+    if place and not (place.is_held and place.age > _RENEWED_AFTER):
+        return place
+    held.close()
+    system, seconds = system_of(tool.connection), state.clock.remaining()
+    place = state.memo["place"] = Place(state, system, "send", seconds)
     with suppress(Crowded), ExitStack() as own:
         if own.enter_context(place).is_quick(tool.entry):
             held.push(own.pop_all())

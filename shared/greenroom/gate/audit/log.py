@@ -102,6 +102,7 @@ class Entry(Record):
     rows: list[Row]
     events: list[Event] | None = None
     has_webhook: bool | None = None
+    has_slack: bool | None = None
 
     def to_item(self) -> Item:
         """What all the rows share is stored once, which keeps a call's entry to one write unit."""
@@ -186,6 +187,7 @@ class Writer:
             kind = LaneEntry if state.lane else Entry
             entry = kind(seq=self._rows[0].place, rows=self._rows, events=self.events or None)
             entry.has_webhook = state.workspace.has_webhook
+            entry.has_slack = state.workspace.has_slack
             state.stage([entry])
 
 

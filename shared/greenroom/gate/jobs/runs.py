@@ -6,7 +6,7 @@ from contextlib import suppress
 from greenroom.base.aws.table import Conflict
 from greenroom.base.errors import Busy, Refusal, cause
 from greenroom.base.net.delivery import LONGEST_WAIT
-from greenroom.gate.context import Store
+from greenroom.gate.context import Context, Store
 from greenroom.gate.jobs import final_check
 from greenroom.gate.jobs.final_check import (
     Behind,
@@ -35,10 +35,11 @@ def run_job(
     *,
     crashed: bool = False,
     goes_on: bool = False,
-) -> StoredJob | None:
+    after: Context | None = None,
+) -> JobRun:
     """`crashed` says that earlier workers took this job and never answered.
 
-    With `goes_on`, it returns any job that this one's end made due, for the caller to run or queue.
+    With `goes_on`, the caller must run or queue the `successor`, which this job's end made due.
     """
 
     def run(work: JobRun) -> None:
@@ -63,8 +64,8 @@ def run_job(
         if not work.ended:
             work.finish()
 
-    settle(work := JobRun(store, caller, stored, goes_on=goes_on), run)
-    return work.successor
+    settle(work := JobRun(store, caller, stored, goes_on=goes_on, after=after), run)
+    return work
 
 
 def settle(work: JobRun, step: Callable[[JobRun], None]) -> None:

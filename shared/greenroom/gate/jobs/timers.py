@@ -75,13 +75,13 @@ class Timers:
         address = workspace.address(alarm.scope)
         telemetry.note(workspace=workspace.id, job=job.id, proposal_id=job.proposal_id)
         caller = Principal.timer(address)
-        following = run_job(self.store, caller, job, crashed=crashed, goes_on=True)
+        run = run_job(self.store, caller, job, crashed=crashed, goes_on=True)
         try:
-            while following and clock.now() < started + _STINT:
+            while (following := run.successor) and clock.now() < started + _STINT:
                 telemetry.note(job=following.id, proposal_id=following.proposal_id)
-                following = run_job(self.store, caller, following, goes_on=True)
+                run = run_job(self.store, caller, following, goes_on=True, after=run.committed)
         finally:
-            if following:
+            if following := run.successor:
                 self.set(Alarm(scope=alarm.scope, job=following.id, due_at=millis(following.due)))
 
     def sweep(self) -> int:

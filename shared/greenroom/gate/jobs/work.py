@@ -82,7 +82,8 @@ class JobRun:
         if self._view is None:
             self._view = self._store.view(self._caller)
             if self.committed:
-                self._view.take_over(self.committed)
+                self._view.stand_in_for(self.committed)
+                self.committed = self._view
             elif proposal_id := self.stored.proposal_id:
                 self._view.load([Workspace.key(), StoredProposal.key(id=proposal_id)])
         return self._view

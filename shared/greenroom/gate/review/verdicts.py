@@ -14,9 +14,11 @@ from greenroom.gate.model.plans import Repeat
 from greenroom.gate.model.proposal import OVERDUE, Failure, Preview, Proposal
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import groups, lists, quorum, replans, rulings, secret_masks
+from greenroom.gate.proposals.autonomy import Evidence
 from greenroom.gate.proposals.idempotency import basis_of
+from greenroom.gate.proposals.metrics import Tally
 from greenroom.gate.proposals.model_calls import ModelCall
-from greenroom.gate.proposals.replans import Replan
+from greenroom.gate.proposals.replans import Replan, Revocation
 from greenroom.gate.proposals.transaction import Transaction, Unfinished, execute, transact
 from greenroom.gate.review import permits, step_edits
 from greenroom.gate.review.differences import changed_since_shown
@@ -144,6 +146,10 @@ def pending(state: Context, proposal_id: str) -> StoredProposal:
     proposal = lists.find(state, proposal_id)
     if proposal.status != "pending":
         raise proposal.already_decided()
+    # Whatever the verdict, it needs these, and one batch is quicker than a read of each.
+    tally = Tally.blank(state, proposal.created_at.date(), proposal.agent_type)
+    evidence = Evidence.key(token_id=proposal.token_id, tool=proposal.call.tool)
+    state.load([tally.ref, evidence, Revocation.key(token_id=proposal.token_id)])
     return proposal
 
 

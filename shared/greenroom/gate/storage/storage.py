@@ -21,8 +21,9 @@ Refs = Iterable[Ref[Record]]
 _HEAD = Head.key().key
 
 # Seconds before the first retry. A person's pause is short, so that a freeze gets ahead of the
-# agents that it is to stop. A lane's is long, as all lanes' retries share the table's capacity.
-_PERSONS_PAUSE, _PAUSE, _LANE_PAUSE, _COURTEOUS_PAUSE = 0.005, 0.02, 0.06, 0.1
+# agents that it is to stop. An agent's in a lane is long, as all lanes' retries share the table's
+# capacity, and the outcome of a write that has been sent should get ahead of new ones.
+_PERSONS_PAUSE, _PAUSE, _LANE_PAUSE, _COURTEOUS_PAUSE = 0.005, 0.02, 0.04, 0.1
 # A commit with `give_way` waits this long after another, so that it cannot crowd others out.
 _COURTESY_SECONDS = 0.1
 # A hold on the lanes expires, so a request that dies while holding them blocks nobody for long.
@@ -65,12 +66,17 @@ class Storage(Container, Generic[V]):
         wanted = preload if callable(preload) else lambda _: refs
         attempts = Attempts(self.view, self.cache, caller, wanted, lane, give_way, after)
 
-        def commit(state: V) -> T:
+        def commit(state: V, *, may_look_again: bool = True) -> T:
             # Without lanes, every commit is in lane 0.
             reach = attempts.reach if state.lane else max(attempts.reach, Reach.LANE_0)
-            unit = UnitOfWork(state, reach)
+            unit, fetched = UnitOfWork(state, reach), dict(state.memo)
             try:
                 outcome = writer(unit)
+                if may_look_again and state.lane and state.staged and state.memo != fetched:
+                    # It waited for something outside, so its head has probably moved. A commit
+                    # that fails is billed, so it is planned again first, which now needs no wait.
+                    (again := attempts.open()).memo = state.memo
+                    return commit(again, may_look_again=False)
                 unit.commit()
             except OutOfReach:
                 attempts.reach = state.needs
@@ -79,8 +85,8 @@ class Storage(Container, Generic[V]):
             return outcome
 
         usual = _PERSONS_PAUSE if caller.role == "person" else _PAUSE
-        pause = _COURTEOUS_PAUSE if give_way else _LANE_PAUSE if lane else usual
-        return self._retry(attempts.open, commit, pause)
+        usual = _LANE_PAUSE if lane and caller.role == "agent" else usual
+        return self._retry(attempts.open, commit, _COURTEOUS_PAUSE if give_way else usual)
 
     def hold(self, caller: Principal, until: datetime | None) -> None:
         """Make commits wait, or with None let them go on. A hold runs out if its holder dies."""

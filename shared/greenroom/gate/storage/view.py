@@ -122,6 +122,11 @@ class View:
         written = committed.staged.items()
         self.seen |= {key: item and item | {"rev": committed.sent} for key, item in written}
 
+    def stand_in_for(self, committed: "View") -> None:
+        """Take over, so that the next commit can take over from this view, and what it reads."""
+        self.take_over(committed)
+        self.used, self.sent = dict.fromkeys(self.seen, Record), committed.sent
+
     def get(self, ref: Ref[R]) -> R | None:
         if ref.kind.guarded:
             self.used[ref.key] = ref.kind

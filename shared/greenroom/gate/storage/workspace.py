@@ -42,8 +42,9 @@ class Workspace(Record):
     # Proposals are erased so many days after they end. 0 keeps them.
     retention_days: int = 0
     freeze: Freeze | None = None
-    # False saves the worker from looking for a webhook after every commit. None means unknown.
+    # False saves the worker from looking for each after every commit. None means unknown.
     has_webhook: bool | None = None
+    has_slack: bool | None = None
     # When each of these tokens was revoked. Its last calls may still be on their way to a commit.
     recently_revoked: dict[str, datetime] | None = None
     # Each connection's revision. A removed one has an empty revision, so its proposals stay listed.

@@ -114,12 +114,15 @@ def connect(gate: Gate, principal: Principal, **fields: Any) -> Installation:
 def plan_app(state: Context, wanted: Installation | None) -> Plan:
     """Connect this app, or with None disconnect. The same team keeps its groups' channels."""
     before, stale = state.get(Installation.key()), Traffic.key()
+    workspace = state.workspace.model_copy(update={"has_slack": wanted is not None})
     if wanted is None:
-        return Plan(summary="Disconnected Slack.", delete=[before.ref, stale]) if before else Plan()
+        if before is None:
+            return Plan()
+        return Plan(summary="Disconnected Slack.", save=[workspace], delete=[before.ref, stale])
     if before and before.team_id == wanted.team_id:
         wanted = wanted.model_copy(update={"groups": before.groups})
     summary = f"Connected Slack: {wanted.team}, channel {wanted.channel}."
-    return Plan(result=wanted, summary=summary, save=[wanted], delete=[stale])
+    return Plan(result=wanted, summary=summary, save=[wanted, workspace], delete=[stale])
 
 
 def set_group_channel(gate: Gate, principal: Principal, group: str, channel: str | None) -> None:

@@ -47,7 +47,8 @@ def follow(store: Store, principal: Principal, entry: Entry) -> None:
     changed = [id for id, each in steps.items() if not _OPENED & {*each}]
     connected = any(row.tool == "slack.connect" for row in entry.rows)
     state = store.view(principal)
-    if not (new or changed or connected) or state.get(Installation.key()) is None:
+    may_show = connected or (entry.has_slack is not False and (new or changed))
+    if not may_show or state.get(Installation.key()) is None:
         return
     # A proposal with no record yet needs no update: its first message will show the change.
     shown = state.get_many(Messages.key(proposal_id=id) for id in changed)
