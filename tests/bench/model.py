@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from greenroom.access.tokens import RATE_LIMITS
+from greenroom.access.token_records import RATE_LIMITS
 from greenroom.cli.local.template import properties, template
 from greenroom.gate.storage.head import LANES
 from greenroom.upstream.runner.protocol import IDLE_SECONDS

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from greenroom.access.tokens import RunnerKey
+from greenroom.access.token_records import RunnerKey
 from greenroom.gate.model.plans import Job, Plan
 from greenroom.gate.storage.records import Record
 

@@ -5,7 +5,8 @@ from functools import partial
 from typing import Literal
 
 from greenroom.access.accounts import Account, plan_ending
-from greenroom.access.tokens import Grant, RunnerKey, Token, hash_parameter, revocation
+from greenroom.access.token_plans import revocation
+from greenroom.access.token_records import Grant, RunnerKey, Token, hash_parameter
 from greenroom.base.aws.parameters import Parameters
 from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate

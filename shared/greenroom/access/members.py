@@ -11,7 +11,8 @@ from pydantic import AfterValidator, Field, StringConstraints
 from greenroom.access import departures
 from greenroom.access.departures import Departure, standing
 from greenroom.access.shortfalls import shortfalls
-from greenroom.access.tokens import Token, may_hold
+from greenroom.access.token_plans import may_hold
+from greenroom.access.token_records import Token
 from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import authorize
 from greenroom.gate.context import Context

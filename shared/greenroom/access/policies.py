@@ -6,7 +6,8 @@ from functools import partial
 from typing import Any
 
 from greenroom.access.shortfalls import shortfalls
-from greenroom.access.tokens import WEBMCP, Token, Tokens
+from greenroom.access.token_records import WEBMCP, Token
+from greenroom.access.tokens import Tokens
 from greenroom.base.errors import Refusal
 from greenroom.base.plain_yaml import as_text
 from greenroom.gate.authorize import allows, own

@@ -6,19 +6,17 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from greenroom.access.tokens import (
+from greenroom.access.token_plans import check_may_hold, check_tools, checked
+from greenroom.access.token_records import (
     RATE_LIMITS,
     Grant,
     Token,
     TokenRequest,
-    Tokens,
-    check_may_hold,
-    check_tools,
-    checked,
     hash_of,
     hash_parameter,
     new_secret,
 )
+from greenroom.access.tokens import Tokens
 from greenroom.base.aws.parameters import Parameters
 from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import authorize, own

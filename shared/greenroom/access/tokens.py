@@ -1,40 +1,39 @@
 """Tokens: issued once, kept as a hash in SSM, and checked against DynamoDB on every request."""
 
-import hashlib
 import hmac
 import re
-import secrets
 from collections.abc import Iterable
-from dataclasses import replace
-from datetime import UTC, datetime, timedelta
 from functools import partial
-from typing import Annotated, Any, Literal, NamedTuple
-
-from pydantic import Field
+from typing import Any, NamedTuple
 
 from greenroom.access.meter import Counted, Exhausted, Meter
-from greenroom.base.aws.items import Item, Key, Update
+from greenroom.access.token_plans import (
+    check_room,
+    check_tools,
+    checked,
+    new_token,
+    plan_issue,
+    plan_revocation,
+)
+from greenroom.access.token_records import (
+    RATE_LIMITS,
+    WEBMCP,
+    Grant,
+    Token,
+    hash_of,
+    hash_parameter,
+)
+from greenroom.base.aws.items import Key
 from greenroom.base.aws.parameters import Parameters
 from greenroom.base.aws.table import Table
 from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import Sponsored, allows, authorize, own
-from greenroom.gate.context import Context, Store
+from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate
 from greenroom.gate.model.plans import Plan
-from greenroom.gate.policy import token_names
-from greenroom.gate.policy.rules import is_named
 from greenroom.gate.storage.principal import Address, Principal
-from greenroom.gate.storage.recent_reads import RecentReads
-from greenroom.gate.storage.records import Record, claim_partition
-from greenroom.gate.values.arguments import Input, validate
+from greenroom.gate.storage.records import claim_partition
 
-WEBMCP = "webmcp"
-RATE_LIMITS = {"agent": 120, "chat": 30_000}
-# Of one member or reviewer, in one workspace.
-MOST_OWN_TOKENS = 25
-
-# By then, every call that a token began before it was revoked has ended.
-_CALLS_END = timedelta(minutes=2)
 # The label is the id and the secret's first digits, which tell one secret of a token from the next.
 _BEARER = re.compile(
     r"\s*(?i:bearer)\s+(?P<text>(?P<label>grn_(?P<id>[0-9a-f]{16})_[0-9a-f]{8})[0-9a-f]{56})\s*"
@@ -42,121 +41,6 @@ _BEARER = re.compile(
 _TOOL_NAME = re.compile(r"[\w.-]{1,64}", re.ASCII)
 
 claim_partition("meter", __name__)
-
-ToolPattern = Annotated[str, Field(min_length=1, max_length=64)]
-
-
-class TokenRequest(Input):
-    name: str = Field("agent", min_length=1, max_length=64, pattern=r"^\P{C}*$")
-    role: Literal["agent", "chat"] = "agent"
-    allowed_agent_types: Annotated[list[str], Field(max_length=50)] | None = None
-    allowed_tools: Annotated[list[ToolPattern], Field(max_length=50)] | None = None
-    read_only: bool = False
-    rate_limit: Annotated[int, Field(ge=1, le=1_000_000)] | None = None
-    expires_in_days: Annotated[float, Field(gt=0, le=3650)] | None = None
-    sponsor: str | None = None
-
-    def expires_at(self, now: datetime) -> datetime | None:
-        return now + timedelta(days=self.expires_in_days) if self.expires_in_days else None
-
-
-class Token(Record):
-    partition = "tokens"
-    sort = "{id}"
-    _logged_as = (("token_id", "id"), ("sponsor", "sponsor"))
-
-    id: str
-    name: str
-    last_four: str
-    role: Literal["agent", "chat"]
-    allowed_agent_types: list[str] | None
-    allowed_tools: list[str] | None = None
-    read_only: bool
-    rate_limit: int
-    created_at: datetime
-    expires_at: datetime | None
-    last_used_at: datetime | None = None
-    revoked_at: datetime | None = None
-    rotated_at: datetime | None = None
-    # The address of the person who answers for it.
-    sponsor: str | None = None
-    # Whether its sponsor issued it as a member or a reviewer, so that no admin chose its terms.
-    self_issued: bool = Field(False, exclude_if=lambda self_issued: not self_issued)
-    # The OAuth client that it was granted to, if it was.
-    client: str | None = None
-    # When that client's secrets were ended, until its sponsor consents again.
-    signed_out_at: datetime | None = None
-    # Who was shown its present secret, if that is known.
-    shown_to: str | None = None
-
-
-class RunnerKey(Record):
-    """The hash of the token with which a connection's runners authenticate."""
-
-    partition = "runner-keys"
-    sort = "{name}"
-    _logged_as = (("connection", "connection"),)
-
-    # The connection's name or, for a person's own runner, their account's.
-    name: str
-    hash: str
-    shown_to: str | None = None
-
-    @property
-    def connection(self) -> str:
-        return self.name.partition("~")[0]
-
-
-class Grant(Record):
-    """Finds a token's workspace from its id, and carries its meter. Revoking deletes it."""
-
-    partition = "grant#{id}"
-    shared = True
-
-    id: str
-    token: Token
-    workspace: Address
-    # The hash of each secret, and when it stops working. None until the first rotation, while the
-    # only hash is the one in SSM.
-    hashes: dict[str, datetime | None] | None = None
-    # Who was shown each secret that a rotation replaced, by its hash.
-    shown_to: dict[str, str] = Field(default_factory=dict, exclude_if=lambda each: not each)
-
-    @staticmethod
-    def last_use(item: Item | None) -> datetime | None:
-        used_at = item and item.get("used_at")
-        return datetime.fromtimestamp(used_at / 1000, UTC) if used_at else None
-
-    def accepts(self, hashed: str, now: datetime) -> bool:
-        """Whether a secret that was once this token's still works."""
-        ends = [self.token.expires_at]
-        ends += [] if self.hashes is None else [self.hashes.get(hashed, now)]
-        return all(end is None or now < end for end in ends)
-
-    def earlier_secrets(self, person: str, now: datetime) -> set[str]:
-        """The hashes of the replaced secrets that this person was shown, and that still work."""
-        ends = self.hashes or {}
-        return {h for h, to in self.shown_to.items() if to == person and now < (ends.get(h) or now)}
-
-    def rewrite(self, state: Context) -> Update:
-        """Saving it whole would lose its count and its recent reads, which lie beside its data."""
-        values = self.to_item() | {"before": (state.seen[self.ref.key] or {})["data"]}
-        return Update(self.ref.key, "SET #data = :data", condition="#data = :before", values=values)
-
-    def caller(self, reads: RecentReads | None = None) -> Principal:
-        token, types = self.token, self.token.allowed_agent_types
-        return Principal.of(
-            self.workspace,
-            token.role,
-            token.name,
-            token_id=token.id,
-            agent_types=tuple(types) if types else None,
-            tools=tuple(token.allowed_tools) if token.allowed_tools else None,
-            read_only=token.read_only,
-            sponsor=token.sponsor,
-            self_issued=token.self_issued,
-            reads=reads,
-        )
 
 
 class _Known(NamedTuple):
@@ -220,7 +104,7 @@ class Tokens:
 
     def store(self, caller: Principal, token: Token, text: str) -> None:
         """Make what `new_token` returned work."""
-        _check_room(self.gate.view(caller), token)  # Here too, so that a refusal stores no hash.
+        check_room(self.gate.view(caller), token)  # Here too, so that a refusal stores no hash.
         # Store the hash first. If the commit then fails, the hash is useless without a grant.
         self._parameters.put(hash_parameter(token.id), hash_of(text))
         plan = partial(plan_issue, token=token)
@@ -310,38 +194,6 @@ def _spend(meter: Meter, cost: int, reads: set[str]) -> Counted | None:
         return meter.spend(cost, reads)
 
 
-def checked(store: Store, caller: Principal, fields: dict[str, Any]) -> TokenRequest:
-    request = validate(TokenRequest, fields)
-    request.allowed_agent_types = request.allowed_agent_types or None
-    request.allowed_tools = request.allowed_tools or None
-    if request.sponsor not in (None, "owner"):
-        from greenroom.gate.storage.people import email_address  # No agent's call needs it.
-
-        request.sponsor = email_address(str(request.sponsor))
-    asked = request.allowed_agent_types or []
-    known = store.catalogue.agent_types_of(caller.workspace) if asked else []
-    if unknown := [each for each in asked if each not in known]:
-        message = f"There is no agent type {unknown[0][:60]!r}; choose from {', '.join(known)}."
-        raise Refusal("invalid_input", message)
-    if request.name == WEBMCP:
-        raise Refusal("invalid_input", f"name: {WEBMCP} is kept for the agent in the browser.")
-    narrowed = request.read_only or request.allowed_agent_types or request.allowed_tools
-    if request.role == "chat" and narrowed:
-        message = "A chat token has no agent types or tools, and cannot be read-only."
-        raise Refusal("invalid_input", message)
-    return request
-
-
-def check_tools(store: Store, caller: Principal, patterns: list[str]) -> None:
-    """Refuse a pattern that matches nothing, which is most likely a slip."""
-    tools = store.offered(Principal.owner(caller.workspace)) if patterns else []
-    for pattern in patterns:
-        if not any(is_named(tool.name, [pattern]) for tool in tools if not tool.people_only):
-            message = f"No tool here matches {pattern!r}."
-            hint = "A connection's tools begin with its name, as in docs_*."
-            raise Refusal("invalid_input", f"{message} {hint}")
-
-
 def _plan_address(state: Context, token_id: str) -> Plan:
     if (grant := state.get(Grant.key(id=token_id))) is None:
         return Plan()
@@ -349,115 +201,5 @@ def _plan_address(state: Context, token_id: str) -> Plan:
     return Plan(writes=[grant.rewrite(state)])
 
 
-def plan_revocation(state: Context, found: Token, why: str = "") -> Plan:
-    token = state.get(found.ref)
-    if token is None or token.revoked_at:
-        return Plan(result=token or found)
-    plan = revocation(state, token)
-    return replace(plan, summary=f"{plan.summary} {why}".strip())
-
-
-def plan_issue(state: Context, token: Token) -> Plan:
-    check_may_hold(state, token)
-    _check_room(state, token)
-    address = state.workspace.address(state.caller.workspace.scope)
-    grant = Grant(id=token.id, token=token, workspace=address)
-    sponsored = f", sponsored by {token.sponsor}" if token.sponsor else ""
-    return Plan(summary=f"Issued {token.name} ({token.id}){sponsored}.", save=[token, grant])
-
-
-def new_token(caller: Principal, request: TokenRequest, now: datetime) -> tuple[Token, str]:
-    token_id = secrets.token_hex(8)
-    text = new_secret(token_id)
-    token = Token(
-        id=token_id,
-        name=request.name,
-        last_four=text[-4:],
-        role=request.role,
-        allowed_agent_types=request.allowed_agent_types,
-        allowed_tools=request.allowed_tools,
-        read_only=request.read_only,
-        rate_limit=request.rate_limit or RATE_LIMITS[request.role],
-        created_at=now,
-        expires_at=request.expires_at(now),
-        sponsor=request.sponsor,
-        shown_to=caller.name,
-    )
-    return as_issued_by(caller, token), text
-
-
-def as_issued_by(caller: Principal, token: Token) -> Token:
-    """An admin's token as it is. Anyone else's is an agent's, under their own address."""
-    if allows(caller, "tokens.manage"):
-        return token
-    for barred, why in (
-        (token.sponsor not in (None, caller.name), "sponsor: you sponsor your own tokens"),
-        (token.role != "agent", "role: only an admin can issue a chat token"),
-        (token.rate_limit > RATE_LIMITS["agent"], "rate_limit: only an admin can raise it"),
-    ):
-        if barred:
-            raise Refusal("forbidden", f"{why}.")
-    name = token_names.self_issued(caller.name, token.name)
-    return token.model_copy(update={"name": name, "sponsor": caller.name, "self_issued": True})
-
-
-def may_hold(person: Principal | None, token: Token) -> bool:
-    """Whether they may be given its secret. Sponsoring an admin's token does not give them that."""
-    issuer = Sponsored(token.sponsor if token.self_issued else None)
-    return person is not None and allows(person, "tokens.manage", issuer)
-
-
 def _may_see(caller: Principal, token: Token) -> bool:
     return allows(caller, "tokens.manage", Sponsored(token.sponsor))
-
-
-def _check_room(state: Context, token: Token) -> None:
-    others = state.query(Token.within()) if token.self_issued else ()
-    live = (it for it in others if it.self_issued and not (it.revoked_at or it.client))
-    if sum(it.sponsor == token.sponsor and it.id != token.id for it in live) >= MOST_OWN_TOKENS:
-        raise Refusal("conflict", f"You have {MOST_OWN_TOKENS} tokens here. Revoke one first.")
-
-
-def check_may_hold(state: Context, token: Token) -> None:
-    """Within the commit, so that no secret goes to someone who has just lost their role."""
-    if not may_hold(check_present(state), token):
-        raise Refusal("forbidden", f"Only an admin can be given a secret of {token.name}.")
-
-
-def check_present(state: Context) -> Principal:
-    """Refuse to show a new secret to someone who has just been removed from the workspace."""
-    from greenroom.gate.storage.people import find_person  # No agent's call needs it.
-
-    if (person := find_person(state, state.caller.name)[0]) is None:
-        raise Refusal("forbidden", "You have been removed from this workspace.")
-    return person
-
-
-def revocation(state: Context, token: Token) -> Plan:
-    from greenroom.gate.proposals.replans import Revocation  # No agent's read needs it.
-
-    grant = Grant.key(id=token.id)
-    state.load([grant])
-    token.last_used_at = Grant.last_use(state.seen.get(grant.key)) or token.last_used_at
-    token.revoked_at, workspace = state.now, state.workspace
-    earlier = (workspace.recently_revoked or {}).items()
-    recent = {id: at for id, at in earlier if state.now - at < _CALLS_END}
-    workspace.recently_revoked = recent | {token.id: state.now}
-    return Plan(
-        result=token,
-        summary=f"Revoked {token.name} ({token.id}).",
-        save=[token, Revocation(token_id=token.id), workspace],
-        delete=[grant],
-    )
-
-
-def new_secret(token_id: str) -> str:
-    return f"grn_{token_id}_{secrets.token_hex(32)}"
-
-
-def hash_of(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
-
-
-def hash_parameter(token_id: str) -> str:
-    return f"tokens/{token_id}"

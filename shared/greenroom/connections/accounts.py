@@ -8,7 +8,7 @@ its runner's reads, the readings of a request, and what an approval is bound to.
 from urllib.parse import quote
 
 from greenroom.access.accounts import Account
-from greenroom.access.tokens import Token
+from greenroom.access.token_records import Token
 from greenroom.base.errors import Refusal
 from greenroom.connections.names import account_name
 from greenroom.connections.records import Connection, LoginKind

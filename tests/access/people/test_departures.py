@@ -6,7 +6,7 @@ import pytest
 
 from greenroom.access.sso import mappings
 from greenroom.access.token_changes import rotate
-from greenroom.access.tokens import hash_parameter
+from greenroom.access.token_records import hash_parameter
 from greenroom.base.aws.parameters import Parameters
 from greenroom.cli.main import main
 from greenroom.gate.model.plans import Plan

@@ -4,7 +4,7 @@ import pytest
 
 from greenroom.access import token_changes
 from greenroom.access.sso import mappings
-from greenroom.access.tokens import MOST_OWN_TOKENS
+from greenroom.access.token_plans import MOST_OWN_TOKENS
 from tests.access.oauth.application import Application
 from tests.api.console.visitors import member
 from tests.harness.http import Client

@@ -10,7 +10,7 @@ from greenroom.access.members import Membership
 from greenroom.access.sso.mappings import MappingRequest
 from greenroom.access.sso.sign_on import ProviderRequest
 from greenroom.access.token_changes import Rotation, TokenUpdate
-from greenroom.access.tokens import TokenRequest
+from greenroom.access.token_records import TokenRequest
 from greenroom.access.workspaces import Basics
 from greenroom.api.console import connections, inbox, insights, policy
 from greenroom.app import BUILT_IN

@@ -7,7 +7,7 @@ from pathlib import Path
 import yaml
 from jsonschema_rs import Draft7Validator
 
-from greenroom.access.tokens import TokenRequest
+from greenroom.access.token_records import TokenRequest
 from greenroom.cli.configuration import model, source
 from greenroom.connections.records import LoginKind, PreviewRule, Settings
 

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from greenroom.access import meter, token_changes
-from greenroom.access.tokens import Grant, Tokens
+from greenroom.access.token_records import Grant
+from greenroom.access.tokens import Tokens
 from greenroom.base.aws.table import Table
 from greenroom.gate.reports.backtest import backtest
 from tests.harness.http import Client

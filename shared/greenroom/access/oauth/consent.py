@@ -15,17 +15,9 @@ from greenroom.access.members import MOST_GRANTS, live_grants
 from greenroom.access.oauth import clients
 from greenroom.access.oauth.credentials import Credentials
 from greenroom.access.oauth.metadata import is_our_resource
-from greenroom.access.tokens import (
-    RATE_LIMITS,
-    Grant,
-    Token,
-    Tokens,
-    as_issued_by,
-    check_may_hold,
-    checked,
-    hash_of,
-    may_hold,
-)
+from greenroom.access.token_plans import as_issued_by, check_may_hold, checked, may_hold
+from greenroom.access.token_records import RATE_LIMITS, Grant, Token, hash_of
+from greenroom.access.tokens import Tokens
 from greenroom.base.errors import Refusal
 from greenroom.gate.authorize import own
 from greenroom.gate.context import Context

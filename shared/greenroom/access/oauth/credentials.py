@@ -5,7 +5,7 @@ from typing import Self
 
 from pydantic import Field
 
-from greenroom.access.tokens import hash_of
+from greenroom.access.token_records import hash_of
 from greenroom.gate.storage.records import Record
 
 CODE_LIFE = timedelta(minutes=5)

@@ -25,7 +25,8 @@ from oauthlib.oauth2 import (
 
 from greenroom.access.oauth.consent import check_resources
 from greenroom.access.oauth.credentials import ACCESS_LIFE, MOST_TOKENS, Credentials
-from greenroom.access.tokens import Grant, Token, hash_of, new_secret, plan_revocation
+from greenroom.access.token_plans import plan_revocation
+from greenroom.access.token_records import Grant, Token, hash_of, new_secret
 from greenroom.base.aws.items import Update
 from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import Request, Response
 from pydantic import Field
 
-from greenroom.access.tokens import WEBMCP, Token
+from greenroom.access.token_records import WEBMCP, Token
 from greenroom.api.console.proposals import Reader
 from greenroom.api.dependencies import CurrentApp, FromBody, FromQuery, compressed, workspace_router
 from greenroom.base import exact_json

@@ -4,7 +4,7 @@ from typing import Any
 
 from fastapi import Request, Response
 
-from greenroom.access.tokens import Token
+from greenroom.access.token_records import Token
 from greenroom.api.dependencies import Admin, CurrentApp, FromBody, compressed, workspace_router
 from greenroom.base import exact_json
 from greenroom.base.errors import Refusal

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from greenroom.access import token_changes
 from greenroom.access.clients import client_configurations
 from greenroom.access.token_changes import Rotation, TokenUpdate
-from greenroom.access.tokens import Token, TokenRequest
+from greenroom.access.token_records import Token, TokenRequest
 from greenroom.api.dependencies import Admin, CurrentApp, FromBody, requires, workspace_router
 from greenroom.app import App
 from greenroom.gate.storage.principal import Principal

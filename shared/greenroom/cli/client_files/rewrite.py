@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from greenroom.access.clients import bridged, direct
-from greenroom.access.tokens import checked, new_token
+from greenroom.access.token_plans import checked, new_token
 from greenroom.app import App
 from greenroom.base.errors import Refusal
 from greenroom.cli.client_files import Client, documents, private_files

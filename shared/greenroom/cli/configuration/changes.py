@@ -9,7 +9,7 @@ from typing import Any
 
 from greenroom.access import policies
 from greenroom.access.sso import mappings
-from greenroom.access.tokens import hash_parameter
+from greenroom.access.token_records import hash_parameter
 from greenroom.app import App
 from greenroom.base.aws.parameters import Parameters
 from greenroom.base.errors import Refusal

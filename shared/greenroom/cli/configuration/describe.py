@@ -9,7 +9,7 @@ import yaml
 
 from greenroom.access import policies
 from greenroom.access.sso.mappings import Mapping
-from greenroom.access.tokens import RATE_LIMITS, Token, TokenRequest
+from greenroom.access.token_records import RATE_LIMITS, Token, TokenRequest
 from greenroom.access.workspaces import settings_of
 from greenroom.cli.configuration.model import ToolEntry
 from greenroom.cli.configuration.source import tidied

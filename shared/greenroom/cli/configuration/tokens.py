@@ -5,14 +5,8 @@ from functools import partial
 from typing import Any
 
 from greenroom.access import token_changes
-from greenroom.access.tokens import (
-    RATE_LIMITS,
-    Token,
-    TokenRequest,
-    check_tools,
-    checked,
-    new_token,
-)
+from greenroom.access.token_plans import check_tools, checked, new_token
+from greenroom.access.token_records import RATE_LIMITS, Token, TokenRequest
 from greenroom.base.errors import Refusal
 from greenroom.cli.configuration import describe
 from greenroom.cli.configuration.describe import Described

@@ -1,6 +1,6 @@
 """Deleting a workspace: one commit makes it vanish, and then its data is cleared away."""
 
-from greenroom.access.tokens import Grant, Token, hash_parameter
+from greenroom.access.token_records import Grant, Token, hash_parameter
 from greenroom.access.workspaces import Workspaces
 from greenroom.base.aws.items import Delete, locate
 from greenroom.base.aws.parameters import Parameters

@@ -3,7 +3,7 @@
 from functools import partial
 
 from greenroom.access.members import live_grants
-from greenroom.access.tokens import Grant, RunnerKey, Token
+from greenroom.access.token_records import Grant, RunnerKey, Token
 from greenroom.app import App
 from greenroom.gate.context import Context
 from greenroom.gate.gate import Gate

@@ -7,7 +7,8 @@ from functools import partial
 from http import HTTPStatus
 
 from greenroom.access.accounts import Account, ForgetAccount, plan_ending
-from greenroom.access.tokens import RunnerKey, check_present
+from greenroom.access.token_plans import check_present
+from greenroom.access.token_records import RunnerKey
 from greenroom.base.errors import Refusal
 from greenroom.connections import accounts, health
 from greenroom.connections.admin import checks, refresh

@@ -9,7 +9,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from greenroom.access.tokens import RunnerKey, Tokens, check_present
+from greenroom.access.token_plans import check_present
+from greenroom.access.token_records import RunnerKey
+from greenroom.access.tokens import Tokens
 from greenroom.base.errors import Refusal
 from greenroom.connections import accounts, health
 from greenroom.connections.admin import checks, refresh

@@ -6,7 +6,7 @@ import secrets
 from dataclasses import replace
 
 from greenroom.access.accounts import Account
-from greenroom.access.tokens import RunnerKey, hash_of
+from greenroom.access.token_records import RunnerKey, hash_of
 from greenroom.base.aws.table import Table
 from greenroom.base.errors import Refusal
 from greenroom.connections import accounts
