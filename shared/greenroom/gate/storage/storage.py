@@ -72,17 +72,22 @@ class Storage(Container, Generic[V]):
             unit, fetched = UnitOfWork(state, reach), dict(state.memo)
             try:
                 outcome = writer(unit)
-                if may_look_again and state.lane and state.staged and state.memo != fetched:
-                    # It waited for something outside, so its head has probably moved. A commit
-                    # that fails is billed, so it is planned again first, which now needs no wait.
-                    (again := attempts.open()).memo = state.memo
-                    return commit(again, may_look_again=False)
-                unit.commit()
+                fits_lane = state.lane and state.needs is Reach.OWN_LANE
+                if not (may_look_again and fits_lane and state.staged and state.memo != fetched):
+                    unit.commit()
+                    attempts.committed(state)
+                    return outcome
             except OutOfReach:
                 attempts.reach = state.needs
                 raise
-            attempts.committed(state)
-            return outcome
+            # It waited for something outside, so its head has probably moved. A commit that fails
+            # is billed, so it is planned again first, which now needs no wait.
+            (again := attempts.open()).memo = state.memo
+            try:
+                return commit(again, may_look_again=False)
+            finally:
+                # `_retry` knows only the first view, and must not repeat a commit that was sent.
+                state.sent = again.sent
 
         usual = _PERSONS_PAUSE if caller.role == "person" else _PAUSE
         usual = _LANE_PAUSE if lane and caller.role == "agent" else usual
