@@ -4,7 +4,9 @@ from datetime import timedelta
 
 import pytest
 
+from greenroom.access import freeze
 from greenroom.base.aws.items import Delete
+from greenroom.connections import health
 from greenroom.gate.model.jobs import StoredJob
 from greenroom.gate.model.proposal import FROZEN
 from greenroom.gate.reports.counts import waiting
@@ -71,6 +73,29 @@ def test_a_line_drains_without_reading_again_what_the_last_commit_wrote(ops, sho
     assert sent(shop) == [0, 0, 1, 0, 0, 1, 2, 3, 4]
     # Each write's proposal, and whether its token has been revoked.
     assert long - short <= 3 * 2
+
+
+@pytest.mark.parametrize("lanes", ["on", "off"])
+@pytest.mark.parametrize("stop", ["freeze", "revocation", "deny rule"])
+def test_a_stop_between_two_writes_of_a_line_holds_back_the_second(
+    ops, shop, monkeypatch, stop, lanes
+):
+    ops.cli("workspace", "set", f"lanes={lanes}")
+    first, _, _ = backlog(ops, shop, 3)
+    other, owner = type(ops.world)(ops.world.app.config, ops.world.clock), ops.owner
+    token_id = ops.world.call(owner, "get_proposal", proposal_id=first)["token_id"]
+    denying = "rules: [{name: none, effect: deny}]"
+    stops = {
+        "freeze": lambda: freeze.freeze(other.gate, owner, freeze.FreezeRequest()),
+        "revocation": lambda: other.app.tokens.revoke(owner, token_id),
+        "deny rule": lambda: other.app.workspaces.set_policy(owner, denying),
+    }
+    # This runs just after an outcome is committed, and the next write starts from that commit.
+    monkeypatch.setattr(health, "note_call", lambda *_: stops.pop(stop, lambda: None)())
+
+    ops.world.run_jobs(minutes=60)
+
+    assert (stop in stops, sent(shop)) == (False, [0, 0])
 
 
 def test_each_says_why_it_waits_and_until_when(ops, shop, greenroom):
