@@ -8,7 +8,7 @@ from itertools import count
 from random import Random
 
 from tests.faults.dice import Dice
-from tests.faults.functions import SEND
+from tests.faults.functions import is_own_send
 from tests.faults.repertoire import STORIES, WEIGHTS
 from tests.faults.run import play
 
@@ -98,8 +98,7 @@ def work_of(run, dice):
         "proposals executed": sum(each.status == "executed" for each in proposals),
         "payments and writes to a connection": sum(each.effects.total() for each in run.systems),
         "deaths of a request as it sent a write that it had claimed": sum(
-            not path.startswith("job") and call.startswith(SEND) and fault.startswith("death")
-            for (path, call), fault in dice.injected
+            is_own_send(site) and fault.startswith("death") for site, fault in dice.injected
         ),
         "emails": len(run.mail),
     }

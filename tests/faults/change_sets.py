@@ -16,6 +16,8 @@ from tests.faults.stories import EVERYTHING, done
 from tests.faults.trackers import DESCRIPTION, Trackers
 
 ROUNDS, LONGEST_PAUSE = 400, 70
+# With no limit, a rough run can spend most of its time cancelling and retrying one step.
+MOST_CANCELS = 6
 
 
 class Runners:
@@ -149,10 +151,11 @@ class Team:
     def cancels_at_times(self, proposed):
         """In the middle of other calls, so that some come while a step is being sent."""
         functions, usual = self.run.functions, self.run.functions.rival
+        cancels = []
 
         def rival():
-            if functions.dice.random.random() < 0.3:
-                recover(self.run, "cancel", proposed)
+            if len(cancels) < MOST_CANCELS and functions.dice.random.random() < 0.3:
+                cancels.extend(recover(self.run, "cancel", proposed).accepted)
             else:
                 usual()
 

@@ -11,6 +11,7 @@ from greenroom.upstream.messages import Discover, Reply, Target, packed
 from greenroom.upstream.runner import protocol
 from greenroom.upstream.runner.loop import RunnerLoop
 from greenroom.upstream.runner.rounds import Rounds
+from tests.faults.dice import RATES
 from tests.faults.payments import MISHAPS
 from tests.faults.recovery import see_through
 from tests.faults.stories import EVERYTHING, done
@@ -93,6 +94,18 @@ def a_direct_connection(run):
     run.set_policy(EVERYTHING)
     for order in "CD":
         write_once(run, api, "shop_refund", order)
+
+
+def writes_that_requests_send(run):
+    """Calmly and one at a time, since a line or a slow request leaves a write to the worker."""
+    api, dice = Orders(run), run.functions.dice
+    dice.rate = min(dice.rate, *RATES)
+    connect(run, description=DESCRIPTION, base_url=api.url)
+    tool = dice.random.choice(("shop_putOrder", "shop_refund"))
+    for number in range(12):
+        if number == 5:
+            run.set_policy(EVERYTHING)
+        write_once(run, api, tool, f"order-{number}")
 
 
 def a_line_behind_a_rate_limit(run):

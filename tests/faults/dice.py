@@ -2,6 +2,8 @@
 
 from random import Random
 
+from tests.faults.functions import is_own_send
+
 # Every site that can meet one of these must have met it by the end of a full run.
 REQUIRED = {"throttle", "conflict", "lost reply", "death before", "repeated", "delayed", "dropped"}
 # About the chance of a fault at each site. Each run has one of these, so some are calmer.
@@ -10,6 +12,9 @@ RATES = (0.1, 0.2, 0.3, 0.4)
 SWEEP_SHARE = 0.1
 # Most calls are reads, and most that can go wrong does so at a write.
 READ_SHARE, WRITE_SHARE = 0.9, 1.5
+# A request that has met a fault seldom has the time left to send a write itself. So those that get
+# that far are struck at this rate, however calm the run.
+OWN_SEND_RATE = 0.6
 
 
 class Dice:
@@ -39,6 +44,8 @@ class Dice:
     def choose(self, site, faults):
         share = WRITE_SHARE if "late arrival" in faults or "declined" in faults else READ_SHARE
         rate = self.rate * (SWEEP_SHARE if "sweep" in site else share)
+        if rate and is_own_send(site):
+            rate = OWN_SEND_RATE
         return self.random.choice(faults) if self.random.random() < rate else None
 
 

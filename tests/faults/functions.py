@@ -64,6 +64,12 @@ def target_of(operation, request):
     return f"{operation} {key['S'].split('#')[1]}" if key else operation
 
 
+def is_own_send(site):
+    """Whether a request, and not a job, sends a write here that it has claimed."""
+    path, call = site
+    return call.startswith(SEND) and not path.startswith("job")
+
+
 class Killed(BaseException):
     """Unwinds a dead process. Whatever cleanup it passes through reaches nothing."""
 

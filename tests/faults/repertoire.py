@@ -29,11 +29,13 @@ SCRIPTED = [
 ]
 STORIES = [
     *SCRIPTED,
+    connected.writes_that_requests_send,
     fleet.a_fleet,
     fleet.a_fleet_behind_a_connection,
     fleet.a_fleet_that_sends_mail,
     permits.a_fleet_with_permits,
     personal.a_fleet_with_personal_credentials,
 ]
-# A script takes much the same course each time, and a fleet never does.
-WEIGHTS = [*[1] * len(SCRIPTED), 10, 10, 4, 5, 6]
+# A script takes much the same course each time, and a fleet never does. A request seldom
+# sends its own write in a fleet, so the story in which it usually does is played more often.
+WEIGHTS = [*[1] * len(SCRIPTED), 5, 10, 10, 4, 5, 6]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.faults import planted
 from tests.faults.connected import DESCRIPTION, Orders, connect, write_once
 from tests.faults.dice import Dice
 from tests.faults.functions import SEND
@@ -45,3 +46,17 @@ def test_it_ends_as_unknown_and_only_a_person_sends_it_again(way, death, sends):
 
     path = "person approve shop_refund" if way == "console" else "agent shop_refund"
     assert dice.injected == [((path, f"{SEND} 1"), death)]
+
+
+def test_a_second_send_after_the_death_is_found():
+    def story(run):
+        api = Orders(run)
+        connect(run, description=DESCRIPTION, base_url=api.url)
+        write_once(run, api, "shop_refund", "earlier")
+        run.functions.dice.fault = "death after"
+        write_once(run, api, "shop_refund", "A")
+
+    play(story, Once())
+
+    with planted.BUGS["requests"](), pytest.raises(AssertionError, match="happened twice"):
+        play(story, Once())
