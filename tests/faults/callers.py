@@ -11,6 +11,8 @@ from tests.harness.http import Client, message
 
 TIMEOUT = template()["Globals"]["Function"]["Timeout"]
 RETRIES = 30
+# Several times what the roughest run makes. A story that goes round in circles must fail, not hang.
+MOST_CALLS = 10_000
 
 
 @dataclass(eq=False)
@@ -140,6 +142,7 @@ class Callers:
             call.answers.append(None if busy else answer)
 
         self.account.append(call)
+        assert len(self.account) < MOST_CALLS, f"{call.path} never got its way"
         for _ in range(RETRIES):
             earlier = len(call.answers)
             attempt()

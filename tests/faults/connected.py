@@ -28,6 +28,7 @@ PATHS = {
     },
 }
 DESCRIPTION = packed(json.dumps({"openapi": "3.1.0", "paths": PATHS}).encode())
+PAUSE = 5
 
 
 class Orders:
@@ -68,15 +69,25 @@ def connect(run, name="shop", **connection):
     return runner_token
 
 
+def decided(run, tool, **arguments):
+    """Propose, and approve while it is pending. Each is asked again after a pause if refused.
+
+    The connections function may be down, or dead requests may hold the connection's places.
+    """
+    while "proposal_id" not in (answer := run.agent(tool, **arguments)):
+        assert answer["code"] == "upstream_error", answer
+        run.sources.run(PAUSE)
+    while run.proposal(answer)["status"] == "pending":
+        if "code" in run.review("approve", answer):
+            run.sources.run(PAUSE)
+    return answer
+
+
 def write_once(run, api, tool, order, meanwhile=lambda: None):
     """Propose and approve, again if the preview could not be read each time, and see it through."""
-    proposal = {"status": "expired"}
-    while proposal["status"] == "expired":
-        answer = run.agent(tool, id=order, body={"refunded": True})
-        if "proposal_id" not in answer and answer["code"] == "upstream_error":
-            continue  # The connections function was down, so nothing was proposed.
-        while (proposal := run.proposal(answer))["status"] == "pending":
-            run.review("approve", answer)
+    answer = None
+    while not answer or run.proposal(answer)["status"] == "expired":
+        answer = decided(run, tool, id=order, body={"refunded": True})
 
     def happened():
         meanwhile()
@@ -114,11 +125,7 @@ def a_line_behind_a_rate_limit(run):
     api.is_limited, waiting = True, {}
 
     def propose(order):
-        while "proposal_id" not in (answer := run.agent("shop_refund", id=order, body={})):
-            pass  # The connections function was down, so nothing was proposed.
-        while run.proposal(answer)["status"] == "pending":
-            run.review("approve", answer)
-        waiting[order] = answer
+        waiting[order] = decided(run, "shop_refund", id=order, body={})
 
     for order in "ABC":
         propose(order)

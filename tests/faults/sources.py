@@ -31,7 +31,9 @@ class Sources:
         # Every change to the table, in the order of its commits.
         self.changes = []
         self._worker = worker.handler(functions.app)
-        self._agenda, self._order, self._kinds = [], count(), {}
+        # Each job's kind, by its id.
+        self.kinds = {}
+        self._agenda, self._order = [], count()
         self._plan_sweep()
 
     def run(self, seconds=0):
@@ -57,7 +59,7 @@ class Sources:
             kind = "audit"
             if "due_at" in record["dynamodb"].get("NewImage", ()):
                 job = stored(record)
-                kind = self._kinds[job["id"]] = job["kind"]
+                kind = self.kinds[job["id"]] = job["kind"]
             if not matches(FILTER, record):
                 continue
             times = self._arrivals(("stream record", kind), now)
@@ -126,7 +128,7 @@ class Sources:
             self._plan(visible, partial(self._receive, body, received + 1))
 
     def _kind(self, body):
-        return self._kinds[json.loads(body)["job"]]
+        return self.kinds[json.loads(body)["job"]]
 
     def _invoke(self, path, subject, event):
         again = partial(self._invoke, path, subject, event)

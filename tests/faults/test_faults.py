@@ -21,12 +21,20 @@ from tests.faults.run import PACKS, play
 from tests.faults.wire import Wired
 
 
+def name_of(path):
+    """A job's kind, or the tool that a request calls."""
+    return path if path.startswith("job") else path.split()[-1]
+
+
 def test_every_write_tool_and_job_keeps_the_guarantees_under_faults():
-    dice = Thorough(seed=1)
+    dice, reached = Thorough(seed=1), {}
 
     for story in SCRIPTED:
-        catalogue = play(story, dice).world.app.catalogue
+        run = play(story, dice)
+        reached[story] = {name_of(call.path) for call in run.account}
+        reached[story] |= {f"job {kind}" for kind in run.sources.kinds.values()}
 
+    catalogue = run.world.app.catalogue
     packs = list(catalogue.packs(PACKS))
     tools = {tool.name for pack in packs for tool in pack.tools.values() if tool.writes}
     kinds = {kind for pack in (*packs, *catalogue.job_packs()) for kind in pack.runners}
@@ -35,13 +43,11 @@ def test_every_write_tool_and_job_keeps_the_guarantees_under_faults():
     jobs = {f"job {kind}" for kind in kinds - {"slack.refresh", "connection.forget-sign-in"}}
 
     def spared():
-        struck = {path for (path, _), _ in dice.injected}
-        called = {path.split()[-1] for path in struck if not path.startswith("job")}
-        return (tools - called) | (jobs - struck)
+        return (tools | jobs) - {name_of(path) for (path, _), _ in dice.injected}
 
     # By chance a path can get through one run untouched, and any edit rolls the dice anew.
-    for story in SCRIPTED * 2:
-        if spared():
+    for story in SCRIPTED * 10:
+        if spared() & reached[story]:
             play(story, dice)
     assert not spared()
 
