@@ -69,6 +69,11 @@ def connect(run, name="shop", **connection):
     return runner_token
 
 
+def without_preview(run, tool):
+    set_tool(run.world.app.gate, run.workspace, "shop", tool, ToolChange(no_preview=True))
+    run.expect("connection.tool")
+
+
 def decided(run, tool, **arguments):
     """Propose, and approve while it is pending. Each is asked again after a pause if refused.
 
@@ -112,6 +117,7 @@ def writes_that_requests_send(run):
     api, dice = Orders(run), run.functions.dice
     dice.rate = min(dice.rate, *RATES)
     connect(run, description=DESCRIPTION, base_url=api.url)
+    without_preview(run, "shop_refund")
     tool = dice.random.choice(("shop_putOrder", "shop_refund"))
     for number in range(12):
         if number == 5:
@@ -205,8 +211,7 @@ def two_runners(run):
     token = connect(run, runner=True)
     processes = [Process(run, token, api.url) for _ in range(2)]
     # These runners move only when the story steps them, so none would answer a preview's read.
-    set_tool(run.world.app.gate, run.workspace, "shop", "shop_refund", ToolChange(no_preview=True))
-    run.expect("connection.tool")
+    without_preview(run, "shop_refund")
 
     def work():
         """Both are offered each write before either claims it."""

@@ -17,7 +17,7 @@ MOST_MISSES = 20
 class Aimed(Dice):
     """Strikes once with each pair of a site and a fault that it is given, and with nothing else.
 
-    Until its first blow, a run goes as the undisturbed one did, so it reaches even the deepest site.
+    Until its first blow, a run goes as the undisturbed one did, so it reaches the deepest site.
     """
 
     def __init__(self, spared):

@@ -77,7 +77,8 @@ def a_write_is_sent_again_when_the_request_that_claimed_it_dies():
 
     def run_job(store, caller, job, usual=timers.run_job, **named):
         if job.claimed and (job.id, job.due) in by_requests:
-            return settle(JobRun(store, caller, job), lambda work: work.put_off(Later(job.due)))
+            settle(work := JobRun(store, caller, job), lambda it: it.put_off(Later(job.due)))
+            return work
         return usual(store, caller, job, **named)
 
     with patch.object(OwnJob, "claim", claim), patch.object(timers, "run_job", run_job):

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.faults import planted
-from tests.faults.connected import DESCRIPTION, Orders, connect, write_once
+from tests.faults.connected import DESCRIPTION, Orders, connect, without_preview, write_once
 from tests.faults.dice import Dice
 from tests.faults.functions import SEND
 from tests.faults.recovery import failure, see_through
@@ -52,6 +52,8 @@ def test_a_second_send_after_the_death_is_found():
     def story(run):
         api = Orders(run)
         connect(run, description=DESCRIPTION, base_url=api.url)
+        # A preview would stop the second send as stale.
+        without_preview(run, "shop_refund")
         write_once(run, api, "shop_refund", "earlier")
         run.functions.dice.fault = "death after"
         write_once(run, api, "shop_refund", "A")
