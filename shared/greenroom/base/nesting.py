@@ -10,7 +10,7 @@ def is_deeper(value: Any, depth: int = VALUE_DEPTH) -> bool:
     """Whether its lists and objects are nested more than `depth` levels."""
     level = [value]
     for _ in range(depth + 1):
-        nested = [each for each in level if isinstance(each, dict | list)]
+        nested = [each for each in level if isinstance(each, (dict, list))]
         if not nested:
             return False
         level = [x for each in nested for x in (each.values() if isinstance(each, dict) else each)]

@@ -114,6 +114,13 @@ def allows(principal: Principal, action: Action, subject: Subject = None) -> boo
     return refusal(principal, action, subject) is None
 
 
+def callable_by(principal: Principal, tools: "list[Tool]") -> "list[Tool]":
+    """Those that `allows` would let it call. A long list is sifted quicker in one go."""
+    if not allows(principal, "tools.call"):
+        return []
+    return [it for it in tools if not (_is_hidden(principal, it) or _out_of_scope(principal, it))]
+
+
 def own(principal: Principal) -> Sponsored:
     """The subject for a caller who will be shown only what is theirs, unless they may see all."""
     return Sponsored(principal.name)
@@ -131,7 +138,7 @@ def unknown_tool(name: str) -> Refusal:
 
 def refusal(principal: Principal, action: Action, subject: Subject = None) -> Refusal | None:
     if subject is not None and not isinstance(subject, Routed | Sponsored):
-        if subject.people_only and principal.role != "person":
+        if _is_hidden(principal, subject):
             return unknown_tool(subject.name)
         if why := _out_of_scope(principal, subject):
             return Refusal("out_of_scope", f"{subject.name} is out of scope: {why}.")
@@ -170,6 +177,10 @@ def _not_routed(principal: Principal, routed: Routed) -> str | None:
 def _only(routed: Routed) -> str:
     who = " or ".join(in_words(routed.deciders or ["a reviewer"]))
     return f"Only {who} can {'approve' if routed.approving else 'decide'} this."
+
+
+def _is_hidden(principal: Principal, tool: "Tool") -> bool:
+    return tool.people_only and principal.role != "person"
 
 
 def _out_of_scope(principal: Principal, tool: "Tool") -> str | None:

@@ -15,7 +15,7 @@ from greenroom.base.aws.clients import Aws
 from greenroom.base.aws.items import Item, Update
 from greenroom.base.aws.table import Conflict
 from greenroom.base.errors import Refusal
-from greenroom.gate.authorize import allows, authorize, own, unknown_tool
+from greenroom.gate.authorize import allows, authorize, callable_by, own, unknown_tool
 from greenroom.gate.model.plans import PROPOSE_CHANGES, Job, Plan
 from greenroom.gate.policy.facts import CARD_SCHEMA
 from greenroom.gate.storage.principal import Address, Principal
@@ -221,7 +221,7 @@ class Store(Storage[Context]):
         tools, state = self.catalogue.tools(caller.workspace.packs), self.view(caller)
         if connected := caller.workspace.connections:
             tools += [t for t in self.connections().tools(state) if not t.withheld]
-        tools = [t for t in tools if allows(caller, "tools.call", t)]
+        tools = callable_by(caller, tools)
         if caller.role == "agent" and caller.workspace.may_deny:
             policy, token = state.workspace.policy, (str(caller.token_id), caller.name)
             # Withdrawing a proposal is the one write that no rule judges.
