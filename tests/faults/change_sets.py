@@ -211,6 +211,8 @@ def an_undo(team):
     run, forge = team.run, team.trackers.apis["forge"]
     costs = ("forge", 31, 1), ("forge", 32, 1), ("desk", 31, 1), ("forge", 31, 2)
     with patch.object(run.functions.dice, "rate", 0):
+        # Until the places of dead requests have run out, a preview may not be read.
+        run.sources.run(LONGEST_PAUSE)
         team.trackers.expect(*(patched(on, number, cost=cost) for on, number, cost in costs))
         original = team.propose(*(update(number, on, cost=cost) for on, number, cost in costs))
         team.see_through(original)
