@@ -75,5 +75,6 @@ def mocked_stack(packs: Sequence[str]) -> Iterator[Stack]:
         with mock_aws():
             stack = Stack(replace(Config.from_env(environment), packs=tuple(packs)))
             stack.app.check_packs()
-            create_resources(stack.app.config, stack.app.aws)
+            # Nothing here reads the stream, and moto would copy all of it in every transaction.
+            create_resources(stack.app.config, stack.app.aws, stream=False)
             yield stack

@@ -38,10 +38,10 @@ def stack_environment(endpoint: str, name: str, url: str, key: str = TEST_KEY) -
     }
 
 
-def create_resources(config: Config, aws: Aws | None = None) -> None:
+def create_resources(config: Config, aws: Aws | None = None, *, stream: bool = True) -> None:
     """Create what `stack_environment` names. A table that is already there is kept."""
     aws, name = aws or Aws(config, Clock()), config.table
-    _create_table(aws.client("dynamodb"), name)
+    _create_table(aws.client("dynamodb"), name, stream=stream)
     queue = properties("Queue")
     redrive = queue["RedrivePolicy"] | {"deadLetterTargetArn": _queue_arn(f"{name}-dead")}
     aws.client("sqs").create_queue(QueueName=f"{name}-dead")
@@ -56,11 +56,13 @@ def create_resources(config: Config, aws: Aws | None = None) -> None:
     aws.client("events").create_event_bus(Name=name)
 
 
-def _create_table(dynamodb: Any, name: str) -> None:
+def _create_table(dynamodb: Any, name: str, *, stream: bool) -> None:
     table = properties("Table")
     del table["PointInTimeRecoverySpecification"]
     expiry = table.pop("TimeToLiveSpecification")
-    table["StreamSpecification"] = table["StreamSpecification"] | {"StreamEnabled": True}
+    view = table.pop("StreamSpecification")
+    if stream:
+        table["StreamSpecification"] = view | {"StreamEnabled": True}
     with suppress(dynamodb.exceptions.ResourceInUseException):
         dynamodb.create_table(TableName=name, **table)
         dynamodb.update_time_to_live(TableName=name, TimeToLiveSpecification=expiry)
