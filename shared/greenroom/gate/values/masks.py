@@ -69,6 +69,8 @@ class Secrets:
         self._masks: dict[str, str] = {}
         self._lengths: Counter[int] = Counter()
         self._spellings: dict[str, str] = {}
+        # A proposal holds a text several times, in its arguments and its preview. It is read once.
+        self._found: dict[str, tuple[Span, ...]] = {}
         self._learn(values)
 
     def __len__(self) -> int:
@@ -212,7 +214,10 @@ class Secrets:
     def _text(self, text: str, *, quoted_from: int | None) -> str:
         if len(text) < _AS_WORD:
             return text
-        spans = [(start, end, text[start:end]) for start, end in spans_in(text, self._names)]
+        if text not in self._found:
+            found = spans_in(text, self._names)
+            self._found[text] = tuple((start, end, text[start:end]) for start, end in found)
+        spans = [*self._found[text]]
         if self._word and quoted_from:
             spans += self._quotations(text, quoted_from)
         if not spans:
