@@ -13,6 +13,7 @@ from greenroom.upstream.messages import Request
 
 # Each stack's configuration, and the functions that have been started, by the function's name.
 configs, _started = {}, {}
+_requests = TypeAdapter(Request)
 _lock, _held = Lock(), ExitStack()
 # Left to the interpreter's shutdown, stopping the server would wait for a thread that is gone.
 atexit.register(_held.close)
@@ -37,4 +38,4 @@ def invoke(event, context):
         if name not in _started:
             _started[name] = ConnectionsFunction(configs[name], traceback.print_exception)
     # Not through its handler, whose log line would land in the output of a command under test.
-    return _started[name].send(TypeAdapter(Request).validate_python(event)).model_dump(mode="json")
+    return _started[name].send(_requests.validate_python(event)).model_dump(mode="json")

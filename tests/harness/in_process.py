@@ -128,6 +128,8 @@ def start():
         setattr(dynamodb, parse, cache(getattr(dynamodb, parse)))
     for read in "_number_size_bytes", "_number_error", "_ddb_canonicalize_number":
         setattr(dynamodb, read, lru_cache(4096, typed=True)(getattr(dynamodb, read)))
+    # Each test deletes a table, whose stream MiniStack would keep for a day and keep searching.
+    dynamodb._sweep_closed_streams = dynamodb._closed_streams.clear
     ses._identity_verified = lambda *_, **__: True
     for service in dynamodb, eventbridge, scheduler, ssm:
         service.handle_request = _one_at_a_time(service.handle_request)

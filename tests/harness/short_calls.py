@@ -1,18 +1,23 @@
-"""A shorter path still, for the reads and writes of items that are most of a test's AWS calls.
+"""A shorter path still, for most of a test's AWS calls: those about items, and Lambda's Invoke.
 
-botocore validates and serialises the request, and MiniStack answers it. The retry, checksum and
-event machinery between them is left out, and a success is read as plain JSON. A call that a test
-has hooked into takes the whole of botocore's path, so every hook sees what it would on AWS.
+A request is checked against botocore's model of it, and MiniStack or the connections function
+answers it. The retry, checksum and event machinery between them is left out, and a success is read
+as plain JSON. A request that fails the check takes the whole of botocore's path, which says what is
+wrong. So does a call that a test has hooked into, so every hook sees what it would on AWS.
 """
 
 import json
-from base64 import b64decode
+from base64 import b64decode, b64encode
 from contextlib import contextmanager
+from contextvars import Context
+from io import BytesIO
 
 from botocore.client import BaseClient
 from botocore.parsers import JSONParser
 
-from tests.harness import in_process
+from greenroom.cli.local import lambda_api
+from tests.harness import connections_function, in_process
+from tests.harness.request_shapes import validator
 from tests.harness.world import Counting
 
 OPERATIONS = {
@@ -31,10 +36,11 @@ def _hooks(client, operation):
     emitter, key = client.meta.events._emitter, (__name__, operation)
     known = emitter._lookup_cache
     if key not in known:
+        service = client.meta.service_model.service_id.hyphenize()
         known[key] = [
             hook
             for event in EVENTS
-            for hook in emitter._handlers.prefix_search(f"{event}.dynamodb.{operation}")
+            for hook in emitter._handlers.prefix_search(f"{event}.{service}.{operation}")
             if not getattr(getattr(hook, "func", hook), "__module__", "").startswith("botocore.")
         ]
     return known[key]
@@ -44,25 +50,56 @@ def _with_bytes(value):
     return {"B": b64decode(value["B"])} if isinstance(value.get("B"), str) else value
 
 
-def _call(client, operation, request):
-    url = client.meta.endpoint_url
-    if (
-        operation not in OPERATIONS
-        or url != in_process.start()
-        or not all(isinstance(hook, Counting) for hook in _hooks(client, operation))
-    ):
-        return _whole_call(client, operation, request)
-    model = client.meta.service_model.operation_model(operation)
-    sent = client._serializer.serialize_to_request(request, model)
-    for count in _hooks(client, operation):
-        count(model=model)
-    reply = in_process.answer("dynamodb", "POST", f"{url}/", sent["headers"], sent["body"])
+def _as_json(request):
+    return json.dumps(request, default=lambda blob: b64encode(blob).decode()).encode()
+
+
+def _ask_ministack(client, model, request):
+    headers = {"x-amz-target": f"{model.metadata['targetPrefix']}.{model.name}"}
+    reply = in_process.answer("dynamodb", "POST", in_process.start(), headers, _as_json(request))
     if reply.status_code == 200:
-        return json.loads(reply.content, object_hook=_with_bytes)
+        has_bytes = b'"B":' in reply.content
+        return json.loads(reply.content, object_hook=_with_bytes if has_bytes else None)
     received = {"status_code": reply.status_code, "headers": reply.headers, "body": reply.content}
     refusal = JSONParser().parse(received, model.output_shape)
     client._endpoint._add_modeled_error_fields(received, refusal, model, JSONParser())
-    raise client.exceptions.from_code(refusal["Error"]["Code"])(refusal, operation)
+    raise client.exceptions.from_code(refusal["Error"]["Code"])(refusal, model.name)
+
+
+def _invoke(client, model, request):
+    event, context = json.loads(request["Payload"]), lambda_api.Context(request["FunctionName"])
+    reply = {"StatusCode": 200}
+    try:
+        # Another function sees none of its caller's context variables.
+        answer = Context().run(connections_function.invoke, event, context)
+    except Exception as error:
+        reply["FunctionError"], answer = "Unhandled", {"errorType": type(error).__name__}
+    return reply | {"Payload": BytesIO(json.dumps(answer).encode())}
+
+
+def _short_path(client, operation):
+    url = client.meta.endpoint_url
+    if operation in OPERATIONS and url == in_process.start():
+        return _ask_ministack
+    if operation == "Invoke" and url == connections_function.endpoint():
+        return _invoke
+    return None
+
+
+def _call(client, operation, request):
+    model, path = (
+        client.meta.service_model.operation_model(operation),
+        _short_path(client, operation),
+    )
+    if not (
+        path
+        and all(isinstance(hook, Counting) for hook in _hooks(client, operation))
+        and validator(model.input_shape).isinstance_python(request)
+    ):
+        return _whole_call(client, operation, request)
+    for count in _hooks(client, operation):
+        count(model=model)
+    return path(client, model, request)
 
 
 @contextmanager

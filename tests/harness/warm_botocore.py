@@ -3,14 +3,21 @@
 Every test still has its own session and clients, so that its event hooks reach no other test.
 """
 
+import os
 from functools import cache
 
 import botocore.hooks
 import botocore.httpsession
 import botocore.regions
+import botocore.retryhandler
 import botocore.session
+import botocore.translate
 from botocore.client import ClientCreator
+from botocore.endpoint import EndpointCreator
 from botocore.errorfactory import ClientExceptionsFactory
+
+_PROXY_VARIABLES = [f"{each}_proxy" for each in ("http", "https", "all", "no")]
+_PROXY_VARIABLES += [each.upper() for each in _PROXY_VARIABLES]
 
 
 def _shared(function, key):
@@ -40,3 +47,10 @@ def install():
     _share(ClientCreator, "_create_client_class", lambda _, name, model: model)
     _share(ClientExceptionsFactory, "create_client_exceptions", lambda _, model: model)
     _share(botocore.regions, "EndpointProvider", lambda ruleset_data, **_: id(ruleset_data))
+    _share(botocore.translate, "build_retry_config", lambda name, *rest: (name, repr(rest[-1])))
+    _share(botocore.retryhandler, "create_retry_handler", lambda *given: repr(given))
+    _share(
+        EndpointCreator,
+        "_get_proxies",
+        lambda _, url: (url, *map(os.environ.get, _PROXY_VARIABLES)),
+    )

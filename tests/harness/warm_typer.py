@@ -1,19 +1,22 @@
-"""Lets commands that run in this process share what typer reads from their signatures.
+"""Lets the command lines that run in this process share the commands that typer builds.
 
-It reads every command's for each command line, which takes longer than most commands do.
+It builds all of them for each command line, which takes longer than most commands do.
 """
 
+from copy import copy
 from functools import cache
 
 import typer.main
 
 
+def _copied(command):
+    """Each command line adds its own options and its packs' commands."""
+    command = copy(command)
+    if hasattr(command, "commands"):
+        command.commands = {name: _copied(each) for name, each in command.commands.items()}
+    return command
+
+
 def install():
-    typer.main.get_params_from_function = cache(typer.main.get_params_from_function)
-    read = cache(typer.main._get_params_name_from_function)
-
-    def recall(function):
-        parameters, context = read(function)
-        return list(parameters), context
-
-    typer.main._get_params_name_from_function = recall
+    build = cache(typer.main.get_group)
+    typer.main.get_group = lambda declared: _copied(build(declared))
