@@ -28,11 +28,13 @@ EVENTS = (
     *("provide-client-params", "before-parameter-build", "before-call", "before-send"),
     *("before-parse", "response-received", "needs-retry", "after-call", "after-call-error"),
 )
+# Once moto is imported, it hooks into every client, though it answers none of these addresses.
+_LIBRARIES = ("botocore.", "moto.")
 _whole_call = BaseClient._make_api_call
 
 
 def _hooks(client, operation):
-    """Those that are not botocore's own. The emitter empties its cache when one comes or goes."""
+    """Those that are not a library's own. The emitter empties its cache when one comes or goes."""
     emitter, key = client.meta.events._emitter, (__name__, operation)
     known = emitter._lookup_cache
     if key not in known:
@@ -41,7 +43,7 @@ def _hooks(client, operation):
             hook
             for event in EVENTS
             for hook in emitter._handlers.prefix_search(f"{event}.{service}.{operation}")
-            if not getattr(getattr(hook, "func", hook), "__module__", "").startswith("botocore.")
+            if not getattr(getattr(hook, "func", hook), "__module__", "").startswith(_LIBRARIES)
         ]
     return known[key]
 

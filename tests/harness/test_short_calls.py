@@ -1,12 +1,14 @@
 """The short path answers as botocore's whole path does."""
 
 import json
+from importlib import import_module
 
 import pytest
 from botocore.exceptions import ClientError, ParamValidationError
 
 from tests.harness import short_calls
 from tests.harness.request_shapes import validator
+from tests.harness.world import World
 
 KEY = {"pk": {"S": "a"}, "sk": {"S": "b"}}
 ITEM = KEY | {"data": {"B": b"\x00\xff"}, "map": {"M": {"B": {"L": [{"B": b"1"}, {"N": "2"}]}}}}
@@ -49,9 +51,10 @@ def test_replies_and_refusals_are_the_same_and_each_call_is_counted(world):
         client.get_item(**table, Key={"pk": {"S": 1}})
 
 
-def test_a_hook_is_obeyed_from_when_it_is_registered(world):
-    client, seen = world.app.aws.client("dynamodb"), []
-    request = {"TableName": world.app.config.table, "Key": KEY}
+def test_a_hook_is_obeyed_from_when_it_is_registered(emulator_config):
+    import_module("moto.core.models")  # It hooks into every later session, as in any long run.
+    client, seen = World(emulator_config).app.aws.client("dynamodb"), []
+    request = {"TableName": emulator_config.table, "Key": KEY}
     assert "ResponseMetadata" not in client.get_item(**request)
 
     client.meta.events.register("before-send", lambda request, **_: seen.append(request.method))
