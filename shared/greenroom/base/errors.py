@@ -26,6 +26,9 @@ Code = Literal[
     "busy",
 ]
 
+# The status with which the local stack refuses a write that it cannot save. AWS never sends it.
+STORAGE_FULL = 507
+
 STATUS: dict[Code, int] = {
     "invalid_input": 400,
     "unauthenticated": 401,

@@ -1,5 +1,6 @@
 """The `greenroom` command. Each group of commands has a module."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -99,6 +100,10 @@ def all_commands() -> Any:
 
 def main(words: Sequence[str] | None = None) -> int:
     """Run a command line and return its exit status. A failure is one line on standard error."""
+    if words is None:
+        # What is loaded stays until the process ends, so the collector need never search it.
+        gc.freeze()
+        gc.set_threshold(50_000)
     try:
         root = all_commands()
         accept_everywhere(root)

@@ -20,10 +20,8 @@ from botocore.exceptions import (
 
 from greenroom.base.clock import Clock
 from greenroom.base.config import VERSION, Config
-from greenroom.base.errors import Busy
+from greenroom.base.errors import STORAGE_FULL, Busy
 
-# The status with which the local stack refuses a write that it cannot save. AWS never sends it.
-STORAGE_FULL = 507
 # Far shorter than AWS lets a connection lie idle, or a function stay frozen, before dropping it.
 _MOMENT = timedelta(seconds=2)
 _PASSING = {

@@ -11,6 +11,7 @@ from greenroom.base.errors import Busy, Refusal
 FORMAT = 3
 SHARED = "shared"
 PARTITION_BYTES, SORT_BYTES = 2048, 1024
+RANGE = "pk = :pk AND sk BETWEEN :first AND :last"
 
 Item = dict[str, Any]
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from greenroom.base.aws.clients import Aws, AwsError
 from greenroom.base.aws.items import (
+    RANGE,
     SHARED,
     Check,
     Delete,
@@ -27,7 +28,6 @@ from greenroom.base.errors import Busy, Refusal
 TRANSACTION_ITEMS = 100
 BATCH_KEYS = 100
 BATCH_WRITES = 25
-RANGE = "pk = :pk AND sk BETWEEN :first AND :last"
 
 _ACTIONS = {Put: "Put", Update: "Update", Delete: "Delete", Check: "ConditionCheck"}
 # The reasons for a cancelled transaction that are temporary, so that it is worth resending.

@@ -9,9 +9,7 @@ from pathlib import Path
 from threading import Thread
 
 from greenroom.base.net import http
-from greenroom.cli.local.loopback import TEST_KEY
-
-HEALTH_PATH = "/greenroom/health"
+from greenroom.cli.local.loopback import HEALTH_PATH, TEST_KEY
 
 # Whatever the machine holds, the SDK finds no profile and asks no metadata service.
 SEALED = {

@@ -15,16 +15,16 @@ from typing import Any
 
 import uvicorn
 from ministack import app as ministack
+from ministack.core import responses
 from ministack.services import dynamodb, scheduler, ses
 from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from greenroom.base.aws.table import RANGE
+from greenroom.base.aws.items import RANGE
 from greenroom.cli.local.data_file import CannotSave
-from greenroom.cli.local.emulator import HEALTH_PATH
 from greenroom.cli.local.folder import DataFolder
-from greenroom.cli.local.loopback import address, listen, shows_key
+from greenroom.cli.local.loopback import HEALTH_PATH, address, listen, shows_key
 from greenroom.cli.local.persistence import Persistence
 
 
@@ -82,6 +82,9 @@ def main(folder: DataFolder | None) -> None:
         print(error)
         sys.exit(1)
     speed_up_ranges()
+    # It would load botocore and each service's model, only to choose between two JSON content types
+    # that botocore reads alike.
+    responses._service_model = lambda _: None
     scheduler.start_scheduler()
     # Mail is only captured here, and a verified sender would be forgotten at each restart.
     ses._identity_verified = lambda *_, **__: True

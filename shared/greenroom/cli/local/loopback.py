@@ -6,6 +6,8 @@ import socket
 
 # The access key id of stacks that hold nothing but a test's data.
 TEST_KEY = "test"
+# Where the emulator says whether it can save.
+HEALTH_PATH = "/greenroom/health"
 
 
 def listen(port: int) -> socket.socket:

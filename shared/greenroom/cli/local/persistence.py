@@ -21,7 +21,7 @@ from ministack.core.persistence import _json_object_hook
 from ministack.core.responses import error_response_json
 from ministack.services import dynamodb, ssm
 
-from greenroom.base.aws.clients import STORAGE_FULL
+from greenroom.base.errors import STORAGE_FULL
 from greenroom.cli.local.data_file import CannotSave, DataFile, NotUnderstood, Row, move
 from greenroom.cli.local.folder import DataFolder
 
