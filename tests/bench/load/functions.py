@@ -58,6 +58,9 @@ def running(folder):
         for name, (_, theirs) in pipes.items()
     }
     try:
+        # glibc would give these threads heaps of their own, and each heap would slowly grow to
+        # the largest request. A real container takes one request at a time, and has one heap.
+        os.environ["MALLOC_ARENA_MAX"] = "1"
         for name, process in processes.items():
             process.start()
             pipes[name][1].close()
