@@ -4,7 +4,7 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
-from greenroom.base.errors import Refusal
+from greenroom.base.errors import Busy, Refusal
 from greenroom.connections.binding import ACTS_AS, Binding
 from greenroom.connections.calls import plans
 from greenroom.gate.authorize import authorize, unknown_tool
@@ -107,6 +107,8 @@ def for_step(
 
 
 def about_step(number: int, refusal: Refusal) -> Refusal:
+    if isinstance(refusal, Busy):
+        return refusal  # It says nothing about the step, and its type tells callers to retry.
     # An `upstream_error`'s details are the system's own answer, which MCP gives in its place.
     own = refusal.details if refusal.code == "credential_needed" else {}
     details = None if refusal.code == "upstream_error" else {"step": number, **own}

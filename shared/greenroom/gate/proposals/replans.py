@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from greenroom.base.errors import Refusal
+from greenroom.base.errors import Busy, Refusal
 from greenroom.gate.context import Context
 from greenroom.gate.model.plans import Plan, Repeat
 from greenroom.gate.model.proposal import OVERDUE, REVOKED, Edit, Preview
@@ -93,6 +93,8 @@ def _as_it_stands(state: Context, proposal: StoredProposal, proposed: Replan) ->
         return proposed
     try:
         outcome = replan(state, proposal, proposal.payload.overrides, proposal.payload.edit_answer)
+    except Busy:
+        raise
     except Refusal as refusal:
         return f"{proposal.call.tool} has changed and no longer takes this edit. {refusal.message}"
     current = checked(outcome, None)
