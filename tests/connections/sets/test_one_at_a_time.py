@@ -122,8 +122,12 @@ def test_continuing_several_stops_again_if_one_fails_before_the_next_is_continue
         team.take("retry", each)
         endings.append(ending(team, each))
 
-    # The last retry is by a person who has been told of the second failure.
-    assert endings == ["upstream_error", "stopped", "executed"]
+    # The last retry may be a double tap, by a person who has not seen the second failure.
+    assert endings == ["upstream_error", "stopped", "stopped"]
+    assert "dismiss that one first" in team.look(held[2]).error.error
+    team.take("dismiss", held[1])
+    team.take("retry", held[2])
+    assert ending(team, held[2]) == "executed"
 
 
 def test_one_waits_for_an_earlier_one_that_is_pending_and_stops_if_that_is_rejected(team):

@@ -20,7 +20,7 @@ from greenroom.gate.model.jobs import (
     Watch,
 )
 from greenroom.gate.model.plans import Effects, Move
-from greenroom.gate.model.proposal import APPROVALS, OVERDUE, Failure
+from greenroom.gate.model.proposal import APPROVALS, ENDINGS, OVERDUE, Failure
 from greenroom.gate.model.stored import StoredProposal
 from greenroom.gate.proposals import lines, lists
 from greenroom.gate.proposals.transaction import Transaction
@@ -77,7 +77,10 @@ def take_turn(work: JobRun, job: Turn) -> None:
             raise Parked(f"It waits for {first.id}, which was approved together with it.")
         if first.status != "executed" and not _goes_ahead(proposal, first):
             how = "is in doubt" if first.in_doubt else f"is {first.status}"
-            raise Failed(Failure.STOPPED, f"Not sent. It was to follow {first.id}, which {how}.")
+            why = f"Not sent. It was to follow {first.id}, which {how}."
+            if proposal.was_retried and first.attention:
+                why += " To send it anyway, resolve or dismiss that one first, and then retry."
+            raise Failed(Failure.STOPPED, why)
         proposal.call.job_id, proposal.call.delay = job.then.id, None
         tx.save(proposal, job.then.model_copy(update={"due": tx.state.now}))
 
@@ -87,12 +90,15 @@ def take_turn(work: JobRun, job: Turn) -> None:
 def _goes_ahead(proposal: StoredProposal, first: StoredProposal) -> bool:
     """Whether a person retried it in the knowledge of how the one before it ended.
 
-    They know of the failure that stopped it, and of one that they have dealt with. They may not
-    know of a newer one: of several that are retried in a row, the first can fail again at once.
+    They know of the failure that first stopped it, and of one that they have dealt with. They may
+    not know of a newer one: of several that are retried in a row, the first can fail again at once.
+    Nor does one more retry show that they do, since a request can arrive twice.
     """
-    if not proposal.was_retried:
+    since = proposal.decisions[proposal.decisions.index(proposal.opening) :]
+    stops = [row for row in since if row.transition in ENDINGS]
+    if not (stops and proposal.was_retried):
         return False
-    known_since = proposal.ending if first.attention else proposal.approval
+    known_since = stops[0] if first.attention else proposal.approval
     return first.ending.place < known_since.place
 
 
