@@ -1,7 +1,9 @@
 import json
+from unittest.mock import patch
 
 import pytest
 
+from greenroom.base.errors import Busy
 from tests.harness.http import Client
 
 TASKS = {"extensions": {"io.modelcontextprotocol/tasks": {}}}
@@ -52,6 +54,16 @@ def test_a_task_works_until_the_approved_effect_has_happened(world, owner, clien
     assert ask(client, task)["result"]["status"] == "working"
     world.run_jobs(seconds=1)
     assert ask(client, task)["result"]["status"] == "completed"
+
+
+def test_an_outage_does_not_complete_a_task_with_an_error(world, owner, client, task):
+    world.gate.approve(owner, task["taskId"])
+
+    with patch.object(type(world.gate), "admit", side_effect=Busy):
+        reply = client.modern("tasks/get", {"taskId": task["taskId"]}, capabilities=TASKS)
+
+    assert reply.status == 503
+    assert ask(client, task)["result"]["result"]["structuredContent"]["ok"]
 
 
 def test_a_rejection_completes_the_task_with_its_reason(world, owner, client, task):

@@ -95,8 +95,9 @@ def _list_tools(call: Call) -> Json | bytes:
         listing = {"tools": search.listing(call.app, call.caller)}
         return _CACHEABLE | listing if call.dialect.modern else listing
     tools, cursor = tuple(call.app.gate.offered(call.caller)), call.message.params.get("cursor")
+    brief = _brief_options(call, tools)
     try:
-        return _listing(tools, str(cursor or ""), call.dialect.modern, _brief_options(call, tools))
+        return _listing(tools, str(cursor or ""), call.dialect.modern, brief)
     except Refusal as refusal:
         raise ProtocolError(Code.INVALID_PARAMS, refusal.message, status=200) from None
 

@@ -47,6 +47,8 @@ def view(app: App, caller: Principal, proposal: Proposal) -> Json:
         result = (relayed if isinstance(tool, ConnectedTool) else succeeded)(
             reported(tool, proposal)
         )
+    except Busy:
+        raise  # A completed task is final, and an outage says nothing of the proposal.
     except Refusal as refusal:
         # The status `failed` is for protocol errors only.
         result = failed(refusal)
