@@ -81,6 +81,7 @@ def test_a_read_survives_a_connection_that_died_while_the_function_was_frozen(wo
 
 def test_a_write_keeps_only_a_connection_that_has_just_answered(world, server, monkeypatch):
     connected = Connected(world.app.upstream, server.url)
+    failing(world)  # Any hook makes the calls go through botocore, and so through a socket.
     connected.read("note")
     opened, connect = [], AWSHTTPConnection.connect
     monkeypatch.setattr(AWSHTTPConnection, "connect", lambda it: opened.append(it) or connect(it))
