@@ -62,6 +62,18 @@ def test_a_write_that_certainly_did_not_run_is_invoked_again(world, server):
     assert (connected.write("note").outcome, len(server.calls)) == ("delivered", 1)
 
 
+@pytest.mark.parametrize(
+    ("call", "throttles", "outcome"),
+    [("write", 7, "delivered"), ("write", 8, "not_delivered"), ("read", 3, "not_delivered")],
+)
+def test_a_write_outlasts_more_throttles_than_a_read(world, server, call, throttles, outcome):
+    connected = Connected(world.app.upstream, server.url)
+    failing(world, *(lambda_says(429, "TooManyRequestsException") for _ in range(throttles)))
+
+    assert getattr(connected, call)("note").outcome == outcome
+    assert len(server.calls) == (outcome == "delivered")
+
+
 def test_a_missing_permission_is_named_and_nothing_is_in_doubt(world, server):
     connected = Connected(world.app.upstream, server.url)
     failing(world, lambda_says(403, "AccessDeniedException"))

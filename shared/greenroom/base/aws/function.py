@@ -7,6 +7,8 @@ from botocore.exceptions import BotoCoreError, ClientError, ReadTimeoutError
 from greenroom.base.aws.clients import Aws, AwsError, NoAnswer, Unreachable
 
 TRIES = 3
+# A throttled write tries for longer, since giving up costs it a commit and a wait of seconds.
+THROTTLED_WRITE_TRIES = 8
 # The quota of a new account, and the least that any has.
 LEAST_QUOTA = 10
 
@@ -27,9 +29,10 @@ def invoke(aws: Aws, name: str, event: bytes, seconds: float, *, repeatable: boo
     wait = 2 * math.ceil(seconds / 2) + 2
     request = {"FunctionName": name, "Payload": event}
     failure: Exception
-    for attempt in range(TRIES):
+    for attempt in range(THROTTLED_WRITE_TRIES):
+        is_throttled = False
         if attempt:
-            aws.clock.sleep(0.1 * attempt)
+            aws.clock.sleep(0.1 * min(attempt, 2))
         # A new connection costs a TLS handshake and a fresh load of the trusted certificates. But a
         # kept one may have died while this function was frozen, which would leave a write in doubt.
         kept = not attempt and (repeatable or aws.has_just_answered("lambda", wait))
@@ -42,7 +45,8 @@ def invoke(aws: Aws, name: str, event: bytes, seconds: float, *, repeatable: boo
             failure = Unreachable("Lambda cannot be reached")
         except AwsError as refused:
             failure = (NoAnswer if refused.status >= 500 else Unreachable)(refused.code)
-            if refused.status < 500 and refused.status != 429:
+            is_throttled = refused.status == 429
+            if refused.status < 500 and not is_throttled:
                 break
         except (NoAnswer, BotoCoreError) as error:
             if ReadTimeoutError in (type(error), type(error.__cause__)):
@@ -53,5 +57,7 @@ def invoke(aws: Aws, name: str, event: bytes, seconds: float, *, repeatable: boo
                 raise NoAnswer("it failed")
             return answer
         if isinstance(failure, NoAnswer) and not repeatable:
+            break
+        if attempt + 1 >= TRIES and (repeatable or not is_throttled):
             break
     raise failure
