@@ -174,6 +174,11 @@ def test_a_deployed_stack_takes_no_provider_on_loopback(world, ops, provider):
         deployed.sso.set(ops, issuer=provider.issuer, **CLIENT)
 
 
+def test_an_issuer_without_its_scheme_is_a_mistake_and_not_an_outage(world, ops, provider):
+    with pytest.raises(Refusal, match="issuer: give its whole address"):
+        world.app.sso.set(ops, issuer=provider.issuer.removeprefix("http://"), **CLIENT)
+
+
 def test_an_answer_that_is_too_large_is_refused_for_its_size(provider):
     provider.metadata["padding"] = "x" * 512 * 1024
 

@@ -69,7 +69,8 @@ def _(site, count):
         for start in range(0, len(sheet["rows"]), sheet["chunk_rows"]):
             site.act("import_influencers", rows=sheet["rows"][start:][: sheet["chunk_rows"]])
     site.mcp("list_influencers", perPage=100)
-    assert site.act("export_influencers")["rows"] == count
+    first = site.act("export_influencers")
+    assert first["rows"] + site.act("export_influencers", after=first["next"])["rows"] == count
 
 
 @limit("Bytes in an upload", 4 * MB, "over 4 MB")
@@ -79,7 +80,7 @@ def _(site, size):
     assert len(upload(site, text.encode().ljust(size, b"\n"))["rows"]) == 66_000
 
 
-@limit("Rows in an upload", 100_000, "100,000 influencers")
+@limit("Rows in an upload", 100_000, "100,000 rows")
 def _(site, count):
     text = "handle\n" + "".join(f"@hiker{number}\n" for number in range(count))
     assert len(upload(site, text.encode())["rows"]) == count

@@ -94,8 +94,8 @@ def save(site, source):
 
 @limit("Rules in a policy", 100, "at most 100")
 def _(site, count):
-    when = " || ".join(["arguments.times == `9`"] * 19)
-    site.policy(*(OPEN | {"name": str(number), "when": when} for number in range(count)))
+    whens = (" || ".join([f"arguments.times == `{number}`"] * 18) for number in range(count))
+    site.policy(*(OPEN | {"name": str(number), "when": it} for number, it in enumerate(whens)))
     site.mcp("like")
 
 
@@ -114,7 +114,7 @@ def _(site, count):
 @fits("Rules that each name about 100 tools and agent types", 100)
 def _(site, count):
     tools = ["adjust_attempts", "set_challenge_status", "generate_round_name"] * 16
-    rule = {"tools": tools, "agent_types": ["campaign_management"] * 50, "effect": "review"}
+    rule = {"tools": tools, "agent_types": ["campaign_management", "board_moderation"] * 25, "effect": "review"}
     site.policy(*(rule | {"name": str(n), "when": f"'{n:x>150}'"} for n in range(count)))
     site.mcp("like")
 

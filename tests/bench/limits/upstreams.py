@@ -23,6 +23,15 @@ def api(site, file=None):
     return server
 
 
+def posted(server):
+    return [each for each in server.received if each.method == "POST"][-1].json
+
+
+def without_preview(site):
+    """So that only the write takes an answer from the server's script."""
+    site.console("PATCH", "/connections/up/tools/post", {"no_preview": True})
+
+
 def mcp(site, *tools, name="up"):
     server = site.serve(Mcp(tools=list(tools) or [tool("get", **READS), tool("post")]))
     site.connect(name, mcp=server.url)
@@ -228,7 +237,7 @@ def _(site, size):
 def _(site, size):
     server = api(site)
     written(site, body="x" * size)
-    assert len(server.received[-1].json) == size
+    assert len(posted(server)) == size
 
 
 @limit("Bytes in an argument that a reviewer edits", 69_000, "too large to keep", past=71_000)
@@ -237,14 +246,14 @@ def _(site, size):
     id = site.rest("up_post", body="x" * size)["proposal_id"]
     site.console("POST", f"/proposals/{id}/approve", {"body": "y" * size})
     site.run_jobs()
-    assert server.received[-1].json == "y" * size
+    assert posted(server) == "y" * size
 
 
 @limit("Levels in a connected write's arguments", 32, "32 levels")
 def _(site, depth):
     server = api(site)
     written(site, body=nested(depth - 1))
-    assert server.received[-1].json == nested(depth - 1)
+    assert posted(server) == nested(depth - 1)
 
 
 def unless_cut(answer, words):
@@ -271,6 +280,7 @@ def _(site, size):
 @limit("Bytes in a write's stored result", 340_000, "result_truncated", past=351_000)
 def _(site, size):
     api(site).script.append((200, JSON, encoded("x" * size)))
+    without_preview(site)
     unless_cut(written(site, body={}), "result_truncated")
 
 
@@ -284,6 +294,7 @@ def _(site, depth):
 @fits("Levels in an API's result, for a read and a write", 1000)
 def _(site, most):
     server = api(site)
+    without_preview(site)
     for depth in 90, 150, 195, 199, 200, 250, most:
         server.script.extend([(200, JSON, b"[" * depth + b"]" * depth)] * 2)
         site.mcp("up_get"), written(site, body=depth)

@@ -77,6 +77,8 @@ class Provider:
     @classmethod
     def discover(cls, issuer: str, loopback: bool, **fields: Any) -> Self:
         issuer = issuer.removesuffix(DISCOVERY).rstrip("/")
+        if not http.is_well_formed("GET", issuer, {}):
+            raise Refusal("invalid_input", "issuer: give its whole address, beginning https://.")
         try:
             metadata = Metadata.model_validate(_fetch(f"{issuer}{DISCOVERY}", loopback))
         except ValidationError:
