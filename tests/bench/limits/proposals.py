@@ -114,7 +114,11 @@ def _(site, count):
 @fits("Rules that each name about 100 tools and agent types", 100)
 def _(site, count):
     tools = ["adjust_attempts", "set_challenge_status", "generate_round_name"] * 16
-    rule = {"tools": tools, "agent_types": ["campaign_management", "board_moderation"] * 25, "effect": "review"}
+    rule = {
+        "tools": tools,
+        "agent_types": ["campaign_management", "board_moderation"] * 25,
+        "effect": "review",
+    }
     site.policy(*(rule | {"name": str(n), "when": f"'{n:x>150}'"} for n in range(count)))
     site.mcp("like")
 
